@@ -12,10 +12,11 @@ use crate::declare::counter;
 const TICK: PortId = 0;
 
 pub fn kind() -> Kind {
-    let help = "A pulse at each period, the first one period after it starts";
+    let help = "Sends a pulse once in each period. The first comes one period after the clock \
+                starts";
     Kind::new("clock", help, make)
-        .required_option("period", "A period or a frequency")
-        .option("phase", "0 s", "How much later every pulse comes")
+        .required_option("period", "The time between pulses, or their frequency")
+        .option("phase", "0 s", "A delay that is added to every pulse")
 }
 
 fn make(options: &Options) -> Result<Blueprint> {
@@ -27,9 +28,11 @@ fn make(options: &Options) -> Result<Blueprint> {
     };
     Ok(Blueprint::new(clock)
         .ports([Port::output("tick", PortType::Pulse, "The pulses").sends_on_timer()])
-        .variables([counter("ticks", "Pulses so far", |clock: &Clock| {
-            clock.ticks
-        })])
+        .variables([counter(
+            "ticks",
+            "The number of pulses so far",
+            |clock: &Clock| clock.ticks,
+        )])
         .timer())
 }
 

@@ -23,12 +23,12 @@ const SEND_REGISTER: u32 = 1;
 pub fn kind() -> Kind {
     let help = "Gathers a frame of bytes, and sends it to the devices that software selects";
     Kind::new("command_port", help, make)
-        .option("outputs", 8, "How many devices it serves")
-        .option("frame", 6, "Bytes in a frame")
+        .option("outputs", 8, "The number of outputs, one for each device")
+        .option("frame", 6, "The number of bytes in a frame")
         .option(
             "enabled",
             true,
-            "Whether it can send until `enable` first changes",
+            "Whether frames can be sent at the start, until the input `enable` first changes",
         )
         .option("width", 8, WIDTH_HELP)
 }
@@ -41,14 +41,15 @@ fn make(options: &Options) -> Result<Blueprint> {
         frame: vec![0; options.integer("frame", 2..=256)?],
         is_enabled: options.get("enabled")?,
     };
-    let register_help = "0: shifts in a byte, or a word high byte first. 1: sends the frame to the \
-                         outputs in a mask";
+    let register_help = "Register 0: a write shifts a byte into the frame, or a word with its high \
+                         byte first. Register 1: a write sends the frame to each output whose bit \
+                         is set";
     let mut ports = vec![
         Port::target("registers", width, 2, register_help),
         Port::input(
             "enable",
             PortType::Line,
-            "While this is low nothing is sent",
+            "No frame is sent while this line is low",
         ),
     ];
     for output in 0..element.output_count {
@@ -58,7 +59,7 @@ fn make(options: &Options) -> Result<Blueprint> {
             "Frames for one device",
         ));
     }
-    let enabled = flag("enabled", "It can send", |port: &CommandPort| {
+    let enabled = flag("enabled", "Frames can be sent", |port: &CommandPort| {
         port.is_enabled
     })
     .copy_of("enable")

@@ -4,7 +4,7 @@ use flatsat_kernel::{Element, ValueType, Variable};
 
 /// The help of the option `width`, which a device has if it can serve an 8-bit or a 16-bit
 /// processor.
-pub const WIDTH_HELP: &str = "Bits in a register: 8 or 16";
+pub const WIDTH_HELP: &str = "The number of bits in a register: 8 or 16";
 
 /// A variable that counts something, and cannot be poked.
 pub fn counter<E: Element>(name: &str, help: &str, count: fn(&E) -> u64) -> Variable {

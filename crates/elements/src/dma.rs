@@ -25,7 +25,11 @@ const QUEUE_CAPACITY: usize = 1 << 16;
 
 pub fn kind() -> Kind {
     let help = "Stores bytes and fetches them by a processor's DMA cycles";
-    Kind::new("dma_channel", help, make).option("burst", 1, "Bytes fetched for each pulse")
+    Kind::new("dma_channel", help, make).option(
+        "burst",
+        1,
+        "The number of bytes that each pulse on `fetch` fetches",
+    )
 }
 
 fn make(options: &Options) -> Result<Blueprint> {
@@ -34,20 +38,30 @@ fn make(options: &Options) -> Result<Blueprint> {
         ..Channel::default()
     };
     let ports = [
-        Port::input("input", PortType::Bytes, "Bytes to store"),
+        Port::input("input", PortType::Bytes, "The bytes to store in memory"),
         Port::output("dma_in", PortType::Dma, "To the processor's `dma_in`"),
-        Port::input("fetch", PortType::Pulse, "Fetches `burst` bytes"),
+        Port::input(
+            "fetch",
+            PortType::Pulse,
+            "Each pulse fetches as many bytes as the option `burst` says",
+        ),
         Port::output("dma_out", PortType::Dma, "To the processor's `dma_out`"),
-        Port::output("output", PortType::Bytes, "Each byte fetched"),
+        Port::output("output", PortType::Bytes, "Each byte that has been fetched"),
     ];
     let variables = [
-        counter("stored", "Bytes stored", |channel: &Channel| channel.stored),
-        counter("fetched", "Bytes fetched", |channel: &Channel| {
-            channel.fetched
-        }),
+        counter(
+            "stored",
+            "The number of bytes stored",
+            |channel: &Channel| channel.stored,
+        ),
+        counter(
+            "fetched",
+            "The number of bytes fetched",
+            |channel: &Channel| channel.fetched,
+        ),
         counter(
             "lost",
-            "Bytes that met a full queue",
+            "The number of bytes that were dropped because the queue was full",
             |channel: &Channel| channel.lost,
         ),
     ];

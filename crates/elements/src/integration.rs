@@ -10,13 +10,17 @@ pub fn with_integrator_options(kind: Kind, default_step: &str) -> Kind {
     kind.option(
         "step",
         default_step,
-        "The period of its outputs, and its longest step",
+        "The time between outputs, which is also the integrator's longest step",
     )
-    .option("integrator", "rk4", "rk4, or the adaptive dormand_prince")
+    .option(
+        "integrator",
+        "rk4",
+        "The method of integration: rk4, or the adaptive dormand_prince",
+    )
     .option(
         "tolerance",
         1e-10,
-        "The error that dormand_prince allows in a step, absolute and relative",
+        "The error that dormand_prince allows in a step, as both an absolute and a relative limit",
     )
 }
 

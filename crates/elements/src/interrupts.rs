@@ -22,17 +22,23 @@ const PORTS_PER_INPUT: usize = 2;
 const PENDING_REGISTER: u32 = 0;
 
 pub fn kind() -> Kind {
-    let help = "Combines pulses, which it latches, and levels into one interrupt line";
+    let help = "Combines many sources of interrupts into one line. A source is a pulse, which is \
+                latched, or a level";
     Kind::new("interrupts", help, make)
-        .option("inputs", 8, "How many inputs it has")
+        .option(
+            "inputs",
+            8,
+            "The number of sources, each of which has one bit in the registers",
+        )
         .option("width", 8, WIDTH_HELP)
 }
 
 fn make(options: &Options) -> Result<Blueprint> {
     let width = options.width("width")?;
     let input_count = options.integer("inputs", 1..=width)?;
-    let register_help = "0: reads the pending bits and clears the latched ones; a write clears \
-                         those given. 1: the mask of enabled bits";
+    let register_help = "Register 0: a read gives the pending bits and clears all latched bits, \
+                         and a write clears the latched bits that are set in its value. Register \
+                         1: the mask of enabled bits";
     let mut ports = vec![
         Port::target("registers", width, 2, register_help),
         Port::output(
@@ -46,12 +52,12 @@ fn make(options: &Options) -> Result<Blueprint> {
             Port::input(
                 format!("pulse{input}"),
                 PortType::Pulse,
-                "Sets its bit until software takes it",
+                "A pulse sets this source's pending bit until software clears it",
             ),
             Port::input(
                 format!("line{input}"),
                 PortType::Line,
-                "Sets its bit while it is high",
+                "This source's pending bit is set while the line is high",
             ),
         ]);
     }
@@ -78,7 +84,7 @@ fn variables(width: u8) -> [Variable; 2] {
         Variable::new(
             "enabled",
             register_type,
-            "The mask; all bits at reset",
+            "The mask of enabled bits. A reset enables them all",
             enabled,
         )
         .writable(|combiner: &mut Combiner, _, value| combiner.enabled = value.integer() as u16),

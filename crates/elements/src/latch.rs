@@ -18,7 +18,7 @@ const OUTPUT_WORD: PortId = 1;
 const FIRST_OUTPUT_LINE: PortId = 2;
 
 pub fn latch_kind() -> Kind {
-    let help = "A register whose value drives a word and its lines";
+    let help = "A register whose value drives an output word, and a line for each of its bits";
     with_options(Kind::new("latch", help, make_latch))
 }
 
@@ -28,9 +28,9 @@ pub fn io_port_kind() -> Kind {
 }
 
 fn with_options(kind: Kind) -> Kind {
-    kind.option("bits", 8, "Bits in the word, up to 32")
+    kind.option("bits", 8, "The number of bits in the word, up to 32")
         .option("width", 8, WIDTH_HELP)
-        .option("initial", 0, "The output at reset")
+        .option("initial", 0, "The output word after a reset")
 }
 
 fn make_latch(options: &Options) -> Result<Blueprint> {
@@ -46,7 +46,7 @@ fn make_io_port(options: &Options) -> Result<Blueprint> {
     let mut ports = vec![Port::input(
         "input",
         PortType::Word { width: bits },
-        "The input",
+        "The input word",
     )];
     for bit in 0..bits {
         ports.push(Port::input(
@@ -59,7 +59,7 @@ fn make_io_port(options: &Options) -> Result<Blueprint> {
     let input = Variable::new(
         "input",
         ValueType::Unsigned { bits },
-        "The input",
+        "The input word",
         get_input,
     )
     .copy_of("input")
@@ -76,9 +76,9 @@ fn declare_outputs(latch: Latch) -> Blueprint {
             "registers",
             latch.register_bits,
             register_count.into(),
-            "The word, lowest part first",
+            "The word. If it is wider than a register, its lowest part is in the first register",
         ),
-        Port::output("out", PortType::Word { width: bits }, "The output"),
+        Port::output("out", PortType::Word { width: bits }, "The output word"),
     ];
     for bit in 0..bits {
         ports.push(Port::output(
@@ -91,7 +91,7 @@ fn declare_outputs(latch: Latch) -> Blueprint {
     let output = Variable::new(
         "output",
         ValueType::Unsigned { bits },
-        "The output",
+        "The output word",
         get_output,
     )
     .writable(|latch: &mut Latch, _, value| latch.output = value.integer() as u64);

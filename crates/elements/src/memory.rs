@@ -24,7 +24,8 @@ pub(crate) fn ram_kind() -> Kind {
         .option(
             "block",
             (),
-            "Addresses in a block of protection; by default, all",
+            "The number of addresses in each block that can be protected. By default the whole \
+             memory is one block",
         )
         .option("protected", 0, "The blocks that start protected, as a mask")
 }
@@ -35,9 +36,13 @@ pub(crate) fn rom_kind() -> Kind {
 }
 
 fn with_shape_options(kind: Kind) -> Kind {
-    let width_help = "8 for bytes, 16 for words, or 32 for bytes with accesses of 1, 2, 4 or 8";
-    kind.required_option("size", "Bytes or words that it holds")
-        .option("width", 8, width_help)
+    let width_help = "8 for a memory of bytes, 16 for one of words, or 32 for one of bytes that \
+                      takes accesses of 1, 2, 4 or 8 bytes";
+    kind.required_option(
+        "size",
+        "The number of addresses, each of which holds a byte or a word",
+    )
+    .option("width", 8, width_help)
 }
 
 fn make_ram(options: &Options) -> Result<Blueprint> {

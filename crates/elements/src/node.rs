@@ -38,15 +38,29 @@ pub(crate) fn kind() -> Kind {
         .option(
             "inputs",
             Map::new(),
-            "What the program may want, by name: a type, or type, unit, length, width",
+            "The signals that the program can ask for, by name. Each is the name of a type, or a \
+             map of type, unit, length and width",
         )
-        .option("outputs", Map::new(), "What it publishes, likewise")
-        .option("timeout", "10 s", "The host time that it has for a tick")
-        .option("join_timeout", "60 s", "The host time that it has to join")
+        .option(
+            "outputs",
+            Map::new(),
+            "The signals that the program publishes, in the same form as `inputs`",
+        )
+        .option(
+            "timeout",
+            "10 s",
+            "The host time within which the program must answer a tick",
+        )
+        .option(
+            "join_timeout",
+            "60 s",
+            "The host time within which the program must connect",
+        )
         .option(
             "needed",
             true,
-            "If false no program joins, and only listeners hear the inputs",
+            "Whether the craft waits for a program. If not, no program joins, and the inputs go \
+             only to listeners",
         )
 }
 
@@ -161,9 +175,11 @@ fn make(options: &Options) -> Result<Blueprint> {
         present_values: first_values,
         ..NodeState::default()
     };
-    let mut variables = vec![counter("ticks", "Ticks so far", |node: &Node| {
-        node.state.ticks
-    })];
+    let mut variables = vec![counter(
+        "ticks",
+        "The number of ticks that the program has answered",
+        |node: &Node| node.state.ticks,
+    )];
     for (id, port) in ports.iter().enumerate() {
         variables.extend(port_variable(id, port));
     }
@@ -178,14 +194,18 @@ fn declare_ports(options: &Options) -> Result<Vec<Port>> {
     let mut ports = vec![Port::input(
         "tock",
         PortType::Bytes,
-        "The hub gives the program's answers here",
+        "The program's answer to each tick, which the hub sends",
     )];
     for (name, port_type) in signals_in_option(options, "inputs")? {
-        ports.push(Port::input(name, port_type, "To the program"));
+        ports.push(Port::input(
+            name,
+            port_type,
+            "A signal that goes to the program",
+        ));
     }
     for (name, port_type) in signals_in_option(options, "outputs")? {
         // An output changes only with a tock, so it may be part of a loop of signals.
-        let port = Port::output(name, port_type, "From the program");
+        let port = Port::output(name, port_type, "A signal that comes from the program");
         ports.push(port.of_state().sends_only_in_reply(&[TOCK], 0));
     }
     Ok(ports)
@@ -241,7 +261,14 @@ fn port_variable(id: PortId, port: &Port) -> Option<Variable> {
         Some(message) => Value::from(message.word()),
         None => Value::Integer(0),
     };
-    let of_type = |value_type| Variable::new(&port.name, value_type, "What the port holds", value);
+    let of_type = |value_type| {
+        Variable::new(
+            &port.name,
+            value_type,
+            "The present value of the port of the same name",
+            value,
+        )
+    };
     match &port.carries {
         PortType::Line => Some(of_type(ValueType::FLAG)),
         PortType::Word { width } => Some(of_type(ValueType::Unsigned { bits: *width })),

@@ -31,13 +31,17 @@ const ROOM_TO_SEND: u64 = 2;
 pub fn kind() -> Kind {
     let help = "One end of a serial line, with a queue each way";
     Kind::new("serial", help, make)
-        .required_option("baud", "Bits a second")
+        .required_option("baud", "The rate of the line, in bits a second")
         .option(
             "bits",
             10,
-            "Bits on the line for each byte, with start, stop and parity",
+            "The number of bits on the line for each byte, counting start, stop and parity bits",
         )
-        .option("queue", 256, "Bytes that each queue holds")
+        .option(
+            "queue",
+            256,
+            "The number of bytes that each of the two queues can hold",
+        )
         .option("width", 8, WIDTH_HELP)
 }
 
@@ -50,13 +54,14 @@ fn make(options: &Options) -> Result<Blueprint> {
         queue_capacity: options.integer("queue", 1..=1 << 24)?,
         line: Line::default(),
     };
-    let register_help = "0: data. 1: status (1 a byte is waiting, 2 there is room to send)";
+    let register_help = "Register 0: a read takes a received byte, and a write sends one. Register \
+                         1: the status (1 if a byte is waiting, 2 if there is room to send)";
     let ports = [
         Port::target("registers", options.width("width")?, 2, register_help),
         Port::output(
             "tx",
             PortType::Bytes,
-            "Each byte, when its last bit has gone",
+            "Each byte that is sent, at the instant when its last bit has gone",
         )
         .sends_in_reply(&[REGISTERS, SEND], byte_period.time_of(1)),
         Port::input("rx", PortType::Bytes, "Bytes from the far end"),
@@ -65,7 +70,11 @@ fn make(options: &Options) -> Result<Blueprint> {
             PortType::Bytes,
             "Bytes to queue for sending, as from a DMA channel",
         ),
-        Port::output("interrupt", PortType::Line, "High while a byte is waiting"),
+        Port::output(
+            "interrupt",
+            PortType::Line,
+            "High while a received byte is waiting to be read",
+        ),
     ];
     Ok(Blueprint::new(serial)
         .ports(ports)
@@ -76,7 +85,7 @@ fn make(options: &Options) -> Result<Blueprint> {
 fn variables() -> [Variable; 5] {
     let last_sent = |serial: &Serial, _| serial.line.last_sent;
     [
-        counter("sent", "Bytes sent", |serial: &Serial| {
+        counter("sent", "The number of bytes sent", |serial: &Serial| {
             serial.line.sent_count
         }),
         Variable::new(
@@ -85,15 +94,21 @@ fn variables() -> [Variable; 5] {
             "The last byte sent",
             last_sent,
         ),
-        counter("unsent", "Bytes queued for sending", |serial: &Serial| {
-            serial.line.outgoing.len() as u64
-        }),
-        counter("unread", "Bytes waiting to be read", |serial: &Serial| {
-            serial.line.incoming.len() as u64
-        }),
-        counter("lost", "Bytes that met a full queue", |serial: &Serial| {
-            serial.line.lost_count
-        }),
+        counter(
+            "unsent",
+            "The number of bytes that are queued for sending",
+            |serial: &Serial| serial.line.outgoing.len() as u64,
+        ),
+        counter(
+            "unread",
+            "The number of received bytes that are waiting to be read",
+            |serial: &Serial| serial.line.incoming.len() as u64,
+        ),
+        counter(
+            "lost",
+            "The number of bytes that were dropped because a queue was full",
+            |serial: &Serial| serial.line.lost_count,
+        ),
     ]
 }
 

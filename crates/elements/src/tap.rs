@@ -21,14 +21,19 @@ const OUTLET: PortId = 1;
 /// The bits that can be flipped: all that a script's positive integer has.
 const FLIP_BITS: u8 = 63;
 
-const FLIP_HELP: &str = "Bits to invert in each word, and in the last byte of each burst";
-const DROP_HELP: &str = "Lets nothing pass; reads give zero";
+const FLIP_HELP: &str =
+    "A mask of the bits to invert in each word, and in the last byte of each burst";
+const DROP_HELP: &str = "The tap lets nothing pass, and a read through it gives zero";
 
 pub(crate) fn kind() -> Kind {
-    let help = "Counts, logs or corrupts what passes a splice. The function `tap` makes one";
+    let help = "Counts, logs or corrupts what passes through a splice. The script function `tap` \
+                makes one";
     Kind::new(KIND, help, make_tap)
-        .required_option("carries", "The type of the splice, which `tap` fills in")
-        .option("log", false, "Prints a line for all that passes")
+        .required_option(
+            "carries",
+            "The type of the splice, which the function `tap` fills in",
+        )
+        .option("log", false, "Prints a line for each message or access")
         .option("flip", 0, FLIP_HELP)
         .option("drop", false, DROP_HELP)
 }
@@ -70,16 +75,19 @@ fn make_tap(options: &Options) -> Result<Blueprint> {
         }
         port
     };
-    let inlet = port("inlet", Role::Sink, "From the source").sends_in_reply(&[OUTLET], 0);
-    let outlet = port("outlet", Role::Source, "To the sink").sends_in_reply(&[INLET], 0);
+    let inlet = port("inlet", Role::Sink, "From the source of the tapped splice")
+        .sends_in_reply(&[OUTLET], 0);
+    let outlet = port("outlet", Role::Source, "To the sink of the tapped splice")
+        .sends_in_reply(&[INLET], 0);
     Ok(Blueprint::new(tap)
         .ports([inlet, outlet])
         .variables(variables()))
 }
 
 fn variables() -> [Variable; 4] {
-    let count_help = "Messages and accesses so far";
-    let last_help = "The last word, or last byte";
+    let count_help = "The number of messages and accesses so far";
+    let last_help = "The last word that arrived, or the last byte of a burst, before any bit was \
+                     inverted";
     let flip_type = ValueType::Unsigned { bits: FLIP_BITS };
     [
         Variable::new("count", ValueType::Integer, count_help, |tap: &Tap, _| {

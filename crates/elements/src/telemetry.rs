@@ -25,17 +25,22 @@ pub const INPUTS: usize = 8;
 
 const MAX_CHANNELS: usize = 100_000;
 
-const ROOT_HELP: &str = "The container that packets start with; by default it is found";
+const ROOT_HELP: &str = "The XTCE container with which every packet starts. By default it is found \
+                         from the dictionary";
 
 pub(crate) fn kinds() -> [Kind; 2] {
     let help = "Decodes space packets by XTCE, and has a variable for each parameter";
-    let inline_help = "The same, with the dictionary in an option";
+    let inline_help = "Decodes space packets as `telemetry` does, but takes the dictionary as text \
+                       instead of a file";
     [
         Kind::new("telemetry", help, make_from_file)
-            .file_option("xtce", "The dictionary")
+            .file_option("xtce", "The XTCE file that describes the packets")
             .option("root", (), ROOT_HELP),
         Kind::new("inline_telemetry", inline_help, make_from_text)
-            .required_option("xml", "XTCE")
+            .required_option(
+                "xml",
+                "The text of the XTCE dictionary that describes the packets",
+            )
             .option("root", (), ROOT_HELP),
     ]
 }
@@ -53,12 +58,14 @@ fn make_from_text(options: &Options) -> Result<Blueprint> {
 fn make(xtce: Xtce, options: &Options) -> Result<Blueprint> {
     let dictionary = Dictionary::new(xtce, options.get("root")?)?;
     let mut variables = vec![
-        counter("packets", "Packets decoded", |telemetry: &Telemetry| {
-            telemetry.state.packets
-        }),
+        counter(
+            "packets",
+            "The number of packets decoded",
+            |telemetry: &Telemetry| telemetry.state.packets,
+        ),
         counter(
             "lost",
-            "Packets that were cut or unknown",
+            "The number of packets that were cut short, or that the dictionary does not describe",
             |telemetry: &Telemetry| telemetry.state.lost,
         ),
     ];
@@ -91,7 +98,7 @@ fn make(xtce: Xtce, options: &Options) -> Result<Blueprint> {
         Port::input(
             format!("input{input}"),
             PortType::Bytes,
-            "Packets, back to back",
+            "A stream of space packets, with nothing between them",
         )
     });
     let telemetry = Telemetry {

@@ -30,10 +30,14 @@ const HAS_EXPIRED: u16 = 4;
 const LONGEST_PERIOD: u64 = 1 << 16;
 
 pub fn kind() -> Kind {
-    let help = "A 16-bit down-counter that software starts, once or repeating";
+    let help = "A 16-bit down-counter that software starts, for one period or to repeat";
     Kind::new("timer", help, make)
-        .required_option("clock", "The frequency at which it counts")
-        .option("reload", 0, "The first reload value; 0 stands for 65,536")
+        .required_option("clock", "The frequency at which the timer counts")
+        .option(
+            "reload",
+            0,
+            "The reload value at the start. A value of 0 stands for 65,536",
+        )
         .option("width", 8, WIDTH_HELP)
 }
 
@@ -48,17 +52,22 @@ fn make(options: &Options) -> Result<Blueprint> {
         expiry_tick: None,
     };
     let register_count = if width == 8 { 3 } else { 2 };
-    let register_help = "0: control (1 run, 2 repeat; reads 4 when expired, and any access clears \
-                         that). 1: writes the reload value and reads the count. 2: their high \
-                         byte, at width 8";
+    let register_help = "Register 0: control, in which 1 runs the timer and 2 makes it repeat. A \
+                         read also gives 4 if the timer has expired, and any access clears that \
+                         bit. Register 1: a write sets the reload value, and a read gives the \
+                         count. Register 2, at width 8 only: the high byte of register 1";
     let ports = [
         Port::target("registers", width, register_count, register_help),
         Port::output(
             "expired",
             PortType::Line,
-            "Raised at zero, until the control register is used",
+            "High from when the count reaches zero until the control register is read or written",
         ),
-        Port::output("tick", PortType::Pulse, "A pulse at zero"),
+        Port::output(
+            "tick",
+            PortType::Pulse,
+            "A pulse when the count reaches zero",
+        ),
     ];
     Ok(Blueprint::new(timer)
         .ports(ports)
@@ -70,15 +79,23 @@ fn variables() -> [Variable; 4] {
     let count = |timer: &Timer, at: At| timer.count(at.now);
     let reload = |timer: &Timer, _| timer.reload;
     [
-        Variable::new("count", ValueType::Integer, "Clocks left", count).drifting(),
-        flag("running", "It is counting", Timer::is_running),
-        flag("expired", "The `expired` line", |timer: &Timer| {
-            timer.has_expired
-        }),
+        Variable::new(
+            "count",
+            ValueType::Integer,
+            "The number of clock ticks until the count reaches zero",
+            count,
+        )
+        .drifting(),
+        flag("running", "The timer is counting", Timer::is_running),
+        flag(
+            "expired",
+            "The level of the line `expired`",
+            |timer: &Timer| timer.has_expired,
+        ),
         Variable::new(
             "reload",
             ValueType::Unsigned { bits: 16 },
-            "Clocks in a period",
+            "The number of clock ticks in a period",
             reload,
         )
         .writable(|timer: &mut Timer, _, value| timer.reload = value.integer() as u16),

@@ -186,8 +186,13 @@ impl Blueprint {
     pub fn memory(mut self, size: u32, width: u8) -> Self {
         let port = self.spec.ports.len();
         self.spec.storage = Some(Storage { port, size, width });
-        self.ports([Port::target("bus", width, size.into(), "The contents")])
-            .variables([Variable::contents(size, unit_bits(width))])
+        self.ports([Port::target(
+            "bus",
+            width,
+            size.into(),
+            "Reads and writes of the memory's contents",
+        )])
+        .variables([Variable::contents(size, unit_bits(width))])
     }
 
     /// Attaches a value that tools find by its type, with

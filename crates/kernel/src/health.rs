@@ -104,7 +104,7 @@ impl Spec {
             self.variables.push(variable(
                 format!("failures.{}.clears", mode.name),
                 ValueType::Choice(CLEARED_BY),
-                "What ends that failure",
+                "What ends the failure of the same name",
                 HealthField::ClearedBy(number),
             ));
         }
@@ -116,7 +116,7 @@ impl Spec {
             self.variables.push(variable(
                 SWITCHED_ON.into(),
                 ValueType::FLAG,
-                "It takes part in the run",
+                "The element takes part in the run",
                 HealthField::SwitchedOn,
             ));
         }

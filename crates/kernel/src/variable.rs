@@ -134,7 +134,13 @@ impl Variable {
     /// The variable `data` of a memory that has `size` units of so many `bits`.
     pub(crate) fn contents(size: u32, bits: u8) -> Self {
         let value_type = ValueType::Unsigned { bits };
-        Self::with_source("data".into(), value_type, "The contents", Source::Contents).array(size)
+        Self::with_source(
+            "data".into(),
+            value_type,
+            "The memory's contents",
+            Source::Contents,
+        )
+        .array(size)
     }
 
     /// Makes the variable an array. Its accessors are told the item in [`At::index`].

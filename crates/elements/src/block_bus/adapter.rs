@@ -17,9 +17,9 @@ use crate::declare::counter;
 const NO_TAG: u16 = 0;
 
 pub(super) fn kind() -> Kind {
-    let help = "Lets a block bus read and write a memory, without its processor";
+    let help = "Lets a block bus read and write a memory with no help from that memory's processor";
     let kind = Kind::new("block_bus_adapter", help, make)
-        .required_option("terminal", "Its number on the bus, 0 to 30");
+        .required_option("terminal", "The adapter's number on the bus, 0 to 30");
     with_rate_option(kind)
 }
 
@@ -32,9 +32,13 @@ fn make(options: &Options) -> Result<Blueprint> {
         tagged_writes: 0,
         last_tag: NO_TAG,
     };
-    let bus = Port::input("bus", port_type(), "From the controller")
-        .at_station(adapter.terminal)
-        .sends_in_reply(&[BUS], 0);
+    let bus = Port::input(
+        "bus",
+        port_type(),
+        "The bus, from the port `bus` of the controller",
+    )
+    .at_station(adapter.terminal)
+    .sends_in_reply(&[BUS], 0);
     Ok(Blueprint::new(adapter)
         .ports([bus, memory_port()])
         .variables(variables()))
@@ -52,12 +56,14 @@ fn variables() -> [Variable; 4] {
             "Bytes that the bus has written",
             |adapter: &Adapter| adapter.bytes_written,
         ),
-        counter("commands", "Writes that bore a tag", |adapter: &Adapter| {
-            adapter.tagged_writes
-        }),
+        counter(
+            "commands",
+            "The number of writes that carried a tag, which identifies a ground command",
+            |adapter: &Adapter| adapter.tagged_writes,
+        ),
         counter(
             "tag",
-            "The tag of the last of those",
+            "The tag of the last write that carried one",
             |adapter: &Adapter| adapter.last_tag.into(),
         ),
     ]

@@ -30,7 +30,8 @@ const BUSY: u64 = 1;
 const TIMED_OUT: u64 = 2;
 
 pub(super) fn kind() -> Kind {
-    let help = "Walks a list of block copies between its memory and its terminals'";
+    let help = "Works through a list of transactions, each of which copies a block between the \
+                controller's memory and a terminal's";
     let gap_help = "The pause after each transaction, within which a reply must have come";
     with_rate_option(Kind::new("block_bus_controller", help, make)).option("gap", "40 us", gap_help)
 }
@@ -42,14 +43,19 @@ fn make(options: &Options) -> Result<Blueprint> {
         gap: options.duration("gap")?,
         progress: Progress::default(),
     };
-    let register_help = "0: a write starts the list with this low byte of its address; a read \
-                         gives the status (1 busy, 2 a read in the last list went unanswered). 1: \
-                         the high byte of the address";
+    let register_help = "Register 0: a write gives the low byte of a list's address and starts \
+                         that list, and a read gives the status (1 while busy, 2 if a read in the \
+                         last list went unanswered). Register 1: the high byte of the list's \
+                         address";
     let ports = [
-        Port::output("bus", port_type(), "To each adapter"),
+        Port::output(
+            "bus",
+            port_type(),
+            "The bus, to the port `bus` of each adapter",
+        ),
         memory_port(),
         Port::target("registers", 8, 2, register_help),
-        Port::output("done", PortType::Pulse, "The list has ended"),
+        Port::output("done", PortType::Pulse, "A pulse at the end of the list"),
     ];
     Ok(Blueprint::new(controller)
         .ports(ports)
@@ -60,20 +66,24 @@ fn make(options: &Options) -> Result<Blueprint> {
 
 fn variables() -> [Variable; 4] {
     [
-        flag("busy", "It is walking a list", Controller::is_busy),
+        flag(
+            "busy",
+            "The controller is working through a list",
+            Controller::is_busy,
+        ),
         counter(
             "transactions",
-            "Transactions begun",
+            "The number of transactions that have begun",
             |controller: &Controller| controller.progress.transactions,
         ),
         counter(
             "timeouts",
-            "Reads that went unanswered",
+            "The number of reads that went unanswered",
             |controller: &Controller| controller.progress.timeouts,
         ),
         counter(
             "overruns",
-            "Starts that it ignored, being busy",
+            "The number of starts that were ignored because a list was under way",
             |controller: &Controller| controller.progress.overruns,
         ),
     ]

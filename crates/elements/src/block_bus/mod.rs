@@ -31,7 +31,7 @@ fn port_type() -> PortType {
 }
 
 fn memory_port() -> Port {
-    let help = "Its direct access to its processor's memory";
+    let help = "Direct access to the processor's memory";
     Port::master("memory", 8, 1 << 16, help).required()
 }
 

@@ -22,15 +22,23 @@ pub fn ports() -> Vec<Port> {
             "io",
             8,
             IO_SPACE,
-            "INP and OUT, with the N lines as the address, 1 to 7",
+            "The accesses of INP and OUT. The address is the value of the N lines, 1 to 7",
         ),
         Port::input(
             "interrupt",
             PortType::Line,
             "The interrupt request, a level",
         ),
-        Port::input("dma_in", PortType::Dma, "Stores a byte at R0"),
-        Port::input("dma_out", PortType::Dma, "Fetches the byte at R0"),
+        Port::input(
+            "dma_in",
+            PortType::Dma,
+            "Each request stores a byte at the address in R0",
+        ),
+        Port::input(
+            "dma_out",
+            PortType::Dma,
+            "Each request fetches the byte at the address in R0",
+        ),
         Port::output("q", PortType::Line, "The Q output"),
     ];
     for number in 1..=4 {

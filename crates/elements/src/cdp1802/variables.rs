@@ -65,26 +65,30 @@ pub fn variables() -> Vec<Variable> {
 /// The variables that show how far the program has got. None can be poked.
 fn progress() -> [Variable; 4] {
     [
-        Variable::new("pc", WORD, "R(P)", |element: &Cdp1802Element, _| {
-            element.cpu.pc()
-        }),
+        Variable::new(
+            "pc",
+            WORD,
+            "The program counter, which is the register that P selects",
+            |element: &Cdp1802Element, _| element.cpu.pc(),
+        ),
         Variable::new(
             "idle",
             ValueType::FLAG,
-            "Waiting in IDL",
+            "The processor is waiting in an IDL instruction",
             |element: &Cdp1802Element, _| element.cpu.idle,
         ),
         Variable::new(
             "cycles",
             ValueType::Integer,
-            "Machine cycles, without the one after reset",
+            "The number of machine cycles so far, not counting the initialisation cycle after a \
+             reset",
             |element: &Cdp1802Element, at| element.cycles_at(at.now),
         )
         .drifting(),
         Variable::new(
             "instructions",
             ValueType::Integer,
-            "Instructions run",
+            "The number of instructions that have run",
             |element: &Cdp1802Element, _| element.cpu.instructions,
         ),
     ]

@@ -17,7 +17,8 @@ const POWER: PortId = FIRST_DEVICE_PORT;
 const STUCK_OPEN: usize = 0;
 
 pub fn kind() -> Kind {
-    let help = "A shutter that opens for a commanded time, powered or not; it makes no image";
+    let help = "A camera's shutter, which opens for a commanded time even with no power. No image \
+                is made";
     Kind::new("camera", help, make)
 }
 
@@ -26,23 +27,28 @@ fn make(_: &Options) -> Result<Blueprint> {
     let is_powered = |camera: &Camera, _| camera.is_powered;
     let variables = [
         Variable::new("shutter", ValueType::FLAG, "The shutter is open", is_open),
-        Variable::new("powered", ValueType::FLAG, "It is powered", is_powered)
-            .copy_of("power")
-            .writable(|camera: &mut Camera, _, value| camera.is_powered = value.integer() != 0),
+        Variable::new(
+            "powered",
+            ValueType::FLAG,
+            "The camera is powered",
+            is_powered,
+        )
+        .copy_of("power")
+        .writable(|camera: &mut Camera, _, value| camera.is_powered = value.integer() != 0),
     ];
     Ok(Blueprint::new(Camera::default())
         .ports(CommandDecoder::ports(
-            "milliseconds to stay open from now, and 0",
-            "1 if powered. Busy while open",
+            "the milliseconds for which to stay open from now, and 0",
+            "1 if the camera is powered. The camera is busy while its shutter is open",
         ))
         .ports([Port::input(
             "power",
             PortType::Line,
-            "High while it is powered",
+            "High while the camera is powered",
         )])
         .variables(variables)
         .variables(CommandDecoder::variables(|camera: &Camera| &camera.decoder))
-        .failures([("stuck_open", "Once open, its shutter does not close")])
+        .failures([("stuck_open", "Once the shutter is open, it does not close")])
         .timer())
 }
 

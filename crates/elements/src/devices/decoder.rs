@@ -37,8 +37,11 @@ impl CommandDecoder {
     /// The ports `command` and `status`, which must be the device's first. The two texts complete
     /// their help.
     pub fn ports(arguments_help: &str, state_help: &str) -> [Port; 2] {
-        let command_help = format!("Frames of three big-endian words: a tag, {arguments_help}");
-        let status_help = format!("Bits 0-6: frames taken. 7: busy. From 8: {state_help}");
+        let command_help =
+            format!("Command frames of three big-endian words: a tag, {arguments_help}");
+        let status_help = format!(
+            "Bits 0-6: the number of frames received. Bit 7: busy. From bit 8: {state_help}"
+        );
         [
             Port::input("command", PortType::Bytes, command_help),
             Port::output("status", PortType::Word { width: 32 }, status_help),
@@ -50,8 +53,13 @@ impl CommandDecoder {
         let frame_count = move |device: &E, _| decoder_of(device).frame_count;
         let last_tag = move |device: &E, _| decoder_of(device).last_tag;
         [
-            Variable::new("commands", ValueType::Integer, "Frames taken", frame_count)
-                .range(0.0, f64::INFINITY),
+            Variable::new(
+                "commands",
+                ValueType::Integer,
+                "The number of command frames received",
+                frame_count,
+            )
+            .range(0.0, f64::INFINITY),
             Variable::new(
                 "tag",
                 ValueType::Unsigned { bits: 16 },

@@ -39,15 +39,16 @@ const AXES: [Axis; 2] = [
 const FIRST_MOTION: PortId = FIRST_DEVICE_PORT;
 
 pub fn kind() -> Kind {
-    let help = "Two axes that move at once, at a fixed rate; neither wraps";
+    let help = "A platform that turns about two axes at once, each at a fixed rate. Neither angle \
+                wraps round";
     Kind::new("scan_platform", help, make)
-        .option("rate", 1.0, "Degrees a second, on each axis")
+        .option("rate", 1.0, "The rate of each axis, in degrees a second")
         .option("cone", 90, "The cone angle at the start, 0 to 180 degrees")
         .option("clock", 0, "The clock angle at the start, 0 to 359 degrees")
         .option(
             "motion",
             false,
-            "It has the outputs `cone_motion` and `clock_motion`",
+            "Whether the platform has the outputs `cone_motion` and `clock_motion`",
         )
 }
 
@@ -68,8 +69,9 @@ fn make(options: &Options) -> Result<Blueprint> {
     };
 
     let mut ports = Vec::from(CommandDecoder::ports(
-        "cone and clock in degrees",
-        "the target's cone, and from 16 its clock. Busy while moving",
+        "the cone angle and the clock angle, both in degrees",
+        "the target's cone angle. From bit 16: the target's clock angle. The platform is busy \
+         while it moves",
     ));
     if has_motion_ports {
         for axis in &AXES {
@@ -77,7 +79,7 @@ fn make(options: &Options) -> Result<Blueprint> {
             ports.push(Port::output(
                 name,
                 signals::vector("deg, deg/s", 2),
-                "Its angle and rate, as that changes",
+                "The axis's angle and rate, sent whenever the rate changes",
             ));
         }
     }

@@ -21,7 +21,7 @@ const STUCK: usize = 0;
 const MAX_LOADS: usize = 16;
 const MAX_WATTS: f64 = 1e9;
 
-const WATTS_HELP: &str = "All that the craft draws";
+const WATTS_HELP: &str = "The power that the whole craft draws";
 
 /// An item of the option `loads`.
 #[derive(Deserialize)]
@@ -32,13 +32,19 @@ struct Load {
 }
 
 pub fn kind() -> Kind {
-    let help = "Switches loads, all off at first, and adds up what the craft draws";
+    let help = "Switches electrical loads, which all start off, and adds up the power that the \
+                craft draws";
     Kind::new("power_switches", help, make)
         .required_option(
             "loads",
-            "Up to 16 of `#{ name, watts }`, in the order of their bits",
+            "A list of up to 16 loads, each as `#{ name, watts }`, in the order of their bits in a \
+             command",
         )
-        .option("base", 0, "Watts that the rest of the craft draws")
+        .option(
+            "base",
+            0,
+            "The power that the craft draws with every load off, in W",
+        )
 }
 
 fn make(options: &Options) -> Result<Blueprint> {
@@ -57,8 +63,8 @@ fn make(options: &Options) -> Result<Blueprint> {
     };
 
     let mut ports = Vec::from(CommandDecoder::ports(
-        "a mask of loads to switch on, and one to switch off",
-        "the loads that are on",
+        "a mask of the loads to switch on, and a mask of the loads to switch off",
+        "a mask of the loads that are on",
     ));
     let mut variables = vec![watts_variable(&switches)];
     for (index, load) in loads.iter().enumerate() {
@@ -76,7 +82,7 @@ fn make(options: &Options) -> Result<Blueprint> {
     Ok(Blueprint::new(switches)
         .ports(ports)
         .variables(variables)
-        .failures([("stuck", "Its switches stay as they are")]))
+        .failures([("stuck", "The switches ignore commands")]))
 }
 
 fn watts_variable(switches: &PowerSwitches) -> Variable {

@@ -21,8 +21,9 @@ const VALID_FLAG: u32 = 1 << 23;
 const READING_BYTES: u32 = 3;
 
 pub fn kind() -> Kind {
-    let help = "Shows a moving position in hundredths of its unit, as 23 bits and a bit for valid";
-    Kind::new("readout", help, make).option("unit", "deg", "That of the position")
+    let help = "Lets software read a moving position, in hundredths of its unit. A reading has 23 \
+                bits, and above them a bit that is set if the position fits";
+    Kind::new("readout", help, make).option("unit", "deg", "The unit of the position")
 }
 
 fn make(options: &Options) -> Result<Blueprint> {
@@ -34,12 +35,13 @@ fn make(options: &Options) -> Result<Blueprint> {
             "registers",
             8,
             READING_BYTES.into(),
-            "The reading, highest byte first. A read of 0 takes it anew",
+            "The three bytes of the reading, the highest first. A read of register 0 takes a new \
+             reading",
         ),
         Port::output(
             "reading",
             PortType::Word { width: 32 },
-            "The reading, anew each second while it moves",
+            "The reading, which is sent again each second while the position moves",
         ),
     ];
     Ok(Blueprint::new(Readout::default()).ports(ports).timer())

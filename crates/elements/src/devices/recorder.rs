@@ -35,10 +35,18 @@ const MODES: [Mode; 3] = [Mode::Stop, Mode::Record, Mode::Playback];
 const MODE_NAMES: &[&str] = &["stop", "record", "playback"];
 
 pub fn kind() -> Kind {
-    let help = "A tape recorder. Unpowered, it is stopped and ignores commands";
+    let help = "A tape recorder. With no power it stops, and ignores commands";
     Kind::new("recorder", help, make)
-        .option("capacity", "3600 s", "What the tape holds when full")
-        .option("motion", false, "It has the output `motion`")
+        .option(
+            "capacity",
+            "3600 s",
+            "The length of recording that fills the tape",
+        )
+        .option(
+            "motion",
+            false,
+            "Whether the recorder has the output `motion`",
+        )
 }
 
 fn make(options: &Options) -> Result<Blueprint> {
@@ -46,15 +54,16 @@ fn make(options: &Options) -> Result<Blueprint> {
     let has_motion_port: bool = options.get("motion")?;
     let mut ports = Vec::from(CommandDecoder::ports(
         "the mode (0 stop, 1 record, 2 play back), and 0",
-        "the mode, and 4 if full",
+        "the number of the mode, plus 4 if the tape is full",
     ));
     ports.push(Port::input(
         "power",
         PortType::Line,
-        "High while it is powered",
+        "High while the recorder is powered",
     ));
     if has_motion_port {
-        let help = "What the tape holds and its rate, as that changes";
+        let help = "The length of recording on the tape and its rate of change, sent whenever the \
+                    rate changes";
         ports.push(Port::output("motion", signals::vector("s, s/s", 2), help));
     }
     let recorder = Recorder {
@@ -68,7 +77,10 @@ fn make(options: &Options) -> Result<Blueprint> {
         .variables(CommandDecoder::variables(|recorder: &Recorder| {
             &recorder.decoder
         }))
-        .failures([("stuck", "It stays in its mode while it is powered")])
+        .failures([(
+            "stuck",
+            "The recorder stays in its present mode for as long as it is powered",
+        )])
         .timer())
 }
 
@@ -81,14 +93,14 @@ fn variables(capacity: Nanos) -> [Variable; 4] {
         Variable::new(
             "mode",
             ValueType::Choice(MODE_NAMES),
-            "The mode, which stays at either end",
+            "The mode, which does not change when the tape reaches either end",
             mode_name,
         )
         .writable(Recorder::poke_mode),
         Variable::new(
             "tape",
             ValueType::Real,
-            "What the tape holds",
+            "The length of recording on the tape",
             recorded_seconds,
         )
         .unit("s")
@@ -96,11 +108,14 @@ fn variables(capacity: Nanos) -> [Variable; 4] {
         .moving(|recorder: &Recorder, at| recorder.tape_motion(at.now).rate())
         .writable(Recorder::poke_tape),
         Variable::new("full", ValueType::FLAG, "The tape is full", is_full),
-        Variable::new("powered", ValueType::FLAG, "It is powered", is_powered)
-            .copy_of("power")
-            .writable(|recorder: &mut Recorder, _, value| {
-                recorder.is_powered = value.integer() != 0
-            }),
+        Variable::new(
+            "powered",
+            ValueType::FLAG,
+            "The recorder is powered",
+            is_powered,
+        )
+        .copy_of("power")
+        .writable(|recorder: &mut Recorder, _, value| recorder.is_powered = value.integer() != 0),
     ]
 }
 

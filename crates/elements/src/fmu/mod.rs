@@ -7,7 +7,7 @@
 //!
 //! | Module | Has |
 //! |---|---|
-//! | [`interface`], [`variable`], [`binding`] | the FMU's variables and ports as the craft sees them |
+//! | [`interface`], [`variable`], [`binding`] | the FMU's variables and ports in the craft |
 //! | [`element`] | the craft's side of the exchanges |
 //! | [`driver`], [`history`], [`reply_cache`] | the means to take an FMU back to an earlier state |
 //! | [`native`] | the calls into the FMU's shared library |
@@ -38,34 +38,43 @@ const MIB: usize = 1 << 20;
 
 pub fn kind() -> Kind {
     let empty_map = serde_json::Map::new;
-    let help = "A co-simulation FMU of FMI 2 or 3. It is native code, and is trusted";
+    let help = "A co-simulation FMU of FMI 2 or 3. An FMU is native code, so use only one that you \
+                trust";
     Kind::new("fmu", help, make)
         .file_option("file", "The .fmu archive")
         .option(
             "step",
             None::<f64>,
-            "The communication step; by default the FMU's own",
+            "The time between communication points. By default it is the step that the FMU \
+             suggests",
         )
-        .option("start", empty_map(), "Start values, by the FMU's names")
+        .option(
+            "start",
+            empty_map(),
+            "Start values, by the names that the FMU gives its variables",
+        )
         .option(
             "locals",
             Vec::<String>::new(),
-            "Local variables to show as well",
+            "The names of any local variables of the FMU that are to be shown too",
         )
         .option(
             "vectors",
             empty_map(),
-            "More ports, each with the list of the float inputs or outputs that it gathers",
+            "Extra vector ports, by name. Each lists the FMU's float inputs, or its float outputs, \
+             that make up the vector",
         )
         .option(
             "units",
             empty_map(),
-            "Units in place of the FMU's, for variables and vectors. Nothing is converted",
+            "Units that replace the FMU's own, by the name of a variable or a vector. No value is \
+             converted",
         )
         .option(
             "input_megabytes",
             64,
-            "The inputs kept to take back an FMU that cannot set its state",
+            "The memory for past inputs, in MiB. An FMU that cannot set its state is taken back in \
+             time by replaying them",
         )
 }
 

@@ -70,7 +70,7 @@ fn make(options: &Options) -> Result<Blueprint> {
         Port::input(
             "faults",
             PortType::Bytes,
-            "Faults to inject, which `bus_fault` sends",
+            "The faults to inject, which the function `bus_fault` sends",
         ),
     ];
     Ok(Blueprint::new(bus)
@@ -97,31 +97,33 @@ fn traffic_variables() -> [Variable; 6] {
     [
         counter(
             "messages",
-            "Messages that the monitor has seen",
+            "The number of messages that the monitor has seen",
             |bus: &Bus| bus.traffic.messages,
         ),
-        counter("bad_messages", "Those with an error", |bus: &Bus| {
-            bus.traffic.bad_messages
-        }),
+        counter(
+            "bad_messages",
+            "The number of messages that had an error",
+            |bus: &Bus| bus.traffic.bad_messages,
+        ),
         counter(
             "stray_words",
-            "Words that were in no message",
+            "The number of words that belonged to no message",
             |bus: &Bus| bus.monitor.stray_words,
         ),
         counter(
             "faults_struck",
-            "Transmissions that a fault has spoilt",
+            "The number of times that an injected fault has corrupted a transmission",
             |bus: &Bus| bus.traffic.faults_applied,
         ),
         counter(
             "busy_time",
-            "Nanoseconds that its messages have taken",
+            "The time that all the messages have taken on the bus, in ns",
             |bus: &Bus| bus.traffic.busy_time,
         ),
         Variable::new(
             "words_sent",
             ValueType::Integer,
-            "Data words sent by each terminal",
+            "The number of data words that each terminal has sent, by its address",
             words_sent,
         )
         .array(ADDRESS_COUNT as u32),

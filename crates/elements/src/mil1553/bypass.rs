@@ -49,7 +49,8 @@ const TERMINAL_COUNT: u32 = 32;
 const MAX_BLOCKS: usize = 1_024;
 
 pub(super) fn kind() -> Kind {
-    let help = "Runs a SuMMIT controller's list in no time, with no bus and no errors";
+    let help = "Stands in for a SuMMIT controller and its bus. It runs a list of command blocks in \
+                no time, and no message fails";
     Kind::new("summit_bypass", help, make)
 }
 
@@ -60,23 +61,28 @@ fn make(_: &Options) -> Result<Blueprint> {
             "memory",
             16,
             1 << 16,
-            "Its direct access to its processor's memory",
+            "Direct access to the processor's memory",
         )
         .required(),
         Port::target(
             "registers",
             16,
             32,
-            "0: run. 8: the list's address. The rest read as zero",
+            "Register 0: a write of 0x8000 runs the list. Register 8: the list's address. Every \
+             other register reads as zero",
         ),
         Port::master(
             "units",
             16,
             unit_addresses.into(),
-            "To each unit's registers, at 32 times its address",
+            "To the registers of each sensor or actuator, spliced at 32 times its terminal address",
         ),
     ];
-    let messages = counter("messages", "Carried out", |bypass: &Bypass| bypass.messages);
+    let messages = counter(
+        "messages",
+        "The number of messages that have been carried out",
+        |bypass: &Bypass| bypass.messages,
+    );
     Ok(Blueprint::new(Bypass::default())
         .ports(ports)
         .variables([messages]))

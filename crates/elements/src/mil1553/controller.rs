@@ -37,14 +37,22 @@ pub(super) fn kind() -> Kind {
     let help = "A bus controller that sends what `bus_send` or another element asks for";
     Kind::new("mil1553_controller", help, make)
         .with_interface(REQUEST_ENCODER)
-        .option("timeout", "14 us", "How long it waits for a response")
+        .option(
+            "timeout",
+            "14 us",
+            "How long the controller waits for a response",
+        )
         .option("gap", "4 us", "The gap between messages")
         .option(
             "retries",
             0,
-            "How often it sends a message again after an error",
+            "How many times a message is sent again after an error",
         )
-        .option("alternate", true, "Each retry is on the other channel")
+        .option(
+            "alternate",
+            true,
+            "Whether each retry goes on the other channel than the try before",
+        )
 }
 
 fn make(options: &Options) -> Result<Blueprint> {
@@ -61,9 +69,10 @@ fn make(options: &Options) -> Result<Blueprint> {
         alternates_channels: options.get("alternate")?,
         queue: RequestQueue::default(),
     };
-    let request_help = "Big-endian words: flags (1 on channel B, 2 between terminals), the command \
-                        or two, and any data";
-    let response_help = "For each request, the words that came back; none if it failed";
+    let request_help = "A request, as big-endian words: the flags (1 for channel B, 2 for a \
+                        transfer between terminals), one or two command words, and any data";
+    let response_help = "For each request, the words that the terminals sent back. There are none \
+                         if the request failed";
     let ports = [
         stub_port()
             .required()
@@ -84,22 +93,22 @@ fn counters() -> [Variable; 4] {
     [
         counter(
             "waiting",
-            "Requests that are not done",
+            "The number of requests that are waiting or under way",
             |element: &ControllerElement| element.queue.waiting.len() as u64,
         ),
         counter(
             "messages",
-            "Requests done",
+            "The number of requests that are finished, whether or not they failed",
             |element: &ControllerElement| element.queue.completed,
         ),
         counter(
             "retries",
-            "Messages sent again",
+            "The number of times that a message has been sent again",
             |element: &ControllerElement| element.queue.total_retries,
         ),
         counter(
             "failures",
-            "Requests of which every try failed",
+            "The number of requests for which every try failed",
             |element: &ControllerElement| element.queue.failures,
         ),
     ]

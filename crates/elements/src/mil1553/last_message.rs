@@ -56,8 +56,8 @@ pub fn variables<E: Element>(last_message: fn(&E) -> &Message) -> [Variable; 7] 
             Some(&(_, response_time)) => response_time,
             None => 0,
         };
-    let errors_help =
-        "The last message's errors: 1 no response, 2 format, 4 word count, 8 sync, 16 invalid word";
+    let errors_help = "The last message's errors, as the sum of: 1 no response, 2 format, 4 word \
+                       count, 8 sync, 16 invalid word";
     [
         Variable::new(
             "channel",
@@ -68,7 +68,7 @@ pub fn variables<E: Element>(last_message: fn(&E) -> &Message) -> [Variable; 7] 
         Variable::new(
             "start",
             ValueType::Integer,
-            "When it began, from the craft's creation",
+            "When the last message began, counted from the craft's creation",
             start,
         )
         .unit("ns"),
@@ -81,26 +81,27 @@ pub fn variables<E: Element>(last_message: fn(&E) -> &Message) -> [Variable; 7] 
         Variable::new(
             "between_terminals",
             ValueType::FLAG,
-            "It had two commands",
+            "The last message was a transfer between terminals, with two command words",
             is_between_terminals,
         ),
         Variable::new(
             "length",
             ValueType::Integer,
-            "How many words it had",
+            "The number of words in the last message",
             length,
         ),
         Variable::new(
             "words",
             ValueType::Unsigned { bits: 16 },
-            "Its words, in bus order",
+            "The last message's words, in the order in which they were on the bus",
             word,
         )
         .array(SHOWN_WORDS),
         Variable::new(
             "response_times",
             ValueType::Integer,
-            "Those of its status words, or 0",
+            "The response time before each of the last message's status words, or 0 where there \
+             was none",
             response_time,
         )
         .array(2)

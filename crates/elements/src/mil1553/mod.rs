@@ -55,7 +55,7 @@ pub fn stub_port() -> Port {
     Port::input(
         "bus",
         port_type(),
-        "To the `stubs` of a mil1553_bus: both channels",
+        "To the `stubs` of a mil1553_bus. The one splice carries both channels",
     )
 }
 

@@ -25,13 +25,15 @@ pub(super) fn kind() -> Kind {
         .option(
             "controller",
             true,
-            "It can be a controller. A chip that is strapped to one role runs faster",
+            "Whether the chip can be a controller. A chip that can have only one role is simulated \
+             faster",
         )
-        .option("terminal", true, "It can be a terminal")
+        .option("terminal", true, "Whether the chip can be a terminal")
         .option(
             "address",
             (),
-            "Straps its address as a terminal, which software then cannot set",
+            "Fixes the chip's terminal address, as its pins would. Software then cannot set the \
+             address",
         )
 }
 
@@ -51,10 +53,15 @@ fn make(options: &Options) -> Result<Blueprint> {
             "memory",
             16,
             1 << 16,
-            "The RAM that it shares with its processor",
+            "The RAM that the chip shares with its processor",
         )
         .required(),
-        Port::target("registers", 16, Summit::REGISTERS as u64, "The registers"),
+        Port::target(
+            "registers",
+            16,
+            Summit::REGISTERS as u64,
+            "The chip's registers",
+        ),
         Port::output(
             "interrupt",
             PortType::Line,
@@ -65,7 +72,7 @@ fn make(options: &Options) -> Result<Blueprint> {
     let registers = Variable::new(
         "register",
         ValueType::Unsigned { bits: 16 },
-        "The registers",
+        "The chip's registers",
         get_register,
     )
     .drifting()

@@ -32,13 +32,21 @@ const WORD: ValueType = ValueType::Unsigned { bits: 16 };
 
 /// Adds to `kind` the options that [`new_terminal`] reads.
 pub fn with_terminal_options(kind: Kind) -> Kind {
-    kind.required_option("address", "Its address on the bus, 0 to 30")
-        .option("response_time", "6 us", "The standard allows 4 to 12 us")
-        .option("broadcasts", true, "It takes broadcasts")
+    kind.required_option("address", "The terminal's address on the bus, 0 to 30")
+        .option(
+            "response_time",
+            "6 us",
+            "The time that the terminal takes to respond. The standard allows 4 to 12 us",
+        )
+        .option(
+            "broadcasts",
+            true,
+            "Whether the terminal accepts broadcast commands",
+        )
         .option(
             "checks_legality",
             true,
-            "It answers an illegal command with a message error",
+            "Whether the terminal answers an illegal command with the message error bit",
         )
 }
 
@@ -63,18 +71,24 @@ pub(super) fn kind() -> Kind {
         .option(
             "outputs",
             empty_list(),
-            "Subaddresses whose messages go out of a port",
+            "The subaddresses that each have an output port, which passes on the messages received \
+             there",
         )
         .option(
             "inputs",
             empty_list(),
-            "Subaddresses whose first words come from a port",
+            "The subaddresses that each have an input port, which gives the first two words to \
+             transmit",
         )
-        .option("illegal", empty_list(), "Subaddresses that it refuses")
+        .option(
+            "illegal",
+            empty_list(),
+            "The subaddresses for which a command is illegal",
+        )
         .option(
             "wrap",
             30,
-            "The subaddress that sends back what it was sent, or ()",
+            "The subaddress that transmits the data that it last received, or () for none",
         )
 }
 
@@ -116,10 +130,14 @@ fn ports(terminal: &Terminal, buffers: &Buffers) -> Vec<Port> {
         stub_port()
             .sends_in_reply(&[BUS], 0)
             .at_station(terminal.options.address),
-        Port::output("synchronize", PortType::Pulse, "Mode code 1 or 17 has come"),
+        Port::output(
+            "synchronize",
+            PortType::Pulse,
+            "A pulse for each synchronize command, which is mode code 1 or 17",
+        ),
     ];
     for subaddress in &buffers.output_subaddresses {
-        let help = "Each message's words, big-endian";
+        let help = "The data words of each message received at this subaddress, big-endian";
         ports.push(Port::output(
             format!("receive{subaddress}"),
             PortType::Bytes,
@@ -127,7 +145,8 @@ fn ports(terminal: &Terminal, buffers: &Buffers) -> Vec<Port> {
         ));
     }
     for subaddress in &buffers.input_subaddresses {
-        let help = "The first two words to send, the low one first";
+        let help = "The first two words to transmit from this subaddress. The low 16 bits are sent \
+                    first";
         ports.push(Port::input(
             format!("transmit{subaddress}"),
             PortType::Word { width: 32 },
@@ -143,20 +162,21 @@ fn buffer_variables() -> [Variable; 5] {
     let conditions = |element: &TerminalElement, _| element.buffers.conditions;
     let vector_word = |element: &TerminalElement, _| element.buffers.vector_word;
     let test_word = |element: &TerminalElement, _| element.buffers.built_in_test_word;
-    let conditions_help = "Status bits that stand: 0x100 service request, 8 busy, 4 subsystem \
-                           flag, 1 terminal flag; 2 accepts control";
+    let conditions_help = "The bits to set in every status word: 0x100 service request, 8 busy, 4 \
+                           subsystem flag, 1 terminal flag. With 2, the terminal accepts dynamic \
+                           bus control";
     [
         Variable::new(
             "received",
             WORD,
-            "The last data taken, at 32 times the subaddress",
+            "The data last received at each subaddress, from index 32 times the subaddress",
             received,
         )
         .array(WORDS_IN_ALL_BUFFERS as u32),
         Variable::new(
             "transmit",
             WORD,
-            "The data to send, at 32 times the subaddress",
+            "The data to transmit from each subaddress, from index 32 times the subaddress",
             to_transmit,
         )
         .array(WORDS_IN_ALL_BUFFERS as u32)
@@ -168,15 +188,19 @@ fn buffer_variables() -> [Variable; 5] {
                 element.buffers.conditions = value.integer() as u16;
             },
         ),
-        Variable::new("vector", WORD, "The word for mode code 16", vector_word).writable(
-            |element: &mut TerminalElement, _, value| {
-                element.buffers.vector_word = value.integer() as u16;
-            },
-        ),
+        Variable::new(
+            "vector",
+            WORD,
+            "The vector word, which mode code 16 asks for",
+            vector_word,
+        )
+        .writable(|element: &mut TerminalElement, _, value| {
+            element.buffers.vector_word = value.integer() as u16;
+        }),
         Variable::new(
             "built_in_test",
             WORD,
-            "The word for mode code 19",
+            "The built-in test word, which mode code 19 asks for",
             test_word,
         )
         .writable(|element: &mut TerminalElement, _, value| {
@@ -192,18 +216,18 @@ fn terminal_variables() -> [Variable; 4] {
     [
         flag(
             "stuck",
-            "It sends until its fail-safe cuts it off",
+            "The transmitter is stuck on, and sends until its fail-safe timer cuts it off",
             is_stuck,
         )
         .fault_switch()
         .writable(|element: &mut TerminalElement, _, value| {
             element.terminal.options.transmitter_stuck = value.integer() != 0;
         }),
-        Variable::new("status", WORD, "Its status word", status),
+        Variable::new("status", WORD, "The terminal's status word", status),
         Variable::new("last_command", WORD, "The last valid command", last_command),
         counter(
             "messages",
-            "Messages carried out",
+            "The number of messages that the terminal has carried out",
             |element: &TerminalElement| element.buffers.messages,
         ),
     ]

@@ -20,44 +20,54 @@ pub fn declare(kind: Kind) -> Kind {
     .option(
         "timing",
         "uniform",
-        &format!("The table of instruction times: {tables}; uniform is 10 cycles each"),
+        &format!(
+            "The table of instruction times: {tables}. In uniform, every instruction takes 10 \
+             cycles"
+        ),
     )
     .option(
         "times",
         json!({}),
-        "Changes to the table, by mnemonic: cycles, or [cycles, extra]",
+        "Changes to the table of instruction times, by mnemonic. Each is a number of cycles, or \
+         [cycles, extra]",
     )
     .option(
         "expanded",
         false,
-        "It has page registers, and addresses 1M words",
+        "Whether the processor has page registers, with which it addresses 1M words",
     )
     .option(
         "address_states",
         16,
-        "Groups of page registers, if it is expanded",
+        "The number of address states of an expanded processor, each with its own page registers",
     )
     .option(
         "block_protect",
         false,
-        "It has the memory protect RAM, and refuses all writes until MPEN",
+        "Whether the processor has the memory protect RAM. It then refuses all writes until the \
+         command MPEN",
     )
     .option(
         "startup_rom",
         0,
-        "Words from address 0 that are read from the port `startup_rom` until DSUR",
+        "The number of words, from address 0, that are read from the port `startup_rom` until the \
+         command DSUR",
     )
     .option(
         "go_timeout",
         (),
-        "How long GO keeps the `go` line high; by default, for ever",
+        "How long the command GO keeps the line `go` high. By default the line never falls",
     )
     .option(
         "maintenance_console",
         true,
-        "BPT stops the processor; otherwise it does nothing",
+        "Whether BPT stops the processor. With no maintenance console, BPT does nothing",
     )
-    .option("print_console", false, "Print what CO writes, line by line")
+    .option(
+        "print_console",
+        false,
+        "Whether to print, line by line, what the console output command CO writes",
+    )
 }
 
 /// Reads the model from an element's options.

@@ -44,33 +44,54 @@ pub fn ports(model: &Model) -> Vec<Port> {
             "io",
             16,
             IO_SPACE.into(),
-            "Every XIO that the processor does not know, at the command's low 15 bits",
+            "The XIO commands that the processor does not carry out itself. The address is the \
+             command's low 15 bits",
         ),
         if model.startup_rom == 0 {
             rom
         } else {
             rom.required()
         },
-        Port::output("console_out", PortType::Bytes, "The two bytes of each CO"),
-        Port::input("console_in", PortType::Bytes, "Bytes for CI"),
-        Port::output("discretes_out", WORD, "What OD wrote"),
-        Port::input("discretes_in", WORD, "What RDI reads"),
+        Port::output(
+            "console_out",
+            PortType::Bytes,
+            "The two bytes that each console output command (CO) writes",
+        ),
+        Port::input(
+            "console_in",
+            PortType::Bytes,
+            "The bytes that the console input command (CI) reads",
+        ),
+        Port::output(
+            "discretes_out",
+            WORD,
+            "The word that the output discretes command (OD) last wrote",
+        ),
+        Port::input(
+            "discretes_in",
+            WORD,
+            "The word that the read discrete input command (RDI) reads",
+        ),
         Port::output(
             "go",
             PortType::Line,
-            "High from a reset or GO until `go_timeout` has passed",
+            "High from a reset or the command GO until `go_timeout` has passed",
         ),
         Port::output(
             "go_expired",
             PortType::Pulse,
-            "The instant at which `go` falls",
+            "A pulse when the line `go` falls",
         ),
         Port::output(
             "normal_power_up",
             PortType::Line,
-            "High from a reset until RNS",
+            "High from a reset until the command RNS",
         ),
-        Port::output("dma_enabled", PortType::Line, "High from DMAE until DMAD"),
+        Port::output(
+            "dma_enabled",
+            PortType::Line,
+            "High from the command DMAE until the command DMAD",
+        ),
         Port::input(
             "faults",
             WORD,
@@ -82,7 +103,7 @@ pub fn ports(model: &Model) -> Vec<Port> {
         ports.push(Port::input(
             name,
             PortType::Pulse,
-            "Makes the interrupt pending",
+            "A pulse makes the interrupt of this number pending",
         ));
     }
     for number in 0..16 {
@@ -90,7 +111,7 @@ pub fn ports(model: &Model) -> Vec<Port> {
         ports.push(Port::input(
             name,
             PortType::Line,
-            "Keeps it pending while high",
+            "The interrupt of this number stays pending while the line is high",
         ));
     }
     ports

@@ -70,7 +70,7 @@ pub fn variables(model: &Model) -> Vec<Variable> {
         Variable::new(
             "ic",
             WORD,
-            "The instruction counter; a poke also ends a breakpoint",
+            "The instruction counter. A poke also lets a processor go on that has stopped at a BPT",
             |element: &Mil1750aElement, _| element.cpu.ic,
         )
         .writable(|element: &mut Mil1750aElement, at, value| {
@@ -84,17 +84,29 @@ pub fn variables(model: &Model) -> Vec<Variable> {
         word!("mfsr", "The memory fault status register", map.fault_status),
         flag!(
             "interrupts_enabled",
-            "Set by ENBL; cleared by DSBL and by an interrupt",
+            "Interrupts are enabled. ENBL enables them, and DSBL or an interrupt disables them",
             interrupts_enabled
         ),
-        word!("discretes_out", "What OD wrote", discretes_out),
-        word!("discretes_in", "What RDI reads", discretes_in),
+        word!(
+            "discretes_out",
+            "The word that the output discretes command (OD) last wrote",
+            discretes_out
+        ),
+        word!(
+            "discretes_in",
+            "The word that the read discrete input command (RDI) reads",
+            discretes_in
+        ),
         flag!(
             "normal_power_up",
-            "Set from a reset until RNS",
+            "Set from a reset until the command RNS",
             normal_power_up
         ),
-        flag!("dma_enabled", "Set from DMAE until DMAD", dma_enabled),
+        flag!(
+            "dma_enabled",
+            "Set from the command DMAE until the command DMAD",
+            dma_enabled
+        ),
         Variable::new(
             "go",
             ValueType::FLAG,
@@ -104,7 +116,7 @@ pub fn variables(model: &Model) -> Vec<Variable> {
         Variable::new(
             "levels",
             WORD,
-            "The level inputs, laid out as `pi`",
+            "The inputs `level0` to `level15`, each in the bit that its interrupt has in `pi`",
             |element: &Mil1750aElement, _| element.cpu.levels,
         ),
     ];
@@ -165,7 +177,7 @@ fn memory_map(model: &Model) -> Vec<Variable> {
         ));
         variables.push(flag!(
             "protect_ram_enabled",
-            "MPEN has been given",
+            "The command MPEN has enabled the memory protect RAM",
             map.protect_ram_enabled
         ));
     }
@@ -185,21 +197,25 @@ fn progress() -> [Variable; 6] {
         Variable::new(name, ValueType::FLAG, help, move |element, _| get(element))
     };
     [
-        flag("idle", "In a branch to itself", |element| {
-            matches!(element.cpu.activity, Activity::Idle(_))
-        }),
+        flag(
+            "idle",
+            "The processor is idle, in an instruction that branches to itself",
+            |element| matches!(element.cpu.activity, Activity::Idle(_)),
+        ),
         flag(
             "asleep",
-            "Idle, and its own timers will not end that",
+            "The processor is idle, and none of its own timers will wake it",
             |element| element.cpu.is_asleep(),
         ),
-        flag("breakpoint", "Stopped at a BPT", |element| {
-            element.cpu.activity == Activity::Breakpoint
-        }),
+        flag(
+            "breakpoint",
+            "The processor has stopped at a BPT instruction",
+            |element| element.cpu.activity == Activity::Breakpoint,
+        ),
         Variable::new(
             "console_line",
             ValueType::Text,
-            "What `print_console` has yet to print",
+            "The unfinished line of console output that `print_console` has yet to print",
             |element: &Mil1750aElement, _| {
                 Value::Text(
                     element
@@ -214,14 +230,14 @@ fn progress() -> [Variable; 6] {
         Variable::new(
             "cycles",
             ValueType::Integer,
-            "Clock periods run",
+            "The number of clock periods that the processor has run",
             |element: &Mil1750aElement, at| element.counts_at(at.now).cycles,
         )
         .drifting(),
         Variable::new(
             "instructions",
             ValueType::Integer,
-            "Instructions run",
+            "The number of instructions that have run",
             |element: &Mil1750aElement, at| element.counts_at(at.now).instructions,
         )
         .drifting(),

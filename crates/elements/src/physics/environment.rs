@@ -17,7 +17,7 @@ use flatsat_kernel::{
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::ORBIT_INPUT_HELP;
+use super::CRAFT_ORBIT_HELP;
 use crate::signals;
 
 // The index of each body's track, which is also the number of the port on which it reports.
@@ -32,22 +32,25 @@ const ECLIPSE: PortId = 5;
 /// The astronomical unit, in m.
 const ASTRONOMICAL_UNIT: f64 = 149_597_870_700.0;
 
-const FROM_CRAFT_HELP: &str = "From the craft, in the inertial frame";
-
 pub(super) fn kind() -> Kind {
     let help = "Sunlight, eclipse by the central body, and the direction of the Earth";
     Kind::new("environment", help, make)
         .option(
             "equatorial_radius",
             0.0,
-            "The central body's, in m. Its shadow is a sphere's; 0 casts none",
+            "The central body's radius, in m. The body casts the shadow of a sphere, and none if \
+             this is 0",
         )
         .option(
             "sun",
             [ASTRONOMICAL_UNIT, 0.0, 0.0],
-            "Its place from the central body, in m, unless its port is spliced",
+            "The Sun's position from the central body, in m, unless the port `sun` is spliced",
         )
-        .option("earth", [0.0; 3], "The same")
+        .option(
+            "earth",
+            [0.0; 3],
+            "The Earth's position from the central body, in m, unless the port `earth` is spliced",
+        )
 }
 
 fn make(options: &Options) -> Result<Blueprint> {
@@ -66,15 +69,28 @@ fn make(options: &Options) -> Result<Blueprint> {
 
 fn ports() -> [Port; 6] {
     [
-        Port::input("orbit", signals::orbit_state(), ORBIT_INPUT_HELP),
-        Port::input("sun", signals::orbit_state(), ORBIT_INPUT_HELP),
-        Port::input("earth", signals::orbit_state(), ORBIT_INPUT_HELP),
+        Port::input("orbit", signals::orbit_state(), CRAFT_ORBIT_HELP),
+        Port::input(
+            "sun",
+            signals::orbit_state(),
+            "The Sun's position and velocity, from an orbit or an ephemeris",
+        ),
+        Port::input(
+            "earth",
+            signals::orbit_state(),
+            "The Earth's position and velocity, from an orbit or an ephemeris",
+        ),
         Port::output(
             "sunlight",
             signals::sunlight(),
-            "Towards the Sun in the inertial frame, less any shadow",
+            "A vector towards the Sun in the inertial frame. Its length is the irradiance, reduced \
+             by any shadow",
         ),
-        Port::output("to_earth", signals::vector("m", 3), FROM_CRAFT_HELP),
+        Port::output(
+            "to_earth",
+            signals::vector("m", 3),
+            "The vector from the craft to the Earth, in the inertial frame",
+        ),
         Port::output(
             "eclipse",
             PortType::Line,
@@ -90,12 +106,12 @@ fn variables() -> [Variable; 5] {
         |environment: &Environment, at: At| environment.occultation(at.now).illumination();
     let is_eclipse = |environment: &Environment, _| environment.is_eclipse;
     [
-        direction_variable("sun_direction", SUN),
-        direction_variable("earth_direction", EARTH),
+        direction_variable("sun_direction", SUN, "Sun"),
+        direction_variable("earth_direction", EARTH, "Earth"),
         Variable::new(
             "earth_range",
             ValueType::Real,
-            "From the craft",
+            "The distance from the craft to the Earth",
             earth_range,
         )
         .unit("m")
@@ -103,7 +119,7 @@ fn variables() -> [Variable; 5] {
         Variable::new(
             "illumination",
             ValueType::Real,
-            "The share of the Sun that shows",
+            "The fraction of the Sun's disc that the central body does not hide",
             illumination,
         )
         .range(0.0, 1.0),
@@ -117,11 +133,12 @@ fn variables() -> [Variable; 5] {
 }
 
 /// The unit vector from the craft to `body`.
-fn direction_variable(name: &str, body: usize) -> Variable {
+fn direction_variable(name: &str, body: usize, body_name: &str) -> Variable {
     let component = move |environment: &Environment, at: At| {
         environment.craft_to(body, at.now).normalize_or_zero()[at.index]
     };
-    Variable::new(name, ValueType::Real, FROM_CRAFT_HELP, component).array(3)
+    let help = format!("The unit vector from the craft to the {body_name}, in the inertial frame");
+    Variable::new(name, ValueType::Real, help, component).array(3)
 }
 
 /// The last report of a body's motion, from which its position is extrapolated.

@@ -21,12 +21,13 @@ pub(super) fn kind() -> Kind {
         "A craft or a body that follows a CCSDS OEM file",
         make,
     )
-    .file_option("oem", "The file, in key-value form")
+    .file_option("oem", "The OEM file, in key-value form")
     .required_option(
         "epoch",
-        "The UTC date of the craft's creation, which is before any boot",
+        "The UTC date at which the craft is created. Any time that the craft takes to boot comes \
+         after it",
     )
-    .option("step", "60 s", "The period of its output")
+    .option("step", "60 s", "The time between outputs")
 }
 
 fn make(options: &Options) -> Result<Blueprint> {

@@ -11,7 +11,7 @@ use flatsat_kernel::{
 use glam::{DMat3, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{LOAD_HELP, ORBIT_INPUT_HELP, load_variable};
+use super::{CRAFT_ORBIT_HELP, load_help, load_variable};
 use crate::signals;
 
 const TORQUE: PortId = 0;
@@ -34,15 +34,20 @@ fn make(options: &Options) -> Result<Blueprint> {
         ..GravityGradient::default()
     };
     let ports = [
-        Port::output("torque", signals::vector("N m", 3), LOAD_HELP),
-        Port::input("attitude", signals::attitude(), "The root link's").required(),
+        Port::output("torque", signals::vector("N m", 3), load_help("torque")),
+        Port::input(
+            "attitude",
+            signals::attitude(),
+            "The attitude of the multibody's root link",
+        )
+        .required(),
         Port::input(
             "inertia",
             signals::inertia_tensor(),
-            "In the root link's frame",
+            "The multibody's inertia tensor, in the root link's frame",
         )
         .required(),
-        Port::input("orbit", signals::orbit_state(), ORBIT_INPUT_HELP).required(),
+        Port::input("orbit", signals::orbit_state(), CRAFT_ORBIT_HELP).required(),
     ];
     let torque = load_variable("torque", "N m", GravityGradient::torque);
     Ok(Blueprint::new(element).ports(ports).variables([torque]))

@@ -25,16 +25,18 @@ pub(crate) fn kinds() -> [Kind; 7] {
     ]
 }
 
-/// The help of a port that takes an orbit state.
-const ORBIT_INPUT_HELP: &str = "From an orbit or an ephemeris";
+/// The help of a port that takes the craft's orbit state.
+const CRAFT_ORBIT_HELP: &str = "The craft's position and velocity, from an orbit or an ephemeris";
 
-/// The help of a disturbance's force or torque.
-const LOAD_HELP: &str = "In the frame of `attitude`";
+/// The help of a port or a variable that has a disturbance's `quantity`, "force" or "torque".
+fn load_help(quantity: &str) -> String {
+    format!("The {quantity} on the craft, in the frame that the input `attitude` describes")
+}
 
 /// A variable that shows a disturbance's force or torque.
 fn load_variable<E: Element>(name: &str, unit: &str, load: fn(&E) -> DVec3) -> Variable {
     let component = move |element: &E, at: At| load(element)[at.index];
-    Variable::new(name, ValueType::Real, LOAD_HELP, component)
+    Variable::new(name, ValueType::Real, load_help(name), component)
         .unit(unit)
         .array(3)
 }

@@ -15,7 +15,6 @@ use flatsat_kernel::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::ORBIT_INPUT_HELP;
 use crate::integration::{check_integration, integrator_from_options, with_integrator_options};
 use crate::signals;
 
@@ -25,7 +24,7 @@ const ACCELERATION: PortId = 1;
 const FIRST_THIRD_BODY: PortId = 2;
 
 pub(super) fn state_port() -> Port {
-    let help = "Its position and velocity from the central body";
+    let help = "The position and velocity from the central body";
     Port::output("state", signals::orbit_state(), help).of_state()
 }
 
@@ -55,7 +54,10 @@ impl StateVector {
     pub(super) fn variable<E: Element>(&self, state_at: fn(&E, Nanos) -> OrbitState) -> Variable {
         let start = self.start;
         let component = move |element: &E, at: At| state_at(element, at.now)[start + at.index];
-        let help = "From the central body, in the inertial frame";
+        let help = format!(
+            "The {} relative to the central body, in the inertial frame",
+            self.name
+        );
         Variable::new(self.name, ValueType::Real, help, component)
             .unit(self.unit)
             .array(3)
@@ -65,24 +67,32 @@ impl StateVector {
 pub(super) fn kind() -> Kind {
     let kind = Kind::new(
         "orbit",
-        "A point in orbit about a central body, whose pole is z",
+        "A point in orbit about a central body, whose pole lies along the z axis",
         make,
     )
     .required_option("mu", "The central body's gravitational parameter, in m3/s2")
-    .option("equatorial_radius", 0.0, "In m")
-    .option("j2", 0.0, "Its oblateness")
-    .option("position", None::<f64>, "At the start, in m")
-    .option("velocity", None::<f64>, "At the start, in m/s")
+    .option(
+        "equatorial_radius",
+        0.0,
+        "The central body's equatorial radius, in m",
+    )
+    .option(
+        "j2",
+        0.0,
+        "The central body's coefficient of oblateness, J2",
+    )
+    .option("position", None::<f64>, "The position at the start, in m")
+    .option("velocity", None::<f64>, "The velocity at the start, in m/s")
     .option(
         "elements",
         None::<f64>,
-        "Or else semi_major_axis, eccentricity, inclination, ascending_node, \
-             argument_of_periapsis, true_anomaly",
+        "Classical elements, in place of `position` and `velocity`: a map of semi_major_axis, \
+         eccentricity, inclination, ascending_node, argument_of_periapsis and true_anomaly",
     )
     .option(
         "bodies",
         serde_json::Map::new(),
-        "Each third body's name and gravitational parameter",
+        "The gravitational parameter of each third body, by name",
     );
     with_integrator_options(kind, "1 s")
 }
@@ -103,7 +113,7 @@ fn make(options: &Options) -> Result<Blueprint> {
         Port::input(
             "acceleration",
             signals::vector("m/s2", 3),
-            "All but gravity's, in the inertial frame",
+            "The acceleration by every force but gravity, in the inertial frame",
         ),
     ];
     for (name, mu) in mu_by_third_body {
@@ -114,7 +124,7 @@ fn make(options: &Options) -> Result<Blueprint> {
         let port = Port::input(
             format!("bodies.{name}"),
             signals::orbit_state(),
-            ORBIT_INPUT_HELP,
+            "The third body's position and velocity, from an orbit or an ephemeris",
         );
         ports.push(port.required());
     }

@@ -21,11 +21,12 @@ const RATE: PortId = 1;
 const SUNLIGHT: PortId = 2;
 
 pub(super) fn kind() -> Kind {
-    let help = "Measures the true attitude against a target and the Sun, for rules";
+    let help = "Measures the true attitude against a target and against the Sun, for flight rules \
+                to check";
     Kind::new("pointing", help, make).option(
         "boresight",
         [0.0, 0.0, 1.0],
-        "The axis whose angle from the Sun it gives",
+        "The axis, in the measured frame, from which `sun_angle` is measured",
     )
 }
 
@@ -43,11 +44,19 @@ fn make(options: &Options) -> Result<Blueprint> {
         Port::input(
             "attitude",
             signals::attitude(),
-            "Of the frame that it measures",
+            "The attitude of the frame to measure",
         )
         .required(),
-        Port::input("rate", signals::angular_velocity(), "In that frame"),
-        Port::input("sunlight", signals::sunlight(), "From an environment"),
+        Port::input(
+            "rate",
+            signals::angular_velocity(),
+            "The angular velocity of the measured frame, in that frame",
+        ),
+        Port::input(
+            "sunlight",
+            signals::sunlight(),
+            "The sunlight, from an environment",
+        ),
     ];
     Ok(Blueprint::new(pointing).ports(ports).variables(variables()))
 }
@@ -66,27 +75,27 @@ fn variables() -> [Variable; 5] {
         in_degrees(
             "error",
             "deg",
-            "The angle of the turn from the target",
+            "The angle of the rotation from the target attitude to the true attitude",
             Pointing::error_angle,
         )
         .range(0.0, 180.0),
         in_degrees(
             "closing",
             "deg/s",
-            "How fast that is shrinking",
+            "The rate at which `error` is shrinking",
             Pointing::closing_rate,
         ),
         in_degrees(
             "speed",
             "deg/s",
-            "The size of the rate",
+            "The magnitude of the angular velocity",
             Pointing::angular_speed,
         )
         .range(0.0, f64::INFINITY),
         in_degrees(
             "sun_angle",
             "deg",
-            "From the boresight; 180 in the dark",
+            "The angle between the boresight and the Sun, or 180 in the dark",
             Pointing::sun_angle,
         )
         .range(0.0, 180.0),

@@ -10,7 +10,7 @@ use flatsat_kernel::{
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{LOAD_HELP, load_variable};
+use super::{load_help, load_variable};
 use crate::signals;
 
 const TORQUE: PortId = 0;
@@ -22,7 +22,8 @@ pub(super) fn kind() -> Kind {
     let help = "The push of sunlight on flat plates, none of which shades another";
     Kind::new("solar_pressure", help, make).required_option(
         "plates",
-        "A list of area, normal, point, specular and diffuse, in the mount's frame",
+        "A list of plates, in the mount's frame. Each is a map of area, normal, point, specular \
+         and diffuse",
     )
 }
 
@@ -39,10 +40,20 @@ fn make(options: &Options) -> Result<Blueprint> {
         ..SolarPressure::default()
     };
     let ports = [
-        Port::output("torque", signals::vector("N m", 3), LOAD_HELP),
-        Port::output("force", signals::vector("N", 3), LOAD_HELP),
-        Port::input("attitude", signals::attitude(), "The mount's").required(),
-        Port::input("sunlight", signals::sunlight(), "From an environment").required(),
+        Port::output("torque", signals::vector("N m", 3), load_help("torque")),
+        Port::output("force", signals::vector("N", 3), load_help("force")),
+        Port::input(
+            "attitude",
+            signals::attitude(),
+            "The attitude of the mount that carries the plates",
+        )
+        .required(),
+        Port::input(
+            "sunlight",
+            signals::sunlight(),
+            "The sunlight, from an environment",
+        )
+        .required(),
     ];
     let variables = [
         load_variable("torque", "N m", |pressure: &SolarPressure| {

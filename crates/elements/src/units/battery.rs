@@ -29,12 +29,20 @@ const FULL_PERCENT: f64 = 100.0;
 const SECONDS_PER_HOUR: f64 = 3_600.0;
 
 pub fn kind() -> Kind {
-    let help =
-        "Takes what a supply has to spare, and gives what it lacks. Unpowered, it is disconnected";
-    unit_kind("battery", help, "its gauge, in %", make)
-        .required_option("capacity", "In W h")
-        .option("charge", 100, "At the start, in %")
-        .option("efficiency", 0.9, "The share of a surplus that it stores")
+    let help = "Stores a supply's surplus over a load, and makes up any shortfall. While `power` \
+                is low, the battery is disconnected";
+    unit_kind("battery", help, "the charge that is read, in %", make)
+        .required_option("capacity", "The energy that the full battery holds, in W h")
+        .option(
+            "charge",
+            100,
+            "The charge at the start, in % of the capacity",
+        )
+        .option(
+            "efficiency",
+            0.9,
+            "The fraction of surplus power that the battery stores",
+        )
 }
 
 fn make(options: &Options) -> Result<ModelBlueprint<Battery>> {
@@ -48,23 +56,38 @@ fn make(options: &Options) -> Result<ModelBlueprint<Battery>> {
             input_watts: [0.0; 2],
         },
         ports: vec![
-            Port::input("supply", signals::scalar("W"), "From an array"),
-            Port::input("load", signals::scalar("W"), "What the craft draws"),
-            Port::output("good", PortType::Line, "High while the load is met"),
+            Port::input(
+                "supply",
+                signals::scalar("W"),
+                "The power that is supplied, as from a solar array",
+            ),
+            Port::input(
+                "load",
+                signals::scalar("W"),
+                "The power that the craft draws",
+            ),
+            Port::output(
+                "good",
+                PortType::Line,
+                "High while the supply and the battery together meet the load",
+            ),
         ],
         variables: variables(),
         failures: &[
-            ("open_circuit", "It neither charges nor gives"),
-            ("no_charging", "It only gives"),
+            ("open_circuit", "The battery neither charges nor discharges"),
+            ("no_charging", "The battery discharges, but does not charge"),
         ],
-        register_help: "Status bit 1: charging. 1: its charge, in 0.01 %",
+        register_help: "Status bit 1: the battery is charging. Reading 1: the charge, in 0.01 %",
     })
 }
 
 fn variables() -> Vec<Variable> {
-    let charge = real_variable("charge", "%", "Of its capacity", |battery: &Battery, at| {
-        battery.charge.amount_at(at.now)
-    });
+    let charge = real_variable(
+        "charge",
+        "%",
+        "The charge, as a share of the capacity",
+        |battery: &Battery, at| battery.charge.amount_at(at.now),
+    );
     let charge = with_rate(charge, |battery: &Battery| battery.charge.rate());
     let charge = with_setter(charge, |battery: &mut Battery, _, percent| {
         battery.charge.amount = percent.clamp(0.0, FULL_PERCENT);
@@ -72,7 +95,7 @@ fn variables() -> Vec<Variable> {
     let drain = real_variable(
         "drain",
         "%/h",
-        "How fast its charge is falling, or 0",
+        "The rate at which the charge is falling, or 0 if it is not",
         |battery: &Battery, _| battery.drain(),
     );
     vec![

@@ -13,8 +13,8 @@ use crate::mil1553::stub_port;
 
 /// The name and the help of each failure mode that every unit has.
 const COMMON_FAILURES: [(&str, &str); 2] = [
-    ("frozen", "Its readings stop changing"),
-    ("silent", "It neither answers nor takes orders"),
+    ("frozen", "The unit's readings stop changing"),
+    ("silent", "The unit neither answers nor takes orders"),
 ];
 
 /// The station of a unit that has no bus address. No message is ever sent to it.
@@ -40,14 +40,14 @@ pub fn unit_kind<M: Model>(
     make_model: fn(&Options) -> Result<ModelBlueprint<M>>,
 ) -> Kind {
     let make = move |options: &Options| make_unit(make_model(options)?, options);
-    let address_help =
-        "Its address on a 1553 bus, where any subaddress reaches its readings and orders";
+    let address_help = "The unit's address on a 1553 bus. On any subaddress, it transmits its \
+                        readings and receives its orders";
     Kind::new(name, help, make)
         .option("address", None::<u8>, address_help)
         .option(
             "noise",
             0.0,
-            &format!("The standard deviation of {noisy_quantity}"),
+            &format!("The standard deviation of the noise in {noisy_quantity}"),
         )
 }
 
@@ -72,15 +72,21 @@ fn make_unit<M: Model>(blueprint: ModelBlueprint<M>, options: &Options) -> Resul
 }
 
 fn common_ports(register_help: &str, bus_address: Option<u8>) -> [Port; 4] {
-    let register_help =
-        format!("Readings from 0, which a read of 0 takes anew; orders from 16. {register_help}");
+    let register_help = format!(
+        "The readings start at address 0, and the orders at address 16. Reading 0 is the status, \
+         and a read of it measures anew. {register_help}"
+    );
     [
         Port::input(
             "power",
             PortType::Line,
-            "High while it is powered, as it is with no splice",
+            "High while the unit is powered. With no splice, the unit is always powered",
         ),
-        Port::input("reset", PortType::Pulse, "Ends its orders"),
+        Port::input(
+            "reset",
+            PortType::Pulse,
+            "A pulse resets the unit, which cancels its orders",
+        ),
         Port::target("registers", 16, ADDRESS_COUNT.into(), register_help),
         stub_port()
             .sends_in_reply(&[BUS], 0)
@@ -94,14 +100,29 @@ fn common_variables<M: Model>() -> [Variable; 3] {
     let reading = |unit: &Unit<M>, at: At| unit.device.readings.words[at.index];
     let order = |unit: &Unit<M>, at: At| unit.device.orders[at.index];
     [
-        Variable::new("powered", ValueType::FLAG, "It is powered", is_powered),
-        Variable::new("readings", WORD, "As they were last taken", reading)
-            .array(READING_COUNT as u32),
-        Variable::new("orders", WORD, "A poke gives one", order)
-            .array(ORDER_COUNT as u32)
-            .writable(|unit: &mut Unit<M>, at, value| {
-                unit.device.poke_order(at.index, value.integer() as u16)
-            }),
+        Variable::new(
+            "powered",
+            ValueType::FLAG,
+            "The unit is powered",
+            is_powered,
+        ),
+        Variable::new(
+            "readings",
+            WORD,
+            "The readings, as they were last measured",
+            reading,
+        )
+        .array(READING_COUNT as u32),
+        Variable::new(
+            "orders",
+            WORD,
+            "The orders, as they were last written. A poke gives the unit that order",
+            order,
+        )
+        .array(ORDER_COUNT as u32)
+        .writable(|unit: &mut Unit<M>, at, value| {
+            unit.device.poke_order(at.index, value.integer() as u16)
+        }),
     ]
 }
 

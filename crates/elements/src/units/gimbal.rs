@@ -33,12 +33,27 @@ const RUN_AT_LOW_WORD: usize = 3;
 
 pub fn kind() -> Kind {
     let help = "Drives a joint to an angle, or at a rate, and reads its angle";
-    unit_kind("gimbal", help, "the encoder, in rad", make)
-        .required_option("stiffness", "In N m for each radian of error")
-        .required_option("damping", "In N m for each rad/s")
-        .option("max_torque", 1.0, "In N m")
-        .option("max_rate", 0.1, "In rad/s")
-        .option("counts", 1 << 20, "Of the encoder, in a turn")
+    unit_kind("gimbal", help, "the encoder's angle, in rad", make)
+        .required_option(
+            "stiffness",
+            "The servo's stiffness, in N m for each radian of error",
+        )
+        .required_option("damping", "The servo's damping, in N m for each rad/s")
+        .option(
+            "max_torque",
+            1.0,
+            "The most torque that the motor can give, in N m",
+        )
+        .option(
+            "max_rate",
+            0.1,
+            "The fastest rate at which the servo turns the joint, in rad/s",
+        )
+        .option(
+            "counts",
+            1 << 20,
+            "The number of encoder counts in one turn",
+        )
 }
 
 fn make(options: &Options) -> Result<ModelBlueprint<Gimbal>> {
@@ -54,32 +69,51 @@ fn make(options: &Options) -> Result<ModelBlueprint<Gimbal>> {
         variables: variables(gimbal.max_torque),
         model: gimbal,
         ports: vec![
-            Port::input("motion", signals::joint_motion(), "From its joint"),
-            Port::output("torque", signals::scalar("N m"), "To its joint"),
+            Port::input(
+                "motion",
+                signals::joint_motion(),
+                "The joint's angle and rate, from a multibody",
+            ),
+            Port::output(
+                "torque",
+                signals::scalar("N m"),
+                "The motor's torque, to the joint of a multibody",
+            ),
         ],
         failures: &[
-            ("no_torque", "Its motor gives none"),
-            ("hard_over", "Its motor gives all that it can"),
+            ("no_torque", "The motor gives no torque"),
+            (
+                "hard_over",
+                "The motor gives its full torque, whatever the order",
+            ),
         ],
-        register_help: "Status bit 1: on its way. 1-2: the angle in counts, which wraps at 32 \
-                        bits. Orders 0-1: go to an angle; 2-3: run at so many counts a second. \
-                        Each acts on its second word. With no order it is limp",
+        register_help: "Status bit 1: the gimbal is on its way to an angle. Readings 1-2: the \
+                        angle in counts, which wraps at 32 bits. Orders 0-1: an angle to go to, in \
+                        counts. Orders 2-3: a rate to run at, in counts a second. Each pair of \
+                        orders acts when its second word is written. With no order, the motor \
+                        gives no torque",
     })
 }
 
 fn variables(max_torque: f64) -> Vec<Variable> {
-    let angle = real_variable("angle", "rad", "Never wrapped", |gimbal: &Gimbal, _| {
-        gimbal.angle()
-    });
+    let angle = real_variable(
+        "angle",
+        "rad",
+        "The joint's angle, which is never wrapped to one turn",
+        |gimbal: &Gimbal, _| gimbal.angle(),
+    );
     let reference = real_variable(
         "reference",
         "rad",
-        "The angle that its servo is following",
+        "The angle that the servo is following",
         |gimbal: &Gimbal, _| gimbal.reference,
     );
-    let torque = real_variable("torque", "N m", "Its motor's", |gimbal: &Gimbal, _| {
-        gimbal.torque
-    });
+    let torque = real_variable(
+        "torque",
+        "N m",
+        "The motor's torque",
+        |gimbal: &Gimbal, _| gimbal.torque,
+    );
     vec![
         angle,
         with_setter(reference, |gimbal: &mut Gimbal, _, angle| {

@@ -25,14 +25,18 @@ pub fn kind() -> Kind {
     unit_kind(
         "gyro",
         "Three rate gyros, whose bias drifts",
-        "each reading, in rad/s",
+        "each rate that is read, in rad/s",
         make,
     )
-    .option("bias", [0.0; 3], "At the start, in rad/s")
+    .option(
+        "bias",
+        [0.0; 3],
+        "The bias of each axis at the start, in rad/s",
+    )
     .option(
         "drift",
         0.0,
-        "The random walk of the bias, in rad/s after one second",
+        "The random walk of the bias: the standard deviation of its change in one second, in rad/s",
     )
 }
 
@@ -40,7 +44,7 @@ fn make(options: &Options) -> Result<ModelBlueprint<Gyro>> {
     let bias = real_variable(
         "bias",
         "rad/s",
-        "As of the last reading",
+        "The bias of each axis at the last reading",
         |gyro: &Gyro, at| gyro.bias[at.index],
     );
     let bias = with_setter(bias, |gyro: &mut Gyro, axis, bias| gyro.bias[axis] = bias);
@@ -53,11 +57,12 @@ fn make(options: &Options) -> Result<ModelBlueprint<Gyro>> {
         ports: vec![Port::input(
             "rate",
             signals::angular_velocity(),
-            "In its own frame",
+            "The true angular velocity, in the gyro's frame",
         )],
         variables: vec![bias.array(3)],
-        failures: &[("noisy", "Its noise is 100 times as large")],
-        register_help: "1-6: the rates about x, y and z, each two words of 1e-9 rad/s",
+        failures: &[("noisy", "The noise is 100 times as large")],
+        register_help: "Readings 1-6: the rates about x, y and z, each as two words, in units of \
+                        1e-9 rad/s",
     })
 }
 

@@ -38,19 +38,36 @@ const FROM_HEATER: usize = 0;
 const FROM_INPUT: usize = 1;
 
 pub fn kind() -> Kind {
-    let help = "A heater on a thermal node, with a thermometer";
-    let kind = unit_kind("heater", help, "its thermometer, in K", make);
+    let help = "A heater and a thermometer on a thermal node, which is a mass of uniform \
+                temperature";
+    let kind = unit_kind("heater", help, "the temperature that is read, in K", make);
     with_integrator_options(kind, "1 s")
-        .required_option("watts", "The heater's power")
-        .required_option("heat_capacity", "The node's, in J/K")
-        .option("conductance", 0.0, "To its surroundings, in W/K")
-        .option("radiating_area", 0.0, "Times its emissivity, in m2")
-        .option("surroundings", 273.15, "In K")
-        .option("temperature", 273.15, "At the start, in K")
+        .required_option("watts", "The heater's power, in W")
+        .required_option("heat_capacity", "The node's heat capacity, in J/K")
+        .option(
+            "conductance",
+            0.0,
+            "The conductance from the node to its surroundings, in W/K",
+        )
+        .option(
+            "radiating_area",
+            0.0,
+            "The node's radiating area times its emissivity, in m2",
+        )
+        .option(
+            "surroundings",
+            273.15,
+            "The temperature of the surroundings, in K",
+        )
+        .option(
+            "temperature",
+            273.15,
+            "The node's temperature at the start, in K",
+        )
         .option(
             "on",
             false,
-            "It heats as soon as it is powered, with no order",
+            "Whether the heater comes on as soon as it is powered, with no order",
         )
 }
 
@@ -75,22 +92,35 @@ fn make(options: &Options) -> Result<ModelBlueprint<Heater>> {
         },
         ports: vec![
             Port::input("heat", signals::scalar("W"), "Any other heat into the node"),
-            Port::output("temperature", signals::scalar("K"), "The node's").of_state(),
-            Port::output("watts", signals::scalar("W"), "What the heater draws"),
+            Port::output(
+                "temperature",
+                signals::scalar("K"),
+                "The node's temperature",
+            )
+            .of_state(),
+            Port::output(
+                "watts",
+                signals::scalar("W"),
+                "The power that the heater draws",
+            ),
         ],
         variables: variables(),
         failures: &[
-            ("stuck_on", "It heats whenever it is powered"),
-            ("stuck_off", "It does not heat"),
+            ("stuck_on", "The heater is on whenever it is powered"),
+            ("stuck_off", "The heater never comes on"),
         ],
-        register_help: "Status bit 1: heating. 1-2: the temperature, in mK. Order 0: 1 for on",
+        register_help: "Status bit 1: the heater is on. Readings 1-2: the temperature, in mK. \
+                        Order 0: 1 switches the heater on, and 0 switches it off",
     })
 }
 
 fn variables() -> Vec<Variable> {
-    let temperature = real_variable("temperature", "K", "The node's", |heater: &Heater, at| {
-        heater.temperature_at(at.now)
-    });
+    let temperature = real_variable(
+        "temperature",
+        "K",
+        "The node's temperature",
+        |heater: &Heater, at| heater.temperature_at(at.now),
+    );
     vec![
         with_setter(temperature, |heater: &mut Heater, _, kelvin| {
             heater.integrator.state[0] = kelvin

@@ -46,15 +46,27 @@ const SIDE_LOBE_LOSS_DB: f64 = 40.0;
 const WEAK_LOSS_DB: f64 = 10.0;
 
 pub fn kind() -> Kind {
-    let help = "Passes bytes one way, after the light time, with errors";
-    unit_kind("radio", help, "its meter, in dB", make)
-        .required_option("eb_n0", "In dB, on the antenna's axis and at `range`")
-        .required_option("range", "In m")
-        .option("beamwidth", 2.0, "The full width at half power, in degrees")
+    let help = "One direction of a radio link, which delays bytes by the light time and gives them \
+                bit errors";
+    unit_kind("radio", help, "the Eb/N0 that is read, in dB", make)
+        .required_option(
+            "eb_n0",
+            "Eb/N0 in dB when the Earth lies on the antenna's axis, at the distance `range`",
+        )
+        .required_option(
+            "range",
+            "The distance at which the option `eb_n0` holds, in m",
+        )
+        .option(
+            "beamwidth",
+            2.0,
+            "The full width of the beam at half power, in degrees",
+        )
 }
 
 fn make(options: &Options) -> Result<ModelBlueprint<Radio>> {
-    let to_earth_help = "From an environment. With no splice it is at `range`, on the axis";
+    let to_earth_help = "The vector to the Earth, from an environment. With no splice, the Earth \
+                         lies on the antenna's axis at the distance `range`";
     Ok(ModelBlueprint {
         model: Radio {
             reference_eb_n0: options.real("eb_n0", -100.0..=200.0)?,
@@ -63,18 +75,26 @@ fn make(options: &Options) -> Result<ModelBlueprint<Radio>> {
             ..Radio::default()
         },
         ports: vec![
-            Port::input("attitude", signals::attitude(), "The antenna's; it faces z"),
+            Port::input(
+                "attitude",
+                signals::attitude(),
+                "The attitude of the antenna, which points along its z axis",
+            ),
             Port::input("to_earth", signals::vector("m", 3), to_earth_help),
             Port::input(
                 "input",
                 PortType::Bytes,
-                "What is sent. Unpowered, it is lost",
+                "The bytes to send. They are lost while the radio has no power",
             ),
-            Port::output("output", PortType::Bytes, "What arrives"),
+            Port::output(
+                "output",
+                PortType::Bytes,
+                "The bytes that arrive at the far end",
+            ),
         ],
         variables: variables(),
-        failures: &[("weak", "It loses 10 dB")],
-        register_help: "1: `eb_n0`, in 0.01 dB",
+        failures: &[("weak", "The signal is 10 dB weaker")],
+        register_help: "Reading 1: Eb/N0, in 0.01 dB",
     })
 }
 
@@ -82,7 +102,7 @@ fn variables() -> Vec<Variable> {
     let eb_n0 = real_variable(
         "eb_n0",
         "dB",
-        "The energy of a bit over the noise",
+        "Eb/N0: the energy of a bit over the density of the noise",
         |radio: &Radio, _| radio.eb_n0(),
     );
     let error_rate = real_variable(
@@ -91,13 +111,16 @@ fn variables() -> Vec<Variable> {
         "The chance that a bit is wrong",
         |radio: &Radio, _| radio.bit_error_rate(),
     );
-    let light_time = real_variable("light_time", "s", "One way", |radio: &Radio, _| {
-        radio.light_time()
-    });
+    let light_time = real_variable(
+        "light_time",
+        "s",
+        "The time that a signal takes one way",
+        |radio: &Radio, _| radio.light_time(),
+    );
     let errors = model_variable(
         "bit_errors",
         ValueType::Integer,
-        "So far",
+        "The number of bits that have been corrupted so far",
         |radio: &Radio, _| radio.bit_errors,
     );
     vec![

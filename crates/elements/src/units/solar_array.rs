@@ -24,20 +24,32 @@ const POWER_READING: usize = 1;
 const COUNTS_PER_WATT: f64 = 1e3;
 
 pub fn kind() -> Kind {
-    let help = "A flat array that faces its z axis. Unpowered, it is disconnected";
-    unit_kind("solar_array", help, "its meter, in W", make)
-        .required_option("area", "In m2")
-        .option("efficiency", 0.25, "The share of sunlight that it delivers")
+    let help = "A flat solar array that faces along its z axis. While `power` is low, the array is \
+                disconnected";
+    unit_kind("solar_array", help, "the power that is read, in W", make)
+        .required_option("area", "The array's area, in m2")
+        .option(
+            "efficiency",
+            0.25,
+            "The fraction of the sunlight's power that the array delivers",
+        )
 }
 
 fn make(options: &Options) -> Result<ModelBlueprint<SolarArray>> {
     let area = options.real("area", POSITIVE)?;
     let efficiency = options.real("efficiency", 0.0..=1.0)?;
     let mut ports = SunView::ports();
-    ports.push(Port::output("watts", signals::scalar("W"), "What it gives"));
-    let watts = real_variable("watts", "W", "What it gives", |array: &SolarArray, _| {
-        array.watts
-    });
+    ports.push(Port::output(
+        "watts",
+        signals::scalar("W"),
+        "The power that the array delivers",
+    ));
+    let watts = real_variable(
+        "watts",
+        "W",
+        "The power that the array delivers",
+        |array: &SolarArray, _| array.watts,
+    );
     Ok(ModelBlueprint {
         model: SolarArray {
             view: SunView::default(),
@@ -46,8 +58,8 @@ fn make(options: &Options) -> Result<ModelBlueprint<SolarArray>> {
         },
         ports,
         variables: vec![watts.range(0.0, f64::INFINITY)],
-        failures: &[("lost_wing", "It gives half as much")],
-        register_help: "1-2: what it gives, in mW",
+        failures: &[("lost_wing", "The array delivers half as much power")],
+        register_help: "Readings 1-2: the power that the array delivers, in mW",
     })
 }
 

@@ -22,11 +22,17 @@ const QUATERNION_READINGS: [usize; 4] = [1, 3, 5, 7];
 const COUNTS_IN_ONE: f64 = (1 << 30) as f64;
 
 pub fn kind() -> Kind {
-    let help = "Gives its attitude, unless the Sun is near its z axis";
-    unit_kind("star_tracker", help, "each axis, in rad", make).option(
+    let help = "Measures its own attitude, unless the Sun is near its z axis";
+    unit_kind(
+        "star_tracker",
+        help,
+        "the attitude about each axis, in rad",
+        make,
+    )
+    .option(
         "sun_exclusion",
         30,
-        "Degrees from its axis within which the Sun blinds it",
+        "The angle from the z axis within which the Sun blinds the tracker, in degrees",
     )
 }
 
@@ -38,8 +44,9 @@ fn make(options: &Options) -> Result<ModelBlueprint<StarTracker>> {
         },
         ports: SunView::ports(),
         variables: Vec::new(),
-        failures: &[("blind", "It sees no stars")],
-        register_help: "Status bit 1: it sees stars. 1-8: w, x, y and z, each two words of 2^-30",
+        failures: &[("blind", "The tracker sees no stars")],
+        register_help: "Status bit 1: the tracker sees stars. Readings 1-8: the quaternion's w, x, \
+                        y and z, each as two words, in units of 2^-30",
     })
 }
 

@@ -19,11 +19,11 @@ const Y_ANGLE_READING: usize = 2;
 const COUNTS_PER_RADIAN: f64 = 1e4;
 
 pub fn kind() -> Kind {
-    let help = "Gives two angles of the Sun from its z axis";
+    let help = "Measures the direction of the Sun, as two angles from the sensor's z axis";
     unit_kind("sun_sensor", help, "each angle, in rad", make).option(
         "field_of_view",
         60,
-        "Degrees from its axis within which it sees",
+        "The angle from the z axis within which the sensor sees the Sun, in degrees",
     )
 }
 
@@ -35,9 +35,9 @@ fn make(options: &Options) -> Result<ModelBlueprint<SunSensor>> {
         },
         ports: SunView::ports(),
         variables: Vec::new(),
-        failures: &[("blind", "It sees no Sun")],
-        register_help: "Status bit 1: it sees the Sun. 1, 2: its angles towards x and y, in \
-                        1e-4 rad",
+        failures: &[("blind", "The sensor does not see the Sun")],
+        register_help: "Status bit 1: the sensor sees the Sun. Readings 1 and 2: the Sun's angles \
+                        towards x and towards y, in units of 1e-4 rad",
     })
 }
 

@@ -24,8 +24,16 @@ impl SunView {
     /// The two inputs, which must be the first ports of the device's model.
     pub fn ports() -> Vec<Port> {
         vec![
-            Port::input("attitude", signals::attitude(), "Its own; it faces z"),
-            Port::input("sunlight", signals::sunlight(), "From an environment"),
+            Port::input(
+                "attitude",
+                signals::attitude(),
+                "The attitude of the unit, which faces along its z axis",
+            ),
+            Port::input(
+                "sunlight",
+                signals::sunlight(),
+                "The sunlight, from an environment",
+            ),
         ]
     }
 

@@ -25,29 +25,37 @@ const MASS_READING: usize = 1;
 const COUNTS_PER_KILOGRAM: f64 = 1e3;
 
 pub fn kind() -> Kind {
-    let help = "Propellant for thrusters. Only its gauge needs power";
-    unit_kind("tank", help, "its gauge, in kg", make)
-        .required_option("mass", "Of propellant at the start, in kg")
-        .option("outlets", 1, "How many thrusters it can feed")
-        .option("leak", 0.01, "What that failure loses, in kg/s")
+    let help = "A tank of propellant for thrusters. Only its gauge needs power";
+    unit_kind("tank", help, "the mass that is read, in kg", make)
+        .required_option("mass", "The mass of propellant at the start, in kg")
+        .option(
+            "outlets",
+            1,
+            "The number of thrusters that the tank can feed",
+        )
+        .option(
+            "leak",
+            0.01,
+            "The rate at which the failure `leak` loses propellant, in kg/s",
+        )
 }
 
 fn make(options: &Options) -> Result<ModelBlueprint<Tank>> {
     let mass = options.real("mass", NOT_NEGATIVE)?;
     let outlet_count = options.integer("outlets", 1..=64)?;
     let mut ports = vec![
-        Port::output("fuel", PortType::Line, "High until it is empty"),
+        Port::output("fuel", PortType::Line, "High until the tank is empty"),
         Port::output(
             "contents",
             signals::tank_contents(),
-            "To a tank of a multibody",
+            "The mass of propellant and its rate of change, to a tank of a multibody",
         ),
     ];
     for outlet in 0..outlet_count {
         ports.push(Port::input(
             format!("flow{outlet}"),
             signals::scalar("kg/s"),
-            "From a thruster",
+            "The flow that one thruster draws",
         ));
     }
     Ok(ModelBlueprint {
@@ -58,13 +66,13 @@ fn make(options: &Options) -> Result<ModelBlueprint<Tank>> {
         },
         ports,
         variables: vec![mass_variable()],
-        failures: &[("leak", "It loses propellant, with no thrust")],
-        register_help: "1-2: what it holds, in grams",
+        failures: &[("leak", "The tank loses propellant, which gives no thrust")],
+        register_help: "Readings 1-2: the mass of propellant, in grams",
     })
 }
 
 fn mass_variable() -> Variable {
-    let mass = real_variable("mass", "kg", "What it holds", |tank: &Tank, at| {
+    let mass = real_variable("mass", "kg", "The mass of propellant", |tank: &Tank, at| {
         tank.propellant.amount_at(at.now)
     });
     let mass = with_rate(mass, |tank: &Tank| tank.propellant.rate());

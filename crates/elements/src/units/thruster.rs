@@ -41,10 +41,15 @@ const SHUT_VALVE: u16 = 1;
 const OPEN_VALVE: u16 = 2;
 
 pub fn kind() -> Kind {
-    let help = "A valve and a nozzle, behind an isolation valve";
-    unit_kind("thruster", help, "each pulse's thrust, as a share", make)
-        .option("thrust", 1.0, "In N")
-        .option("specific_impulse", 200, "In s")
+    let help = "A thruster with a firing valve, behind an isolation valve";
+    unit_kind(
+        "thruster",
+        help,
+        "each pulse's thrust, as a fraction of the rated thrust",
+        make,
+    )
+    .option("thrust", 1.0, "The rated thrust, in N")
+    .option("specific_impulse", 200, "The specific impulse, in s")
 }
 
 fn make(options: &Options) -> Result<ModelBlueprint<Thruster>> {
@@ -58,39 +63,51 @@ fn make(options: &Options) -> Result<ModelBlueprint<Thruster>> {
             Port::input(
                 "fuel",
                 PortType::Line,
-                "High while it has propellant, as it does with no splice",
+                "High while there is propellant. With no splice, there always is",
             ),
-            Port::output("thrust", signals::scalar("N"), "To a mount"),
-            Port::output("flow", signals::scalar("kg/s"), "To a tank"),
+            Port::output(
+                "thrust",
+                signals::scalar("N"),
+                "The thrust, to a mount of a multibody",
+            ),
+            Port::output(
+                "flow",
+                signals::scalar("kg/s"),
+                "The flow of propellant, to a tank",
+            ),
         ],
         variables: variables(),
         failures: &[
             (
                 "stuck_open",
-                "It fires, powered or not, until it is isolated",
+                "The thruster fires, even with no power, until its isolation valve is shut",
             ),
-            ("stuck_closed", "It does not fire"),
+            ("stuck_closed", "The thruster does not fire"),
         ],
-        register_help: "Status bits 1: firing, 2: ordered to, 3: isolated. Order 0: fire for so \
-                        many ms from now, or with 65535 until told. Order 1: 1 shuts the \
-                        isolation valve, and 2 opens it",
+        register_help: "Status bit 1: the thruster is firing. Bit 2: it is ordered to fire. Bit 3: \
+                        it is isolated. Order 0: the milliseconds for which to fire from now, or \
+                        65535 to fire until the next order. Order 1: 1 shuts the isolation valve, \
+                        and 2 opens it",
     })
 }
 
 fn variables() -> Vec<Variable> {
-    let thrust = real_variable("thrust", "N", "What it gives", |thruster: &Thruster, _| {
-        thruster.thrust
-    });
+    let thrust = real_variable(
+        "thrust",
+        "N",
+        "The present thrust",
+        |thruster: &Thruster, _| thruster.thrust,
+    );
     let isolated = model_variable(
         "isolated",
         ValueType::FLAG,
-        "Its isolation valve is shut",
+        "The isolation valve is shut",
         |thruster: &Thruster, _| thruster.is_isolated,
     );
     let pulses = model_variable(
         "pulses",
         ValueType::Integer,
-        "That were ordered",
+        "The number of pulses that have been ordered",
         |thruster: &Thruster, _| thruster.pulse_count,
     );
     vec![

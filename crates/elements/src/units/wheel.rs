@@ -36,15 +36,28 @@ const TORQUE_ORDER: usize = 0;
 
 pub fn kind() -> Kind {
     let help = "A wheel's motor, with friction and limits of torque and speed";
-    unit_kind("reaction_wheel", help, "its speed, in rad/s", make)
-        .option("max_torque", 0.2, "In N m")
-        .option(
-            "max_speed",
-            600,
-            "In rad/s, past which the motor only slows it",
-        )
-        .option("friction", 0.0, "Dry, in N m")
-        .option("damping", 0.0, "Viscous, in N m for each rad/s")
+    unit_kind(
+        "reaction_wheel",
+        help,
+        "the speed that is read, in rad/s",
+        make,
+    )
+    .option(
+        "max_torque",
+        0.2,
+        "The most torque that the motor can give, in N m",
+    )
+    .option(
+        "max_speed",
+        600,
+        "The speed in rad/s beyond which the motor can slow the wheel, but not speed it up",
+    )
+    .option("friction", 0.0, "The dry friction of the bearings, in N m")
+    .option(
+        "damping",
+        0.0,
+        "The viscous friction of the bearings, in N m for each rad/s",
+    )
 }
 
 fn make(options: &Options) -> Result<ModelBlueprint<Wheel>> {
@@ -57,29 +70,37 @@ fn make(options: &Options) -> Result<ModelBlueprint<Wheel>> {
             ..Wheel::default()
         },
         ports: vec![
-            Port::input("motion", signals::joint_motion(), "From its joint"),
-            Port::output("torque", signals::scalar("N m"), "To its joint"),
+            Port::input(
+                "motion",
+                signals::joint_motion(),
+                "The angle and rate of the wheel's joint, from a multibody",
+            ),
+            Port::output(
+                "torque",
+                signals::scalar("N m"),
+                "The net torque, to the wheel's joint in a multibody",
+            ),
         ],
         variables: vec![
             real_variable(
                 "speed",
                 "rad/s",
-                "Against its housing",
+                "The wheel's speed relative to its housing",
                 |wheel: &Wheel, _| wheel.speed,
             ),
             real_variable(
                 "torque",
                 "N m",
-                "On the wheel, with friction",
+                "The net torque on the wheel: the motor's torque less the friction",
                 |wheel: &Wheel, _| wheel.net_torque,
             ),
         ],
         failures: &[
-            ("no_torque", "Its motor gives none"),
-            ("drag", "Its friction is 20 times as large"),
+            ("no_torque", "The motor gives no torque"),
+            ("drag", "The friction is 20 times as large"),
         ],
-        register_help: "1-2: its speed, in 1e-4 rad/s. Order 0: the torque, of which 32767 is \
-                        `max_torque`",
+        register_help: "Readings 1-2: the speed, in units of 1e-4 rad/s. Order 0: the motor's \
+                        torque as a signed number, in which 32767 stands for `max_torque`",
     })
 }
 

@@ -35,17 +35,19 @@ pub(super) fn kind() -> Kind {
         .option(
             "channel",
             (),
-            "The recorder's channel; needed where the recording has several buses",
+            "The recorder's channel to replay. It is needed only if the recording has several \
+             buses",
         )
         .option(
             "terminals",
             (),
-            "The addresses to stand in for; by default all that ever answer",
+            "The addresses of the terminals to stand in for. By default they are all that answer \
+             in the recording",
         )
         .option(
             "repeat",
             false,
-            "A command's responses start again when they run out",
+            "Whether a command's recorded responses start again from the first when they run out",
         )
 }
 
@@ -69,17 +71,17 @@ fn make(options: &Options) -> Result<Blueprint> {
     let variables = [
         counter(
             "responses",
-            "Recorded responses that it has sent",
+            "The number of recorded responses that have been sent",
             |replay: &Replay| replay.state.responses,
         ),
         counter(
             "silences",
-            "Recorded silences that it has kept",
+            "The number of commands left unanswered because they were unanswered in the recording",
             |replay: &Replay| replay.state.silences,
         ),
         counter(
             "unmatched",
-            "Commands for which the recording had nothing left",
+            "The number of commands for which the recording had no response left",
             |replay: &Replay| replay.state.unmatched,
         ),
     ];

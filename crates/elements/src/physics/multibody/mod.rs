@@ -36,34 +36,36 @@ const HOST_NANOS_PER_BODY: u64 = 600;
 
 pub(super) fn kind() -> Kind {
     let empty_map = serde_json::Map::new;
-    let help = "A tree of bodies on a floating base, with no gravity";
+    let help = "A tree of rigid bodies that floats freely, with no gravity";
     let kind = Kind::new("multibody", help, make)
-        .file_option("urdf", "Its links and joints")
+        .file_option("urdf", "The URDF file that describes the links and joints")
         .option(
             "joints",
             empty_map(),
-            "By name: torque, stiffness, rest_angle, damping, friction, limits, acceleration, \
-             angle, rate",
+            "Settings of joints, by the joint's name. Each is a map of torque, stiffness, \
+             rest_angle, damping, friction, limits, acceleration, angle and rate",
         )
         .option(
             "forces",
             Vec::<u8>::new(),
-            "A list of constant loads: link, point, force, torque",
+            "A list of constant loads. Each is a map of link, point, force and torque",
         )
         .option(
             "mounts",
             empty_map(),
-            "Frames for devices, by name: link, point, and rpy or axis",
+            "Frames on which devices are mounted, by name. Each is a map of link, point, and rpy \
+             or axis",
         )
         .option(
             "tanks",
             empty_map(),
-            "Point masses that can drain, by name: link, point, mass",
+            "Point masses that can drain, by name. Each is a map of link, point and mass",
         )
         .option(
             "modes",
             empty_map(),
-            "Flexible modes, by name: link, frequency, damping_ratio, linear, angular",
+            "Flexible modes, by name. Each is a map of link, frequency, damping_ratio, linear and \
+             angular",
         );
     with_integrator_options(kind, "10 ms")
 }

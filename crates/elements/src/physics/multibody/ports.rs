@@ -84,7 +84,11 @@ impl PortList {
             let path = format!("tanks.{name}.contents");
             list.add(
                 Quantity::TankContents { tank },
-                Port::input(path, signals::tank_contents(), "From a tank"),
+                Port::input(
+                    path,
+                    signals::tank_contents(),
+                    "The mass of propellant and its rate of change, from a tank",
+                ),
             );
         }
         list
@@ -98,14 +102,14 @@ impl PortList {
     fn add_tree_ports(&mut self) {
         self.add(
             Quantity::Attitude,
-            state_output("attitude", signals::attitude(), "The root link's"),
+            state_output("attitude", signals::attitude(), "The root link's attitude"),
         );
         self.add(
             Quantity::Rate,
             state_output(
                 "rate",
                 signals::angular_velocity(),
-                "The root link's, in its own frame",
+                "The root link's angular velocity, in its own frame",
             ),
         );
         self.add(
@@ -113,7 +117,8 @@ impl PortList {
             state_output(
                 "inertia",
                 signals::inertia_tensor(),
-                "About the centre of mass, in the root link's frame",
+                "The whole tree's inertia tensor about its centre of mass, in the root link's \
+                 frame",
             ),
         );
         self.add(
@@ -121,7 +126,7 @@ impl PortList {
             Port::output(
                 "acceleration",
                 signals::vector("m/s2", 3),
-                "Of the centre of mass, in the inertial frame",
+                "The acceleration of the centre of mass, in the inertial frame",
             ),
         );
     }
@@ -137,40 +142,63 @@ impl PortList {
         };
         self.add(
             Quantity::JointEffort { joint },
-            Port::input(effort_path, effort_type, "On the child"),
+            Port::input(
+                effort_path,
+                effort_type,
+                "The torque, force or prescribed acceleration that drives the joint's child link",
+            ),
         );
         self.add(
             Quantity::JointMotion { joint },
-            state_output(format!("{path}.motion"), motion_type, "Its angle and rate"),
+            state_output(
+                format!("{path}.motion"),
+                motion_type,
+                "The joint's angle and rate",
+            ),
         );
     }
 
     fn add_mount_ports(&mut self, mount: usize, name: &str) {
-        const IN_MOUNT_FRAME: &str = "In the mount's frame";
         let path = |port_name| format!("mounts.{name}.{port_name}");
         self.add(
             Quantity::MountForce { mount },
-            Port::input(path("force"), signals::vector("N", 3), IN_MOUNT_FRAME),
+            Port::input(
+                path("force"),
+                signals::vector("N", 3),
+                "A force on the mount, in the mount's frame",
+            ),
         );
         self.add(
             Quantity::MountTorque { mount },
-            Port::input(path("torque"), signals::vector("N m", 3), IN_MOUNT_FRAME),
+            Port::input(
+                path("torque"),
+                signals::vector("N m", 3),
+                "A torque on the mount, in the mount's frame",
+            ),
         );
         self.add(
             Quantity::MountThrust { mount },
             Port::input(
                 path("thrust"),
                 signals::scalar("N"),
-                "The force along its z axis",
+                "The force along the mount's z axis",
             ),
         );
         self.add(
             Quantity::MountAttitude { mount },
-            state_output(path("attitude"), signals::attitude(), "The mount's"),
+            state_output(
+                path("attitude"),
+                signals::attitude(),
+                "The mount's attitude",
+            ),
         );
         self.add(
             Quantity::MountRate { mount },
-            state_output(path("rate"), signals::angular_velocity(), IN_MOUNT_FRAME),
+            state_output(
+                path("rate"),
+                signals::angular_velocity(),
+                "The mount's angular velocity, in its own frame",
+            ),
         );
     }
 }

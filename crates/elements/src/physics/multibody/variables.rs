@@ -30,7 +30,7 @@ pub(super) fn all<'a>(
         let mass = state_variable(
             &format!("tanks.{name}.mass"),
             "kg",
-            "What it holds",
+            "The mass in the tank",
             layout.tank_masses + index,
         );
         variables.push(mass.copy_of(format!("tanks.{name}.contents")));
@@ -58,22 +58,34 @@ fn state_variable(name: &str, unit: &str, help: &str, start: usize) -> Variable 
 }
 
 fn root_variables(layout: StateLayout) -> [Variable; 4] {
-    const OF_ORIGIN: &str = "Of the root link's origin, in the inertial frame";
     let mut quaternion = state_variable(
         "quaternion",
         "",
-        "[w, x, y, z], from the root link to the inertial frame",
+        "The root link's attitude as [w, x, y, z], which rotates vectors from its frame to the \
+         inertial frame",
         StateLayout::ATTITUDE,
     );
     quaternion.starting.tolerance = QUATERNION_TOLERANCE;
     [
-        state_variable("position", "m", OF_ORIGIN, StateLayout::POSITION).array(3),
+        state_variable(
+            "position",
+            "m",
+            "The position of the root link's origin, in the inertial frame",
+            StateLayout::POSITION,
+        )
+        .array(3),
         quaternion.array(4),
-        state_variable("velocity", "m/s", OF_ORIGIN, layout.velocity).array(3),
+        state_variable(
+            "velocity",
+            "m/s",
+            "The velocity of the root link's origin, in the inertial frame",
+            layout.velocity,
+        )
+        .array(3),
         state_variable(
             "omega",
             "rad/s",
-            "The root link's rate, in its own frame",
+            "The root link's angular velocity, in its own frame",
             layout.angular_velocity,
         )
         .array(3),
@@ -120,24 +132,29 @@ fn coordinate_variables(
     let position = state_variable(
         &format!("{path}.{position_name}"),
         position_unit,
-        "Never wrapped",
+        "The position of the joint or mode. An angle is never wrapped to one turn",
         StateLayout::COORDINATES + index,
     );
     let rate = state_variable(
         &format!("{path}.rate"),
         &format!("{position_unit}/s"),
-        "Its change in a second",
+        "The rate of change of the joint's or mode's position",
         layout.coordinate_rates + index,
     );
     let effort_path = format!("{path}.{}", effort_name(coordinate));
     let get_effort = move |element: &MultibodyElement, _| element.model.inputs().efforts[index];
-    let effort = Variable::new(&effort_path, ValueType::Real, "What drives it", get_effort)
-        .unit(effort_unit(coordinate))
-        .copy_of(effort_path)
-        .writable(move |element: &mut MultibodyElement, at, value| {
-            element.advance(at.now);
-            element.model.set_effort(index, value.real());
-        });
+    let effort = Variable::new(
+        &effort_path,
+        ValueType::Real,
+        "The torque, force or prescribed acceleration that drives the joint or mode",
+        get_effort,
+    )
+    .unit(effort_unit(coordinate))
+    .copy_of(effort_path)
+    .writable(move |element: &mut MultibodyElement, at, value| {
+        element.advance(at.now);
+        element.model.set_effort(index, value.real());
+    });
     [position, rate, effort]
 }
 
@@ -150,35 +167,40 @@ fn total_variable(name: &str, unit: &str, help: &str, get: fn(&Totals, usize) ->
 
 fn total_variables() -> [Variable; 6] {
     [
-        total_variable("mass", "kg", "Of the whole", |totals, _| totals.mass),
+        total_variable("mass", "kg", "The mass of the whole tree", |totals, _| {
+            totals.mass
+        }),
         total_variable(
             "centre_of_mass",
             "m",
-            "In the root link's frame",
+            "The position of the whole tree's centre of mass, in the root link's frame",
             |totals, axis| totals.centre_of_mass[axis],
         )
         .array(3),
         total_variable(
             "momentum",
             "N s",
-            "In the inertial frame",
+            "The whole tree's momentum, in the inertial frame",
             |totals, axis| totals.momentum[axis],
         )
         .array(3),
         total_variable(
             "angular_momentum",
             "N m s",
-            "About the centre of mass, in the inertial frame",
+            "The whole tree's angular momentum about its centre of mass, in the inertial frame",
             |totals, axis| totals.angular_momentum[axis],
         )
         .array(3),
-        total_variable("kinetic_energy", "J", "Of the whole", |totals, _| {
-            totals.kinetic_energy
-        }),
+        total_variable(
+            "kinetic_energy",
+            "J",
+            "The kinetic energy of the whole tree",
+            |totals, _| totals.kinetic_energy,
+        ),
         total_variable(
             "potential_energy",
             "J",
-            "In springs and modes",
+            "The energy that is stored in the joints' springs and the flexible modes",
             |totals, _| totals.potential_energy,
         ),
     ]
