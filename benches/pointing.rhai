@@ -1,5 +1,5 @@
-// Measures how well the Galileo-like craft points with dynamics on, over the slews of pointing.seqn.
-// docs/galileo.md has the command.
+// Measures how well the Galileo-like craft points with dynamics on, over the slews of
+// pointing.seqn. docs/galileo.md has the command.
 
 // The largest errors so far: three angles in degrees, and the relative change in angular momentum.
 let worst = #{ turn: 0.0, tilt: 0.0, axis: 0.0, momentum: 0.0 };

@@ -1,8 +1,10 @@
-// The computer of AMSAT OSCAR 10, running the recovery program that was sent to it. It prints the downlink.
+// The computer of AMSAT OSCAR 10, running the recovery program that was sent to it. It prints the
+// downlink.
 //
 //   flatsat run scripts/oscar10.rhai --set image=RECOV_20.BIN
 //
-// The image is AMSAT-OSCAR-10/RECOV_20.BIN in the repository amsat-dl/IPS. The program is its 512 bytes at 0x1000.
+// The image is AMSAT-OSCAR-10/RECOV_20.BIN in the repository amsat-dl/IPS. The program is its 512
+// bytes at 0x1000.
 
 // Takes each byte that DMA fetches, and asserts EF1 until the program answers with OUT 5.
 define_element("modulator", #{
@@ -15,9 +17,13 @@ define_element("modulator", #{
             receive: |bytes| {
                 send("taken", 1);
                 this.block.push(bytes[0]);
+                // `recent` holds the last four bytes. The sync word 39 15 ED 30 ends a block.
                 this.recent = (this.recent << 8 | bytes[0]) & 0xFFFFFFFF;
                 if this.recent == 0x3915ED30 {
-                    if this.blocks > 0 { print(`${now() / 1000000} ms: 39 15 ED 30 ${readable(this.block.extract(0, this.block.len() - 4))}`); }
+                    if this.blocks > 0 {
+                        let without_sync = this.block.extract(0, this.block.len() - 4);
+                        print(`${now() / 1000000} ms: 39 15 ED 30 ${readable(without_sync)}`);
+                    }
                     this.blocks += 1;
                     this.block = [];
                 }
@@ -28,7 +34,8 @@ define_element("modulator", #{
     outputs: #{ taken: "line" },
 });
 
-// The program sends its own code between the messages, so this gives the first run of text.
+// Returns the printable ASCII text at the start of a block. The rest of the block is left out,
+// since the program sends its own code between its messages.
 fn readable(bytes) {
     let text = blob();
     for byte in bytes {
@@ -46,7 +53,7 @@ create("clock", "byte_clock", #{ period: "20 ms" });
 create("dma_channel", "dma");
 create("modulator", "modulator");
 
-// The 16K are only partly decoded.
+// The top two address lines are not decoded, so the 16K of RAM appear four times.
 for at in [0x0000, 0x4000, 0x8000, 0xC000] {
     splice("cpu.memory", "ram.bus", #{ at: at });
 }

@@ -1,5 +1,6 @@
-// What breaks imaging.seqn, which passes as it is? Each run draws which heaters an earlier sequence has left on, a few
-// failures, and some flipped bits in the variables of the computer that drives the camera and the platform.
+// A sample campaign, which looks for what can break imaging.seqn, a sequence that passes by itself.
+// Each run chooses at random which heaters start on, a few failures, and some bits to flip in the
+// variables of LLM2A, the computer that drives the camera and the platform.
 
 campaign(#{
     craft: "galileo",

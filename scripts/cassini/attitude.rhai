@@ -1,4 +1,5 @@
-// The commands and flight rules that come with dynamics. The rules look at the true attitude, not at the estimate.
+// The commands and flight rules that `--set dynamics=true` adds. The rules judge the true attitude,
+// which the element `pointing` measures, and not the flight code's estimate.
 
 import "hardware" as hardware;
 import "orders" as orders;
@@ -13,12 +14,17 @@ define_command("TURN", #{
 });
 define_command("UNLOAD_WHEELS", #{ help: "Fires thrusters until the wheels have all but stopped" });
 
-// The gauge takes its target from each turn as CDS_A sends it.
-let turns = `cds_a.ram.data[${hardware::SYMBOLS.TURNS}]`;
-let words = [1, 2, 3].map(|word| `cds_a.ram.data[${hardware::SYMBOLS.TARGET + word}]`);
-when(!unchanged_for(turns, "1 us"), || poke("pointing.target", orders::target(words.map(|word| peek(word)))));
+// Each time that CDS_A sends a turn, it advances a count. The element `pointing` is then given
+// that turn's target, from the three words of the order that CDS_A keeps.
+let turn_count = `cds_a.ram.data[${hardware::SYMBOLS.TURNS}]`;
+let order_paths = [1, 2, 3].map(|offset| `cds_a.ram.data[${hardware::SYMBOLS.TARGET + offset}]`);
+when(!unchanged_for(turn_count, "1 us"), || {
+    let order = order_paths.map(|path| peek(path));
+    poke("pointing.target", orders::target(order))
+});
 
-// Stopping a turn takes 90 s.
+// The error is in degrees, and `closing` is the rate at which it shrinks, in degrees a second.
+// The rule allows 120 s, since a craft that is turning away from a new target needs 90 s to stop.
 let is_astray = value("pointing.error") > 0.5 & value("pointing.closing") < 0.001;
 never("POINTING", held_for(is_astray, "120 s"), #{
     message: "the craft is over 0.5 degree off its target, and has come no closer for 120 s",
@@ -30,6 +36,7 @@ never_while("POINTING", flag("camera.shutter"), value("pointing.error") > 0.1, #
     show: ["pointing.error"],
 });
 
+// These limits are in degrees, degrees a second, per cent and rad/s.
 limit("SUN_AVOID", "pointing.sun_angle", #{ min: 20, blame: "TURN" });
 limit("BODY_RATE", "pointing.speed", #{ max: 0.65 });
 limit("BATTERY_CHARGE", "battery.charge", #{ min: 40 });
@@ -37,10 +44,13 @@ for axis in ["x", "y", "z"] {
     limit("WHEEL_SPEED", `wheel_${axis}.speed`, #{ min: -280, max: 280 });
 }
 
+// Warn of each response of the flight code's fault protection.
 on_change(`cds_a.ram.data[${hardware::SYMBOLS.BACKUP}]`, |backup| {
-    warn(`CDS_A has handed the attitude over to ${hardware::ATTITUDE_COMPUTERS[backup & 1].to_upper()}`);
+    let in_control = hardware::ATTITUDE_COMPUTERS[backup & 1];
+    warn(`CDS_A has handed the attitude over to ${in_control.to_upper()}`);
 });
-for n in 0..6 {
-    let news = `thruster ${n} has been closed off`;
-    on_condition(flag(`thruster${n}.isolated`), || warn(news));
+const THRUSTER_COUNT = 6;
+for number in 0..THRUSTER_COUNT {
+    let message = `thruster ${number} has been closed off`;
+    on_condition(flag(`thruster${number}.isolated`), || warn(message));
 }

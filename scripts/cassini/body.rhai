@@ -1,11 +1,15 @@
-// The body, in cruise at 1 AU, and the units on it. At the start its axes are the inertial ones, and the Sun is along z.
+// Creates the craft's body, in cruise at 1 AU, and its units: the sensors and actuators.
 //
-// The array and the star tracker face z and -z, and the camera x.
+// At the start the body's axes are the inertial axes, and the Sun is along z. The solar array faces
+// z, the star tracker -z, and the camera x. docs/reference/kinds.md gives each option's unit.
 
 const AXES = ["x", "y", "z"];
-const ASTRONOMICAL_UNIT = 149597870700.0;
+const ASTRONOMICAL_UNIT = 149597870700.0; // m
+const SUN_GRAVITATIONAL_PARAMETER = 1.32712440018e20; // m3/s2
+const CIRCULAR_ORBIT_SPEED = 29784.7; // m/s, at 1 AU
 
-// Each is 1.5 m from the centre. The even ones turn the craft forwards about x, y and z, and the odd ones backwards.
+// Each thruster is 1.5 m from the centre. Thrusters 0, 2 and 4 turn the craft forwards about x, y
+// and z, and thrusters 1, 3 and 5 turn it backwards.
 const THRUSTERS = [
     #{ point: [0.0, 0.0, -1.5], axis: [0.0, 1.0, 0.0] },
     #{ point: [0.0, 0.0, -1.5], axis: [0.0, -1.0, 0.0] },
@@ -15,7 +19,7 @@ const THRUSTERS = [
     #{ point: [1.5, 0.0, 0.0], axis: [0.0, -1.0, 0.0] },
 ];
 
-// In the order of their addresses on the attitude bus, from 1.
+// The units' names, in the order of their addresses on the attitude bus, from 1.
 let units = ["gyro", "star_tracker"] + AXES.map(|axis| `wheel_${axis}`);
 let mounts = #{ hub: #{}, tracker: #{ rpy: [PI(), 0.0, 0.0] } };
 for (mount, n) in THRUSTERS {
@@ -24,8 +28,8 @@ for (mount, n) in THRUSTERS {
 }
 units += ["tank", "battery"];
 
-// The same ports, for another program to serve.
-fn create_node(step, thrusters) {
+// Creates a body that another program simulates. It has the ports that the multibody below has.
+fn create_node(step, thruster_count) {
     let vector = |length, unit| #{ type: "vector", length: length, unit: unit };
     let inputs = #{ "mounts.hub.torque": vector.call(3, "N m"), "tanks.hydrazine.contents": vector.call(2, "kg, kg/s") };
     let outputs = #{
@@ -38,7 +42,9 @@ fn create_node(step, thrusters) {
         inputs[`joints.wheel_${axis}.torque`] = #{ type: "signal", unit: "N m" };
         outputs[`joints.wheel_${axis}.motion`] = vector.call(2, "rad, rad/s");
     }
-    for n in 0..thrusters { inputs[`mounts.thruster${n}.thrust`] = #{ type: "signal", unit: "N" }; }
+    for number in 0..thruster_count {
+        inputs[`mounts.thruster${number}.thrust`] = #{ type: "signal", unit: "N" };
+    }
     create("node", "body", #{ period: step, inputs: inputs, outputs: outputs });
 }
 
@@ -64,9 +70,9 @@ if BODY == "node" {
 }
 
 create("orbit", "orbit", #{
-    mu: 1.32712440018e20,
+    mu: SUN_GRAVITATIONAL_PARAMETER,
     position: [0.0, 0.0, -ASTRONOMICAL_UNIT],
-    velocity: [0.0, 29784.7, 0.0],
+    velocity: [0.0, CIRCULAR_ORBIT_SPEED, 0.0],
     step: "10 s",
 });
 create("environment", "sky", #{ sun: [0.0, 0.0, 0.0] });
@@ -89,14 +95,22 @@ splice("array.watts", "battery.supply");
 create("pointing", "pointing", #{ boresight: [1.0, 0.0, 0.0] });
 splice("body.rate", "pointing.rate");
 
-for viewer in ["sunshine", "array", "pointing", "star_tracker"] {
-    splice(if viewer == "star_tracker" { "body.mounts.tracker.attitude" } else { "body.attitude" }, `${viewer}.attitude`);
-    splice("sky.sunlight", `${viewer}.sunlight`);
+// These elements need to know which way they face, and where the Sun is.
+for element in ["sunshine", "array", "pointing", "star_tracker"] {
+    let frame = if element == "star_tracker" { "body.mounts.tracker" } else { "body" };
+    splice(`${frame}.attitude`, `${element}.attitude`);
+    splice("sky.sunlight", `${element}.sunlight`);
 }
 
 for (axis, n) in AXES {
     let wheel = `wheel_${axis}`;
-    create("reaction_wheel", wheel, #{ address: 3 + n, max_torque: 0.4, max_speed: 314, friction: 0.002, damping: 5e-5 });
+    create("reaction_wheel", wheel, #{
+        address: 3 + n,
+        max_torque: 0.4,
+        max_speed: 314,
+        friction: 0.002,
+        damping: 5e-5,
+    });
     splice(`body.joints.${wheel}.motion`, `${wheel}.motion`);
     splice(`${wheel}.torque`, `body.joints.${wheel}.torque`);
 }
@@ -113,5 +127,6 @@ for n in 0..THRUSTERS.len() {
 
 export const UNITS = units;
 
-// Whether the body's state is this craft's to set, and not another program's.
+// Whether a starting value can set the body's state. It cannot if another program supplies the
+// body.
 export const IS_SETTABLE = BODY == "multibody";

@@ -1,17 +1,29 @@
-// How `validate` commands the craft: the records that its flight code takes, the uplink, the clock, and where its
-// state shows what has become of each command. The layouts are those of firmware-samples/cassini.
+// Tells `validate` how to command the craft: how a command becomes a record, how records are
+// uplinked, how the spacecraft clock is written, and where the flight code's RAM shows what has
+// become of each command. The layouts are those of firmware-samples/cassini.
 
 import "hardware" as hardware;
 import "orders" as orders;
 import "telemetry" as telemetry;
 import "../reference/devices" as devices;
 
+// Times are in nanoseconds. An RTI is one period of the real-time interrupt.
 const SECOND = 1_000_000_000;
 const RTI = SECOND / 8;
 
-// Long enough to fill all five queues through the uplink.
+// The boot lasts long enough to fill all five queues through the uplink.
 const BOOT = 8 * SECOND;
 
+// The bits of a record's first word that say what its time counts from.
+const TIME_ORIGINS = #{ zero: 0x00, anchor: 0x10, completion: 0x20 };
+
+// A record gives the place of a command within its RTI in this many steps.
+const STEPS_IN_RTI = 0x8000;
+
+// The flight code's counts of commands wrap at 128.
+const COUNT_MASK = 0x7F;
+
+// The action that writes `count` words of a computer's RAM.
 fn for_memory(args, count) {
     if args.address + count > hardware::RAM {
         throw `the RAM of ${args.computer} ends at 0x${(hardware::RAM - 1).to_hex().to_upper()}`;
@@ -19,11 +31,14 @@ fn for_memory(args, count) {
     [hardware::COMPUTERS.index_of(args.computer.to_lower()), args.address, count, args.value]
 }
 
+// The action that sends a device its frame: the device's name and two words of arguments.
+// On the bus, the devices' addresses follow those of the computers.
 fn for_device(frame) {
-    [hardware::COMPUTERS.len() + hardware::DEVICES.index_of(frame[0]), frame[1], frame[2], 0]
+    let terminal = hardware::COMPUTERS.len() + hardware::DEVICES.index_of(frame[0]);
+    [terminal, frame[1], frame[2], 0]
 }
 
-// A command's device, then its three words of arguments.
+// A command's action: the address of the device that takes it, then three words of arguments.
 fn action(stem, args) {
     switch stem {
         "NO_OP" => [hardware::SYMBOLS.NO_OP, 0, 0, 0],
@@ -35,23 +50,37 @@ fn action(stem, args) {
     }
 }
 
+// Makes the record of ten words that docs/cassini.md lays out under "Uplink record".
 fn encode(command) {
-    let origin = #{ zero: 0x00, anchor: 0x10, completion: 0x20 }[command.from];
-    let time = if origin == 0 { global::BOOT + max(command.nanoseconds, 0) } else { command.nanoseconds };
-    let rtis = (time + global::RTI - 1) / global::RTI;
-    let order = 0x7FFF - (rtis * global::RTI - time) * 0x8000 / global::RTI;
-    // An anchor is the start of the RTI in which a completion was learnt, so a delay from it needs one more.
-    if origin != 0 && time > 0 { rtis += 1; }
+    let origin = global::TIME_ORIGINS[command.from];
+    let counts_from_boot = command.from == "zero";
+    let time = command.nanoseconds;
+    if counts_from_boot { time = global::BOOT + max(time, 0); }
 
-    let action = action(command.stem, command.args);
+    // The time is rounded up to whole RTIs. Within one RTI, an earlier command has a lower order.
+    let rtis = (time + global::RTI - 1) / global::RTI;
+    let rounded_up_by = rtis * global::RTI - time;
+    let order = global::STEPS_IN_RTI - 1 - rounded_up_by * global::STEPS_IN_RTI / global::RTI;
+
+    // The flight code counts a delay from the start of the RTI in which it learnt of the
+    // completion. One more RTI keeps the delay from being too short.
+    if !counts_from_boot && time > 0 { rtis += 1; }
+
+    let arguments = action(command.stem, command.args);
+    let device = arguments.shift();
     let flags = 0;
     if command.waits { flags |= hardware::SYMBOLS.DATED_WAIT; }
     if command.ends_on_failure { flags |= hardware::SYMBOLS.ENDS_ON_FAILURE; }
-    let words = [flags + origin + command.queue, rtis >> 16, rtis & 0xFFFF, order, action.shift(), command.tag] + action;
+    let first_word = flags + origin + command.queue;
+    let words = [first_word, rtis >> 16, rtis & 0xFFFF, order, device, command.tag] + arguments;
+
     let sum = 0;
     for word in words { sum += word; }
+    let checksum = 0xFFFF - sum;
+
+    // Each word goes high byte first. A blob keeps the low eight bits of what is pushed.
     let record = blob();
-    for word in words + [0xFFFF - sum] {
+    for word in words + [checksum] {
         record.push(word >> 8);
         record.push(word);
     }
@@ -62,19 +91,23 @@ fn word_path(computer, address) {
     `${computer}.ram.data[${address}]`
 }
 
+// Sends a record if its queue on board has room, and returns whether it was sent.
 fn deliver(command) {
     let queue = hardware::SYMBOLS.QUEUES + hardware::SYMBOLS.QUEUE_WORDS * command.queue;
     let taken = peek(word_path("cds_a", queue + hardware::SYMBOLS.TAKEN));
-    let has_room = ((command.index - taken) & 0xFFFF) < hardware::SYMBOLS.QUEUE_RECORDS;
+    let queued = (command.index - taken) & 0xFFFF;
+    let has_room = queued < hardware::SYMBOLS.QUEUE_RECORDS;
     if has_room { inject("uplink.send", command.bytes); }
     has_room
 }
 
-// Seconds, and 256ths of a second.
+// Writes the spacecraft clock: the seconds since boot, a dot, and the 256ths of a second.
 fn clock(nanoseconds) {
     let time = max(global::BOOT + nanoseconds, 0);
     let padded = |number, digits| `000000000${number}`.sub_string(-digits);
-    `${padded.call(time / global::SECOND, 10)}.${padded.call(time % global::SECOND * 256 / global::SECOND, 3)}`
+    let seconds = time / global::SECOND;
+    let fraction = time % global::SECOND * 256 / global::SECOND;
+    `${padded.call(seconds, 10)}.${padded.call(fraction, 3)}`
 }
 
 if hardware::DYNAMICS { import "starting"; }
@@ -95,12 +128,17 @@ mission(#{
     state: |values| telemetry::state(values),
 });
 
-// A computer sets a tag in its RAM, and then advances a count.
-fn follow(computer, count, tag, report) {
+// To show what has become of a command, a computer stores the command's tag in its RAM, and then
+// advances a count. This calls `report` with the tag each time that the count advances by one.
+fn follow(computer, count_symbol, tag_symbol, report) {
     let symbols = hardware::ATTITUDE_SYMBOLS + hardware::SYMBOLS;
-    let counter = word_path(computer, symbols[count]);
-    on_change([counter, word_path(computer, symbols[tag])], |seen| {
-        if seen[0] == ((previous(counter) + 1) & 0x7F) { report.call(seen[1]); }
+    let count_path = word_path(computer, symbols[count_symbol]);
+    let tag_path = word_path(computer, symbols[tag_symbol]);
+    let count_mask = global::COUNT_MASK;
+    on_change([count_path, tag_path], |count_and_tag| {
+        if count_and_tag[0] == ((previous(count_path) + 1) & count_mask) {
+            report.call(count_and_tag[1]);
+        }
     });
 }
 
@@ -117,4 +155,6 @@ if hardware::DYNAMICS {
 }
 follow("cds_a", "NO_OPS", "NO_OP_TAG", |tag| command_executed(tag));
 follow("cds_a", "COMPLETIONS", "COMPLETED_TAG", |tag| command_completed(tag));
-follow("cds_a", "REJECTIONS", "REJECTED_TAG", |tag| command_rejected(tag, "a bad checksum, or a full queue"));
+follow("cds_a", "REJECTIONS", "REJECTED_TAG", |tag| {
+    command_rejected(tag, "a bad checksum, or a full queue")
+});

@@ -2,11 +2,14 @@
 //
 //   --set scrub=true             the processors checksum their code between interrupts, instead of idling
 //   --set monitors=true          monitors halt the run at an anomaly of the flight code
-//   --set dynamics=true          the attitude computers fly a body with wheels, thrusters and a boom. And then:
-//   --set aacs=functional        they are a model in Rhai, and not `bit_level` 1750As
-//   --set attitude_link=bypass   they reach their units at once, and not over the `bus`
-//   --set step="1/32 s"          the body's step
-//   --set body=node              another program supplies the body, through the hub
+//   --set dynamics=true          the attitude computers fly a body with wheels, thrusters and a boom
+//
+// These parameters need dynamics:
+//
+//   --set aacs=functional        the attitude computers are a model in Rhai, instead of 1750As
+//   --set attitude_link=bypass   they reach their sensors and actuators directly, with no bus
+//   --set step="1/32 s"          the body is integrated with this step
+//   --set body=node              another program supplies the body (see docs/cosimulation.md)
 
 import "hardware" as hardware;
 import "commanding";
@@ -14,7 +17,9 @@ import "effects";
 import "../reference/dictionary" as dictionary;
 import "../reference/rules" as rules;
 
-dictionary::define_memory_commands(hardware::COMPUTERS.map(|name| name.to_upper()), hardware::RAM - 1, "word");
+let computer_names = hardware::COMPUTERS.map(|name| name.to_upper());
+let last_address = hardware::RAM - 1;
+dictionary::define_memory_commands(computer_names, last_address, "word");
 
 for name in hardware::COMPUTERS {
     rules::watch_heartbeat(name.to_upper(), `${name}.ram`, hardware::SYMBOLS.HEARTBEAT);

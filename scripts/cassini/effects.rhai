@@ -4,19 +4,22 @@ import "hardware" as hardware;
 import "orders" as orders;
 import "../reference/effects" as reference;
 
-// In degrees. The attitude computer takes a turn to have ended at 0.03 by its own estimate.
+// A turn must come within this many degrees of its target. The attitude computer ends a turn when
+// its own estimate is within 0.03 degree.
 const ON_TARGET = 0.1;
 
-// In rad/s. An unloading leaves each wheel under 2, and a turn beside it can add a little.
+// An unloading must bring each wheel under this speed, in rad/s. It leaves a wheel under 2 rad/s,
+// but a turn at the same time can add a little.
 const UNLOADED = 10.0;
 
-// Whether the true attitude is that of a turn, which the gauge has taken for its target.
+// The condition that the element `pointing` has this turn's target, and that the craft is on it.
 fn has_turned(args) {
-    let state = value("pointing.error") <= global::ON_TARGET;
-    for (part, n) in orders::target(orders::turn(args.roll, args.pitch, args.yaw)) {
-        state = state & value(`pointing.target[${n}]`) == part;
+    let target = orders::target(orders::turn(args.roll, args.pitch, args.yaw));
+    let condition = value("pointing.error") <= global::ON_TARGET;
+    for (component, index) in target {
+        condition = condition & value(`pointing.target[${index}]`) == component;
     }
-    state
+    condition
 }
 
 fn is_unloaded(axis) {
@@ -30,7 +33,7 @@ if hardware::DYNAMICS {
     // A half turn takes some 11 minutes.
     command_effect("TURN", |args| #{ state: has_turned(args), within: "900 s", occupies: "attitude" });
 
-    // An unloading lasts at most 360 s. Its wheels slow down only once any turn has ended.
+    // An unloading lasts at most 360 s. The wheels slow down only once any turn has ended.
     command_effect("UNLOAD_WHEELS", |args| #{
         state: is_unloaded("x") & is_unloaded("y") & is_unloaded("z"),
         within: "900 s",
@@ -39,7 +42,8 @@ if hardware::DYNAMICS {
 
     activity("a turn", value("pointing.error") > ON_TARGET, #{ blame: "TURN" });
 
-    // The computer that is in control counts an unloading down in every RTI.
+    // The computer in control counts down the RTIs that an unloading has left. A count that has
+    // stopped was left behind by a computer that has died or lost control.
     for computer in hardware::ATTITUDE_COMPUTERS {
         let in_ram = `${computer}.ram.data[${hardware::ATTITUDE_SYMBOLS.UNLOADING}]`;
         let count = if hardware::IS_FUNCTIONAL { `${computer}.cpu.unloading` } else { in_ram };

@@ -1,4 +1,5 @@
-// The monitors that suit this flight code, all of which halt the run. It uses no stack.
+// The monitors that `--set monitors=true` turns on, all of which halt the run. There is no stack
+// monitor, since this flight code uses no stack.
 
 import "hardware" as hardware;
 import "monitors/bus_errors" as bus_errors;
@@ -10,6 +11,7 @@ bus_errors::watch("bus");
 if !hardware::IS_BYPASSED { bus_errors::watch("attitude_bus"); }
 
 for computer in hardware::COMPUTERS {
+    // A functional model runs no instructions, so there is nothing to watch.
     if hardware::IS_FUNCTIONAL && computer in hardware::ATTITUDE_COMPUTERS { continue; }
     code_write::watch(computer);
     wild_code::watch(computer);

@@ -1,4 +1,6 @@
-// What goes with a starting attitude or wheel speed, so that the craft begins there and holds it.
+// When the user gives a starting attitude or wheel speed, this sets the other variables that must
+// agree with it, so that the craft begins in that state and holds it. Each function returns a map
+// from the paths of variables to their values.
 
 import "body" as body;
 import "hardware" as hardware;
@@ -8,46 +10,52 @@ fn ram_at(computer, address) {
     `${computer}.ram.data[0x${address.to_hex().to_upper()}]`
 }
 
-// The attitude computers aim at it, and CDS_A keeps it for a handover.
-fn aiming_at(target) {
+// Makes both attitude computers aim at the quaternion `target`. CDS_A gets the same target as an
+// order, which it sends again if it hands control over to the other computer.
+fn values_for_target(target) {
     let inverse = [target[0], -target[1], -target[2], -target[3]];
     let values = #{};
     for computer in hardware::ATTITUDE_COMPUTERS {
         if hardware::IS_FUNCTIONAL {
             values[`${computer}.cpu.from_target`] = inverse;
         } else {
-            values[ram_at(computer, hardware::ATTITUDE_SYMBOLS.FROM_TARGET)] = orders::float_words(inverse);
+            let path = ram_at(computer, hardware::ATTITUDE_SYMBOLS.FROM_TARGET);
+            values[path] = orders::float_words(inverse);
         }
     }
     let order = orders::turn_to(target);
+    // The 1750A numbers a word's bits from the top.
     order[2] |= 0x8000 >> hardware::SYMBOLS.RESUME_BIT;
     values[ram_at("cds_a", hardware::SYMBOLS.TARGET + 1)] = order;
     values
 }
 
-// The computer in control knows the attitude, and forgets what its star tracker saw during the boot.
-fn knowing(attitude) {
+// Makes `attitude` the estimate of AACS_A, which is in control at the start. It also discards the
+// star tracker's last reading, which was taken during the boot, at the old attitude.
+fn values_for_estimate(attitude) {
     let values = #{};
     values[ram_at("aacs_a", hardware::ATTITUDE_SYMBOLS.TRACKER)] = 0;
     if hardware::IS_FUNCTIONAL {
         values["aacs_a.cpu.estimate"] = attitude;
     } else {
-        values[ram_at("aacs_a", hardware::ATTITUDE_SYMBOLS.ESTIMATE)] = orders::float_words(attitude);
+        let path = ram_at("aacs_a", hardware::ATTITUDE_SYMBOLS.ESTIMATE);
+        values[path] = orders::float_words(attitude);
     }
     values
 }
 
-on_starting_value("pointing.target", |target, given| aiming_at(orders::normalized(target)));
+on_starting_value("pointing.target", |target, given_paths| values_for_target(orders::normalized(target)));
 
 if body::IS_SETTABLE {
-    on_starting_value("body.quaternion", |quaternion, given| {
+    on_starting_value("body.quaternion", |quaternion, given_paths| {
         let attitude = orders::normalized(quaternion);
-        if "pointing.target" in given { return knowing(attitude); }
-        knowing(attitude) + aiming_at(attitude) + #{ "pointing.target": attitude }
+        if "pointing.target" in given_paths { return values_for_estimate(attitude); }
+        let values = values_for_estimate(attitude) + values_for_target(attitude);
+        values + #{ "pointing.target": attitude }
     });
     for axis in ["x", "y", "z"] {
         let joint = `body.joints.wheel_${axis}.rate`;
-        on_starting_value(`wheel_${axis}.speed`, |speed, given| {
+        on_starting_value(`wheel_${axis}.speed`, |speed, given_paths| {
             let values = #{};
             values[joint] = speed;
             values

@@ -1,4 +1,5 @@
-// The packets that CDS_A sends, as cds.asm and attitude.inc in firmware-samples/cassini lay them out.
+// Defines the packets that CDS_A sends, and works out a starting state from their values.
+// The layouts are those of cds.asm and attitude.inc in firmware-samples/cassini.
 
 import "hardware" as hardware;
 import "orders" as orders;
@@ -6,7 +7,8 @@ import "../reference/telemetry" as reference;
 
 const RTIS_A_SECOND = 8.0;
 
-// A craft that is further than this from its target, in degrees, is turning, and its report is soon out of date.
+// A craft that is more than this many degrees from its target is taken to be turning, so the
+// attitude in its report is already out of date.
 const ON_TARGET = 0.25;
 
 let fields = [
@@ -47,7 +49,7 @@ define_packet("TAPE_POSITION", #{
         + checksum("TAPE"),
 });
 
-// A unit's status word, and then one of its readings.
+// The fields for the status word of a unit (a sensor or actuator), and for one of its readings.
 fn unit_reading(name, bits, scale, unit, help) {
     [
         reference::spare(15),
@@ -61,8 +63,8 @@ let report = [
     #{ name: "IN_CONTROL", bits: 16, values: hardware::ATTITUDE_COMPUTERS.map(|name| name.to_upper()) },
     reference::count("SILENCE", 16, "Not 0 while the control law has not been heard"),
 ];
-for n in 1..=3 {
-    report.push(reference::count(`TARGET_${n}`, 16, "A word of the order for the last turn"));
+for word in 1..=3 {
+    report.push(reference::count(`TARGET_${word}`, 16, "A word of the order for the last turn"));
 }
 report += [
     reference::flag("REPORT_VALID", "The computer in control has made a report"),
@@ -72,7 +74,8 @@ report += [
     reference::count("ORDERS", 7, "Carried out, modulo 128"),
 ];
 for part in ["W", "X", "Y", "Z"] {
-    report.push(#{ name: `QUATERNION_${part}`, bits: 32, type: "float1750a", help: "The estimate, from the body to the stars" });
+    let help = "The estimate, from the body to the stars";
+    report.push(#{ name: `QUATERNION_${part}`, bits: 32, type: "float1750a", help: help });
 }
 for axis in ["X", "Y", "Z"] {
     report.push(#{ name: `RATE_${axis}`, bits: 32, type: "signed", scale: 1e-9, unit: "rad/s", help: "By the gyro" });
@@ -89,27 +92,33 @@ define_packet("ATTITUDE", #{
     fields: report + checksum("ATTITUDE"),
 });
 
-// The seconds from the reading in a slow packet to the last engineering packet, or () if that is not recent.
-fn age_of(values, ticks) {
-    if ticks !in values { return; }
-    let age = (values.TICKS - values[ticks]) / global::RTIS_A_SECOND;
+// The age in seconds of a tape or attitude packet, at the time of the last engineering packet.
+// `ticks_field` names the packet's count of RTIs. Returns () if the packet is missing or stale.
+fn age_of(values, ticks_field) {
+    if ticks_field !in values { return; }
+    let age = (values.TICKS - values[ticks_field]) / global::RTIS_A_SECOND;
     if reference::is_recent(age) { age }
 }
 
 // Whether the craft is holding `attitude`, and has had no order since its report.
 fn is_holding(values, attitude) {
     let target = orders::target([values.TARGET_1, values.TARGET_2, values.TARGET_3]);
-    let overlap = 0.0;
-    for part in 0..4 { overlap += target[part] * attitude[part]; }
-    let off_target = 2.0 * acos(min(abs(overlap), 1.0)).to_degrees();
+    // The dot product of two quaternions is the cosine of half the angle between the attitudes.
+    let dot_product = 0.0;
+    for part in 0..4 { dot_product += target[part] * attitude[part]; }
+    let off_target = 2.0 * acos(min(abs(dot_product), 1.0)).to_degrees();
+    // The low seven bits of an attitude computer's status count its orders.
     let orders_now = values[`${values.IN_CONTROL}_STATUS`] & 0x7F;
     !values.UNLOADING && off_target < global::ON_TARGET && orders_now == values.ORDERS
 }
 
+// The starting values that the attitude packet gives. Each is () until the packet proves to have
+// it.
 fn body_state(values) {
     let variables = #{ "body.quaternion": (), "body.omega": (), "tank.mass": (), "battery.charge": () };
     for axis in ["x", "y", "z"] { variables[`body.joints.wheel_${axis}.rate`] = (); }
-    if age_of(values, "ATTITUDE_TICKS") == () || !values.REPORT_VALID || values.SILENCE != 0 { return variables; }
+    if age_of(values, "ATTITUDE_TICKS") == () { return variables; }
+    if !values.REPORT_VALID || values.SILENCE != 0 { return variables; }
 
     if values.FUEL_VALID { variables["tank.mass"] = values.FUEL; }
     if values.BATTERY_VALID { variables["battery.charge"] = min(values.BATTERY, 100.0); }
@@ -127,7 +136,8 @@ fn body_state(values) {
     variables
 }
 
-// For `validate --state`. A value that the packets lack, or that was changing, is ().
+// Gives `validate --state` a map of starting values, from the last value of each telemetry field.
+// A variable is () if the packets lack it, or if it was changing when they ended.
 fn state(values) {
     let variables = reference::variables(values, "");
     let age = age_of(values, "TAPE_TICKS");

@@ -1,7 +1,8 @@
-// A functional attitude computer, which keeps the stator still and points the scan platform. It knows the craft only
-// by its units' registers. To the data system it looks like a `scan_platform`.
+// A model of an attitude computer. It holds the stator (the craft's despun section) still, and
+// points the scan platform. It senses and drives the body only through the registers of its units:
+// a gyro and three gimbals. To the data system it looks like the built-in kind `scan_platform`.
 
-// Where the units' registers begin. The axes are cone and clock.
+// The address at which each unit's registers begin. Every pair in this script is cone, then clock.
 export const GYRO = 0;
 export const BEARING = 32;
 export const AXES = [64, 96];
@@ -9,10 +10,10 @@ export const AXES = [64, 96];
 // The largest angle of each axis, in degrees.
 export const LIMITS = [180.0, 359.0];
 
-// Of every encoder, in a turn.
+// How many counts each encoder gives in a full turn.
 export const COUNTS = 1 << 24;
 
-// A gimbal's orders.
+// The registers of a gimbal that take an angle to go to, and a rate to run at.
 const GO_TO = 16;
 const RUN_AT = 18;
 
@@ -22,38 +23,46 @@ const CYCLES_A_SECOND = 15;
 const PROPORTIONAL = 1.0;
 const INTEGRAL = 0.25;
 
-// The most that the loop may change the bearing's rate, in rad/s. More would saturate its motor, and be unstable.
+// The most that the loop may change the bearing's rate, in rad/s. More would saturate its motor,
+// and be unstable.
 const MAX_CORRECTION = 0.005;
 
 // An axis that is slower than this, in deg/s, has stopped.
 const STILL = 0.005;
 
-// Takes a unit's readings anew, and gives the signed pair of words at `register`, or () if it does not answer.
+// Returns the signed number in two of a unit's registers, or () if the unit does not answer.
 fn reading(unit, register) {
+    // Reading the status word makes the unit take new readings. Bit 0 says that it is powered.
     if (read("units", unit) & 1) == 0 { return; }
     let high = read("units", unit + register);
+    // The XOR and the subtraction extend the sign of the high word.
     ((high ^ 0x8000) - 0x8000) * 0x10000 + read("units", unit + register + 1)
 }
 
+// Writes an angle in turns, or a rate in turns a second, to two registers of a gimbal.
 fn give_order(register, turns) {
     let counts = (turns * global::COUNTS).round().to_int();
     write("units", register, (counts >> 16) & 0xFFFF);
     write("units", register + 1, counts & 0xFFFF);
 }
 
-// The faster the bearing runs, the more the stator turns back.
+// Holds the stator's angle at zero by a proportional-integral loop. Running the bearing faster
+// turns the stator backwards. `this.trim` is the integral term, in rad/s.
 fn despin() {
+    // Registers 5 and 6 of the gyro hold the rate about the spin axis, in 1e-9 rad/s.
     let rate = reading(global::GYRO, 5) ?? 0;
     this.stator_angle += rate * 1e-9 / global::CYCLES_A_SECOND;
     let wanted = this.trim + global::PROPORTIONAL * this.stator_angle;
     let correction = max(-global::MAX_CORRECTION, min(wanted, global::MAX_CORRECTION));
+    // The integral stands still while the correction is at its limit, so that it does not wind up.
     if correction == wanted {
         this.trim += global::INTEGRAL * this.stator_angle / global::CYCLES_A_SECOND;
     }
     give_order(global::BEARING + global::RUN_AT, (this.options.spin_rate + correction) / (2.0 * PI()));
 }
 
-// An encoder that does not answer is taken to be where it last was.
+// Reads each axis's angle from registers 1 and 2 of its gimbal, and rounds it to 0.01 degree for
+// the variables `cone` and `clock`. If a gimbal does not answer, its last angle is kept.
 fn read_encoders() {
     let is_still = true;
     for (unit, axis) in global::AXES {
@@ -68,7 +77,8 @@ fn read_encoders() {
     this.moving = !is_still;
 }
 
-// The orders are given in every cycle, since a gimbal forgets them at a reset.
+// Orders both gimbals to their targets, and sends the status word that the port `status` describes.
+// The orders are repeated in every cycle, since a gimbal forgets them at a reset.
 fn point_platform() {
     for (unit, axis) in global::AXES {
         give_order(unit + global::GO_TO, this.target[axis] / 360.0);
@@ -78,17 +88,20 @@ fn point_platform() {
     send("status", (this.commands & 0x7F) | busy | (this.target[0].to_int() << 8) | (this.target[1].to_int() << 16));
 }
 
-// The readouts follow in steps, so they are given no rate.
+// Sends both angles to the readouts. Their rates are given as 0, so a readout holds each angle
+// until the next one comes.
 fn show_angles() {
     send("cone_motion", [this.cone, 0.0]);
     send("clock_motion", [this.clock, 0.0]);
 }
 
+// Rounds an angle to 0.01 degree.
 fn in_hundredths(degrees) {
     (degrees * 100.0).round().to_int() / 100.0
 }
 
-// An angle that has been poked is where the computer believes that axis to be, and where it holds it.
+// After a poke of `cone` or `clock`, the computer takes the new value both as that axis's present
+// angle and as its target.
 fn take_poked_angles() {
     for (angle, axis) in [this.cone, this.clock] {
         if angle == in_hundredths(this.angles[axis]) { continue; }
@@ -101,14 +114,19 @@ fn take_poked_angles() {
     this.show_angles();
 }
 
+// Takes a command of three big-endian words: the tag, and the cone and clock angles in degrees.
 fn take_frame(frame) {
     if frame.len() != 6 { return; }
     this.commands += 1;
     this.tag = frame[0] * 256 + frame[1];
-    this.target = [min(frame[2] * 256.0 + frame[3], global::LIMITS[0]), min(frame[4] * 256.0 + frame[5], global::LIMITS[1])];
+    this.target = [
+        min(frame[2] * 256.0 + frame[3], global::LIMITS[0]),
+        min(frame[4] * 256.0 + frame[5], global::LIMITS[1]),
+    ];
     this.point_platform();
 }
 
+// Starts the timers. The first start takes the angles from the options, and a reset keeps them.
 fn begin_cycles() {
     if this.target == [] {
         this.target = [this.options.cone.to_float(), this.options.clock.to_float()];

@@ -7,7 +7,10 @@ let computers = [];
 for string in hardware::STRINGS {
     computers += hardware::MODULES.map(|part| part.title + string.to_upper());
 }
-reference::define_memory_commands(computers, 0x7FFF, "byte");
+
+// This is the end of an HLM's RAM. commanding.rhai refuses addresses beyond an LLM's smaller RAM.
+const LAST_ADDRESS = 0x7FFF;
+reference::define_memory_commands(computers, LAST_ADDRESS, "byte");
 
 define_command("SCAN_SLEW", #{
     help: "Moves the scan platform, in place of any slew under way",

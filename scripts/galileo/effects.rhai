@@ -10,25 +10,28 @@ command_effect("PRIME", |args| {
     reference::at_once(value("prime.output") == 1 << bit)
 });
 
-// The longest slew takes 359 s. Each axis must also set out, or one that is stuck would go unseen in a slew that the
-// next replaces.
+// The longest slew takes 359 s. Each axis must also start to move within 5 s, unless it is already
+// on target. Otherwise a stuck axis would go unnoticed whenever a later slew replaces this one.
 command_effect("SCAN_SLEW", |args| {
     let arrived = value("platform.cone") == args.cone & value("platform.clock") == args.clock;
     let effects = [#{ state: arrived & !flag("platform.moving"), within: "400 s", occupies: "platform" }];
     for axis in ["cone", "clock"] {
         let angle = `platform.${axis}`;
-        let has_set_out = value(angle) == args[axis] | !unchanged_for(angle, "0.5 s");
-        effects.push(#{ state: has_set_out, within: "5 s", occupies: "platform" });
+        let has_started = value(angle) == args[axis] | !unchanged_for(angle, "0.5 s");
+        effects.push(#{ state: has_started, within: "5 s", occupies: "platform" });
     }
     effects
 });
 
 activity("a slew", flag("platform.moving"), #{ blame: "SCAN_SLEW" });
 
-// An HLM keeps a ring of the fills that are under way. None lasts more than 5 s, so one that is older was left by an
-// HLM that has died, and will never end.
+// An HLM keeps its unfinished fills in a ring buffer, which is empty when its head equals its tail.
+// No fill lasts more than 5 s. So if the tail has not moved for 6 s, the HLM has died, and the
+// flight does not wait for it.
 for string in hardware::STRINGS {
     let ends = ["FILL_HEAD", "FILL_TAIL"].map(|name| `${string}.hlm.ram.data[${hardware::SYMBOLS[name]}]`);
-    let is_filling = test(ends, |ends| ends[0] != ends[1]) & !unchanged_for(ends[1], "6 s");
+    let has_fills = test(ends, |head_and_tail| head_and_tail[0] != head_and_tail[1]);
+    let tail = ends[1];
+    let is_filling = has_fills & !unchanged_for(tail, "6 s");
     activity(`a fill in string ${string.to_upper()}`, is_filling, #{ blame: "MEM_FILL" });
 }

@@ -1,4 +1,7 @@
-// The data system and the devices.
+// Creates the craft's computers, buses and devices, and wires them together.
+//
+// There are two redundant strings, A and B. Each has a high-level module (HLM), which runs the
+// sequence, and two low-level modules (LLMs). Only the prime string's LLMs drive the devices.
 //
 //   uplink --+--> a.hlm ==bus== a.llm1 --> power, recorder
 //            |             \=== a.llm2 --> camera, platform
@@ -9,12 +12,13 @@ import "../reference/devices" as devices;
 const FIRMWARE = "../../firmware-samples/galileo";
 const SCRUB = parameter("scrub", false);
 
-// The positions that a bus reads at an LLM, each with the port that gives it.
+// The positions that an HLM can read from an LLM over the bus. `source` is the port that gives
+// each.
 const TAPE = #{ name: "tape", unit: "s", source: "recorder.motion" };
 const CONE = #{ name: "cone", unit: "deg", source: "platform.cone_motion" };
 const CLOCK = #{ name: "clock", unit: "deg", source: "platform.clock_motion" };
 
-// In the order of their terminals on the bus, which count from 1.
+// The modules of a string, in the order of their addresses on its bus, from 1. `ram` is in bytes.
 export const MODULES = [
     #{ name: "hlm", title: "HLM1", ram: 0x8000, devices: [], readouts: [] },
     #{ name: "llm1", title: "LLM1", ram: 0x4000, devices: ["power", "recorder"], readouts: [TAPE] },
@@ -23,13 +27,16 @@ export const MODULES = [
 
 export const STRINGS = ["a", "b"];
 
-// Where an HLM's bus adapter, and not its processor, finds the register that makes its string prime.
+// A write to this address of an HLM's bus adapter makes that string prime. The HLM's processor can
+// reach the address only over the bus.
 export const CLAIM = 0xF000;
 
 // Where an LLM's bus adapter finds the readouts of its devices' positions.
 const READOUTS = 0x7100;
 
-// What every module has: a processor with its RAM and flight code, the RTI, a pacer and a bus adapter.
+// Creates what every module has: a processor, RAM with the flight code in the file `source`, an
+// input for the real-time interrupt (RTI), a timer of 2 ms that paces commands, and a bus adapter.
+// Returns the flight code's symbols.
 fn computer(options, source) {
     create("cdp1802", "cpu", #{ clock: "1.6128 MHz" });
     create("ram", "ram", #{ size: global::MODULES[options.number].ram });
@@ -56,6 +63,7 @@ define_assembly("high_level_module", #{
     build: |options| {
         symbols = computer(options, "hlm.asm");
 
+        // There are two bulk memories. The bus adapter can also reach the second.
         create("ram", "bum", #{ size: 0x4000 });
         create("ram", "dbum", #{ size: 0x2000 });
         splice("cpu.memory", "bum.bus", #{ at: 0x8000 });
@@ -69,6 +77,8 @@ define_assembly("high_level_module", #{
         splice("controller.memory", "ram.bus");
         splice("cpu.io", "controller.registers", #{ at: 3 });
 
+        // The uplink's bytes go into a ring buffer by DMA. The ring appears twice in a row, so that
+        // DMA can run past its end until the flight code moves the pointer back.
         create("dma_channel", "decoder");
         create("ram", "ring", #{ size: 256 });
         splice("decoder.dma_in", "cpu.dma_in");
@@ -78,6 +88,7 @@ define_assembly("high_level_module", #{
         create("serial", "downlink", #{ baud: 2400 });
         splice("cpu.io", "downlink.registers", #{ at: 5, size: 1 });
 
+        // These ports show the progress of each string's memory commands.
         create("io_port", "from_a");
         create("io_port", "from_b");
         splice("cpu.io", "from_a.registers", #{ at: 6 });
@@ -93,10 +104,12 @@ define_assembly("low_level_module", #{
         computer(options, "llm.asm");
         create("command_port", "commands", #{ outputs: 2, enabled: false });
         splice("cpu.io", "commands.registers", #{ at: 3 });
+        // The processor reads two bytes of status from each of the module's two devices.
         for n in 0..2 {
             create("io_port", `status${n}`, #{ bits: 32 });
             splice("cpu.memory", `status${n}.registers`, #{ at: 0x7000 + 2 * n, size: 2 });
         }
+        // Each readout has three bytes.
         for (readout, n) in MODULES[options.number].readouts {
             create("readout", readout.name, #{ unit: readout.unit });
             splice("adapter.memory", `${readout.name}.registers`, #{ at: READOUTS + 3 * n });
@@ -119,6 +132,7 @@ define_assembly("string", #{
 create("clock", "rti", #{ period: "1/15 s" });
 create("serial", "uplink", #{ baud: 19200, queue: 65536 });
 
+// Sets the relay. Bit 0 of `mask` lets string A drive the devices, and bit 1 string B.
 fn select_strings(mask) {
     this.output = mask & 3;
     send("out0", mask & 1);
@@ -160,7 +174,8 @@ for (string, number) in STRINGS {
         }
         for (device, n) in part.devices {
             splice(`${name}.commands.out${n}`, `${device}.command`, #{ latency: "20 us" });
-            // Status lines are filtered. Their delay is also how far one string can run ahead of the other.
+            // A status arrives 50 ms late, as through a filter. That latency also lets the
+            // simulation run one string up to 50 ms ahead of the other.
             splice(`${device}.status`, `${name}.status${n}.input`, #{ latency: "50 ms" });
         }
         for readout in part.readouts {
@@ -169,14 +184,15 @@ for (string, number) in STRINGS {
     }
 }
 
-// Both strings hear of either's memory commands in the same RTI, which keeps their sequencers in step.
+// Each HLM tells both HLMs, itself included, of its memory commands, with the same delay. So both
+// learn of them in the same RTI, which keeps the two sequencers in step.
 for from in STRINGS {
     for to in STRINGS {
         splice(`${from}.hlm.memory_commands`, `${to}.hlm.from_${from}.input`, #{ latency: "100 ms" });
     }
 }
 
-// The computers do the work. The rest is too little to be worth a thread of its own.
+// Each string may run on a thread of its own. The other elements do little work, and share one.
 schedule(parallel(["a", "b", serial(["rti", "uplink", "prime", "power", "platform"])]), "1 s");
 
 export const SYMBOLS = symbols;

@@ -1,4 +1,4 @@
-// The monitors that suit this flight code, all of which halt the run.
+// The monitors that `--set monitors=true` turns on, all of which halt the run.
 
 import "hardware" as hardware;
 import "monitors/bus_errors" as bus_errors;
@@ -15,6 +15,7 @@ for string in hardware::STRINGS {
         code_write::watch(computer);
         wild_code::watch(computer);
         overrun::watch(computer, `${computer}.rti`);
+        // Register 2 is the stack pointer. STACK and VARS are symbols of the flight code.
         stack::watch(computer, 2, "STACK-0xFF", "STACK");
         unwritten::watch(`${computer}[VARS..STACK+1]`);
     }

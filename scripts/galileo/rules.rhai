@@ -12,8 +12,8 @@ never_while("SMEAR", flag("camera.shutter"), slewing, #{
 
 limit("SUN_AVOID", "platform.cone", #{ min: 20, blame: "SCAN_SLEW" });
 
-// With dynamics `platform.cone` is an encoder's reading, which can be wrong. The true angle is allowed 0.1 degree for
-// the servo's error, and is judged only while the reading breaks no rule.
+// With dynamics `platform.cone` is an encoder's reading, which can be wrong. The true angle is
+// allowed 0.1 degree for the servo's error, and is judged only while the reading breaks no rule.
 if parameter("dynamics", false) {
     let is_truly_near = value("body.joints.cone.angle") < 19.9.to_radians();
     never("SUN_AVOID", is_truly_near & value("platform.cone") >= 20, #{
@@ -25,7 +25,9 @@ if parameter("dynamics", false) {
 
 for string in hardware::STRINGS {
     for part in hardware::MODULES {
-        reference::watch_heartbeat(part.title + string.to_upper(), `${string}.${part.name}.ram`, hardware::SYMBOLS.HEARTBEAT);
+        let computer = part.title + string.to_upper();
+        let ram = `${string}.${part.name}.ram`;
+        reference::watch_heartbeat(computer, ram, hardware::SYMBOLS.HEARTBEAT);
     }
 }
 

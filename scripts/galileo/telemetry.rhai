@@ -1,11 +1,14 @@
-// The packets that each string's HLM sends, as hlm.asm and positions.inc in firmware-samples/galileo lay them out.
+// Defines the packets that each string's high-level module (HLM) sends, and works out a starting
+// state from their values. The layouts are those of hlm.asm and positions.inc in
+// firmware-samples/galileo.
 
 import "hardware" as hardware;
 import "../reference/telemetry" as reference;
 
 const RTIS_A_SECOND = 15.0;
 
-// How far apart the clocks in two healthy strings' last packets can be, in seconds. It is as long as `CPU_HEALTH` allows.
+// If both strings are healthy, the clocks in their last packets are at most this many seconds
+// apart. The rule `CPU_HEALTH` allows a heartbeat to stop for the same time.
 const MAX_LAG = 2.0;
 
 fn module_status(name) {
@@ -24,7 +27,8 @@ let fields = [reference::spare(24)] + module_status("HLM") + [
     reference::count("COMPLETIONS", 8, "Completions waited for, modulo 128"),
 ];
 for part in hardware::MODULES.filter(|part| part.devices.len() > 0) {
-    fields += module_status(part.title) + [reference::count(`${part.title}_COMMANDS`, 8, "Commands passed on, modulo 256")];
+    fields += module_status(part.title);
+    fields.push(reference::count(`${part.title}_COMMANDS`, 8, "Commands passed on, modulo 256"));
     for device in part.devices {
         fields += reference::activity(device.to_upper()) + reference::state(device.to_upper());
     }
@@ -63,7 +67,8 @@ for (string, number) in hardware::STRINGS {
     });
 }
 
-// What one string's packets say. A value that they lack, or that was changing, is ().
+// The starting values that one string's packets give. `prefix` begins the names of its fields.
+// A variable is () if the packets lack it, or if it was changing when they ended.
 fn string_state(values, prefix) {
     let variables = reference::variables(values, prefix) + #{ "platform.cone": (), "platform.clock": () };
     if `${prefix}POSITIONS_TICKS` !in values { return variables; }
@@ -71,7 +76,10 @@ fn string_state(values, prefix) {
     if !reference::is_recent(age) { return variables; }
 
     variables["recorder.tape"] = reference::tape(values, prefix, age);
-    let is_still = !values[`${prefix}PLATFORM_BUSY_AS_READ`] && reference::is_as_read(values, `${prefix}PLATFORM_COMMANDS`);
+    // The angles hold only if the platform was still when they were read, and has had no command
+    // since.
+    let is_still = !values[`${prefix}PLATFORM_BUSY_AS_READ`]
+        && reference::is_as_read(values, `${prefix}PLATFORM_COMMANDS`);
     if is_still && values[`${prefix}CONE_VALID`] { variables["platform.cone"] = values[`${prefix}CONE`]; }
     if is_still && values[`${prefix}CLOCK_VALID`] { variables["platform.clock"] = values[`${prefix}CLOCK`]; }
     variables
@@ -90,8 +98,9 @@ fn require_both_strings(values) {
         + "and the flight would begin with both strings healthy";
 }
 
-// For `validate --state`. Both strings see the devices, so the one whose packet is later is believed or, where they
-// are level, the one whose modules have told it more.
+// Gives `validate --state` a map of starting values, from the last value of each telemetry field.
+// Both strings see the devices, so the string with the later packet is used. If their packets are
+// equally late, the string that lacks fewer values is used.
 fn state(values) {
     if "B_TICKS" !in values { return string_state(values, "A_"); }
     if "A_TICKS" !in values { return string_state(values, "B_"); }

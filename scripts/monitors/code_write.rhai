@@ -1,4 +1,4 @@
-// A write into a processor's instructions, by anyone: itself, DMA or a bus.
+// Finds a write into a processor's instructions, whether by the processor, by DMA or by a bus.
 
 import "common" as common;
 
@@ -9,7 +9,8 @@ private fn watch_code_write(cpu, options) {
     let action = common::settings(options, #{}).action;
     let ranges = code_ranges(cpu);
     if ranges.is_empty() { throw `no program has been loaded for ${cpu}`; }
-    let places = ranges.reduce(|text, range| `${text}${range},`, "");
-    places.pop();
-    on_write(`${cpu}[${places}]`, |hit| common::alarm(action, `a write into code: ${hit}`))
+    // Join the ranges with commas, and drop the last comma.
+    let range_list = ranges.reduce(|text, range| `${text}${range},`, "");
+    range_list.pop();
+    on_write(`${cpu}[${range_list}]`, |hit| common::alarm(action, `a write into code: ${hit}`))
 }

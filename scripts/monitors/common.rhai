@@ -1,16 +1,20 @@
-// What the monitors share: their options, and what they do with a finding.
+// Helpers for the ready-made monitors: reading their options, and reporting what they find.
 
-// The options with their defaults. `action` is "halt", "warn" or "fail".
+// Returns the caller's `options` with `defaults` filled in, and refuses an unknown option. Every
+// monitor also has the option `action`, which is "halt", "warn" or "fail".
 fn settings(options, defaults) {
-    let all = #{ action: "halt" } + defaults;
+    let merged = #{ action: "halt" } + defaults;
     for name in options.keys() {
-        if name !in all { throw `unknown option ``${name}``; choose from ${all.keys()}`; }
+        if name !in merged { throw `unknown option ``${name}``; choose from ${merged.keys()}`; }
     }
-    all += options;
-    if all.action !in ["halt", "warn", "fail"] { throw ```action`` is "halt", "warn" or "fail", not ${all.action}`; }
-    all
+    merged += options;
+    if merged.action !in ["halt", "warn", "fail"] {
+        throw ```action`` is "halt", "warn" or "fail", not ${merged.action}`;
+    }
+    merged
 }
 
+// Reports a finding in the way that the option `action` asks for.
 fn alarm(action, message) {
     switch action {
         "halt" => halt(message),
@@ -19,18 +23,20 @@ fn alarm(action, message) {
     }
 }
 
+// Writes a number with at least four hexadecimal digits, as in 0x00FF.
 fn hex(number) {
     let digits = number.to_hex().to_upper();
     while digits.len() < 4 { digits = "0" + digits; }
     "0x" + digits
 }
 
-// A processor's own name, where an assembly's was given.
+// Returns a processor's full name. `name` is the processor, or an assembly with just one processor.
 fn processor(name) {
-    let all = processors();
-    let own = elements(name).map(|element| element.name).filter(|element| element in all);
-    if own.len() != 1 { throw ```${name}`` is not one processor`; }
-    own[0]
+    let all_processors = processors();
+    let members = elements(name).map(|element| element.name);
+    let found = members.filter(|member| member in all_processors);
+    if found.len() != 1 { throw ```${name}`` is not one processor`; }
+    found[0]
 }
 
 fn is_1802(cpu) {

@@ -1,11 +1,13 @@
-// A count that has stopped advancing.
+// Finds a heartbeat that has stopped: a counter at `path` that has not changed for `timeout`.
 
 import "common" as common;
 
-fn watch(path, patience) { watch_heartbeat(path, patience, #{}) }
-fn watch(path, patience, options) { watch_heartbeat(path, patience, options) }
+fn watch(path, timeout) { watch_heartbeat(path, timeout, #{}) }
+fn watch(path, timeout, options) { watch_heartbeat(path, timeout, options) }
 
-private fn watch_heartbeat(path, patience, options) {
+private fn watch_heartbeat(path, timeout, options) {
     let action = common::settings(options, #{}).action;
-    on_condition(unchanged_for(path, patience), || common::alarm(action, `the heartbeat ${path} has stopped for ${patience}`))
+    on_condition(unchanged_for(path, timeout), || {
+        common::alarm(action, `the heartbeat ${path} has stopped for ${timeout}`)
+    })
 }

@@ -1,29 +1,38 @@
-// The share of each period that a processor spends idle: in the 1802's IDL, or a 1750A's branch to itself.
+// Measures the share of each period that a processor spends idle: in the 1802's IDL instruction, or
+// in a 1750A's branch to itself.
 
 import "common" as common;
 
 fn watch(cpu, period) { watch_idle(cpu, period, #{}) }
 fn watch(cpu, period, options) { watch_idle(cpu, period, options) }
 
-// It prints each share. With the option `least`, in per cent, it only tells of one below that.
+// Prints the share for each period. With the option `least`, in per cent, it prints nothing, and
+// raises an alarm when the share is below that. Returns the numbers of its two monitors.
 private fn watch_idle(cpu, period, options) {
     let settings = common::settings(options, #{ least: () });
     let cpu = common::processor(cpu);
-    let flag = `${cpu}.idle`;
-    let count = #{ start: (), since: (), idle: 0 };
-    let changes = on_change(flag, |is_idle| {
-        if count.since != () { count.idle += now() - count.since; }
-        count.since = if is_idle == 1 { now() } else { () };
+    let idle_flag = `${cpu}.idle`;
+    // In nanoseconds: when this period began, since when the processor has been idle, or () if it
+    // is busy, and how long it was idle earlier in this period.
+    let times = #{ start: (), idle_since: (), idle: 0 };
+    let change_monitor = on_change(idle_flag, |is_idle| {
+        if times.idle_since != () { times.idle += now() - times.idle_since; }
+        times.idle_since = if is_idle == 1 { now() } else { () };
     });
-    let periods = on_period(period, flag, |is_idle| {
-        if count.start != () && now() > count.start {
-            let idle = count.idle + if count.since == () { 0 } else { now() - count.since };
-            let share = (10000.0 * idle / (now() - count.start)).round() / 100.0;
+    let period_monitor = on_period(period, idle_flag, |is_idle| {
+        if times.start != () && now() > times.start {
+            let idle = times.idle;
+            if times.idle_since != () { idle += now() - times.idle_since; }
+            // The share is in per cent, rounded to two decimals.
+            let share = (10000.0 * idle / (now() - times.start)).round() / 100.0;
             let message = `${cpu} was idle for ${share} % of ${period}`;
-            if settings.least == () { print(`${now() / 1e9} s: ${message}`); }
-            if settings.least != () && share < settings.least { common::alarm(settings.action, message); }
+            if settings.least == () {
+                print(`${now() / 1e9} s: ${message}`);
+            } else if share < settings.least {
+                common::alarm(settings.action, message);
+            }
         }
-        count = #{ start: now(), since: if is_idle == 1 { now() } else { () }, idle: 0 };
+        times = #{ start: now(), idle_since: if is_idle == 1 { now() } else { () }, idle: 0 };
     });
-    [changes, periods]
+    [change_monitor, period_monitor]
 }

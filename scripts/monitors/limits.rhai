@@ -1,17 +1,23 @@
-// A value out of its limits, at the exact instant even if it moves steadily.
+// Finds a value that leaves its limits. For a steadily moving value it finds the exact instant.
 
 import "common" as common;
 
-// The options `min` and `max` are themselves allowed. `grace` is how long it may be beyond them.
+// The value may equal `min` or `max`. The option `grace` is how long it may stay beyond them.
+// Returns the numbers of its monitors, one for each limit.
 fn watch(path, options) {
     let settings = common::settings(options, #{ min: (), max: (), grace: () });
     let action = settings.action;
     let limits = [];
-    if settings.min != () { limits.push([value(path) < settings.min, `below ${settings.min}`]); }
-    if settings.max != () { limits.push([value(path) > settings.max, `above ${settings.max}`]); }
+    if settings.min != () {
+        limits.push(#{ is_passed: value(path) < settings.min, text: `below ${settings.min}` });
+    }
+    if settings.max != () {
+        limits.push(#{ is_passed: value(path) > settings.max, text: `above ${settings.max}` });
+    }
     if limits.is_empty() { throw "give `min`, `max` or both"; }
     limits.map(|limit| {
-        let beyond = if settings.grace == () { limit[0] } else { limit[0].held_for(settings.grace) };
-        on_condition(beyond, || common::alarm(action, `${path} is ${peek(path)}, ${limit[1]}`))
+        let is_broken = limit.is_passed;
+        if settings.grace != () { is_broken = is_broken.held_for(settings.grace); }
+        on_condition(is_broken, || common::alarm(action, `${path} is ${peek(path)}, ${limit.text}`))
     })
 }

@@ -1,11 +1,11 @@
-// Execution outside a processor's instructions: in its data, or in empty memory.
+// Finds a processor that runs outside its program's instructions: in data, or in empty memory.
 
 import "common" as common;
 
 fn watch(cpu) { watch_wild_code(cpu, #{}) }
 fn watch(cpu, options) { watch_wild_code(cpu, options) }
 
-// Code that has gone wild stays so, and only its first instruction is told of.
+// Only the first such instruction is reported, since many more usually follow it.
 private fn watch_wild_code(cpu, options) {
     let action = common::settings(options, #{}).action;
     if code_ranges(cpu).is_empty() { throw `no program has been loaded for ${cpu}`; }

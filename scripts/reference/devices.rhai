@@ -1,6 +1,6 @@
 // The devices that both reference crafts have, and how their commands become frames.
 
-// In the order of their bits in a power command.
+// The loads that can be switched, in the order of their bits in a power command.
 export const LOADS = [
     #{ name: "camera", watts: 25 },
     #{ name: "spectrometer", watts: 15 },
@@ -21,6 +21,7 @@ fn create_devices() {
     splice("power.camera", "camera.power");
 }
 
+// The word in which the bit of each named load is set.
 fn load_mask(names) {
     let mask = 0;
     for (load, bit) in global::LOADS {
@@ -29,7 +30,8 @@ fn load_mask(names) {
     mask
 }
 
-// The device that takes a command, and the two words of arguments in its frame.
+// Returns the name of the device that takes a command, and the two words of arguments in its frame.
+// The power switches take a mask of the loads to turn on, and a mask of the loads to turn off.
 fn frame(stem, args) {
     switch stem {
         "POWER" if args.state == "ON" => ["power", load_mask([args.load.to_lower()]), 0],
@@ -42,7 +44,9 @@ fn frame(stem, args) {
     }
 }
 
-// A device counts the commands that it takes, and keeps the last one's tag.
+// Reports each command that the device `name` executes. A device counts the commands that it takes,
+// and keeps the tag of the last one.
 fn follow(name) {
-    on_change([`${name}.commands`, `${name}.tag`], |seen| command_executed(seen[1]));
+    let paths = [`${name}.commands`, `${name}.tag`];
+    on_change(paths, |count_and_tag| command_executed(count_and_tag[1]));
 }

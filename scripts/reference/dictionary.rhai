@@ -2,10 +2,12 @@
 
 import "devices" as devices;
 
+// An argument that takes one of the texts in `values`.
 fn choice(name, values) {
     #{ name: name, type: "enum", values: values }
 }
 
+// An argument that takes a whole number from `min` to `max`.
 fn number(name, min, max, unit) {
     #{ name: name, type: "integer", min: min, max: max, unit: unit }
 }
@@ -19,7 +21,7 @@ define_command("CAMERA_SHUTTER", #{ help: "Opens the shutter, from now", args: [
 define_command("RECORDER", #{ help: "Sets the recorder's mode", args: [choice("mode", ["RECORD", "PLAYBACK", "STOP"])] });
 define_command("SAFE", #{ help: "Switches off the camera, spectrometer, magnetometer and recorder" });
 
-// `unit` is "byte" or "word".
+// Defines MEM_WRITE and MEM_FILL. `unit` is what each address of RAM holds: a "byte" or a "word".
 fn define_memory_commands(computers, last_address, unit) {
     let computer = choice("computer", computers);
     let address = number("address", 0, last_address, "");

@@ -1,6 +1,8 @@
-// What the commands that both reference crafts have must bring about, and the activities of their devices.
+// What the commands that both reference crafts have must bring about, and the activities of their
+// devices.
 
-// A device acts as it takes a command. This allows for the signals between one device and the next.
+// The time allowed for an immediate effect. A device acts as soon as it takes a command, but its
+// signal may need some time to reach another device.
 const AT_ONCE = "1 s";
 
 fn at_once(state) {
@@ -11,7 +13,8 @@ fn is_off(load) {
     !flag(`power.${load}`)
 }
 
-// The units of a fill that are looked at after its first: every 256th, and the last. The longest fill has 32.
+// The offsets at which a fill of `count` addresses is checked, besides its first address: every
+// 256th, and the last. That makes 32 offsets for the longest fill.
 fn sampled_offsets(count) {
     const STRIDE = 256;
     let offsets = [];
@@ -19,22 +22,25 @@ fn sampled_offsets(count) {
     offsets + [count - 1]
 }
 
-// `unit` takes a computer's name and an address, and gives the path of that unit of its RAM.
-fn declare_memory_effects(unit) {
-    command_effect("MEM_WRITE", |args| at_once(value(unit.call(args.computer, args.address)) == args.value));
-    // A fill goes upwards, and ends within 5 s. Each sample is an effect of its own, since a later command may change
-    // one unit before the fill has reached the next.
+// Declares the effects of MEM_WRITE and MEM_FILL. The function `ram_path` takes a computer's name
+// and an address, and returns the path of that byte or word.
+fn declare_memory_effects(ram_path) {
+    command_effect("MEM_WRITE", |args| {
+        at_once(value(ram_path.call(args.computer, args.address)) == args.value)
+    });
+    // A fill goes upwards, and ends within 5 s. Each sampled address is an effect of its own, since
+    // a later command may change one address before the fill has reached the next.
     command_effect("MEM_FILL", |args| {
-        let effects = [at_once(value(unit.call(args.computer, args.address)) == args.value)];
+        let effects = [at_once(value(ram_path.call(args.computer, args.address)) == args.value)];
         for offset in sampled_offsets(args.count) {
-            let is_filled = value(unit.call(args.computer, args.address + offset)) == args.value;
+            let is_filled = value(ram_path.call(args.computer, args.address + offset)) == args.value;
             effects.push(#{ state: is_filled, within: "6 s" });
         }
         effects
     });
 }
 
-// The count that shows its execution is all that it changes.
+// NO_OP has no effect to check: it changes only the count that shows its execution.
 command_effect("NO_OP");
 
 command_effect("POWER", |args| {
@@ -45,12 +51,18 @@ command_effect("SAFE", |args| {
     at_once(is_off("camera") & is_off("spectrometer") & is_off("magnetometer") & is_off("recorder"))
 });
 command_effect("RECORDER", |args| at_once(value("recorder.mode") == args.mode.to_lower()));
-command_effect("CAMERA_SHUTTER", |args| [
-    at_once(flag("camera.shutter")),
+// The shutter must open, stay open for the time asked, and then close.
+command_effect("CAMERA_SHUTTER", |args| {
+    let is_open = flag("camera.shutter");
     // The execution may be reported a few microseconds after the shutter has opened.
-    #{ state: flag("camera.shutter").held_for(`${args.ms * 1000 - 10} us`), within: `${args.ms + 10} ms`, occupies: "shutter" },
-    #{ state: !flag("camera.shutter"), within: `${args.ms + 10} ms`, occupies: "shutter" },
-]);
+    let shortest_exposure = `${args.ms * 1000 - 10} us`;
+    let deadline = `${args.ms + 10} ms`;
+    [
+        at_once(is_open),
+        #{ state: is_open.held_for(shortest_exposure), within: deadline, occupies: "shutter" },
+        #{ state: !is_open, within: deadline, occupies: "shutter" },
+    ]
+});
 
 activity("an exposure", flag("camera.shutter"), #{ blame: "CAMERA_SHUTTER" });
 

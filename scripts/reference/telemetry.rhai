@@ -1,4 +1,6 @@
-// The fields of the devices' status, for the packets of both reference crafts.
+// Helpers for the packets of both reference crafts. The first make the fields of the devices'
+// status. The rest work out starting values from `values`, which maps each field's name to its last
+// value.
 
 import "devices" as devices;
 
@@ -14,12 +16,12 @@ fn spare(bits) {
     #{ bits: bits }
 }
 
-// The byte that every device has, from its highest bit.
+// The fields of the status byte that every device has, from its highest bit.
 fn activity(device) {
     [flag(`${device}_BUSY`, "It has not finished its last command"), count(`${device}_COMMANDS`, 7, "Commands taken, modulo 128")]
 }
 
-// The byte that is a device's own.
+// The fields of a device's other status byte, whose meaning depends on the device.
 fn state(device) {
     switch device {
         "POWER" => {
@@ -37,12 +39,13 @@ fn state(device) {
     }
 }
 
-// The 24 bits of a readout.
+// The fields of a readout, which is a position in 24 bits: a flag, and a number in hundredths.
 fn readout(name, unit, help) {
     [flag(`${name}_VALID`, "Its readout answered"), #{ name: name, bits: 23, scale: 0.01, unit: unit, help: help }]
 }
 
-// Copies of fields, under other names, for a packet that tells how a device stood when a readout was read.
+// Copies of `fields` with _AS_READ added to their names. A packet of positions uses them for the
+// device's status at the time when the position was read.
 fn as_read(fields) {
     fields.map(|field| if "name" in field { field + #{ name: `${field.name}_AS_READ` } } else { field })
 }
@@ -52,7 +55,8 @@ fn is_as_read(values, name) {
     values[name] == values[`${name}_AS_READ`]
 }
 
-// What the tape holds, or () if the packets do not say. It has run on for `seconds` since it was read.
+// The seconds of data on the tape, or () if the packets do not say. The position was read `seconds`
+// ago, and is brought forward by that time if the tape is running.
 fn tape(values, prefix, seconds) {
     let is_current = values[`${prefix}TAPE_VALID`]
         && is_as_read(values, `${prefix}RECORDER_COMMANDS`)
@@ -64,13 +68,14 @@ fn tape(values, prefix, seconds) {
     max(0.0, min(values[`${prefix}TAPE`] + direction * seconds, capacity))
 }
 
-// Whether a reading that is `seconds` older than the last engineering packet is the latest that was due.
+// Whether a reading that is `seconds` older than the last engineering packet is still the newest
+// that the craft took. Readings come about every 4 s, and each takes a moment to be sent.
 fn is_recent(seconds) {
     seconds > -1.0 && seconds < 6.0
 }
 
-// What the latest values of those fields say of the loads and the recorder. Their names begin with `prefix`.
-// The tape is left as (), which says that the packets lack it.
+// The starting values of the loads and the recorder, from the fields whose names begin with
+// `prefix`. The tape is left as (), which means unknown, for the caller to fill in.
 fn variables(values, prefix) {
     if `${prefix}RECORDER_MODE` !in values { throw "there is no engineering packet, which has the loads"; }
     if values[`${prefix}CAMERA_BUSY`] {
