@@ -1,5 +1,6 @@
-//! Times campaigns on the Galileo-like craft: what a second thread gains, what runs gain by
-//! starting from shared checkpoints, what a campaign costs beside its runs, and its memory.
+//! Times campaigns on the Galileo-like craft. It measures how much faster a second thread makes
+//! them, how much faster runs are if they start from shared checkpoints, and how much time a
+//! campaign adds to that of its runs. It also measures a campaign's memory.
 
 #[path = "common/paired.rs"]
 mod paired;
@@ -38,7 +39,8 @@ fn quiet_flatsat(folder: &Path, arguments: &str) -> Command {
     command
 }
 
-/// A case that starts one `flatsat campaign` for each item of `processes`, all at once.
+/// A case that starts one `flatsat campaign` for each string of arguments in `processes`, all at
+/// once.
 fn campaign<'a>(name: &'a str, folder: &'a Path, runs: usize, processes: &'a [&str]) -> Case<'a> {
     Case::new(name, move || {
         let mut children = Vec::new();

@@ -18,8 +18,8 @@ use peak_memory::peak_kilobytes;
 /// The flight code never touches this address, so no watchpoint is hit.
 const WATCHPOINTS: &str = "for cpu in processors() { break_on_access(`${cpu}[0x2180]`); }";
 
-/// Runs on to the next snapshot, and goes back to 0.3 s before it. A step back from there has the
-/// longest interval to replay.
+/// Runs on to the next snapshot, and goes back to 0.3 s before it. A step back from there must
+/// replay from the snapshot before, which is the longest replay that there can be.
 const GO_TO_JUST_BEFORE_A_SNAPSHOT: &str = concat!(
     "let snapshots = history().snapshots;",
     r#"while history().snapshots == snapshots { run_for("0.1 s"); }"#,
@@ -69,6 +69,7 @@ impl Shell {
             .unwrap();
         let output = BufReader::new(process.stdout.take().unwrap()).lines();
         let mut shell = Self { process, output };
+        // The shell answers only once it has reached `time`.
         shell.evaluate("0");
         shell
     }

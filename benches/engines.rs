@@ -1,5 +1,5 @@
-//! Times what the translator and a second thread gain on the built-in crafts, and how the cost of a
-//! run grows with its number of processors. Every time includes Flatsat's start-up.
+//! Times how much faster the translator and a second thread make the built-in crafts, and how the
+//! cost of a run grows with its number of processors. Every time includes Flatsat's start-up.
 
 #[path = "common/observations.rs"]
 mod observations;

@@ -50,7 +50,7 @@ impl Craft {
 
     /// Changes the first `changed_bytes` of the RAM, and gives the time that a snapshot then takes.
     fn time_snapshot(&mut self, changed_bytes: usize) -> Duration {
-        self.fill_byte = 3 - self.fill_byte;
+        self.fill_byte = if self.fill_byte == 1 { 2 } else { 1 };
         let contents = self.machine.handle("ram.data").unwrap();
         let items = vec![Value::from(self.fill_byte); changed_bytes];
         self.machine.poke(contents, Value::List(items)).unwrap();

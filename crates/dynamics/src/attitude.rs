@@ -38,7 +38,7 @@ pub fn angle_between(first: DVec3, second: DVec3) -> f64 {
 #[cfg(test)]
 mod tests {
     /// `glam` uses the host's sine and cosine unless its feature `libm` is on. Common hosts round a
-    /// few in a hundred of these angles differently, which would change every digest.
+    /// few per cent of these angles differently from `libm`, which would change every digest.
     #[test]
     fn rotations_have_the_bits_of_libm() {
         for milliradians in 0..10_000 {

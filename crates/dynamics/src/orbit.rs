@@ -71,7 +71,8 @@ pub struct ThirdBody {
     /// The third body's gravitational parameter.
     pub mu: f64,
     /// The third body's state at the start of the interval that is being integrated, over which it
-    /// moves in a straight line. All zeros means that the state is not known, and has no effect.
+    /// moves in a straight line. All zeros means that the state is not known yet, and the body is
+    /// then left out.
     pub state: OrbitState,
 }
 

@@ -1,11 +1,11 @@
-//! What tools know of a bus.
+//! The interfaces through which debugging tools and scripts work with a bus of any type.
 //!
 //! A bus's element declares a [`BusProtocol`], which turns its traffic into messages with named
 //! fields. Traces, breakpoints, logs, `diff`, recordings and the console work from that alone.
 //!
-//! The usual bus *announces* each message: it shows the message in some of its variables, and then
-//! calls [`flatsat_kernel::Context::announce`]. Tools then take the element itself for the bus. A
-//! bus with no element of its own is watched on a port of its controller instead.
+//! Most buses have an element of their own, which *announces* each message: it shows the message in
+//! some of its variables, and then calls [`flatsat_kernel::Context::announce`]. A bus that has no
+//! such element, as the block bus has none, is watched on a port of its controller instead.
 
 use std::sync::Arc;
 
@@ -27,9 +27,10 @@ pub struct Traffic<'a> {
 /// A message as a row of the console's list.
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
-    /// The instant at which the message began, if that was before it was seen.
+    /// The instant at which the message began. `None` means the instant of the event that reported
+    /// it.
     pub start: Option<Nanos>,
-    /// Who sends how much to whom.
+    /// The sender, the receiver and the length, such as `BC > RT3 at 2000 x16`.
     pub transfer: String,
     /// The contents, as text.
     pub data: String,
@@ -37,22 +38,22 @@ pub struct Summary {
     pub errors: Vec<&'static str>,
     /// The addresses of the terminals that take part, by which the list can be filtered.
     pub terminals: Vec<u8>,
-    /// The time for which the message occupied the bus, unless
-    /// [`BusProtocol::busy_time_variable`] counts that.
+    /// The time for which the message occupied the bus. A protocol that has a
+    /// [`BusProtocol::busy_time_variable`] leaves this at zero.
     pub duration: Nanos,
-    /// How the event stands to those around it.
+    /// Whether the event is a whole message, or only its request or its reply.
     pub part: MessagePart,
 }
 
-/// How an event on a bus stands to those around it.
+/// The part of a message that one event on a bus is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum MessagePart {
     /// The event is a whole message.
     #[default]
     Whole,
-    /// A request whose reply is an event of its own. Its errors stand until the reply comes.
+    /// A request whose reply comes as a separate event. The request's errors are shown until then.
     Request,
-    /// The reply to the last message, whose data and errors it replaces.
+    /// The reply to the last request. Its data and errors replace those of the request.
     Reply,
 }
 
@@ -61,8 +62,8 @@ pub type Recorder = fn(&Traffic, u16) -> Option<ch10::Message>;
 
 /// Turns the traffic of one type of bus into messages with named fields.
 ///
-/// A kind declares it with `.with_interface(shared_protocol(...))`, or a blueprint does if it
-/// depends on the element's options.
+/// A kind declares its protocol with `.with_interface(shared_protocol(...))`. If the protocol
+/// depends on an element's options, the element's blueprint declares it in the same way.
 #[expect(unused_variables, reason = "the defaults ignore their arguments")]
 pub trait BusProtocol: Send + Sync {
     /// The protocol's name, as the console shows it.
@@ -78,8 +79,9 @@ pub trait BusProtocol: Send + Sync {
         &[]
     }
 
-    /// Further variables, which only [`BusProtocol::summary`] and the recorder are given. To be
-    /// recorded, a bus needs a variable that changes with every message.
+    /// Further variables, whose values only [`BusProtocol::summary`] and the recorder are given. A
+    /// recording notices a message by a change of its variables, so a bus that can be recorded must
+    /// have one that changes with every message, such as a count.
     fn detail_variables(&self) -> &'static [&'static str] {
         &[]
     }
@@ -129,12 +131,14 @@ pub fn shared_protocol(protocol: impl BusProtocol + 'static) -> SharedProtocol {
     Arc::new(protocol)
 }
 
-/// The protocol that an element declares, if it is a bus or stands for one.
+/// The protocol that an element declares, if it is a bus, or the controller of a bus that has no
+/// element.
 pub fn protocol_of(element: &Declaration) -> Option<&SharedProtocol> {
     element.interface()
 }
 
-/// The protocol of an element that announces its messages, and so is itself taken for the bus.
+/// The protocol that an element declares, if the element is itself a bus and announces its
+/// messages.
 pub fn announcing_protocol_of(element: &Declaration) -> Option<&SharedProtocol> {
     protocol_of(element).filter(|protocol| matches!(protocol.interest(), Interest::Announcements))
 }
@@ -171,7 +175,8 @@ pub struct FaultInjector {
     pub clear: fn(&mut Machine, &str) -> Result<()>,
 }
 
-/// What the kind of a bus controller declares, with `with_interface`, if scripts can have it send.
+/// What the kind of a bus controller declares, with `with_interface`, if scripts can send messages
+/// through it with `bus_send`.
 #[derive(Clone, Copy)]
 pub struct RequestEncoder {
     /// Turns the options of `bus_send` into a message for the controller's port `request`.

@@ -72,9 +72,11 @@ fn make(options: &Options) -> Result<Blueprint> {
 struct Channel {
     #[serde(rename = "burst")]
     bytes_per_fetch: u64,
-    /// The bytes that are yet to be stored. The cycle for the first has been requested.
+    /// The bytes that are yet to be stored. The processor has already been asked to store the
+    /// first.
     to_store: VecDeque<u8>,
-    /// The number of bytes that are yet to be fetched. The cycle for the first has been requested.
+    /// The number of bytes that are yet to be fetched. The processor has already been asked to
+    /// fetch the first.
     to_fetch: u64,
     // Counts of bytes since the start.
     stored: u64,
@@ -131,7 +133,8 @@ impl Channel {
 
 impl Element for Channel {
     fn reset(&mut self, _: &mut Context) {
-        // The processor will still answer a request that it holds, so that one is kept.
+        // The processor will still answer a request that it has already been sent, so the first
+        // byte in each direction stays queued.
         self.to_store.truncate(1);
         self.to_fetch = self.to_fetch.min(1);
     }

@@ -91,7 +91,7 @@ fn variables(width: u8) -> [Variable; 2] {
     ]
 }
 
-/// Each field has a bit for each input.
+/// An interrupt combiner. Each of its fields is a mask with a bit for each input.
 #[derive(Clone, Serialize, Deserialize)]
 struct Combiner {
     /// Every bit that a register has.

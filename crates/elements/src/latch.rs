@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::declare::WIDTH_HELP;
 
-// Port 0 is `registers`. An I/O port's inputs follow the last output line.
+// Port 0 is `registers`. In an `io_port`, the input word and its lines follow the last output line.
 const OUTPUT_WORD: PortId = 1;
 const FIRST_OUTPUT_LINE: PortId = 2;
 

@@ -83,7 +83,8 @@ pub struct NodeSettings {
     pub timeout: Nanos,
     /// The host time within which the program must connect.
     pub join_timeout: Nanos,
-    /// The craft waits for a program. Otherwise the node only shows its inputs to listeners.
+    /// Whether the craft waits for a program to join. If not, the node only passes its inputs to
+    /// listeners, which are programs that watch without taking part.
     pub is_needed: bool,
 }
 
@@ -280,7 +281,7 @@ fn port_variable(id: PortId, port: &Port) -> Option<Variable> {
     }
 }
 
-/// The bytes of a message that count towards [`MAX_ARRIVED_BYTES`].
+/// The size of a message in bytes, as it counts towards [`MAX_ARRIVED_BYTES`].
 fn payload_bytes(message: &Message) -> usize {
     match message {
         Message::Vector(items) => size_of::<f64>() * items.len(),
@@ -295,7 +296,8 @@ impl NodeSettings {
             .is_some_and(|port| port.role == Role::Source && port.carries.admits(message))
     }
 
-    /// Whether `values` has a value of the right type for just those ports that hold one.
+    /// Whether `values` fits the ports: it must have a value of the right type for each port that
+    /// holds a value, and `None` for each that does not.
     fn ports_can_hold(&self, values: &[Option<Message>]) -> bool {
         let can_hold = |(port, value): (&Port, &Option<Message>)| match value {
             Some(message) => port.carries.admits(message),

@@ -205,8 +205,9 @@ impl Serial {
         }
     }
 
-    /// While `tx` has no splice, a byte that goes changes nothing but this element's own state. So
-    /// all the bytes that go before anything can look at that state are sent in this one event.
+    /// While `tx` has no splice, sending a byte changes nothing but this element's own state. So
+    /// this sends at once every byte that would go before anything can look at that state, and
+    /// saves an event for each.
     fn send_unobserved_bytes(&mut self, cx: &mut Context) {
         let run = self.line.run;
         let unobserved_time = cx.undisturbed_until().saturating_sub(run.start);

@@ -18,7 +18,7 @@ pub const KIND: &str = "tap";
 const INLET: PortId = 0;
 const OUTLET: PortId = 1;
 
-/// The bits that can be flipped: all that a script's positive integer has.
+/// The width of the mask `flip`. A script's integers are signed, so a positive one has 63 bits.
 const FLIP_BITS: u8 = 63;
 
 const FLIP_HELP: &str =
@@ -112,19 +112,21 @@ struct Tap {
     flip: u64,
     /// Whether nothing passes.
     drop: bool,
-    /// Whether a line is printed for all that arrives.
+    /// Whether a line is printed for each message or access.
     log: bool,
     /// The messages and accesses so far.
     count: u64,
     /// The last word or byte that arrived, before any flip.
     last: u64,
-    /// What the source last put on a line, a word or a signal.
+    /// The source's last value, if the splice is of a type that holds one: a line, a word or a
+    /// signal.
     held: Option<Message>,
 }
 
 impl Tap {
     /// Flips a line's level, a word, or a byte of a burst or of DMA.
     fn flip_word(&self, word: u64) -> u64 {
+        // Anything but a word or a line carries bytes.
         let bits = match self.carries {
             PortType::Word { width } => width,
             PortType::Line => 1,

@@ -108,7 +108,8 @@ fn make(xtce: Xtce, options: &Options) -> Result<Blueprint> {
     Ok(Blueprint::new(telemetry).ports(ports).variables(variables))
 }
 
-/// One value that has a variable: a parameter, or a member of an aggregate parameter.
+/// A *channel* is one value that gets a variable: a parameter, or a member of an aggregate
+/// parameter.
 struct Channel {
     name: String,
     /// The names of the members that lead from the parameter to this value.
@@ -149,7 +150,8 @@ struct Dictionary {
     xtce: Xtce,
     root_container: Option<String>,
     channels: Vec<Channel>,
-    /// For each parameter, its part of `channels`. That is empty for one that no packet carries.
+    /// For each parameter, the indices of its channels. A parameter that no packet carries has
+    /// none.
     channels_by_parameter: Vec<Range<usize>>,
 }
 

@@ -11,7 +11,8 @@ const HIGHEST_IN_RANGE: u32 = u32::MAX - 1;
 
 /// A set of addresses, as sorted ranges of which no two touch.
 ///
-/// A range cannot end past `u32::MAX`, so that very last address counts as the one before it.
+/// A `Range<u32>` cannot include the address `u32::MAX`, so that address is treated as if it were
+/// `u32::MAX - 1`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Addresses(Vec<Range<u32>>);
 

@@ -13,21 +13,23 @@ use crate::names::check_spelling;
 use crate::port::{Port, PortId};
 use crate::variable::Variable;
 
-/// How an element acts of its own accord. At one instant timers go before processors.
+/// How an element acts when nothing has been sent to it. Within one instant, timers run before
+/// processors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Activity {
-    /// It acts only when a message or an access reaches it.
+    /// The element acts only when a message or an access reaches it.
     #[default]
     Passive,
+    /// The element has a timer, which wakes it.
     Timer,
-    /// It runs instructions, which it fetches through this master port.
+    /// The element runs instructions, which it fetches through this master port.
     Processor(PortId),
 }
 
 /// The shape of the memory that a cell holds for an element.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Storage {
-    /// The target port through which masters reach it.
+    /// The target port through which masters reach the memory.
     pub port: PortId,
     /// The number of addresses.
     pub size: u32,
@@ -60,7 +62,8 @@ impl Interfaces {
         self.0.push(Arc::new(interface));
     }
 
-    /// Adds values that are found only where `self` has none of their type.
+    /// Adds `defaults` after the present values, so that each is found only if no present value has
+    /// its type.
     pub fn add_defaults(&mut self, defaults: &Self) {
         self.0.extend_from_slice(&defaults.0);
     }
@@ -84,7 +87,8 @@ pub(crate) struct Spec {
 }
 
 impl Spec {
-    /// Checks what scripts and options can choose: names, and the number of failure modes.
+    /// Checks the parts of the declaration that a user's script or options can get wrong: the
+    /// names, and the number of failure modes.
     pub fn check(&self) -> Result<()> {
         if self.failure_modes.len() > MAX_FAILURE_MODES {
             refuse!("it can have {MAX_FAILURE_MODES} failure modes");
@@ -197,7 +201,8 @@ impl Blueprint {
 
     /// Attaches a value that tools find by its type, with
     /// [`Declaration::interface`](crate::Declaration::interface). Use it for a description that
-    /// depends on the element's options. It hides a value of the same type on the element's kind.
+    /// depends on the element's options. Such a value takes the place of one of the same type on
+    /// the element's kind.
     pub fn with_interface(mut self, interface: impl Any + Send + Sync) -> Self {
         self.spec.interfaces.add(interface);
         self

@@ -1,7 +1,7 @@
 //! The bytes of a burst, stored so that steady traffic allocates nothing.
 //!
-//! A few bytes lie in the message itself. More go into a buffer, which returns to its thread's pool
-//! when the message is dropped.
+//! A burst is a message that carries bytes. Up to 24 of them lie in the message itself. A longer
+//! burst has a buffer, which returns to its thread's pool when the message is dropped.
 
 use std::cell::RefCell;
 use std::fmt;

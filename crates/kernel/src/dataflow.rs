@@ -1,7 +1,8 @@
 //! The order of elements that signals join. At one instant, each acts after those that feed it.
 //!
 //! A **signal** here is a direct splice that carries physical values. A loop of signals has no such
-//! order, unless an output in it follows only its element's state.
+//! order unless it has a **break**: an output that depends only on its element's state, and not at
+//! once on an input.
 
 use std::collections::BTreeSet;
 

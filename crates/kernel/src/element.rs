@@ -20,8 +20,9 @@ pub type Data = ciborium::Value;
 
 /// One part of a craft. It owns its state, and knows its neighbours only as ports.
 ///
-/// Nothing that an element does may depend on the host: it must use no host clock, no order of a
-/// hash map, and no state that it shares with another. A snapshot of an element is a clone of it.
+/// Nothing that an element does may depend on the host. It must not read the host's clock, depend
+/// on the order of a hash map, or share state with another element. A snapshot of an element is a
+/// clone of it.
 #[expect(unused_variables, reason = "the defaults ignore their arguments")]
 pub trait Element: Any + Send + dyn_clone::DynClone {
     /// Called when the element is first wired in. It is also called, before [`Element::reset`],
@@ -69,7 +70,8 @@ pub trait Element: Any + Send + dyn_clone::DynClone {
     /// instructions while it waits must set its timer again here, and do nothing else.
     fn goal_changed(&mut self, cx: &mut Context) {}
 
-    /// All of the element's state as of `now`. It must not depend on where the run has paused.
+    /// All of the element's state as of `now`. The result must not depend on the instants at which
+    /// the run has paused before.
     fn state(&self, now: Nanos) -> Result<Data>;
 
     /// The part of the state that goes into a digest. Override it only if some state lies in
@@ -78,7 +80,7 @@ pub trait Element: Any + Send + dyn_clone::DynClone {
         self.state(now)
     }
 
-    /// Takes back what [`Element::state`] gave.
+    /// Restores a state that [`Element::state`] gave.
     fn set_state(&mut self, state: &Data) -> Result<()>;
 }
 

@@ -39,7 +39,8 @@ pub struct Stats {
     pub regions: u64,
     /// The host time that translating them took.
     pub compiling: Duration,
-    /// Rounds of all the cells that could run, and turns of single cells.
+    /// The number of times that cells were set running: once for each round, in which all the cells
+    /// that can run do so, and once for each turn of a single cell.
     pub rounds: u64,
     /// The rounds in which several threads took part.
     pub shared_rounds: u64,

@@ -12,7 +12,7 @@ use crate::port::{PortId, Role};
 use crate::value::{Value, ValueType};
 use crate::variable::{Source, Variable};
 
-/// Each mode has a bit in a mask.
+/// The most failure modes that an element can have, as each has a bit in a 32-bit mask.
 pub(crate) const MAX_FAILURE_MODES: usize = u32::BITS as usize;
 
 /// The name of the variable by which any element is switched off and on.

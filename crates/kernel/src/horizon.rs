@@ -1,9 +1,10 @@
 //! Horizons: how far each cell can run before a message from another cell could reach it.
 //!
-//! Whatever arrives at a cell descends from an event that is pending now. The wiring and the ports'
-//! promises fix the least delay from each slot (a source of events) to each other cell. So a cell's
-//! horizon is the least of *pending time + delay* over the slots of all other cells. The cell's own
-//! events are left out, because it lowers its horizon itself whenever it sends.
+//! Every message that will arrive at a cell is caused, directly or not, by an event that is pending
+//! now. The splices' latencies, and the ports' promises of when they can send, fix the least delay
+//! from each slot (a source of events) to each other cell. So a cell's horizon is the least of
+//! *pending time + delay* over the slots of all other cells. The cell's own events are left out,
+//! because the cell lowers its own horizon whenever it sends a message that could be answered.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -37,7 +38,8 @@ pub(crate) fn find_delays(wiring: &Wiring, plans: &mut [CellPlan]) {
         }
     }
     for plan in plans {
-        // The nearest cells are the likeliest to set a horizon, which spares a look at the rest.
+        // The cell with the least delay is the likeliest to set the horizon. Looking at it first
+        // often lets `set_horizon` skip the others.
         plan.upstream.sort_by_key(|upstream| upstream.least_delay);
         for route in plan
             .elements
@@ -265,7 +267,7 @@ pub(crate) fn next_turn(
 ) -> Option<LimitedCell> {
     let mut candidates = (preferred..cells.len()).chain(0..preferred);
     let mut cell = candidates.find(|&cell| cells[cell].next_event() < end)?;
-    // A cell waits only for one whose next event is earlier, so this ends.
+    // A cell waits only for one whose next event is earlier, so this loop ends.
     loop {
         let Readiness {
             can_run,
@@ -288,7 +290,8 @@ pub(crate) struct Round {
 }
 
 impl Round {
-    /// Becomes the next round before `end`, and sets the horizons of its cells.
+    /// Replaces this round by the next one, with the cells that can run before `end`, and sets
+    /// their horizons.
     pub fn plan(&mut self, cells: &mut [Box<Cell>], end: Nanos) {
         self.ready.clear();
         self.held_back.clear();

@@ -138,10 +138,11 @@ impl FaultKind {
 pub enum Policy {
     /// Logs nothing.
     Ignore,
-    /// Warns. Where a sequence is being flown, the fault is a violation instead.
+    /// Logs a warning. While a command sequence is being validated, the fault counts as a violation
+    /// instead.
     #[default]
     Warn,
-    /// Warns, even where a sequence is being flown.
+    /// Logs only a warning, even while a command sequence is being validated.
     Tolerate,
     /// Halts the craft.
     Halt,
@@ -174,7 +175,8 @@ pub struct Fault {
 }
 
 impl Fault {
-    /// Warnings of one kind from one element, after which runaway code would only flood the log.
+    /// The most warnings of one kind that are logged for one element. Runaway code would otherwise
+    /// flood the log.
     pub(crate) const MAX_WARNINGS: u32 = 20;
 }
 

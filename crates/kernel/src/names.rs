@@ -12,7 +12,7 @@ use crate::element::ElementId;
 use crate::variable::Handle;
 use crate::wiring::{End, Wiring};
 
-/// In bytes.
+/// The longest name, in bytes.
 const MAX_NAME_LENGTH: usize = 200;
 
 /// The names of a craft's elements, and its aliases.
@@ -126,8 +126,8 @@ impl Names {
         Error::unknown("element", &self.expand_alias(name), known)
     }
 
-    /// Splits a path into its element and the position of the rest among that element's
-    /// `member_names`. `noun` is "port" or "variable".
+    /// Finds the element with whose name `path` begins, and the position of the rest of the path
+    /// among that element's `member_names`. `noun` is "port" or "variable".
     fn find_member<'a, I: Iterator<Item = &'a String>>(
         &self,
         noun: &str,

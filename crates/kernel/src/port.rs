@@ -27,17 +27,17 @@ pub enum PortType {
     Line,
     /// An instant, such as a clock's tick.
     Pulse,
-    /// An unsigned number that holds.
+    /// An unsigned number, which stays on the port until it is driven again.
     Word {
         /// The number of bits.
         width: u8,
     },
-    /// A physical value that holds.
+    /// A physical value, which stays on the port until it is driven again.
     Signal {
         /// The physical unit, such as `V`.
         unit: String,
     },
-    /// Several physical values that hold, and change together.
+    /// Several physical values that change together, and stay on the port until it is driven again.
     Vector {
         /// The physical unit of every item.
         unit: String,
@@ -143,7 +143,7 @@ pub struct Port {
     pub(crate) is_state: bool,
     /// See [`Port::at_station`].
     pub(crate) station: Option<u8>,
-    /// `None` for a port that may send at any moment.
+    /// When the port can send. It is `None` for a port that may send at any moment.
     pub(crate) promise: Option<Promise>,
 }
 

@@ -36,7 +36,8 @@ pub(crate) type Setter = Arc<dyn Fn(&mut dyn Element, At, Value) + Send + Sync>;
 /// to agree with that value.
 pub type Implication = Arc<dyn Fn(Value, &[String]) -> Result<Vec<(String, Value)>> + Send + Sync>;
 
-/// How a variable takes part in a starting state: the values that a user sets before a flight.
+/// How a variable takes part in a starting state: the values that a user sets before a command
+/// sequence is run.
 #[derive(Clone, Default)]
 pub struct StartingRules {
     /// The input port whose value the variable only repeats. See [`Variable::copy_of`].

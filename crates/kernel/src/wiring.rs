@@ -115,7 +115,7 @@ pub struct Splice {
     pub mapping: Option<Mapping>,
 }
 
-/// What may be said of a new splice. All of it is optional.
+/// The options of a new splice, each of which has a default.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SpliceOptions {
     /// See [`Mapping::at`]. The default is 0.
@@ -255,7 +255,8 @@ impl Wiring {
         })
     }
 
-    /// An input that holds a value can have one driver, and DMA joins exactly two ports.
+    /// Checks that the ports can take another splice. An input that holds a value can have only one
+    /// driver, and DMA joins exactly two ports.
     fn check_ports_are_free(&self, source: End, sink: End) -> Result<()> {
         let carries = &self.port(source).carries;
         let is_dma = *carries == PortType::Dma;

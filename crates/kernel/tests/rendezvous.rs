@@ -20,6 +20,7 @@ struct GatedValues {
 fn the_leader_wakes_and_sees_the_work_of_both_workers() {
     for polls in 0..=1 {
         loom::model(move || {
+            // Each worker stores an arbitrary 7, and raises the gate once.
             let results = Arc::new(GatedValues::default());
             for worker in 0..2 {
                 let results = results.clone();

@@ -10,7 +10,7 @@ use super::runge_kutta::{Step, Stepper};
 const BISECTIONS: usize = 40;
 
 /// The most events that are handled in one interval. A system that chatters between two sets of
-/// equations is integrated to the end of the interval without its further events.
+/// equations is integrated to the end of the interval with any further events ignored.
 const MAX_EVENTS: usize = 64;
 
 /// The most steps, accepted or rejected, that are tried in one interval.

@@ -37,7 +37,7 @@ pub(super) struct BodyTerms {
     joint_unit_momentum: SpatialVector,
     /// The articulated inertia about or along the joint's axis (D).
     pub joint_inertia: f64,
-    /// The joint's effort, less what the bias force takes of it (u).
+    /// The joint's effort, less the part that balances the bias force (u).
     net_effort: f64,
     acceleration: SpatialVector,
 }
@@ -64,7 +64,8 @@ impl Multibody {
     pub(super) fn accelerate(&mut self, state: &[f64], accelerations: &mut [f64]) -> SpatialVector {
         self.update_velocities(state);
         self.update_own_inertias(state);
-        // Until the last pass, `accelerations` holds the effort of each internal motion.
+        // Until the last pass, `accelerations` holds the effort of each internal motion (a flexible
+        // mode or a balanced wheel).
         self.update_own_bias_forces(state, accelerations);
         self.articulate_inwards(state);
         self.accelerate_outwards(accelerations);
@@ -131,8 +132,9 @@ impl Multibody {
         }
     }
 
-    /// Finds each body's own bias force, and frees its internal motions from its inertia. Writes
-    /// the effort of each internal motion into `efforts`.
+    /// Finds each body's own bias force. It also takes out of the body's inertia the part that its
+    /// internal motions leave free, such as a wheel's inertia about its own axis. Writes the effort
+    /// of each internal motion into `efforts`.
     #[inline(always)]
     fn update_own_bias_forces(&mut self, state: &[f64], efforts: &mut [f64]) {
         let tree = &*self.tree;

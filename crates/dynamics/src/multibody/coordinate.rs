@@ -21,9 +21,10 @@ const HALF_FRICTION_RATE: f64 = 0.01;
 pub struct Coordinate {
     /// The name that the URDF file or the options give it.
     pub name: String,
-    /// The coordinate is a joint that slides along its axis, rather than turning about it.
+    /// Whether the coordinate is a joint that slides along its axis, rather than turning about it.
     pub is_prismatic: bool,
-    /// The coordinate's input is its acceleration, which it follows whatever effort that takes.
+    /// Whether the coordinate's input is its acceleration instead of an effort. The coordinate then
+    /// has that acceleration, however much effort it takes.
     pub is_prescribed: bool,
     stiffness: f64,
     /// The position at which the spring is relaxed.
@@ -35,7 +36,7 @@ pub struct Coordinate {
 }
 
 impl Coordinate {
-    /// The coordinate of a joint. What `spec` gives takes the place of the URDF file's values.
+    /// The coordinate of a joint. A value in `spec` overrides the URDF file's.
     pub(super) fn of_joint(joint: &Joint, spec: &JointSpec) -> Result<Self> {
         let damping = spec.damping.unwrap_or(joint.damping);
         let friction = spec.friction.unwrap_or(joint.friction);

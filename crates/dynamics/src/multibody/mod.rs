@@ -144,7 +144,8 @@ impl Multibody {
     /// Refuses a tree in which some motion has no inertia, as its acceleration would be infinite.
     fn check_inertias(&mut self, links: &[Link], state: &[f64]) -> Result<()> {
         self.rates(0.0, state, &mut vec![0.0; state.len()]);
-        // A body without inertia spoils the figures of its ancestors, so the leaves come first.
+        // A body without inertia makes the inertias of its ancestors invalid too. The leaves are
+        // checked first, so that the error names the body that is at fault.
         for (index, body) in self.tree.bodies.iter().enumerate().rev() {
             let terms = &self.terms[index];
             let has_inertia = if index == ROOT {
@@ -243,7 +244,8 @@ impl System for Multibody {
         let layout = self.layout;
         let root_acceleration = self.accelerate(state, &mut rates[layout.coordinate_rates..]);
 
-        // Within a step the quaternion is not quite of length 1, and must be left so.
+        // Within a step the quaternion is not quite of length 1. The integrator needs the rate of
+        // that very quaternion, so it is not normalised here.
         let [w, x, y, z] = std::array::from_fn(|part| state[StateLayout::ATTITUDE + part]);
         let attitude = DQuat::from_xyzw(x, y, z, w);
         let omega = DVec3::from_slice(&state[layout.angular_velocity..]);

@@ -17,8 +17,8 @@ use super::spatial::rotation_from_z_to;
 pub struct MultibodySpec {
     /// Settings for joints, by their names in the URDF file.
     pub joints: BTreeMap<String, JointSpec>,
-    /// The mounts, each after its name. A mount that only carries a constant load has an empty
-    /// name.
+    /// The mounts, each paired with its name. A mount that only carries a constant load has an
+    /// empty name.
     pub mounts: Vec<(String, MountSpec)>,
     /// The propellant tanks, by name.
     pub tanks: BTreeMap<String, TankSpec>,
@@ -43,7 +43,8 @@ pub struct JointSpec {
     pub(super) friction: Option<f64>,
     /// The lower and the upper stop in rad, in place of the file's.
     pub(super) limits: Option<[f64; 2]>,
-    /// The acceleration at the start, in rad/s². Giving it makes the joint prescribed.
+    /// The acceleration at the start, in rad/s². Giving it makes the joint *prescribed*: the
+    /// joint's input is then its acceleration, and not a torque.
     pub(super) acceleration: Option<f64>,
     /// The angle at the start, in rad.
     pub(super) angle: f64,

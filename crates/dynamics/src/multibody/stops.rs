@@ -97,8 +97,9 @@ impl Multibody {
 
     /// Brings a joint to rest by an impulse between its two bodies, which conserves momentum.
     ///
-    /// Accelerations are linear in efforts. So the difference that some extra effort at the joint
-    /// makes to the accelerations is in proportion to what an impulse there does to the velocities.
+    /// The rates are worked out twice, once with some extra effort at the joint. Accelerations are
+    /// linear in efforts, so the difference between the two is in proportion to the change that an
+    /// impulse at the joint makes to the velocities. That difference is scaled to stop the joint.
     fn apply_stopping_impulse(&mut self, joint: usize, state: &mut [f64]) {
         let layout = self.layout;
         let mut buffer = std::mem::take(&mut self.rates_buffer);

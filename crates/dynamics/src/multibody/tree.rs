@@ -28,7 +28,7 @@ const BALANCE_TOLERANCE: f64 = 1e-13;
 pub(super) struct Body {
     /// The index of the link that hangs from the body's joint.
     pub first_link: usize,
-    /// The index of the parent body. The root has none, and no joint.
+    /// The index of the parent body. This and `joint` mean nothing for the root.
     pub parent: usize,
     /// The index of the joint among the coordinates.
     pub joint: usize,
@@ -36,7 +36,7 @@ pub(super) struct Body {
     pub zero_pose: Pose,
     /// The inertia of all its links, in the body's frame.
     pub inertia: SpatialInertia,
-    /// The body's part of [`Tree::internal_motions`].
+    /// The indices of the body's own items in [`Tree::internal_motions`].
     pub internal_motions: Range<usize>,
 }
 
@@ -74,16 +74,16 @@ pub(super) struct Tank {
 }
 
 pub(super) struct Tree {
-    /// The root comes first, and every other body after its parent.
+    /// The bodies. The root comes first, and every other body after its parent.
     pub bodies: Vec<Body>,
-    /// Sorted by body.
+    /// The flexible modes and balanced wheels, sorted by their bodies.
     pub internal_motions: Vec<InternalMotion>,
     /// The joints that move, followed by the flexible modes.
     pub coordinates: Vec<Coordinate>,
     pub joint_count: usize,
     pub mounts: Vec<BodyFrame>,
     pub tanks: Vec<Tank>,
-    /// Some joint has stops.
+    /// Whether any joint has stops.
     pub has_limits: bool,
 }
 

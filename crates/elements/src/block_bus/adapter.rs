@@ -77,7 +77,8 @@ struct Adapter {
     terminal: u8,
     bytes_read: u64,
     bytes_written: u64,
-    /// The writes that carried out a ground command, which their tag identifies.
+    /// The number of writes that had a tag. A tag identifies the ground command that a write
+    /// carries out.
     #[serde(rename = "commands")]
     tagged_writes: u64,
     #[serde(rename = "tag")]

@@ -18,11 +18,11 @@ use super::{BUS, MEMORY, memory_port, port_type, transfer_time, with_rate_option
 use crate::bus_protocol::shared_protocol;
 use crate::declare::{counter, flag};
 
-/// Port 2 is `registers`.
+/// The output `done`. It follows `bus`, `memory` and `registers`, which is port 2.
 const DONE: PortId = 3;
 
-/// A write gives the low byte of the list's address and starts the list, and a read gives the
-/// status. The other register holds the high byte of the address.
+/// The register to which software writes the low byte of a list's address, which starts the list. A
+/// read of it gives the status. The only other register holds the high byte of the address.
 const START_REGISTER: u32 = 0;
 
 // The bits of the status.
@@ -146,7 +146,8 @@ impl Controller {
         self.start_transaction(address, cx);
     }
 
-    /// Starts the transaction whose descriptor is at `address`, or ends the list if there is none.
+    /// Starts the transaction whose descriptor is at `address`, or ends the list if the bytes there
+    /// describe no transaction.
     fn start_transaction(&mut self, address: u16, cx: &mut Context) {
         let mut descriptor = [0; DESCRIPTOR_BYTES];
         cx.read_block(MEMORY, address.into(), &mut descriptor);
@@ -182,7 +183,8 @@ impl Controller {
         match header.operation {
             Operation::Read => self.progress.pending_read = Some(transaction),
             Operation::Write => cx.read_block(MEMORY, local.into(), data),
-            // A fill has its byte where other transactions have their local address.
+            // A fill writes one byte many times. Its descriptor holds that byte in the field where
+            // other transactions hold their local address.
             Operation::Fill => data.fill(local as u8),
         }
         let duration = transfer_time(self.bit_period, request.bytes.len());
@@ -206,7 +208,7 @@ impl Element for Controller {
         }
     }
 
-    /// The time of a transaction, with its gap, is over.
+    /// Called when a transaction and the gap after it have ended.
     fn wake(&mut self, cx: &mut Context) {
         if self.progress.pending_read.take().is_some() {
             self.progress.has_timed_out = true;

@@ -57,6 +57,7 @@ fn summarize_request(bytes: &[u8]) -> Summary {
     };
     if header.operation == Operation::Read {
         summary.part = MessagePart::Request;
+        // A read is shown as timed out until its reply comes and clears the error.
         summary.errors.push("response_timeout");
     }
     summary

@@ -16,6 +16,9 @@ use crate::processor::{
     self, Core, Counts, CycleClock, Heuristics, Processor, StepReport, processor_kind,
 };
 
+/// The number that is reported for an interrupt. The 1802 has only one.
+const ONLY_INTERRUPT: u16 = 0;
+
 /// The kind `cdp1802`.
 pub fn kind() -> Kind {
     processor_kind(&Cdp1802, "An RCA CDP1802 processor", |options| {
@@ -55,7 +58,8 @@ struct State {
 }
 
 impl Cdp1802Element {
-    /// The cycles run by `now`. The core does not count those that it spends in `IDL`.
+    /// The number of cycles that have run by `now`. The core does not count the cycles that it
+    /// spends waiting in `IDL`, so those are worked out from the clock.
     fn cycles_at(&self, now: Nanos) -> u64 {
         if self.cpu.idle {
             self.cpu.cycles.max(self.clock.cycles_before(now))
@@ -168,7 +172,7 @@ impl Processor for Cdp1802Element {
             }),
             Step::DmaIn => cx.send(DMA_IN, Message::Word(0)),
             Step::DmaOut(byte) => cx.send(DMA_OUT, Message::Word(byte.into())),
-            Step::Interrupt => cx.took_interrupt(0, address),
+            Step::Interrupt => cx.took_interrupt(ONLY_INTERRUPT, address),
             Step::Instruction | Step::Idle => {}
         }
         StepReport::default()

@@ -51,13 +51,14 @@ pub fn ports() -> Vec<Port> {
     ports
 }
 
-/// The core's bus for one step.
+/// The bus that the core uses while it runs one instruction through the element's ports.
 pub struct Pins<'a, 'b> {
     pub cx: &'a mut Context<'b>,
 }
 
 impl Bus for Pins<'_, '_> {
-    /// Most reads of a step are plain fetches, for which the window is quicker than the port.
+    /// Most reads are fetches from plain memory. For those, the kernel's window (a direct view of
+    /// the memory) is quicker than the port.
     #[inline]
     fn read(&mut self, address: u16) -> u8 {
         let (bytes, traps) = self.cx.window::<u8>();

@@ -13,7 +13,7 @@ use super::decoder::{COMMAND, CommandDecoder, FIRST_DEVICE_PORT, Status};
 
 const POWER: PortId = FIRST_DEVICE_PORT;
 
-/// The failure mode.
+/// The number of the camera's only failure mode.
 const STUCK_OPEN: usize = 0;
 
 pub fn kind() -> Kind {

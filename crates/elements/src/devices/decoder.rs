@@ -34,8 +34,8 @@ pub struct Status {
 }
 
 impl CommandDecoder {
-    /// The ports `command` and `status`, which must be the device's first. The two texts complete
-    /// their help.
+    /// The ports `command` and `status`, which must be the device's first. `arguments_help` says
+    /// what the two arguments of a frame mean, and `state_help` what the device's state means.
     pub fn ports(arguments_help: &str, state_help: &str) -> [Port; 2] {
         let command_help =
             format!("Command frames of three big-endian words: a tag, {arguments_help}");

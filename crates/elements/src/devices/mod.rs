@@ -1,4 +1,5 @@
-//! Simple spacecraft devices, on which a command sequence has its visible effects.
+//! Simple spacecraft devices, such as a camera and a tape recorder, that a command sequence
+//! operates.
 //!
 //! All but the readout take six-byte command frames and show a status word, as [`decoder`]
 //! describes. Unlike the sensors and actuators in `units`, they need no model of the dynamics.

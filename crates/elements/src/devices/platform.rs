@@ -35,7 +35,7 @@ const AXES: [Axis; 2] = [
     },
 ];
 
-/// The optional outputs, one for each axis.
+/// The first of the optional outputs that give an axis's motion. There is one for each axis.
 const FIRST_MOTION: PortId = FIRST_DEVICE_PORT;
 
 pub fn kind() -> Kind {
@@ -123,7 +123,7 @@ fn to_degrees(angle: Nanodegrees) -> f64 {
     angle as f64 / DEGREE as f64
 }
 
-/// The arrays are indexed as [`AXES`] is.
+/// A scan platform. Each of its arrays has an item for each of [`AXES`].
 #[derive(Clone, Serialize, Deserialize)]
 struct Platform {
     decoder: CommandDecoder,

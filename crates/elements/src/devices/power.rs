@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use super::decoder::{CommandDecoder, FIRST_DEVICE_PORT, Status};
 use crate::signals;
 
-/// The line of the first load. The output `watts` follows that of the last.
+/// The output that powers the first load. The other loads' outputs follow it, and then `watts`.
 const FIRST_LOAD: PortId = FIRST_DEVICE_PORT;
 
-/// The failure mode.
+/// The number of the element's only failure mode.
 const STUCK: usize = 0;
 
 /// A command's argument has a bit for each load.
@@ -166,6 +166,7 @@ impl Element for PowerSwitches {
         if let Some([switch_on, switch_off]) = self.decoder.decode(&frame)
             && !cx.has_failed(STUCK)
         {
+            // Ones in the bits of the loads that exist, so that a command's other bits are ignored.
             let existing_loads = !u16::MAX.unbounded_shl(self.load_watts.len() as u32);
             self.on_mask = (self.on_mask | switch_on) & !switch_off & existing_loads;
         }

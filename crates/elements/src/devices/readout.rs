@@ -2,7 +2,8 @@
 //! a tape or of a platform's axis.
 //!
 //! Its input is the position with its rate, which comes only when the rate changes. A *reading* is
-//! 24 bits: the position in hundredths of its unit, below a bit that says that the position fits.
+//! 24 bits. The low 23 are the position in hundredths of its unit, and the top bit is set if the
+//! position fits in them.
 
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos, SECOND, seconds};
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::signals;
 
-/// The output. Ports 0 and 1 are `motion` and `registers`.
+/// The output `reading`. Ports 0 and 1 are `motion` and `registers`.
 const READING: PortId = 2;
 
 const VALID_FLAG: u32 = 1 << 23;

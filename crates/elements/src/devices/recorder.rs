@@ -15,10 +15,11 @@ use crate::signals;
 const POWER: PortId = FIRST_DEVICE_PORT;
 const MOTION: PortId = POWER + 1;
 
-/// The failure mode.
+/// The number of the recorder's only failure mode.
 const STUCK: usize = 0;
 
-/// The bit of the recorder's state, above the mode, that says that the tape is full.
+/// The bit of the recorder's state that says that the tape is full. The two bits below it hold the
+/// mode.
 const FULL_BIT: u32 = 2;
 
 /// A mode's discriminant is its number in commands and in the status.

@@ -1,9 +1,11 @@
-//! The one instance of an FMU, which serves every copy of its element as if each had its own.
+//! Runs the single native instance of an FMU on behalf of every copy of its element.
 //!
-//! The kernel copies elements for its snapshots, and may run on from any copy. Each copy brings its
-//! [`InputHistory`] to an exchange. If the same exchange has been done lately, the reply comes from
-//! a cache. Otherwise the instance is first brought to the end of that history by a replay, unless
-//! it stands there already, as it does in an ordinary run.
+//! The kernel copies elements for its snapshots, and may later run on from any of those copies. The
+//! FMU's native state cannot be copied with them, so each copy has an [`InputHistory`]: the inputs
+//! that have led to its state. When a copy asks for an exchange (one step of the FMU) that has been
+//! done lately, the reply comes from a cache. Otherwise the driver first replays the copy's history
+//! to bring the instance to that copy's state. In an ordinary run the instance is in that state
+//! already.
 
 use std::sync::{Arc, Weak};
 
@@ -20,7 +22,8 @@ use super::reply_cache::{Reply, ReplyCache};
 /// An FMU that can copy its state does so this often, which keeps every replay short.
 const EXCHANGES_BETWEEN_SAVE_POINTS: u64 = 64;
 
-/// A copy of its state that the FMU holds, for as long as some history starts from it.
+/// A copy of the FMU's state, which the FMU itself holds for as long as some history starts from
+/// it.
 struct SavedState {
     save_point: Weak<SavePoint>,
     copy: StateCopy,
@@ -39,7 +42,8 @@ pub struct Driver {
     step_seconds: f64,
     /// The memory that a history's changes may take.
     max_history_bytes: usize,
-    /// Where the instance stands. It is `None` during a call, and so also after a call has failed.
+    /// The state that the instance is in. It is set to `None` for the length of a call into the
+    /// FMU, so it stays `None` if that call fails.
     position: Option<Position>,
     saved_states: Vec<SavedState>,
     cache: ReplyCache,
@@ -70,8 +74,9 @@ impl Driver {
         }
     }
 
-    /// Does one exchange from the end of `history`, and adds it to that history. `values` are what
-    /// the variables held there, against which a replay is checked.
+    /// Does one exchange from the end of `history`, and adds it to that history. `values` are the
+    /// variables' values at the end of the history. If the history has to be replayed, the FMU must
+    /// give the same values again.
     pub fn exchange(
         &mut self,
         history: &mut InputHistory,
@@ -107,7 +112,7 @@ impl Driver {
     fn call_fmu(&mut self, exchange: u64, changes: &Changes) -> Result<Reply> {
         let is_input = |causality| causality == Causality::Input;
         let is_initialisation = exchange == 0;
-        // Whatever was logged outside an exchange would make its reply depend on the past.
+        // Drop any messages from before this exchange, so that the reply is the same in a replay.
         self.instance.take_messages();
         self.set_variables(changes, |causality| !is_input(causality))?;
         if is_initialisation {
@@ -171,7 +176,8 @@ impl Driver {
                 self.max_history_bytes / MIB
             ),
             ReplayStart::NewInstance => {
-                // Other histories start from this instance's saved states, which would end with it.
+                // Replacing the instance would destroy its saved states, from which other histories
+                // start.
                 if self.saved_states.iter().any(SavedState::is_in_use) {
                     refuse!("the FMU cannot be taken back to before it was initialised");
                 }
@@ -265,7 +271,8 @@ impl Driver {
     /// there.
     pub fn deserialise(&mut self, bytes: &[u8], position: Position) -> Result<InputHistory> {
         self.position = None;
-        // An FMU may set up in its initialisation what its serialised state leaves out.
+        // An FMU's serialised state may leave out things that its initialisation sets up, so a new
+        // instance is initialised first.
         if !self.instance.is_initialised() {
             let interface = self.interface.clone();
             self.call_fmu(0, &interface.start_values)?;

@@ -29,7 +29,7 @@ pub struct Fmu {
     /// The kernel copies elements for its snapshots, and all the copies share one driver.
     driver: Arc<Mutex<Driver>>,
     step: Period,
-    /// The way to the FMU's state as this copy of the element knows it.
+    /// The inputs that lead to the FMU's state, as of this copy of the element.
     history: InputHistory,
     sampled: Sampled,
 }

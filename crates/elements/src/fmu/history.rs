@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use super::interface::Changes;
 
-/// Some variables' items, each after the variable's index in the interface.
+/// The values of some variables. Each pair is a variable's index in the interface, and its items.
 pub type IndexedValues = Vec<(usize, Vec<Value>)>;
 
 /// Identifies a state of an FMU by the inputs that have led to it.
@@ -60,8 +60,8 @@ pub fn heap_bytes(values: &IndexedValues) -> usize {
     bytes
 }
 
-/// Stands for a copy of its state that the FMU holds. The driver frees that copy once no history
-/// refers to the save point.
+/// A token for a copy of the FMU's state, which the FMU itself holds. The driver frees that copy
+/// once no history refers to the save point.
 pub struct SavePoint {
     /// The number of exchanges before the state was copied.
     pub exchanges: u64,

@@ -109,8 +109,9 @@ fn make(options: &Options) -> Result<Blueprint> {
 /// The time between communication points: the option `step`, or else the step that the FMU
 /// suggests.
 fn communication_step(description: &Description, options: &Options) -> Result<Period> {
-    /// The FMU's step is a float. Rounding the time of so many steps to a nanosecond, rather than
-    /// that of one step, keeps a step such as 1/15 s from drifting.
+    /// The FMU gives its step as a float. Rounding one step to whole nanoseconds would make a step
+    /// such as 1/15 s drift, so the time of this many steps is rounded instead. The number is a
+    /// multiple of common rates such as 15, 30 and 60 Hz.
     const ROUNDED_STEPS: u64 = 9_000;
     if options.has("step") {
         return options.period("step");
@@ -125,8 +126,8 @@ fn communication_step(description: &Description, options: &Options) -> Result<Pe
 
 /// A step in seconds, with the fraction of a nanosecond that a period such as 1/15 s has.
 fn step_in_seconds(step: Period) -> f64 {
-    // The nanoseconds of 10^9 steps are the attoseconds of one. They overflow for a step above 18
-    // s.
+    // The time of 10^9 steps in nanoseconds is that of one step in attoseconds (10^-18 s). That
+    // overflows, and gives `NEVER`, if a step is longer than 18 seconds.
     match step.time_of(1_000_000_000) {
         NEVER => seconds(step.time_of(1)),
         attoseconds => attoseconds as f64 / 1e18,

@@ -7,7 +7,8 @@ use flatsat_base::Result;
 
 use super::history::{IndexedValues, Position, heap_bytes};
 
-/// This is far more than an FMU gives in the time between two of the kernel's own snapshots.
+/// The most memory that the cache takes. The replies between two of the kernel's own snapshots take
+/// far less.
 const MAX_BYTES: usize = 16 << 20;
 
 /// What an FMU has given in one exchange.

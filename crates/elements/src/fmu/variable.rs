@@ -140,7 +140,8 @@ pub fn expose(variables: &[&ModelVariable]) -> Result<Vec<ExposedVariable>> {
     Ok(exposed)
 }
 
-/// The name of a variable in paths. If that name is `taken`, the value reference is appended to it.
+/// The name of a variable in paths. If that name is in `taken`, the variable's value reference is
+/// appended to it. The result is added to `taken`.
 fn claim_name(variable: &ModelVariable, taken: &mut BTreeSet<String>) -> Result<String> {
     let mut name = path_name(&variable.name);
     while !taken.insert(name.clone()) {

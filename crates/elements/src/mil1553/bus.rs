@@ -25,7 +25,7 @@ use crate::declare::counter;
 const STUBS: PortId = 0;
 const FAULTS: PortId = 1;
 
-/// The variable that cuts each channel.
+/// For channels A and B, the name of the variable that cuts the channel.
 const CUT_VARIABLES: [&str; 2] = ["dead_a", "dead_b"];
 
 /// The most faults that can be waiting on one bus.
@@ -191,7 +191,7 @@ struct Bus {
 }
 
 impl Bus {
-    /// Takes what [`send_fault`] has sent.
+    /// Adds or clears faults, as the JSON from [`send_fault`] asks.
     fn receive_fault(&mut self, json: &[u8], cx: &mut Context) {
         match serde_json::from_slice::<Option<Fault>>(json) {
             Ok(None) => self.faults.clear(),
@@ -211,6 +211,7 @@ impl Bus {
                 self.traffic.faults_applied += 1;
             }
         }
+        // A fault with no count lasts until it is cleared.
         self.faults.retain(|fault| fault.count != Some(0));
         let origin = transmission.origin();
         let update = self.wire.carry(transmission, cx.now());
@@ -229,7 +230,7 @@ impl Bus {
         }
     }
 
-    /// Tells everybody what is on both channels, as is needed when one has been cut or mended.
+    /// Sends an update of both channels, as is needed when one has been cut or mended.
     fn distribute_both_channels(&mut self, cx: &mut Context) {
         for channel in Channel::BOTH {
             let update = self.wire.view(channel, cx.now());

@@ -39,8 +39,8 @@ const FIRST_SENDING_OPCODE: u16 = 4;
 const SEND_AND_BRANCH: u16 = 5;
 const LAST_SENDING_OPCODE: u16 = 9;
 
-/// Each terminal has this many addresses on the port `units`: first its readings, and then its
-/// orders.
+/// The addresses that each terminal has on the port `units`. Its readings start at 0, and its
+/// orders (the commands that software writes) at [`FIRST_ORDER`].
 const ADDRESSES_PER_TERMINAL: u32 = 32;
 const FIRST_ORDER: u32 = 16;
 const TERMINAL_COUNT: u32 = 32;

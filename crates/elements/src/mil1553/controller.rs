@@ -171,7 +171,7 @@ fn returned_words(message: &mil1553::Message) -> &[u16] {
 /// The requests and their counts, all of which a reset clears.
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct RequestQueue {
-    /// The first of these is under way.
+    /// The requests that are not finished. The first is under way.
     waiting: VecDeque<Request>,
     /// How often the request that is under way has been sent again.
     #[serde(rename = "tries")]

@@ -1,9 +1,10 @@
 //! The elements of a MIL-STD-1553B bus. The protocol itself is in `flatsat-mil1553`.
 //!
-//! A `mil1553_bus` is the pair of cables, and every controller and terminal is spliced to its
-//! *stubs*. A sender announces a whole *transmission* to the bus when it begins. The bus merges
-//! that with what others are sending, and passes the result on as an *update* of what is on the
-//! cable.
+//! A `mil1553_bus` is the pair of redundant cables, and every controller and terminal is spliced to
+//! its port `stubs`. A *transmission* is all the words that one sender puts on a cable without a
+//! gap. The sender gives the bus the whole transmission at the instant when its first word begins.
+//! The bus merges it with whatever others are sending, and passes the result on as an *update* of
+//! what is on the cable.
 
 mod bus;
 mod bypass;
@@ -70,12 +71,13 @@ pub fn decode_transmission(message: &Message) -> Option<Transmission> {
     Transmission::decode(message.bytes())
 }
 
-/// Announces a transmission to the bus that is spliced to `port`.
+/// Gives a transmission to the bus that is spliced to `port`.
 pub fn send_transmission(port: PortId, transmission: &Transmission, cx: &mut Context) {
     cx.send(port, encode_transmission(transmission, None));
 }
 
-/// `stations` has a bit for each receiver that needs the transmission. `None` is for all of them.
+/// Packs a transmission into a message. `stations` has a bit for each receiver that needs it, or is
+/// `None` if all do.
 #[inline(always)]
 fn encode_transmission(transmission: &Transmission, stations: Option<u64>) -> Message {
     let mut bytes = Bytes::zeroed(transmission.encoded_size());

@@ -55,7 +55,8 @@ struct Details<'a> {
 }
 
 impl<'a> Details<'a> {
-    /// The count `messages` changes with every message, even one that is just like the last.
+    /// The count `messages` is not used. It is listed because it changes with every message, so
+    /// that a recording notices even a message that is just like the last.
     const VARIABLES: [&'static str; 4] =
         ["start", "between_terminals", "response_times", "messages"];
 
@@ -142,7 +143,9 @@ impl BusProtocol for Mil1553Protocol {
 
     fn summary(&self, traffic: &Traffic) -> Option<Summary> {
         let message = ShownMessage::of(traffic)?;
-        let record = to_record(traffic, 0)?;
+        // The record only serves to describe the message, so its channel does not matter.
+        let any_channel = 0;
+        let record = to_record(traffic, any_channel)?;
         Some(Summary {
             start: Some(Details::of(traffic)?.start),
             transfer: record.transfer(),

@@ -34,7 +34,8 @@ const FAULTS: [(&str, &[&str]); 9] = [
 
 const COMMON_FAULT_OPTIONS: &[&str] = &["channel", "terminal", "in_commands", "count"];
 
-/// This delay takes a response of any legal time past the controller's time-out of 14 us.
+/// The default delay of the fault `late`. Added to any legal response time (4 to 12 us), it passes
+/// the controller's time-out of 14 us.
 const DEFAULT_DELAY: Nanos = 12 * MICROSECOND;
 
 fn inject_fault(
@@ -129,11 +130,15 @@ fn read_request(options: &mut dyn ScriptOptions) -> Result<Message> {
 
     // The last field of a command word holds either a count of words or a mode code.
     let (is_transmit, count_or_code) = match (mode_code, data.as_deref(), count) {
+        // A mode command for which the controller sends no data word.
         (Some(code), None, None) if from_terminal.is_none() => (true, code),
+        // A mode command with one data word from the controller.
         (Some(code @ 16..), Some([_]), None) if from_terminal.is_none() => (false, code),
+        // Data from the controller to a terminal.
         (None, Some(words), None) if from_terminal.is_none() && (1..=32).contains(&words.len()) => {
             (false, words.len() as u8)
         }
+        // Data from a terminal, either to the controller or to a terminal that must then receive.
         (None, None, Some(count)) => (from_terminal.is_none(), count),
         _ => refuse!(
             "a message has `data` (1 to 32 words, or one for a mode code from 16), or a `count` of \
@@ -146,11 +151,12 @@ fn read_request(options: &mut dyn ScriptOptions) -> Result<Message> {
         refuse!("option `from_subaddress` needs `from_terminal`");
     }
     let from_subaddress = from_subaddress.unwrap_or(subaddress);
+    let sender_transmits = true;
     Ok(controller::encode_request(&Request {
         channel,
         command: Command::new(terminal, is_transmit, subaddress, count_or_code),
         second: from_terminal
-            .map(|sender| Command::new(sender, true, from_subaddress, count_or_code)),
+            .map(|sender| Command::new(sender, sender_transmits, from_subaddress, count_or_code)),
         data: data.unwrap_or_default().into(),
     }))
 }

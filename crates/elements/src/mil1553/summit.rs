@@ -86,7 +86,8 @@ fn make(options: &Options) -> Result<Blueprint> {
         .timer())
 }
 
-/// A chip that is strapped to one role is sent only the traffic that this role needs.
+/// Declares the port `bus`. A chip that can have only one role is sent only the traffic that this
+/// role needs.
 fn bus_port(summit: &Summit) -> Port {
     if summit.is_controller_only {
         return stub_port().at_station(RecipientFilter::CONTROLLERS);

@@ -1,8 +1,8 @@
 //! The MIL-STD-1750A processor as an element.
 //!
 //! The 1750A has no instruction that waits, so programs idle in a branch to itself. The core
-//! recognises that *idle loop* and stops running it. Its turns are counted later, when the
-//! processor wakes or a variable is read.
+//! recognises that *idle loop* and stops running it. The loop's *turns* (its iterations) are
+//! counted later, when the processor wakes or a variable is read.
 
 mod options;
 mod pins;
@@ -26,7 +26,7 @@ use crate::processor::{
     self, Core, Counts, CycleClock, Heuristics, Processor, StepReport, processor_kind,
 };
 
-/// The words that one page register maps (4.5.2).
+/// The words that one page register maps (MIL-STD-1750A, 4.5.2).
 const PAGE_WORDS: u32 = 4_096;
 
 /// The kind `mil1750a`.
@@ -105,7 +105,9 @@ impl Mil1750aElement {
         self.cpu.resume(now);
     }
 
-    /// The instant at which the turn of an idle loop starts that meets a debugger's goal.
+    /// A debugger's goal is a count of instructions at which to halt. If the processor is in an
+    /// idle loop, this gives the instant at which the turn that reaches the goal starts. Otherwise
+    /// it gives [`NEVER`].
     fn time_of_goal(&self, goal: Option<Goal>) -> Nanos {
         let (Activity::Idle(cycles_per_turn), Some(goal)) = (self.cpu.activity, goal) else {
             return NEVER;

@@ -81,7 +81,8 @@ pub fn model(options: &Options) -> Result<Model> {
         block_protect: options.get("block_protect")?,
         startup_rom: options.integer("startup_rom", 0..=LOGICAL_SPACE as u32)?,
         go_timeout: if options.has("go_timeout") {
-            // With no time at all, the `go` line would fall in the instant in which it rose.
+            // The time is at least 1 ns, or else the `go` line would fall in the instant in which
+            // it rose.
             Some(options.duration("go_timeout")?.max(1))
         } else {
             None
@@ -98,6 +99,7 @@ fn timing(options: &Options) -> Result<Timing> {
         let (cycles, extra_cycles) = match InstructionTime::deserialize(&json) {
             Ok(InstructionTime::Plain(cycles)) => (cycles, None),
             Ok(InstructionTime::WithExtra([cycles, extra])) => (cycles, Some(extra)),
+            // An entry of any other form is refused below, as a time of zero is.
             Err(_) => (0, None),
         };
         if cycles == 0 {
@@ -118,6 +120,6 @@ fn timing(options: &Options) -> Result<Timing> {
 #[serde(untagged)]
 enum InstructionTime {
     Plain(u16),
-    /// The base time, and the extra time that the timing table gives the instruction.
+    /// The instruction's base time and its extra time, as the timing table has them.
     WithExtra([u16; 2]),
 }

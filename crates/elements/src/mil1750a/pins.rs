@@ -27,7 +27,7 @@ pub const LEVEL0: PortId = INTERRUPT0 + 16;
 /// its address.
 const IO_SPACE: u32 = 0x8000;
 
-/// The bytes after which a line of console output is printed unfinished.
+/// The length in bytes at which a line of console output is printed, although it has no end yet.
 const LONGEST_LINE: usize = 4_096;
 
 pub fn ports(model: &Model) -> Vec<Port> {
@@ -117,7 +117,7 @@ pub fn ports(model: &Model) -> Vec<Port> {
     ports
 }
 
-/// The values of the output ports that hold one.
+/// The levels of the output lines, and the word on `discretes_out`.
 #[derive(PartialEq, Eq)]
 pub struct Outputs {
     discretes: u16,
@@ -170,7 +170,7 @@ impl ConsoleLine {
     }
 }
 
-/// The core's bus for one step.
+/// The bus that the core uses while it runs one instruction through the element's ports.
 pub struct Pins<'a, 'b> {
     pub cx: &'a mut Context<'b>,
     pub console_line: Option<&'a mut ConsoleLine>,

@@ -40,7 +40,7 @@ macro_rules! flag {
     }};
 }
 
-/// A writable array for a table that the core's memory map holds in rows.
+/// A writable array that shows a two-dimensional table of the core's memory map, row after row.
 macro_rules! table {
     ($field:ident, $length:expr, $help:literal) => {{
         let variable = Variable::new(
@@ -156,7 +156,8 @@ fn timer(index: usize, name: &str) -> [Variable; 2] {
 /// The variables of whichever parts of the memory map the model has.
 fn memory_map(model: &Model) -> Vec<Variable> {
     let mut variables = Vec::new();
-    let pages = 16 * u32::from(model.address_states);
+    let pages_per_address_state = 16;
+    let pages = pages_per_address_state * u32::from(model.address_states);
     if model.is_expanded() {
         variables.push(table!(
             instruction_pages,

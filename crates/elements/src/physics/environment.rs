@@ -206,7 +206,8 @@ impl Environment {
 
     fn occultation(&self, time: Nanos) -> Occultation {
         let craft = self.tracks[CRAFT].position(time);
-        // A craft with no orbit lies at the centre of the central body, and yet is in sunlight.
+        // A craft whose port `orbit` has no splice appears to be at the centre of the central body.
+        // It is treated as being in sunlight.
         let shadow_radius = if craft == DVec3::ZERO {
             0.0
         } else {

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 /// A clock whose cycles each last `TICKS` periods.
 ///
-/// Cycles are numbered on across the gaps in which the processor stood still.
+/// A *tick* is the start of one period. While the processor stands still, as when it is switched
+/// off, there is a *gap*: ticks pass, but the count of cycles does not rise.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct CycleClock<const TICKS: u64> {
     period: Period,
@@ -33,7 +34,7 @@ impl<const TICKS: u64> CycleClock<TICKS> {
         self.first_tick = self.period.ticks_before(now) + delay;
     }
 
-    /// Counts no further than `cycle` until the clock is restarted.
+    /// Keeps the count of cycles at `cycle` until the clock is restarted.
     pub fn stop(&mut self, cycle: u64) {
         self.first_cycle = cycle;
         self.first_tick = u64::MAX;

@@ -5,10 +5,11 @@ use flatsat_kernel::Context;
 
 use super::Counts;
 
-/// An interpreted instruction costs about so many times as much as a translated one.
+/// An interpreted instruction costs about this many times as much as a translated one.
 const TRANSLATION_GAIN: u64 = 5;
 
-/// A processor's counts at one moment, less the polling loops that have been jumped over.
+/// A processor's counts at one moment, leaving out the polling loops that were jumped over, because
+/// those cost the host nothing.
 pub(super) struct Effort {
     cycles: u64,
     instructions: u64,
@@ -28,7 +29,8 @@ impl Effort {
         }
     }
 
-    /// Charges the kernel for the run that has led to `counts`.
+    /// Tells the kernel the host time that the run has taken, by an estimate from the `counts` at
+    /// its end.
     ///
     /// `instruction_cost` is in host nanoseconds, and `shortest_instruction` in cycles.
     #[inline]

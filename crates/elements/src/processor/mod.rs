@@ -4,9 +4,10 @@
 //! [`Processor`] to join the core to ports, and calls [`run`] when it is woken. Its kind is made by
 //! [`processor_kind`], so that loaders and debuggers find its [`Architecture`].
 //!
-//! An instruction is run in one of two ways. Most need only plain memory, and run in a batch on the
-//! kernel's window, interpreted or translated. An instruction that meets a device or a watched
-//! address *traps*: the batch stops before it, and it is *stepped* through the element's ports.
+//! An instruction is run in one of two ways. Most need only plain memory. They run in a *batch*,
+//! interpreted or translated, on the kernel's *window*, which is a direct view of the processor's
+//! memory. An instruction that meets a device or a watched address *traps*: the batch stops before
+//! it, and it is *stepped*, which means run alone through the element's ports.
 
 mod clock;
 mod effort;
@@ -78,8 +79,8 @@ pub trait Processor: Element {
     /// The type of the processor's core.
     type Core: Core;
 
-    /// About how many host nanoseconds an interpreted instruction takes. Threads are balanced by
-    /// it.
+    /// About how many host nanoseconds an interpreted instruction takes. The kernel uses the figure
+    /// to share work among threads.
     const INSTRUCTION_COST: u64;
 
     /// The processor's core.
@@ -102,7 +103,8 @@ pub trait Processor: Element {
     /// Whether the processor has nothing to run until an interrupt or another event comes.
     fn is_waiting(&self) -> bool;
 
-    /// Whether the processor has stopped, for a run that is to end when its program does.
+    /// Whether the program has come to its end. A run that is to last until then halts when this
+    /// holds.
     fn has_stopped(&self) -> bool {
         self.is_waiting()
     }

@@ -1,9 +1,10 @@
-//! Finds polling loops, and jumps over their turns.
+//! Finds polling loops, and jumps over their *turns* (their iterations) without running them.
 //!
-//! Nothing acts on a processor until its budget of cycles ends. So if its core comes back to a
-//! state that it was in, and has had no side effect on the way, it will go round the same way until
-//! then. Now and then the run loop steps a few instructions singly to search for that. The pause
-//! between searches doubles for as long as they are in vain.
+//! A processor is run for a *budget* of cycles, in which nothing outside it can change. So if its
+//! core comes back to a state that it was in earlier in the budget, and has had no side effect on
+//! the way, it will repeat the same loop until the budget ends. Now and then the run loop steps a
+//! few instructions singly to *search* for such a loop. The pause between searches doubles each
+//! time that one finds nothing.
 
 use flatsat_kernel::{Context, Engine};
 
@@ -16,7 +17,7 @@ const LONGEST_PAUSE: u64 = 1 << 20;
 /// The steps in one search, which finds any loop of up to half as many instructions.
 const SEARCH_STEPS: u32 = 64;
 
-/// A search is given up after so many steps with side effects. A loop's first turn may have some.
+/// A search is given up after this many steps with side effects. A loop's first turn may have some.
 const MAX_SIDE_EFFECTS: u32 = 3;
 
 /// When to search, and how far the present search has got.
@@ -37,7 +38,7 @@ pub(super) struct Mark<C> {
     side_effects: u64,
 }
 
-/// How far a core may be moved on.
+/// The limits on a jump over the turns of a polling loop.
 pub(super) struct JumpLimits {
     /// The cycle before which its instructions must start.
     pub until: u64,
@@ -48,7 +49,8 @@ pub(super) struct JumpLimits {
 }
 
 impl PollingDetector {
-    /// The cycle from which instructions must be stepped. The plain interpreter never jumps.
+    /// The cycle at which the next search starts, and from which instructions must therefore be
+    /// stepped. The engine `Interpreter` never searches.
     #[inline]
     pub fn due(&self, cx: &Context) -> u64 {
         if cx.engine() == Engine::Interpreter {
@@ -58,7 +60,8 @@ impl PollingDetector {
         }
     }
 
-    /// Takes in a step of a search, and moves the core on if that step has closed a polling loop.
+    /// Examines one step of a search. If the step has completed a turn of a polling loop, it jumps
+    /// the core over as many further turns as `limits` allow.
     #[cold]
     pub fn after_step<C: Core>(
         &mut self,
@@ -76,8 +79,8 @@ impl PollingDetector {
             } else if let Some(turn) = loop_turn(&mut earlier.core, core) {
                 *mark = None;
                 if jump(core, turn, &limits, cx) >= SHORTEST_PAUSE {
-                    // The jump has paid, and the program is likely to be polling in the next
-                    // budget.
+                    // The jump has saved more than a search costs. The program is likely to be
+                    // polling in the next budget too, so the next search starts at once.
                     *self = Self::default();
                 } else {
                     self.pause_from(cycles, &limits);
@@ -109,7 +112,7 @@ impl PollingDetector {
     }
 }
 
-/// The length of one turn of a loop, if `core` differs from `earlier` only in having run on.
+/// The length of one turn of a loop, if `core` differs from `earlier` only in its higher counts.
 fn loop_turn<C: Core>(earlier: &mut C, core: &C) -> Option<Counts> {
     let before = earlier.counts();
     let now = core.counts();
@@ -125,7 +128,8 @@ fn loop_turn<C: Core>(earlier: &mut C, core: &C) -> Option<Counts> {
     })
 }
 
-/// Counts as many whole turns as the limits allow, and gives the number of instructions in them.
+/// Adds to the core's counts as many whole turns as the limits allow, and gives the number of
+/// instructions in those turns.
 fn jump(core: &mut impl Core, turn: Counts, limits: &JumpLimits, cx: &mut Context) -> u64 {
     let counts = core.counts();
     let turns_in_budget = limits.until.saturating_sub(counts.cycles) / turn.cycles;

@@ -24,7 +24,7 @@ pub struct Heuristics {
     last_batch_was_whole: bool,
 }
 
-/// Runs a processor until the cell's limit or its own next timer, or until it waits or meets the
+/// Runs a processor until [`Context::limit`] or its own next timer, or until it waits or meets the
 /// goal that a debugger has set. The caller then sets its timer for when it is to go on.
 #[inline]
 pub fn run<P: Processor>(processor: &mut P, cx: &mut Context) {
@@ -78,8 +78,8 @@ pub fn run<P: Processor>(processor: &mut P, cx: &mut Context) {
     effort.charge(counts, P::INSTRUCTION_COST, shortest_instruction, cx);
 }
 
-/// How far a processor may run. A step may bring that forward, by sending a message or setting a
-/// timer.
+/// How far a processor may run. A stepped instruction may make that earlier, by sending a message
+/// or setting a timer.
 struct Budget {
     /// The instant before which instructions must start.
     limit: Nanos,
@@ -111,7 +111,8 @@ fn cycles(processor: &mut impl Processor) -> u64 {
     processor.core().counts().cycles
 }
 
-/// The instructions that may be run without looking at the goal. The one that meets it is stepped.
+/// The number of instructions that can be run before the one that meets a debugger's goal. That one
+/// must be stepped, so that the craft can halt in it.
 #[inline]
 fn spare_instructions(processor: &mut impl Processor, goal: Option<Goal>) -> u64 {
     match goal {
@@ -132,6 +133,8 @@ fn has_met(processor: &mut impl Processor, goal: Goal) -> bool {
 /// Runs the instructions that start before cycle `until`, but stops before one that traps.
 #[inline]
 fn run_batch(processor: &mut impl Processor, until: u64, cx: &mut Context) {
+    // The number of instructions to interpret before the translator takes over. With `u64::MAX` it
+    // never does.
     let interpreted_instructions = match cx.engine() {
         _ if !cfg!(feature = "translator") => u64::MAX,
         Engine::Eager => 0,

@@ -118,7 +118,8 @@ fn account_for(report: RunReport, cx: &mut Context) {
     };
     cx.stats().regions += compiled.regions;
     cx.stats().compiling += compiled.time;
-    // The kernel times its ways of using threads, and would otherwise blame them for this time.
+    // The kernel compares the host time of runs with and without threads. Charging for the
+    // compilation keeps it from making either seem slow.
     cx.charge(compiled.time.as_nanos() as u64);
     if let Some(cause) = compiled.failure {
         static WARNING: Once = Once::new();

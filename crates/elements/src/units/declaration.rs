@@ -17,7 +17,8 @@ const COMMON_FAILURES: [(&str, &str); 2] = [
     ("silent", "The unit neither answers nor takes orders"),
 ];
 
-/// The station of a unit that has no bus address. No message is ever sent to it.
+/// The station number that a unit's port `bus` has if the unit has no bus address. Terminal
+/// addresses end at 31, so no message is ever sent to this station.
 const UNUSED_STATION: u8 = 63;
 
 /// A new model, with what it adds to the declarations that every unit has.
@@ -32,7 +33,7 @@ pub struct ModelBlueprint<M> {
 }
 
 /// A kind of unit. `noisy_quantity` ends the help of the option `noise`, which starts with "The
-/// standard deviation of".
+/// standard deviation of the noise in".
 pub fn unit_kind<M: Model>(
     name: &str,
     help: &str,

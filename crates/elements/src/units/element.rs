@@ -1,6 +1,6 @@
-//! The element that every sensor and actuator is. It wraps a [`Model`] in a power input, a reset,
-//! registers that a processor can address, and a MIL-STD-1553 terminal that reaches the same
-//! registers.
+//! The element that is common to every sensor and actuator. It wraps a [`Model`] in a power input,
+//! a reset, registers that a processor can address, and a MIL-STD-1553 terminal that reaches the
+//! same registers.
 
 use flatsat_base::time::{NEVER, Nanos};
 use flatsat_kernel::{Access, Context, Element, Message, Policy, PortId, Restart, serde_state};
@@ -22,7 +22,7 @@ const FROZEN: usize = 0;
 const SILENT: usize = 1;
 pub(super) const FIRST_MODEL_FAILURE: usize = 2;
 
-/// A read of this address, the status, makes the unit measure anew.
+/// The address of the status. A read of it makes the unit take new readings.
 const MEASURING_ADDRESS: u32 = 0;
 
 #[derive(Clone, Serialize, Deserialize)]

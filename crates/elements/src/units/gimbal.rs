@@ -169,7 +169,8 @@ impl Gimbal {
         self.motion[1]
     }
 
-    /// The number in the pair of orders that ends at `low_word`, in rad or rad/s.
+    /// The angle in rad, or the rate in rad/s, that software has written in counts to the register
+    /// `low_word` and the one before it.
     fn ordered_radians(&self, orders: &Orders, low_word: usize) -> f64 {
         let counts = (i32::from(orders[low_word - 1] as i16) << 16) | i32::from(orders[low_word]);
         f64::from(counts) * self.radians_per_count
@@ -180,8 +181,8 @@ impl Gimbal {
         match self.order {
             Order::Limp => 0.0,
             Order::GoTo(target) => {
-                // A joint at rest sends no motion, and so would never move the reference. Aiming
-                // one count ahead of the reference gets the joint going.
+                // The reference moves only when the joint's motion arrives, and a joint at rest
+                // sends none. Aiming one count ahead of the reference gets the joint going.
                 let lead = self.radians_per_count;
                 let aim = target.clamp(self.reference - lead, self.reference + lead);
                 self.stiffness * (aim - self.angle()) - self.damping * self.rate()
@@ -222,7 +223,8 @@ impl Model for Gimbal {
             }
             _ => return,
         };
-        // A joint at rest has sent no motion for a while, which must not count as time to travel.
+        // A joint at rest may have sent no motion for a long time. Without this, the reference
+        // would jump by all that it could have travelled in that time.
         if self.rate() == 0.0 {
             self.reference_time = cx.now();
         }

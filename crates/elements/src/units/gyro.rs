@@ -13,11 +13,12 @@ use super::model::{Model, ModelContext};
 use super::registers::Readings;
 use crate::signals;
 
-/// The failure mode, and the factor by which it raises the noise.
+/// The number of the gyro's own failure mode.
 const NOISY: usize = 0;
+/// The factor by which that failure raises the noise.
 const NOISY_FACTOR: f64 = 100.0;
 
-/// The first of the two readings of each axis.
+/// For each axis, the first of the two registers that hold its rate.
 const RATE_READINGS: [usize; 3] = [1, 3, 5];
 const COUNTS_PER_RADIAN_PER_SECOND: f64 = 1e9;
 

@@ -3,7 +3,8 @@
 //!
 //! Every unit has the same power input, reset, registers, bus terminal and two failure modes, which
 //! `element` implements once. What sets one kind of unit apart is its [`model::Model`]. Software
-//! reads a unit's *readings* and writes its *orders*, which are both 16-bit words.
+//! reads a unit's *readings* (its status and measurements) and writes its *orders* (its commands),
+//! which are both 16-bit words.
 
 // What all units share.
 mod declaration;

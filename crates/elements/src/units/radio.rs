@@ -26,7 +26,7 @@ const TO_EARTH: PortId = 1;
 const INPUT: PortId = 2;
 const OUTPUT: PortId = 3;
 
-/// The failure mode.
+/// The number of the radio's own failure mode.
 const WEAK: usize = 0;
 
 const EB_N0_READING: usize = 1;
@@ -147,7 +147,7 @@ struct Radio {
     to_earth: [f64; 3],
     /// A copy of the failure `weak`, which variables have no other way to see.
     is_weak: bool,
-    /// The bytes on their way, each after its time of arrival.
+    /// The bytes on their way, each paired with the instant at which it arrives.
     in_flight: VecDeque<(Nanos, u8)>,
     #[serde(rename = "errors")]
     bit_errors: u64,

@@ -15,7 +15,8 @@ pub struct Reservoir {
     capacity: f64,
     /// The change of the amount in a second.
     rate: f64,
-    /// [`NEVER`] while the reservoir is stopped.
+    /// The instant up to which `amount` has been worked out, or [`NEVER`] while the reservoir is
+    /// stopped.
     since: Nanos,
 }
 
@@ -47,7 +48,8 @@ impl Reservoir {
         self.rate
     }
 
-    /// Sets the rate, or stops the flow if the reservoir is already at the end that it leads to.
+    /// Sets the rate. The rate becomes zero instead if it would fill a full reservoir, or drain an
+    /// empty one.
     pub fn set_rate(&mut self, rate: f64) {
         let can_flow = if rate > 0.0 {
             self.amount < self.capacity

@@ -16,7 +16,7 @@ use crate::signals;
 /// The output, which follows the two ports of the [`SunView`].
 const WATTS: PortId = 2;
 
-/// The failure mode.
+/// The number of the array's own failure mode.
 const LOST_WING: usize = 0;
 
 /// The power is read in mW.

@@ -12,12 +12,13 @@ use super::model::{Model, ModelContext};
 use super::registers::Readings;
 use super::sun_view::SunView;
 
-/// The failure mode.
+/// The number of the tracker's own failure mode.
 const BLIND: usize = 0;
 
 const SEES_STARS_BIT: u8 = 1;
 
-/// The first of the two readings of w, x, y and z, which are fractions with 30 binary places.
+/// For each of w, x, y and z, the first of the two registers that hold it, as a fraction with 30
+/// binary places.
 const QUATERNION_READINGS: [usize; 4] = [1, 3, 5, 7];
 const COUNTS_IN_ONE: f64 = (1 << 30) as f64;
 

@@ -10,7 +10,7 @@ use super::model::{Model, ModelContext};
 use super::registers::Readings;
 use super::sun_view::SunView;
 
-/// The failure mode.
+/// The number of the sensor's own failure mode.
 const BLIND: usize = 0;
 
 const SEES_SUN_BIT: u8 = 1;

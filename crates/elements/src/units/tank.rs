@@ -17,7 +17,7 @@ const FUEL: PortId = 0;
 const CONTENTS: PortId = 1;
 const FIRST_OUTLET: PortId = 2;
 
-/// The failure mode.
+/// The number of the tank's own failure mode.
 const LEAK: usize = 0;
 
 /// The mass is read in grams.

@@ -78,24 +78,32 @@ fn a_1553_exchange_allocates_nothing() {
     const GO_TO_START: u16 = 0x2000;
     const TRANSMIT: bool = true;
     const RECEIVE: bool = false;
-    let command =
-        |terminal, direction, word_count| Command::new(terminal, direction, 1, word_count).0;
+    let subaddress = 1;
+    let command = |terminal, direction, word_count| {
+        Command::new(terminal, direction, subaddress, word_count).0
+    };
+    const UNUSED: u16 = 0;
+    // The buffers lie after the command blocks in the RAM.
+    const LONG_BUFFER: u16 = 128;
+    const SHORT_BUFFER: u16 = 192;
     let blocks = [
-        [SEND, command(1, TRANSMIT, 32), 0, 128],
-        [SEND, command(2, RECEIVE, 32), 0, 128],
+        [SEND, command(1, TRANSMIT, 32), UNUSED, LONG_BUFFER],
+        [SEND, command(2, RECEIVE, 32), UNUSED, LONG_BUFFER],
         [
             SEND_BETWEEN_TERMINALS,
             command(1, RECEIVE, 4),
             command(2, TRANSMIT, 4),
-            192,
+            SHORT_BUFFER,
         ],
-        [GO_TO_START, 0, 0, 0],
+        [GO_TO_START, UNUSED, UNUSED, UNUSED],
     ];
     for (index, block) in blocks.iter().enumerate() {
         craft.fill("ram.data", BLOCK_WORDS * index, block);
     }
     const START: u16 = 0x8000;
     craft.fill("chip.register", 0, &[START]);
+    // The list takes about 1.6 ms, and the first terminal is in two of its three messages. So it
+    // carries out some 250 messages in 200 ms.
     craft.assert_allocates_nothing("first.messages", 200);
 }
 
@@ -143,5 +151,6 @@ fn the_block_bus_allocates_nothing() {
         list.extend([operation, 0, 0, 0, byte_count, 0, 0, 0, LOCAL_ADDRESS]);
     }
     craft.fill("near.data", LIST.into(), &list);
+    // The list takes about 3 ms and reads 108 bytes, which makes some 7,000 bytes in 200 ms.
     craft.assert_allocates_nothing("adapter.bytes_read", 5_000);
 }

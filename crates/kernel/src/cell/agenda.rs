@@ -7,7 +7,7 @@ use std::ops::Index;
 
 use flatsat_base::time::{NEVER, Nanos};
 
-/// The link of the last slot in the list.
+/// What the last slot in the list has as its `next`.
 const END_OF_LIST: usize = usize::MAX;
 
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ struct Entry {
 
 #[derive(Clone)]
 pub struct Agenda {
-    /// One for each slot.
+    /// An entry for each slot, whether or not the slot is due.
     entries: Vec<Entry>,
     first_slot: usize,
     /// A copy of the first slot's time, or [`NEVER`].
@@ -109,7 +109,8 @@ impl Agenda {
         self.entries[previous].next = self.entries[slot].next;
     }
 
-    /// Puts a slot that is due no sooner than the first on the list.
+    /// Inserts a slot at its place in the list. Its `time` must not be earlier than the first
+    /// slot's.
     #[inline]
     fn link(&mut self, slot: usize, time: Nanos) {
         let mut previous = END_OF_LIST;

@@ -21,17 +21,19 @@ use crate::memory::{Image, Region};
 use crate::probes::CellProbes;
 use crate::wiring::{Link, Wiring};
 
-/// The rank of every cell's samplers. The ranks of all other slots follow it.
+/// The rank of every cell's samplers. A slot is a source of events, and its rank orders its events
+/// among all those of one instant. Every other slot has a higher rank than this.
 const SAMPLER_RANK: u32 = OUTSIDE_RANK + 1;
 
-/// Where an element is.
+/// An element's cell, and its position among the elements of that cell.
 #[derive(Clone, Copy)]
 pub struct Location {
     pub cell: usize,
     pub local: LocalId,
 }
 
-/// Where the messages of a crossing link arrive.
+/// The cell and the slot at which the messages of a crossing link arrive. A link is one direction
+/// of a splice, and it is crossing if the splice has a latency.
 #[derive(Clone, Copy)]
 pub struct InboxLocation {
     pub cell: usize,
@@ -43,7 +45,7 @@ pub struct DetachedElement {
     pub instance: Instance,
     /// When its timer is due, or [`NEVER`].
     pub timer: Nanos,
-    /// It is empty unless the element is a memory.
+    /// The element's contents, which are empty unless it is a memory.
     pub contents: Image,
 }
 
@@ -104,8 +106,8 @@ pub fn build_cells(
         .collect()
 }
 
-/// A cell, numbered `index`, for the new element `id` alone. It serves until all the cells are next
-/// built, so that the element can be read and loaded meanwhile.
+/// A cell, numbered `index`, for the new element `id` alone. The element can be read and loaded
+/// there until all the cells are next built.
 pub fn temporary_cell(
     wiring: &Wiring,
     seed: u64,
@@ -304,7 +306,7 @@ impl Planner<'_> {
 }
 
 impl Cell {
-    /// Gives the plan its memory, and moves `elements` in.
+    /// Makes a cell from its plan: lays out the cell's memory, and puts `elements` into the cell.
     fn new(mut plan: CellPlan, elements: Vec<DetachedElement>) -> Self {
         let mut state = CellState {
             memory: place_memories(&mut plan),

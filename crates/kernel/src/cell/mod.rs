@@ -41,8 +41,9 @@ use crate::probes::{Category, Occurrence};
 /// The host nanoseconds that an event costs, roughly.
 const EVENT_COST: u64 = 30;
 
-/// The host nanoseconds after which a cell cuts a slice short. That bounds the log and the number
-/// of messages in flight.
+/// The host nanoseconds after which a cell asks for the slice to end early. A slice is the stretch
+/// of a run between two instants at which all cells stand together. That bounds the log and the
+/// number of messages in flight.
 const MAX_SLICE_COST: u64 = 40_000_000;
 
 /// The most deliveries over direct splices that one event may set off.
@@ -115,7 +116,8 @@ impl Cell {
         let slot = state.agenda.next_slot();
         let time = state.agenda.next_time();
         let rank = plan.slots[slot].rank;
-        // What an event sets off at its own instant stays behind that event in the log.
+        // The log is sorted by time and then by rank. An event may cause another of a lower rank at
+        // the same instant, and keeping the higher rank keeps that effect after its cause.
         state.rank = if time == state.now {
             state.rank.max(rank)
         } else {
@@ -192,7 +194,9 @@ impl CellState {
         Some(result)
     }
 
-    /// Delivers the next message of the inbox in `due_slot`, or an earlier one that ties with it.
+    /// Delivers the next message of the inbox in `due_slot`. If the same sender has sent the same
+    /// receiver another message for this instant over another splice, the one that was sent first
+    /// goes first.
     #[inline(always)]
     fn receive_from_inbox(&mut self, plan: &CellPlan, due_slot: usize) {
         let slot = self.break_tie(plan, due_slot);
@@ -264,7 +268,8 @@ impl CellState {
         let goes_first = self.agenda.next_slot() > slot;
         let next_event = self.agenda.next_time().saturating_add(goes_first.into());
         self.instruction_limit = if self.probes.has_watches(local) {
-            // A watched register can be looked at only between calls, so run one instruction.
+            // A watch can read a register only between calls of the processor, so each call runs a
+            // single instruction.
             self.now + 1
         } else {
             next_event.min(self.horizon)
@@ -361,7 +366,7 @@ impl CellState {
         self.instruction_limit = self.instruction_limit.min(time);
     }
 
-    /// Sets which addresses of a memory refuse writes, in place of those that did.
+    /// Makes `ranges` the only addresses of a memory that refuse writes.
     pub fn protect(&mut self, plan: &CellPlan, local: LocalId, ranges: Vec<Range<u32>>) {
         let protected = &mut self.instances[local].kept.protected;
         let old_ranges = std::mem::replace(protected, ranges);

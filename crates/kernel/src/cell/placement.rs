@@ -1,7 +1,8 @@
 //! Decides where the contents of a cell's memories lie, and gives each processor its window.
 //!
-//! A memory lies in the flat window of the first 8-bit or 16-bit processor that has room for all of
-//! it at the addresses where it sees it. Every other memory is paged.
+//! A flat window is one array for the whole address space of an 8-bit or 16-bit processor. A
+//! memory's contents lie in the first such window that has room for the whole memory, at the
+//! addresses where that processor sees it. Every other memory is stored in pages.
 
 use std::ops::Range;
 
@@ -17,7 +18,7 @@ enum WindowShape {
     Paged,
 }
 
-/// `None` for an element that is no processor.
+/// The window that an element needs, or `None` if it is no processor.
 fn window_shape(spec: &Spec) -> Option<WindowShape> {
     let port = &spec.ports[spec.memory_port()?];
     match port.carries.address_width()? {
@@ -70,8 +71,8 @@ fn storage_behind(plan: &CellPlan, route: &AddressRoute) -> Option<Storage> {
     (storage.port == route.port).then_some(storage)
 }
 
-/// The master's addresses at which the whole of the memory behind a route would lie. They may be
-/// more than the route has.
+/// The master's addresses at which the whole of the memory behind a route would lie. The route
+/// itself may reach only some of them.
 fn extent_in_window(plan: &CellPlan, route: &AddressRoute) -> Option<Range<usize>> {
     let storage = storage_behind(plan, route)?;
     let start = route.first.checked_sub(route.offset)? as usize;
@@ -99,7 +100,8 @@ fn fill_flat_window(plan: &mut CellPlan, processor: LocalId, memory: &mut Memory
             *contents = Some(Backing::Flat(window.part(extent.clone())));
             placed.push((route.target, extent.clone()));
         }
-        // A mirror of a memory, at other addresses than where it lies, is not shown.
+        // The window shows a memory only at the addresses where its contents lie. A route to it at
+        // other addresses (a mirror) stays hidden, and is reached through the port.
         if placed.contains(&(route.target, extent)) {
             hide(memory, window, hidden_from..route.first as usize);
             hidden_from = route.last as usize + 1;

@@ -24,7 +24,7 @@ pub const OUTSIDE_RANK: u32 = 0;
 pub struct CellPlan {
     /// The cell's position among the craft's cells.
     pub index: usize,
-    /// In the order of their creation.
+    /// The cell's elements, in the order of their creation.
     pub elements: Vec<ElementPlan>,
     /// Every source of events, in the order in which the events of one instant go.
     pub slots: Vec<Slot>,
@@ -85,7 +85,7 @@ pub struct AddressRoute {
     pub offset: u32,
     pub target: LocalId,
     pub port: PortId,
-    /// What one address holds.
+    /// The size of what one address holds: a byte or a word.
     pub unit_size: AccessSize,
     /// Where the target's contents lie, if it is a memory.
     pub contents: Option<Backing>,
@@ -104,14 +104,15 @@ impl AddressRoute {
         Access::little_endian(self.target_address(address), self.unit_size)
     }
 
-    /// Whether the route, which has `address`, has all `count` addresses from there on.
+    /// Whether the route includes all `count` addresses from `address` on. It must include
+    /// `address` itself.
     #[inline]
     pub fn covers(&self, address: u32, count: usize) -> bool {
         count as u64 <= u64::from(self.last - address) + 1
     }
 }
 
-/// The route that has `address`. A master has few routes, so a scan beats a binary search.
+/// The route that includes `address`. A master has few routes, so a scan beats a binary search.
 #[inline]
 pub fn find_route(routes: &[AddressRoute], address: u32) -> Option<&AddressRoute> {
     let route = routes.iter().find(|route| address <= route.last)?;

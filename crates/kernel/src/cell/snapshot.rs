@@ -1,7 +1,8 @@
 //! One cell's part of a [`Snapshot`](crate::Snapshot).
 //!
-//! It is taken between slices, when no message is on a direct splice or in the outbox, and the log
-//! is empty. It leaves out the probes and trap flags, which belong to the observers.
+//! A snapshot is taken only between slices of a run, when no message is on a direct splice or in
+//! the outbox, and the log is empty. It leaves out the probes and trap flags, which belong to the
+//! observers.
 
 use flatsat_base::time::Nanos;
 
@@ -17,7 +18,8 @@ const BOX_OVERHEAD: usize = 32;
 pub struct CellSnapshot {
     /// The elements, without the values that their ports hold.
     instances: Vec<Instance>,
-    /// The ports that hold a value other than zero. Few do, so this is smaller than a list of all.
+    /// The ports that hold a value other than zero. Few ports do, so this is smaller than a list of
+    /// them all.
     held: Vec<PortMessage>,
     memory: MemorySnapshot,
     agenda: Agenda,

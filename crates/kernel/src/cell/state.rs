@@ -65,7 +65,8 @@ pub struct KeptState {
     pub health: Health,
 }
 
-/// How an element's faults are treated, for each [`FaultKind`]. It is no part of the digest.
+/// How the faults that an element's guest code commits are treated, for each [`FaultKind`]. This is
+/// no part of the digest.
 #[derive(Clone, Copy, Default)]
 pub struct FaultHandling {
     pub policies: [Policy; FaultKind::ALL.len()],
@@ -111,7 +112,7 @@ impl Instance {
     }
 }
 
-/// A processor that is being stepped, and how far.
+/// A processor that a debugger is stepping, and the goal at which it is to halt.
 #[derive(Clone, Copy)]
 pub struct Stepping {
     pub processor: LocalId,
@@ -139,7 +140,7 @@ pub struct CellState {
     pub now: Nanos,
     /// The rank of that event, which orders the log within an instant.
     pub rank: u32,
-    /// What that event is.
+    /// The cause that the log gives for that event's records.
     pub cause: Cause,
     /// Every event that has been run started before this instant.
     pub reached: Nanos,
@@ -150,9 +151,11 @@ pub struct CellState {
     pub stepping: Option<Stepping>,
     /// The instant at which the cell asked the craft to halt.
     pub halt_request: Option<Nanos>,
-    /// The instant at which the cell asked the slice to end, having found far too much to do in it.
+    /// The instant at which the cell asked the slice to end, because the slice was taking too much
+    /// host time.
     pub early_slice_end: Option<Nanos>,
-    /// Whether the events have been run before, so that they do not halt the craft again.
+    /// Whether the cell is replaying events that it has run before. A replayed event does not halt
+    /// the craft again.
     pub is_replaying: bool,
 
     /// An estimate of the host nanoseconds spent in this slice.

@@ -20,7 +20,8 @@ impl<'a> Context<'a> {
         find_route(&self.element_plan().address_maps[port], address)
     }
 
-    /// Whether anything answers an address. It is for a master whose guest must learn of a fault.
+    /// Whether anything answers at an address. A processor uses this to raise its own fault for the
+    /// guest code when nothing does.
     #[inline]
     pub fn is_mapped(&self, port: PortId, address: u32) -> bool {
         self.route(port, address).is_some()
@@ -274,8 +275,9 @@ impl<'a> Context<'a> {
         });
     }
 
-    /// Deals with a device that could not be called. One that is switched off simply does not
-    /// answer. Otherwise the device is itself making the access, directly or by way of others.
+    /// Deals with a device that could not be called. If it is switched off, it simply does not
+    /// answer. Otherwise it is in the middle of a call that has led to this very access, which is
+    /// an error.
     #[cold]
     fn fail_if_reentered(&mut self, route: &AddressRoute) {
         if !self.cell.instances[route.target].kept.health.is_off {

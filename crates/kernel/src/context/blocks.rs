@@ -68,7 +68,8 @@ impl Context<'_> {
         route.covers(address, length).then_some(block)
     }
 
-    /// Copies a block out of a memory at once, if that is allowed. Says whether it was.
+    /// Copies a block out of a memory at once, unless it spans several targets or a probe is
+    /// watching reads of it. Returns whether it has copied the block.
     #[inline(always)]
     fn try_copy_out<T: Pod>(&mut self, port: PortId, address: u32, units: &mut [T]) -> bool {
         let Some(block) = self.block(port, address, units.len()) else {

@@ -67,8 +67,8 @@ impl Context<'_> {
         self.send(port, value);
     }
 
-    /// Tells the far end of a new splice what the port holds. `route` is the splice's position
-    /// among those of the port.
+    /// Sends the value that the port holds to the far end of a new splice. `route` is the splice's
+    /// position among those of the port.
     pub(crate) fn send_held_value(&mut self, port: PortId, route: usize) {
         if let Some(value) = self.cell.instances[self.local].kept.held[port].clone() {
             self.dispatch(

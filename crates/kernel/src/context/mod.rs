@@ -1,7 +1,7 @@
 //! The [`Context`]: what an element can do while the kernel is calling it.
 //!
-//! This file has time, timers, reports and random numbers. The others have messages, accesses
-//! through address ports, and what only processors need.
+//! This file has time, timers, reports and random numbers. The other files of this module have
+//! messages, accesses through address ports, and what only processors need.
 
 mod accesses;
 mod blocks;
@@ -82,8 +82,8 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Like [`Context::wake_at`], but a timer that is already set for `time` stays so, even if that
-    /// is the present instant.
+    /// Like [`Context::wake_at`], but does nothing if the timer is already set for `time`. So a
+    /// timer that is due at the present instant is not put off to the next nanosecond.
     #[inline]
     pub fn keep_timer(&mut self, time: Nanos) {
         let slot = self.element_plan().timer_slot;
@@ -93,9 +93,9 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// For an element whose timer has fired: nothing can reach it, or look at it, before this
-    /// instant. It may do at once its later firings up to there, if they send nothing. It must then
-    /// call [`Context::ran_ahead_to`].
+    /// For an element whose timer has fired: the instant before which nothing can reach the element
+    /// or look at it. The element may do now the work of any later firings of its timer before that
+    /// instant, provided that they send nothing. It must then call [`Context::ran_ahead_to`].
     #[inline]
     pub fn undisturbed_until(&self) -> Nanos {
         let cell = &*self.cell;

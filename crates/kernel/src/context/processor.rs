@@ -1,9 +1,9 @@
 //! The part of the [`Context`] that only processors use.
 //!
 //! In [`Element::wake`], a processor runs instructions until [`Context::limit`]. It runs on its
-//! window, without calling the kernel, until an instruction meets a trap flag. It declines that
-//! instruction before it has changed anything, calls [`Context::begin_instruction`], and runs the
-//! instruction again through its ports.
+//! *window*, a direct view of its memory, without calling the kernel, until an instruction meets an
+//! address that has a *trap flag*. It abandons that instruction before anything has changed, calls
+//! [`Context::begin_instruction`], and runs the instruction again through its ports.
 
 use bytemuck::Pod;
 use flatsat_base::time::Nanos;
@@ -37,8 +37,8 @@ impl Context<'_> {
         &mut self.cell.stats
     }
 
-    /// For a processor: where it is being stepped to, if it is. It must call [`Context::halt`] in
-    /// the instruction that gets there.
+    /// For a processor: the goal to which a debugger is stepping it, if there is one. It must call
+    /// [`Context::halt`] in the instruction that meets the goal.
     #[inline]
     pub fn goal(&self) -> Option<Goal> {
         let stepping = self.cell.stepping?;
@@ -101,8 +101,9 @@ impl Context<'_> {
     }
 
     /// For a processor: says that what follows belongs to the instruction at `address`, which
-    /// starts at `time` after `count` others. `processor` is the caller itself, whose variables
-    /// probes may capture. Only an instruction that has met a trap flag needs this call.
+    /// starts at `time`. `count` is the number of instructions that have run before it. `processor`
+    /// is the caller itself, whose variables probes may capture. Only an instruction that has met a
+    /// trap flag needs this call.
     #[inline(always)]
     pub fn begin_instruction(
         &mut self,
@@ -164,8 +165,9 @@ impl Context<'_> {
         });
     }
 
-    /// For a processor: a count that stands still for as long as its accesses through ports change
-    /// nothing, log nothing and send nothing. A loop in which it stands still is only polling.
+    /// For a processor: a count that stays the same for as long as its accesses through ports
+    /// change nothing, log nothing and send nothing. A loop in which the count stays the same is
+    /// only polling.
     #[inline]
     pub fn side_effects(&self) -> u64 {
         let sent = self.cell.instances[self.local].kept.sent;

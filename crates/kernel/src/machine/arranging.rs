@@ -88,8 +88,8 @@ impl Machine {
         }
     }
 
-    /// Sends the value that each new splice's source holds. Says of each element whether it has a
-    /// new splice that carries messages.
+    /// Sends the value that each new splice's source holds. Returns, for each element, whether it
+    /// has a new splice that carries messages.
     fn connect_new_splices(&mut self) -> Vec<bool> {
         let mut has_new_splice = vec![false; self.locations.len()];
         for position in 0..self.wiring.splices.len() {
@@ -139,7 +139,7 @@ impl Machine {
         elements: Vec<DetachedElement>,
         messages: Vec<(Link, Envelope)>,
     ) {
-        // The old cells go first, so that a large memory is not held twice.
+        // The old cells are freed first, so that a large memory is not held twice.
         self.cells.clear();
         self.locations = layout::locate_elements(&self.wiring);
         self.cells =

@@ -152,7 +152,8 @@ impl Machine {
     pub fn interpose(&mut self, position: usize, inlet: &str, outlet: &str) -> Result<()> {
         let inlet = self.port(inlet)?;
         let outlet = self.port(outlet)?;
-        // The halves are checked without the whole, which they would overlap.
+        // The original splice is taken out while the two halves are checked, because they would
+        // clash with it.
         let whole = self.wiring.splices.remove(position);
         let (to_inlet, from_outlet) = options_of_halves(&whole, &self.wiring.port(inlet).carries);
         let first_half = self.wiring.check_splice(whole.source, inlet, to_inlet);
@@ -168,7 +169,8 @@ impl Machine {
         Ok(())
     }
 
-    /// Says what may run at once, and optionally the [slice](crate::Settings::slice).
+    /// Sets the schedule, which says which cells may run at once, and optionally the
+    /// [slice](crate::Settings::slice).
     pub fn schedule(&mut self, schedule: Schedule, slice: Option<Nanos>) -> Result<()> {
         self.flatten_schedule(&schedule, &layout::locate_elements(&self.wiring))?;
         self.schedule = schedule;

@@ -1,9 +1,10 @@
 //! The contents of a memory, as a saved state and a digest hold them.
 //!
 //! There are two forms. The **whole** form is every byte. The **sparse** form is only the runs of
-//! bytes that are not zeros, so it costs what has been touched. The form follows from the wiring
-//! alone, so that equal states have equal digests. Small crafts use the whole form, because their
-//! digests and checkpoints are kept stable from release to release.
+//! bytes that are not zeros, so it costs what has been touched. The choice of form depends only on
+//! the sizes and widths of the craft's memories, and not on what they hold, so that equal states
+//! have equal digests. Small crafts use the whole form, because their digests and checkpoints are
+//! kept stable from release to release.
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -15,13 +16,13 @@ use crate::memory::{Image, MAX_MEMORY_BYTES};
 /// The most addresses in a memory that is stored whole.
 const MAX_WHOLE_SIZE: u32 = 1 << 24;
 
-/// The most bytes of memory in a craft any of whose memories is stored whole.
+/// If a craft's memories have more bytes than this in all, every one of them is stored sparsely.
 const MAX_WHOLE_CRAFT_BYTES: usize = 128 << 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "StoredContents", try_from = "StoredContents")]
 pub(super) struct Contents {
-    /// It is empty for an element that is no memory.
+    /// The bytes. There are none for an element that is no memory.
     pub image: Image,
     is_sparse: bool,
 }

@@ -1,5 +1,5 @@
 //! The [`Machine`], which holds a craft. This file has its fields and the ways to find its parts.
-//! Each of the others has one group of its methods.
+//! Each other file of this module has one group of its methods.
 
 mod arranging;
 mod building;
@@ -43,14 +43,15 @@ use crate::wiring::{Declaration, End, Splice, Wiring};
 pub struct Settings {
     /// The most threads to use. The default is the number of the host's cores.
     pub threads: usize,
-    /// The longest simulated time between two rendezvous of all cells. It overrides the slice that
-    /// is given with the schedule.
+    /// The longest simulated time between two instants at which all cells stand together. It
+    /// overrides the slice that is given with the schedule.
     pub slice: Option<Nanos>,
     /// The seed of every element's random stream.
     pub seed: u64,
     /// How processors run their code.
     pub engine: Engine,
-    /// Whether even the smallest round goes to the threads. It is for testing and measuring them.
+    /// Whether to use several threads even for work that one would do faster. This is for testing
+    /// and measuring the threads.
     pub share_every_round: bool,
 }
 
@@ -87,7 +88,7 @@ pub struct Machine {
     cells: Cells,
     /// Where each element is.
     locations: Vec<Location>,
-    /// Whether the cells match the wiring.
+    /// Whether the cells have been built since the wiring last changed.
     is_arranged: bool,
     /// The splices whose sinks have been told what their sources hold.
     connected_splices: BTreeSet<usize>,
@@ -96,7 +97,8 @@ pub struct Machine {
 
     probes: BTreeMap<ProbeId, Probe>,
     next_probe: ProbeId,
-    /// What has been done to the craft from outside. It is `None` until somebody asks for it.
+    /// What has been done to the craft from outside. It is `None`, and nothing is kept, until
+    /// [`Machine::take_inputs`] is first called.
     inputs: Option<Vec<Input>>,
     /// The records that the observer has not yet seen, in their order.
     records: Vec<Record>,
@@ -165,8 +167,8 @@ impl Machine {
         self.cells[cell].timer_of(local)
     }
 
-    /// A number that changes whenever the wiring does, or a state is taken on. A [`Snapshot`] fits
-    /// only the revision at which it was taken.
+    /// A number that changes whenever the wiring does, or [`Machine::set_state`] replaces the
+    /// state. A [`Snapshot`] fits only the revision at which it was taken.
     pub fn revision(&self) -> u64 {
         self.revision
     }

@@ -21,7 +21,7 @@ impl Machine {
     }
 
     /// Logs an [`Entry::Sample`] of a variable at the instant `first` and at each `period` from
-    /// then, as far as those instants are still to come.
+    /// then, leaving out any instants that have passed.
     pub fn sample(&mut self, handle: Handle, first: Nanos, period: Period) -> ProbeId {
         self.add_probe(Probe::Sampler {
             handle,
@@ -98,7 +98,8 @@ impl Machine {
         self.executor.timings = Some(Vec::new());
     }
 
-    /// Ends the timing, and gives each element's. The list stops at the last that had an event.
+    /// Ends the timing, and gives the figures of each element. The list is indexed by element, and
+    /// ends at the last element that had an event.
     pub fn take_timing(&mut self) -> Vec<ElementTiming> {
         self.executor.timings.take().unwrap_or_default()
     }

@@ -1,4 +1,4 @@
-//! The reference scheduler, which tests hold the real one to. Only the Cargo feature
+//! The reference scheduler, with which tests compare the real one. Only the Cargo feature
 //! `reference-scheduler` builds it.
 //!
 //! It is the order of events written down as plainly as possible: one event or instruction at a

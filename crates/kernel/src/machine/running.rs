@@ -24,18 +24,19 @@ const DEFAULT_MAX_SLICE: Nanos = SECOND;
 /// The length of a machine's first slice.
 const FIRST_SLICE: Nanos = MILLISECOND;
 
-/// The length of a slice in which a halt is expected at once. What runs past a halt is wasted.
+/// The length of a slice in which a halt is expected at once. Whatever runs past a halt has to be
+/// undone, so such a slice is short.
 const SLICE_BEFORE_HALT: Nanos = 16 * MICROSECOND;
 
-/// The host nanoseconds to aim for in a slice: long enough to hide the rendezvous, and short enough
-/// to keep the log small and a halt prompt.
+/// The host nanoseconds to aim for in a slice: long enough that bringing the cells together at its
+/// end costs little, and short enough to keep the log small and a halt prompt.
 const TARGET_SLICE_COST: u64 = 4 * MILLISECOND;
 
 /// The host nanoseconds of work between two snapshots, which bounds the length of a replay.
 const COST_BETWEEN_SNAPSHOTS: u64 = 50 * MILLISECOND;
 
-/// The host nanoseconds of work that must be done for each byte that a snapshot looks at. That
-/// keeps snapshots near one part in a hundred of a run.
+/// A new snapshot is put off until the run has done this many host nanoseconds of work for each
+/// byte that the snapshot must look at. That keeps the cost of snapshots near 1 % of a run.
 const COST_PER_SNAPSHOT_BYTE: u64 = 20;
 
 /// Why a run ended.
@@ -51,9 +52,10 @@ pub enum Ending {
 /// Where a processor that is being stepped halts the craft.
 #[derive(Clone, Copy, Debug)]
 pub struct Goal {
-    /// It halts in the instruction that brings its count of instructions to this.
+    /// The processor halts the craft in the instruction that brings its count of instructions to
+    /// this number.
     pub instructions: u64,
-    /// Whether it also halts in an instruction that stops it to wait.
+    /// Whether the processor also halts the craft in an instruction that makes it stop and wait.
     pub or_wait: bool,
 }
 
@@ -63,9 +65,9 @@ pub(super) struct RunState {
     replay_start: Option<ReplayStart>,
     cost_since_snapshot: u64,
     pub(super) was_halted_by_element: bool,
-    /// The length of the next slice, which follows the cost of the last.
+    /// The length of the next slice, which is adapted to the cost of the last.
     slice_length: Nanos,
-    /// It is kept for the capacity of its lists, so that a round allocates nothing.
+    /// The last round of cells. Its lists are reused, so that a round allocates nothing.
     round: Round,
 }
 
@@ -82,7 +84,8 @@ impl Default for RunState {
 }
 
 impl RunState {
-    /// It must be called whenever the craft changes in a way that a replay would not repeat.
+    /// Drops the snapshot from which a replay would start. This must be called whenever the craft
+    /// changes in a way that a replay would not repeat, as by a poke.
     pub(super) fn forget_replay_start(&mut self) {
         self.replay_start = None;
     }
@@ -94,7 +97,7 @@ impl RunState {
 
 impl Machine {
     /// Runs everything that starts before `end`, unless something halts the craft first. The
-    /// `observer` is shown the log as the run goes on. An element that fails makes it an error.
+    /// `observer` is shown the log as the run goes on. Returns an error if an element fails.
     pub fn run_until(&mut self, end: Nanos, observer: &mut dyn Observer) -> Result<Ending> {
         self.run(end, None, observer)
     }
@@ -121,7 +124,8 @@ impl Machine {
         ending
     }
 
-    /// Whether an element asked for the halt that ended the last run. The observer may have too.
+    /// Whether an element asked for the halt that ended the last run. The observer may have asked
+    /// for the same halt.
     pub fn was_halted_by_element(&self) -> bool {
         self.run_state.was_halted_by_element
     }
@@ -272,8 +276,8 @@ impl Machine {
         }
     }
 
-    /// Runs one cell at a time. The next is the receiver of the last message, so a cell is left
-    /// alone until it is needed, and can then run far in one go.
+    /// Runs one cell at a time. The next cell to run is the one to which the last message was sent.
+    /// So a cell waits until it is needed, and can then run far in one go.
     fn run_turns(&mut self, mut end: Nanos) -> Result<Nanos> {
         let mut preferred = 0;
         while let Some(LimitedCell { cell, limited_by }) =

@@ -17,7 +17,8 @@ use crate::wiring::{Mapping, SpliceOptions};
 /// All that [`Machine::restored`] needs, besides the kinds of element.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SavedMachine {
-    /// The seed of the random streams. Changing it gives the restored craft other noise.
+    /// The seed of the random streams. Changing it gives the restored craft different random
+    /// numbers.
     pub seed: u64,
     elements: Vec<SavedElement>,
     splices: Vec<SavedSplice>,
@@ -154,9 +155,9 @@ impl Machine {
         Ok(machine)
     }
 
-    /// Takes on the state and the seed of an `earlier` craft, to whose wiring this one may have
-    /// added. What has been added starts at the earlier craft's instant. Gives the position in this
-    /// craft of each of the earlier craft's elements.
+    /// Takes on the state and the seed of an `earlier` craft. This craft must have all the earlier
+    /// craft's elements and splices, and may have more. What has been added starts at the earlier
+    /// craft's instant. Gives the position in this craft of each of the earlier craft's elements.
     pub fn continue_from(&mut self, earlier: &Self) -> Result<Vec<ElementId>> {
         let elements = find_in_order(
             earlier.elements(),

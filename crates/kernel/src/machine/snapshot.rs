@@ -2,7 +2,8 @@
 //!
 //! One kind of snapshot serves both the replay to a halt and a history of the run. Snapshots share
 //! the memory that has not changed between them, so each costs only the pages written since the
-//! last. A snapshot holds nothing of the observers: whoever keeps one keeps their state beside it.
+//! last. A snapshot holds nothing of the observers: a caller that keeps a snapshot must save its
+//! observers' state too.
 
 use flatsat_base::time::Nanos;
 
@@ -14,7 +15,8 @@ use crate::probes::CellProbes;
 use crate::value::Value;
 use crate::variable::Handle;
 
-/// What a number takes in a script's list or map, in bytes.
+/// The bytes that a number is assumed to take in an element's state, which is what it takes in a
+/// script's list or map.
 const SCRIPT_VALUE_BYTES: usize = 16;
 
 /// A craft as it stood at one instant. It fits only the machine that it came from, for as long as

@@ -43,7 +43,8 @@ struct ElementState {
 }
 
 impl ElementState {
-    /// Gives this state to an element, if it is the state of such an element.
+    /// Gives this state to an element. Fails if it was saved from an element of another name, kind
+    /// or shape.
     fn apply(&self, declaration: &Declaration, detached: &mut DetachedElement) -> Result<()> {
         let fits = self.name == declaration.name
             && self.kind == declaration.kind
@@ -71,9 +72,10 @@ impl ElementState {
 }
 
 impl State {
-    /// The `earlier` state of a smaller craft, completed from this state for the elements that the
-    /// smaller craft lacks. Those are left to be started. `elements` and `splices` give the
-    /// position in this craft of each of the smaller craft's.
+    /// Merges the `earlier` state of a smaller craft into this state. The elements that the smaller
+    /// craft lacks keep their present state, and are marked as not yet started. `elements` and
+    /// `splices` give, for each element and splice of the smaller craft, its position in this
+    /// craft.
     pub(super) fn continued_from(
         mut self,
         earlier: Self,
@@ -117,7 +119,7 @@ impl Machine {
     }
 
     /// The SHA-256 of the craft's state as CBOR, in hexadecimal. Two runs that have the same digest
-    /// have done the same.
+    /// have reached the same state.
     pub fn digest(&self) -> Result<String> {
         let state = self.collect_state(|element| element.digested_state(self.now))?;
         let mut writer = HashWriter(Sha256::new());

@@ -40,7 +40,8 @@ impl FlagChange {
     }
 }
 
-/// An address from which the flags are different, up to the next boundary.
+/// The start of a range of addresses that all have the same flags. The range ends at the next
+/// boundary.
 struct Boundary {
     start: u64,
     flags: u8,
@@ -49,7 +50,7 @@ struct Boundary {
 /// The flags of a large range of addresses. Addresses before the first boundary have none.
 #[derive(Default)]
 pub struct FlagRanges {
-    /// Sorted by address.
+    /// The boundaries, sorted by address.
     boundaries: Vec<Boundary>,
 }
 

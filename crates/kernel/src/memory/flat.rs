@@ -2,7 +2,8 @@
 //!
 //! A window is an array with a unit for each of the processor's addresses, and a second array with
 //! the trap flags of each. Processors and translated code write straight into it, so no page is
-//! marked dirty: a snapshot compares the window with the last one. Such windows are small.
+//! marked dirty: a snapshot finds the changes by comparing the whole window with the last snapshot.
+//! That is cheap, because such windows are small.
 
 use std::ops::Range;
 

@@ -7,10 +7,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-/// A smaller block copies less for a scattered write, and makes a deeper tree.
+/// The size of a block. With smaller blocks a scattered write would copy less, but the tree would
+/// be deeper.
 const BLOCK_BYTES: usize = 512;
 
-/// The children of a branch.
+/// The number of children of a branch.
 const FAN_OUT: usize = 16;
 
 /// What an `Arc`'s counts and the allocator add to each node, in bytes.
@@ -111,7 +112,7 @@ impl Node {
 /// The contents of a memory at one instant.
 #[derive(Clone, Default)]
 pub struct Image {
-    /// In bytes. The last block is padded with zeros.
+    /// The memory's size in bytes. The last block is padded with zeros.
     length: usize,
     /// The levels of branches above the blocks.
     height: u32,
@@ -193,7 +194,7 @@ impl Image {
     }
 
     /// Calls `visit` with the offset and the bytes of each block that may differ from `base`, which
-    /// has the same length. The time that it takes goes by those blocks alone.
+    /// has the same length. The time that this takes depends only on the number of those blocks.
     pub fn visit_changes(&self, base: &Self, mut visit: impl FnMut(usize, &[u8])) {
         self.root
             .visit_unshared(&base.root, self.height, 0, &mut |number, block| {

@@ -52,14 +52,16 @@ pub(crate) enum Backing {
 pub struct CodeWindow<'a, T> {
     /// What each address holds.
     pub units: &'a mut [T],
-    /// The trap flags of each address. The translator sets the flag 32 on the code that it reads.
+    /// The trap flags of each address. The translator sets the flag of value 32, which marks code,
+    /// on each address that it translates.
     pub traps: &'a mut [T],
     /// A number that is new whenever a flag, or a unit that is flagged as code, may have changed.
     pub stamp: u64,
 }
 
-/// A number that no memory has had before. Translated code outlives restores and rewirings, so a
-/// counter for each memory could repeat a number that the translator has seen.
+/// A number that tells a translator whether its code may be out of date. Each new stamp is unique
+/// in the whole process: translated code outlives restores and rewirings, so a counter for each
+/// memory could repeat a number that the translator has already seen.
 struct Stamp(u64);
 
 impl Default for Stamp {
@@ -74,7 +76,7 @@ impl Default for Stamp {
 pub(crate) struct Memory {
     flat: FlatStore,
     paged: PagedStore,
-    /// It is renewed whenever a flag, or a unit flagged [`CODE`], may have changed.
+    /// The stamp is renewed whenever a flag, or a unit flagged [`CODE`], may have changed.
     stamp: Stamp,
 }
 

@@ -15,11 +15,12 @@ use super::paged_window::PageTable;
 /// The frame of every page that has never been written. It holds zeros, and is never written.
 const UNTOUCHED: u32 = 0;
 
-/// A second frame of zeros, for page tables, in which an entry of 0 means that there is none.
+/// The offset of a second frame of zeros. A page table cannot point at [`UNTOUCHED`], because there
+/// an entry of 0 means that the page has no entry.
 pub(super) const ZEROS_FOR_TABLES: u32 = PAGE_BYTES as u32;
 
 struct PagedMemory {
-    /// 1 or 2. Words are stored in the host's byte order.
+    /// The bytes at each address: 1 or 2. Words are stored in the host's byte order.
     unit_bytes: usize,
     /// For each page: the offset of its frame in [`PagedStore::frames`], or [`UNTOUCHED`].
     frame_of: Vec<u32>,
@@ -28,7 +29,7 @@ struct PagedMemory {
     dirty_pages: Vec<usize>,
     /// The contents as of the last snapshot or restore. Only the dirty pages differ from it.
     last_image: Image,
-    /// By the addresses of units.
+    /// The trap flags, by the addresses of units and not of bytes.
     flags: FlagRanges,
 }
 
@@ -159,7 +160,8 @@ impl PagedStore {
 
     #[cold]
     fn allocate_frame(&mut self) -> u32 {
-        // One of the entries that show zeros may be for the page that is getting this frame.
+        // A page table may still point at the frame of zeros for the page that is getting this
+        // frame, so every such entry is dropped.
         for table in &mut self.tables {
             table.drop_zero_entries();
         }
@@ -212,7 +214,8 @@ impl PagedStore {
         for page in memory.dirty_pages.drain(..) {
             memory.is_dirty[page] = false;
         }
-        // The next write to each page must miss its table, to mark the page dirty again.
+        // The next write to each page must find no entry in a page table, so that it marks the page
+        // dirty again.
         for table in &mut self.tables {
             table.drop_write_entries();
         }

@@ -62,7 +62,8 @@ impl CellProbes {
     }
 }
 
-/// The offsets that a range of a program's addresses has within their pages.
+/// The offsets within a page that a range of a program's addresses covers. A range that crosses the
+/// end of a page is taken to cover them all.
 fn offsets_in_page(addresses: &Range<u32>, page_size: u32) -> Range<u32> {
     let start = addresses.start % page_size;
     let length = page_size.min(addresses.end - addresses.start);
@@ -169,7 +170,8 @@ impl CellState {
                 let running = RunningProcessor { local, element };
                 values = self.capture(plan, &installed.probe, Some(running));
             } else if !installed.probe.captures.is_empty() {
-                // The element that is at work can be read only when it has returned.
+                // An element cannot be read in the middle of its call, so the values are captured
+                // when the event is over. A running processor is made to return for that.
                 let pending = PendingCapture {
                     record: self.log.len(),
                     probe: position,

@@ -64,7 +64,8 @@ impl Probe {
 pub(crate) struct CellProbes {
     /// For each element, the watches on its variables.
     watches: Vec<Vec<Watch>>,
-    /// The memories whose watches are not sorted by address, as a write to them needs.
+    /// The memories that have gained a watch since their watches were last sorted by address. The
+    /// next watched write sorts them.
     unsorted_memories: Vec<LocalId>,
     samplers: Vec<Sampler>,
     event_probes: Vec<InstalledEventProbe>,
@@ -154,8 +155,8 @@ impl Cell {
 }
 
 impl CellState {
-    /// Sets the flags of the probes that remain, as they may need some that a probe on the element
-    /// `local` has just cleared.
+    /// Sets the trap flags of the remaining probes again. Removing a probe from the element `local`
+    /// has cleared its flags, and other probes may need some of the same ones.
     fn set_flags_again(&mut self, plan: &CellPlan, local: LocalId) {
         let probes = std::mem::take(&mut self.probes);
         for watch in &probes.watches[local] {

@@ -1,7 +1,8 @@
 //! Reading variables inside a cell, and watches, which log each change of one.
 //!
-//! A watch remembers the last value. It is compared with that after each call of the variable's
-//! element or, for the contents of a memory, after each write to an address that is flagged.
+//! A watch remembers the last value. The variable is compared with that after each call of the
+//! variable's element or, for the contents of a memory, after each write to an address that is
+//! flagged.
 
 use std::ops::Range;
 

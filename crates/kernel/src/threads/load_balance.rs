@@ -8,15 +8,16 @@ use crate::schedule::Phase;
 /// The number of the thread that calls the machine.
 pub const LEADER: usize = 0;
 
-/// Moving cells takes them away from the caches that hold them. So a new assignment must cut the
-/// busiest thread's cost to this part of what it was.
+/// Moving cells takes them away from the caches that hold them. So a new assignment is used only if
+/// it cuts the busiest thread's cost to less than this fraction of what it was.
 const WORTH_MOVING: f64 = 0.95;
 
 /// The weight of the latest run in a [`CostFactor`].
 const RUN_WEIGHT: f64 = 0.125;
 
-/// The host time that a cell has lately taken, divided by its own estimate. Translated code differs
-/// threefold from one program to the next, and the host's cores differ too.
+/// The host time that a cell has lately taken, divided by the cell's own estimate of that time.
+/// Estimates need this correction because the speed of translated code differs threefold from one
+/// program to the next, and the host's cores differ too.
 #[derive(Clone, Copy)]
 pub struct CostFactor(f64);
 
@@ -27,8 +28,8 @@ impl Default for CostFactor {
 }
 
 impl CostFactor {
-    /// Takes in one run of the cell. A run that compiled code, or that the host held up, counts as
-    /// at most twice the usual.
+    /// Updates the factor with one run of the cell. A run that compiled code, or that the host held
+    /// up, counts as at most twice the present factor.
     pub fn add_run(&mut self, time: Duration, estimate: u64) {
         let measured = time.as_nanos().max(1) as f64 / estimate.max(1) as f64;
         self.0 += RUN_WEIGHT * (measured.min(2.0 * self.0) - self.0);
@@ -151,11 +152,13 @@ mod tests {
     fn cells_move_only_for_a_clear_gain() {
         let balancer = &mut LoadBalancer::default();
         let first = assign(balancer, &[18.0, 48.0, 15.0, 18.0, 48.0, 15.0], 2);
+        // Each thread gets one cell of each cost: 48 + 18 + 15.
         assert_eq!(balancer.thread_costs, [81.0, 81.0]);
         let after_small_change = assign(balancer, &[17.0, 47.0, 16.0, 19.0, 50.0, 14.0], 2);
         assert_eq!(after_small_change, first);
         let after_large_change = assign(balancer, &[18.0, 48.0, 15.0, 18.0, 114.0, 15.0], 2);
         assert_ne!(after_large_change, first);
+        // One thread gets the costliest cell, and the other the rest: 48 + 2 * 18 + 2 * 15.
         assert_eq!(balancer.thread_costs, [114.0, 114.0]);
     }
 
@@ -175,10 +178,12 @@ mod tests {
     #[test]
     fn the_cost_factor_follows_the_runs_but_not_one_stall() {
         let mut factor = CostFactor::default();
+        // The cell estimates 60 us but takes 15 us, so the factor settles at a quarter.
         for _ in 0..60 {
             factor.add_run(Duration::from_micros(15), 60_000);
         }
         assert!((factor.correct(60.0) - 15.0).abs() < 0.1);
+        // A stall counts as twice the factor, with a weight of an eighth: 15 * 1.125 = 16.9.
         factor.add_run(Duration::from_millis(10), 60_000);
         assert!((16.0..17.0).contains(&factor.correct(60.0)));
     }

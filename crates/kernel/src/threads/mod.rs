@@ -25,13 +25,16 @@ use crate::engine::{ElementTiming, Stats};
 use crate::horizon::Round;
 use crate::schedule::Phase;
 
-/// The cost that workers must take off the leader for a round to be worth a rendezvous.
+/// The least cost that the workers must take over from the leader, for a round to be worth the time
+/// that waking them and waiting for them takes.
 const LEAST_SHARED_COST: f64 = 6_000.0;
 
-/// The cost after which a cell that runs alone is stopped, to let the cells behind it start.
+/// The cost after which a cell that is running alone is stopped, so that the cells which are
+/// waiting for it can start.
 const LEAD_COST: f64 = 25_000.0;
 
-/// A cell counts as busy if its load is at least this part of the load of the cell ahead of it.
+/// A waiting cell counts as busy if its load (its cost for each simulated nanosecond) is more than
+/// this fraction of the load of the cell that it waits for.
 const BUSY_LOAD_RATIO: f64 = 0.25;
 
 #[derive(Default)]
@@ -139,8 +142,9 @@ impl Executor {
         1.0 + self.loads[cell.plan.index] * (cell.state.horizon - cell.next_event()) as f64
     }
 
-    /// Stops a cell early if it has most of the round's work and holds back a busy cell, as a bus
-    /// controller does its terminals. The two then run side by side, a round apart.
+    /// Stops a cell early if it has most of the round's work while a busy cell waits for it, as a
+    /// terminal waits for its bus controller. From the next round on the two can then run side by
+    /// side, with the waiting cell one round behind.
     fn shorten_lead(&self, cells: &mut Cells, round: &Round) {
         let cost_of = |cell: usize| self.expected_cost(&cells[cell]);
         let total: f64 = round.ready.iter().map(|&cell| cost_of(cell)).sum();

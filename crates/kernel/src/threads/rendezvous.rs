@@ -10,14 +10,17 @@ use crossbeam::utils::CachePadded;
 use super::sync::atomic::{AtomicU64, Ordering};
 use super::sync::{Condvar, Mutex};
 
-/// About a microsecond. Spinning longer starves the other thread where the two share a core.
+/// The number of times to spin before yielding, which takes about a microsecond. Spinning longer
+/// starves the other thread where the two share a core.
 const SPINS: u32 = 50;
 
-/// Enough to bridge the inline rounds between two shared ones. Waking a parked thread costs 30 us.
+/// The number of times to yield before parking. It is enough to keep a worker awake while the
+/// leader runs a few small rounds alone, because waking a parked thread costs 30 us.
 const YIELDS: u32 = 400;
 
-/// The lowest bit of the state says that the waiter is parked, and the rest is the count. They
-/// share a word, so either the raiser sees the flag or the waiter sees the count.
+/// The lowest bit of the state says that the waiter is parked, and the rest is the count. Both are
+/// in one atomic word, so either the raising thread sees that the waiter is parked, or the waiter
+/// sees the new count.
 const PARKED: u64 = 1;
 const ONE_RAISE: u64 = 2;
 

@@ -1,8 +1,8 @@
 //! Decides whether several threads are faster than one.
 //!
-//! No estimate knows what else the host is doing, so both modes are timed. Slices are summed into
-//! **intervals** of a few milliseconds. Most intervals use the preferred mode, and now and then one
-//! is a **trial** of the other.
+//! No estimate knows what else the host is doing, so both **modes**, with threads and without, are
+//! timed. Slices are summed into **intervals** of a few milliseconds. Most intervals use the
+//! preferred mode, and now and then one is a **trial** of the other.
 
 use std::time::Duration;
 
@@ -21,7 +21,8 @@ const LONGEST_PAUSE: u32 = 256;
 /// does not end the use of threads.
 const INTERVAL_WEIGHT: f64 = 0.125;
 
-/// The part of one thread's time that several must stay under, to be worth their cores.
+/// Several threads are used only if they take less than this fraction of the time that one thread
+/// takes.
 const WORTHWHILE: f64 = 0.95;
 
 /// The cost of a cell's average turn, in host nanoseconds, below which threads are not even tried.
@@ -136,11 +137,12 @@ impl ThreadTuner {
 mod tests {
     use super::*;
 
-    /// The time that threads take, as a part of one thread's.
+    /// The time that several threads take, as a fraction of the time that one takes.
     const FASTER: f64 = 0.6;
     const SLOWER: f64 = 1.5;
 
-    /// The turns in a slice of 4 ms.
+    /// Numbers of turns in a slice of 4 ms. A long turn takes 40 us. A short one takes 0.4 us,
+    /// which is less than [`LEAST_TURN_COST`].
     const LONG_TURNS: u64 = 100;
     const SHORT_TURNS: u64 = 10_000;
 
@@ -171,7 +173,9 @@ mod tests {
     #[test]
     fn threads_are_used_while_they_are_faster() {
         let mut tuner = ThreadTuner::default();
+        // Only the few trials of the slower mode are lost.
         assert!(threaded_slices(&mut tuner, FASTER, LONG_TURNS) > 980);
+        // A change is noticed at the next trial, which may be 256 slices (`LONGEST_PAUSE`) away.
         assert!(threaded_slices(&mut tuner, SLOWER, LONG_TURNS) < 290);
         assert!(threaded_slices(&mut tuner, SLOWER, LONG_TURNS) < 20);
         assert!(threaded_slices(&mut tuner, FASTER, LONG_TURNS) > 720);

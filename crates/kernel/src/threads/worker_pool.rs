@@ -16,7 +16,8 @@ use super::load_balance::LEADER;
 use super::rendezvous::Gate;
 use crate::cell::{Cell, Cells};
 
-/// In bytes. Scripted elements recurse on the thread of their cell.
+/// The size of a worker's stack, in bytes. It is large because an element that is written as a
+/// script runs on its cell's thread, and may recurse deeply.
 const WORKER_STACK: usize = 64 << 20;
 
 /// Runs one thread's cells, and measures how each one's time compares with its own estimate.
@@ -121,8 +122,9 @@ impl WorkerPool {
         Ok(())
     }
 
-    /// Runs each cell on the thread that `thread_of` gives it, if any. Worker *n* is thread *n* +
-    /// 1. Gives the time for which the leader waited after its own cells were done.
+    /// Runs each cell on the thread that `thread_of` gives it, if any. The leader is thread 0, so
+    /// the first worker is thread 1. Gives the time for which the leader waited after its own cells
+    /// were done.
     pub fn run(&mut self, cells: &mut Cells, thread_of: &[Option<usize>]) -> Duration {
         self.hand_out(cells, thread_of);
         run_cells(

@@ -88,6 +88,8 @@ fn a_device_can_end_at_the_last_address_and_sees_values_cut_to_their_size() {
     board.machine.registry().register(echo).unwrap();
     board.create("echo", "echo", json!({})).unwrap();
     board.map("echo.registers", 0xFFFF_FF00);
+    // A write of four bytes drops the 0xAA. Each read adds the device's own address, here 0xF8 and
+    // 0xFF, and the read of one byte keeps only the lowest.
     write(board, Access::big_endian(0xFFFF_FFFC, Four), 0xAA_1234_5600);
     assert_eq!(
         read(board, Access::big_endian(0xFFFF_FFF8, Eight)),
@@ -127,6 +129,7 @@ fn a_probe_on_one_byte_sees_a_wide_read_that_covers_it() {
 fn a_guard_reports_each_guarded_byte_that_a_wide_write_changes() {
     let board = &mut board();
     board.machine.guard(RAM, Addresses::from_iter([1..2, 2..4]));
+    // Byte 0 is not guarded, and byte 2 stays zero, so neither is reported.
     write(board, Access::big_endian(RAM_AT, Four), 0xAA_BB_00_DD);
     let change_of = |entry| match entry {
         Entry::Overwrite(overwrite) => (overwrite.address, overwrite.value),

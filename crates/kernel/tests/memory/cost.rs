@@ -28,6 +28,7 @@ fn a_minute_of_snapshots_of_256_mib_takes_under_100_mb() {
             fill_first_mib(&mut board, second);
             history.push(board.machine.snapshot());
         }
+        // The snapshot of the seventh second has memory filled with sevens.
         board.machine.restore_snapshot(&history[6]);
         assert!(board.contents(MIB).iter().all(|&byte| byte == 7));
     });
@@ -40,6 +41,7 @@ fn a_snapshot_takes_what_has_changed_whatever_the_size_of_the_memory() {
         let mut board = Board::new(size, 0);
         fill_first_mib(&mut board, 1);
         let first = board.machine.snapshot();
+        // Change 64 KiB in the middle of the first MiB.
         board.poke(0x8_0000, &[2; 0x1_0000]);
         let mut second = None;
         let allocated = peak_bytes(|| second = Some(board.machine.snapshot()));

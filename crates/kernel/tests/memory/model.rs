@@ -1,4 +1,5 @@
-//! Holds paged memory to a plain model: an array of bytes, with a set of addresses for each flag.
+//! Compares paged memory with a plain model: an array of bytes, with a set of addresses for each
+//! flag.
 //!
 //! Random steps reach the memory in every way that there is, while snapshots, checkpoints,
 //! protection, watches and marks of translated code come and go.
@@ -65,7 +66,8 @@ enum Step {
     Checkpoint,
 }
 
-/// Offsets crowd round the ends of pages and blocks, so that steps meet and straddle them.
+/// Offsets within 6 bytes of the end of a page, or of a snapshot's first block of 512 bytes. Steps
+/// then often overlap each other, and straddle those ends.
 fn offsets() -> impl Strategy<Value = usize> {
     let edges = prop::sample::select(vec![0, 512, PAGE, 2 * PAGE, 3 * PAGE, SIZE]);
     (edges, 0..12usize).prop_map(|(edge, past)| (edge + past).saturating_sub(6).min(SIZE - WORD))

@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 
 use flatsat_base::{Error, Result};
 
-/// A pointer that only one side looks into, such as an instance's handle.
+/// An opaque pointer, such as an instance's handle.
 pub type Pointer = *mut c_void;
 
 /// A UTF-8 string that ends in a zero byte.

@@ -6,8 +6,9 @@ use parking_lot::Mutex;
 
 use super::abi::{CText, OK, Pointer, Status, read_c_text};
 
-/// Only so many of the latest messages are kept, each cut to so many characters.
+/// The most messages that are kept. Older ones are dropped.
 const MAX_MESSAGES: usize = 8;
+/// The number of characters to which a message is cut.
 const MAX_MESSAGE_LENGTH: usize = 1_000;
 
 /// The messages that are yet to be taken. It has a lock because an FMU may log from its own

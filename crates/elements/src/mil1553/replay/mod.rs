@@ -25,7 +25,8 @@ use crate::declare::counter;
 
 const BUS: PortId = 0;
 
-/// A sender's number that no element has.
+/// A sender's number that no element has. A terminal ignores the words that bear its own number, so
+/// a terminal that is given this number hears everything.
 const NO_SENDER: u16 = u16::MAX;
 
 pub(super) fn kind() -> Kind {
@@ -55,8 +56,8 @@ fn make(options: &Options) -> Result<Blueprint> {
     let recording = Recording::from_options(options)?;
     let mut state = State::default();
     for &address in &recording.addresses {
-        // The terminal is ready as early as the standard allows, and waits out the rest of each
-        // recorded response time.
+        // The terminal is given the shortest response time that the standard allows.
+        // `with_recorded_words` then delays each response to its recorded time.
         let options = TerminalOptions {
             response_time: SHORTEST_GAP,
             ..TerminalOptions::new(address)
@@ -94,7 +95,7 @@ fn make(options: &Options) -> Result<Blueprint> {
 #[derive(Clone)]
 struct Replay {
     recording: Arc<Recording>,
-    /// A command's responses start again when they run out.
+    /// Whether a command's responses start again from the first when they run out.
     repeats: bool,
     state: State,
 }
@@ -139,8 +140,9 @@ impl Subsystem for CommandCollector {
 }
 
 impl State {
-    /// Lets only the terminal at `speaker` take this element's words for its own echo. The others
-    /// hear those words, so that one replayed terminal can send to another.
+    /// All the replayed terminals send under this element's one number, `sender`. This makes only
+    /// the terminal at index `speaker` ignore such words as its own. The others hear them, so that
+    /// one replayed terminal can send to another.
     fn set_speaker(&mut self, speaker: usize, sender: u16) {
         for terminal in &mut self.terminals {
             terminal.sender = NO_SENDER;
@@ -174,8 +176,8 @@ impl Replay {
 
         for transmission in outgoing {
             if transmission.words.is_empty() {
-                // A new command cuts the terminal's last response short, if it was the last to
-                // speak.
+                // An empty transmission cuts the terminal's last response short, because a new
+                // command has come. It is sent only for the terminal that was the last to speak.
                 if transmission.sender != NO_SENDER {
                     send_transmission(BUS, &transmission, cx);
                 }

@@ -21,9 +21,9 @@ const MAX_WORDS: usize = 32 << 20;
 /// The recorded responses of some terminals.
 #[derive(Default)]
 pub(super) struct Recording {
-    /// The addresses of those terminals.
+    /// The addresses of the terminals whose responses are replayed.
     pub addresses: BTreeSet<u8>,
-    /// Says which part of the file could not be read, if any.
+    /// A warning that says which part of the file could not be read, if any could not.
     pub damage_warning: Option<String>,
     /// For each command word, its responses one after another, each as a header and its words. A
     /// response with no words is a silence.
@@ -115,7 +115,7 @@ impl Recording {
         Ok(())
     }
 
-    /// The option `channel` may be left out only if the file has just one.
+    /// The option `channel` may be left out only if the file has just one channel.
     fn check_channel(&self, path: &Path, chosen_channel: Option<u16>) -> Result<()> {
         let file = path.display();
         if self.channels.is_empty() {

@@ -1,8 +1,9 @@
 //! The `multibody` kind: the craft's structure, as a tree of rigid bodies that floats freely.
 //!
 //! The element integrates a [`Multibody`], and sends its outputs at each step. Actuators drive its
-//! joints and load its *mounts*, which are frames on its links. An input first brings the state up
-//! to its own instant, so a thruster pulse that is shorter than a step has its true effect.
+//! joints and apply forces to its *mounts*, which are frames on its links. An input first brings
+//! the state up to its own instant, so a thruster pulse that is shorter than a step has its true
+//! effect.
 
 mod ports;
 mod variables;

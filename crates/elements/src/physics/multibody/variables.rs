@@ -92,7 +92,8 @@ fn root_variables(layout: StateLayout) -> [Variable; 4] {
     ]
 }
 
-/// The words in which the variables of a joint differ from those of a flexible mode.
+/// The names and the unit that differ between the variables of a joint and those of a flexible
+/// mode.
 struct CoordinateNaming {
     path: String,
     position_name: &'static str,
@@ -158,7 +159,7 @@ fn coordinate_variables(
     [position, rate, effort]
 }
 
-/// A variable that `get` picks from the totals. Its second argument is the axis, for a vector.
+/// A variable that `get` picks from the totals. For a vector, `get`'s second argument is the axis.
 fn total_variable(name: &str, unit: &str, help: &str, get: fn(&Totals, usize) -> f64) -> Variable {
     let get_at =
         move |element: &MultibodyElement, at: At| get(&element.copy_at(at.now).totals(), at.index);
