@@ -63,7 +63,9 @@ pub use caller::{
 };
 pub use craft::Craft;
 pub use events::Events;
-pub use history::{DEFAULT_BUDGET, DEFAULT_PERIOD, InstantReplay, LastChange, Past, Poke, Writer};
+pub use history::{
+    DEFAULT_BUDGET, DEFAULT_PERIOD, InstantReplay, LastChange, Observation, Past, Poke, Writer,
+};
 pub use loading::load_image;
 pub use logging::{LogLevel, set_log_level};
 pub use recording::{CommandEnd, Recordings};
@@ -76,7 +78,7 @@ pub use scripting::{
     built_in_crafts, calling_line, calling_script, craft_beside, craft_name, craft_path,
     fits_as_text, throw, throwing,
 };
-pub use simulation::driver::{DriverHandle, SequenceDriver};
+pub use simulation::driver::{Checks, DriverHandle, SequenceDriver};
 pub use simulation::peers::CosimPeers;
 pub use simulation::{
     Console, Environment, Leg, Notice, Notices, RunOutcome, STEP_LIMIT, Settings, Simulation,

@@ -8,7 +8,7 @@
 use flatsat_base::Result;
 use flatsat_base::time::{Nanos, exact_seconds};
 
-use super::{History, InputTiming};
+use super::{History, InputTiming, Observers};
 use crate::caller::Caller;
 use crate::events::Events;
 use crate::simulation::Simulation;
@@ -27,6 +27,7 @@ impl History {
     fn drop_future(&mut self, now: Nanos) {
         self.present = now;
         self.inputs.drop_after_arrival(now);
+        self.drop_future_observations(now);
         while let [_, .., last] = &self.frames[..]
             && (last.instant() > now || last.inputs_before > self.inputs.given())
         {
@@ -80,6 +81,7 @@ impl Simulation {
         if history.frames.is_empty() || history.revision != machine.revision() {
             if is_in_the_past {
                 self.rewind_scripts_for_good();
+                self.rewind_flight()?;
             }
             self.restart_history()?;
         } else if inputs.is_empty() {
@@ -89,6 +91,7 @@ impl Simulation {
             history.inputs.append(now, inputs, InputTiming::OnArrival);
             self.rewind_scripts_for_good();
             self.rewind_subscriptions()?;
+            self.rewind_flight()?;
         } else {
             history.inputs.append(now, inputs, timing);
         }
@@ -96,7 +99,6 @@ impl Simulation {
         if is_in_the_past {
             self.traces
                 .end_all(&mut self.craft, "an input in the past")?;
-            self.rewind_flight()?;
         }
         Ok(())
     }
@@ -109,7 +111,11 @@ impl Simulation {
         if let Some(history) = &mut self.history {
             history.start_anew(&mut craft.machine);
             history.revision = craft.machine.revision();
-            history.add_frame(&mut craft.machine, Some(&craft.subscriptions), 0);
+            let observers = Observers {
+                subscriptions: &craft.subscriptions,
+                flight: self.driver.as_deref(),
+            };
+            history.add_frame(&mut craft.machine, Some(observers), 0);
         }
         Ok(())
     }
@@ -187,8 +193,18 @@ impl Simulation {
         Ok(())
     }
 
+    /// Restores the last state of the flight's checks that was stored before the craft's instant,
+    /// and has the flight go on from there.
     fn rewind_flight(&mut self) -> Result<()> {
-        self.drive(|flight, simulation| flight.rewind(simulation))?;
+        let (Some(history), Some(slot)) = (&self.history, &self.driver) else {
+            return Ok(());
+        };
+        let (copy, observations) = history.way_to_checks_at(self.now());
+        match copy {
+            Some(copy) => copy.state.restore()?,
+            None => slot.reset_checks()?,
+        }
+        self.drive(|flight, simulation| flight.rewind(simulation, observations))?;
         Ok(())
     }
 }

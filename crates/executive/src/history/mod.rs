@@ -10,12 +10,14 @@ mod functions;
 mod input_file;
 mod inputs;
 mod journal;
+mod observations;
 mod past;
 mod replay;
 mod search;
 mod travel;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use flatsat_base::time::{MAX_TIME, MILLISECOND, NEVER, Nanos, SECOND};
 use flatsat_base::{Result, refuse};
@@ -25,10 +27,13 @@ pub(crate) use self::functions::register;
 use self::inputs::InputLog;
 pub(crate) use self::inputs::InputTiming;
 pub(crate) use self::journal::Journal;
+pub use self::observations::Observation;
+use self::observations::{ChecksCopy, ObservationLog};
 pub use self::past::Past;
 pub use self::search::{InstantReplay, LastChange, Poke, Writer};
 use crate::events::FiredEvent;
 use crate::simulation::Simulation;
+use crate::simulation::driver::DriverSlot;
 use crate::subscriptions::{SubscriptionStates, Subscriptions};
 
 /// The time between snapshots: often enough for a step back to feel immediate, and seldom enough to
@@ -54,6 +59,8 @@ struct Frame {
     inputs_before: usize,
     /// `None` for a frame taken in the past, where the subscriptions are not as of its instant.
     subscriptions: Option<SubscriptionStates>,
+    /// The state of the flight's checks at this frame or an earlier one. `None` before any flight.
+    checks: Option<Arc<ChecksCopy>>,
     /// The bytes of the frame apart from the machine's memory.
     overhead_bytes: usize,
     /// The bytes that the frame adds to the one before it, with which it shares unchanged pages.
@@ -64,6 +71,13 @@ impl Frame {
     fn instant(&self) -> Nanos {
         self.snapshot.now()
     }
+}
+
+/// The observers whose state is stored with a frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Observers<'a> {
+    pub subscriptions: &'a Subscriptions,
+    pub flight: Option<&'a dyn DriverSlot>,
 }
 
 #[derive(Default)]
@@ -77,6 +91,7 @@ pub(crate) struct History {
     frames: Vec<Frame>,
     frame_bytes: usize,
     inputs: InputLog,
+    observations: ObservationLog,
     present: Nanos,
     /// The events that have been called for the last time, in time order.
     pub fired_events: VecDeque<FiredEvent>,
@@ -158,7 +173,9 @@ impl History {
     }
 
     fn log_bytes(&self) -> usize {
-        self.inputs.bytes() + BYTES_PER_FIRED_EVENT * self.fired_events.len()
+        self.inputs.bytes()
+            + self.observations.bytes()
+            + BYTES_PER_FIRED_EVENT * self.fired_events.len()
     }
 
     /// To be called when the machine has run.
@@ -175,22 +192,19 @@ impl History {
     /// To be called before the machine runs. Takes a snapshot if one is due, and gives the instant
     /// by which the machine has to return for [`History::arrive`].
     ///
-    /// `subscriptions` is `None` where they are not as of the machine's instant.
-    pub fn depart(
-        &mut self,
-        machine: &mut Machine,
-        subscriptions: Option<&Subscriptions>,
-    ) -> Nanos {
+    /// `observers` is `None` where they are not as of the machine's instant.
+    pub fn depart(&mut self, machine: &mut Machine, observers: Option<Observers>) -> Nanos {
         let now = machine.now();
         self.inputs.repeat_due(machine, InputTiming::OnDeparture);
 
         let position = self.frames.partition_point(|frame| frame.instant() <= now);
         let mut last_frame = self.frames[..position].last().map_or(0, Frame::instant);
         // A new condition's timers can be rebuilt only from a frame that holds them.
-        let has_new_conditions = subscriptions
-            .is_some_and(|subscriptions| subscriptions.conditions_added() != self.conditions_added);
+        let has_new_conditions = observers.is_some_and(|observers| {
+            observers.subscriptions.conditions_added() != self.conditions_added
+        });
         if now - last_frame >= self.period || has_new_conditions {
-            self.add_frame(machine, subscriptions, position);
+            self.add_frame(machine, observers, position);
             last_frame = now;
         }
 
@@ -207,12 +221,7 @@ impl History {
     }
 
     /// Takes a snapshot, which is to have `position` among the frames.
-    fn add_frame(
-        &mut self,
-        machine: &mut Machine,
-        subscriptions: Option<&Subscriptions>,
-        position: usize,
-    ) {
+    fn add_frame(&mut self, machine: &mut Machine, observers: Option<Observers>, position: usize) {
         if self
             .snapshots_taken
             .is_multiple_of(SNAPSHOTS_BETWEEN_ESTIMATES)
@@ -220,16 +229,23 @@ impl History {
             self.bytes_held_by_elements = machine.bytes_held_by_elements();
         }
         self.snapshots_taken += 1;
+        let subscriptions = observers.map(|observers| observers.subscriptions);
         if let Some(subscriptions) = subscriptions {
             self.conditions_added = subscriptions.conditions_added();
         }
         let states = subscriptions.map(Subscriptions::condition_states);
         let state_bytes = states.as_ref().map_or(0, SubscriptionStates::bytes);
+        let flight = observers.and_then(|observers| observers.flight);
+        let (checks, check_bytes) = self.checks_for_frame(flight, position, machine.now());
         let frame = Frame {
             snapshot: machine.snapshot(),
             inputs_before: self.inputs.given(),
             subscriptions: states,
-            overhead_bytes: size_of::<Frame>() + self.bytes_held_by_elements + state_bytes,
+            checks,
+            overhead_bytes: size_of::<Frame>()
+                + self.bytes_held_by_elements
+                + state_bytes
+                + check_bytes,
             bytes: 0,
         };
         self.frames.insert(position, frame);
@@ -283,6 +299,9 @@ impl History {
     fn forget_first_frame(&mut self) {
         self.remove_frame(0);
         self.inputs.forget_first(self.frames[0].inputs_before);
+        if let Some(copy) = &self.frames[0].checks {
+            self.observations.forget_before(copy.position);
+        }
         let start = self.start();
         let too_old = self
             .fired_events

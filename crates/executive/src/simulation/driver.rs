@@ -17,6 +17,7 @@ use serde::de::DeserializeOwned;
 use super::Simulation;
 use crate::caller::Caller;
 use crate::checkpoint::{self, Restored};
+use crate::history::Observation;
 
 /// Delivers a flight's commands, and keeps track of what comes of them.
 ///
@@ -44,8 +45,25 @@ pub trait SequenceDriver: Send {
     /// Has the flight count as cut short.
     fn stop(&mut self, reason: String);
 
-    /// Forgets what happened from the craft's instant on.
-    fn rewind(&mut self, simulation: &mut Simulation) -> Result<()>;
+    /// Cuts the flight's logs off at the craft's instant. Its [`Checks`] have been given an earlier
+    /// state, and `observations` are those that they were given between then and that instant.
+    fn rewind(&mut self, simulation: &mut Simulation, observations: Vec<Observation>)
+    -> Result<()>;
+}
+
+/// The part of a driver that judges [`Observation`]s. History stores its state with the frames.
+pub trait Checks {
+    /// All that changes as observations are judged. The default is the state before the first.
+    type State: Clone + Default + Send + Sync;
+
+    /// A copy of the state.
+    fn state(&self) -> Self::State;
+
+    /// Replaces the state.
+    fn set_state(&mut self, state: Self::State);
+
+    /// Roughly how much memory a state takes.
+    fn bytes_of(state: &Self::State) -> usize;
 }
 
 /// Completes a driver that has been read from a checkpoint.
@@ -76,7 +94,7 @@ impl<D> Clone for DriverHandle<D> {
 
 impl<D> DriverHandle<D>
 where
-    D: SequenceDriver + Clone + Serialize + DeserializeOwned + 'static,
+    D: SequenceDriver + Checks + Clone + Serialize + DeserializeOwned + 'static,
 {
     /// An empty place. `revive` fills in what a driver's checkpoint does not hold.
     pub fn new(revive: impl Fn(&mut D) + Send + Sync + 'static) -> Self {
@@ -139,6 +157,14 @@ where
         checkpoint::adopt(simulation, restored, state)
     }
 
+    fn set_checks(&self, state: D::State) -> Result<()> {
+        self.with(|driver| {
+            driver.set_state(state);
+            Ok(())
+        })?;
+        Ok(())
+    }
+
     fn revived(&self, saved: &Data) -> Result<D> {
         let mut driver = from_data(saved)?;
         (self.revive)(&mut driver);
@@ -163,6 +189,20 @@ impl DriverState {
     }
 }
 
+/// A copy of the state of a driver's [`Checks`], which knows the place that it belongs in.
+pub(crate) struct StoredChecks {
+    /// Roughly how much memory the copy takes.
+    pub bytes: usize,
+    restore: Box<dyn Fn() -> Result<()> + Send + Sync>,
+}
+
+impl StoredChecks {
+    /// Gives the simulation's driver this state.
+    pub(crate) fn restore(&self) -> Result<()> {
+        (self.restore)()
+    }
+}
+
 type DriverAction<'a> = dyn FnMut(&mut dyn SequenceDriver) -> Result<()> + 'a;
 
 /// A [`DriverHandle`] as the simulation sees it, without the driver's type.
@@ -171,6 +211,10 @@ pub(crate) trait DriverSlot: Send + Sync {
     /// Calls `action` once if there is a driver.
     fn visit(&self, action: &mut DriverAction) -> Result<()>;
     fn state(&self) -> Result<Option<DriverState>>;
+    /// `None` if there is no driver, or if it is in the middle of a call.
+    fn copy_checks(&self) -> Option<StoredChecks>;
+    /// Gives the driver's checks the state that they have before any observation.
+    fn reset_checks(&self) -> Result<()>;
     /// The driver as a checkpoint stores it.
     fn write(&self) -> Result<Option<Data>>;
     fn read(&self, saved: &Data) -> Result<DriverState>;
@@ -179,7 +223,7 @@ pub(crate) trait DriverSlot: Send + Sync {
 
 impl<D> DriverSlot for DriverHandle<D>
 where
-    D: SequenceDriver + Clone + Serialize + DeserializeOwned + 'static,
+    D: SequenceDriver + Checks + Clone + Serialize + DeserializeOwned + 'static,
 {
     fn is_filled(&self) -> bool {
         self.has_flight()
@@ -192,6 +236,22 @@ where
 
     fn state(&self) -> Result<Option<DriverState>> {
         self.with(|driver| Ok(self.state_of(driver.clone())))
+    }
+
+    fn copy_checks(&self) -> Option<StoredChecks> {
+        let state = match &*self.slot.lock() {
+            Slot::Idle(driver) => driver.state(),
+            Slot::Empty | Slot::InUse => return None,
+        };
+        let handle = self.clone();
+        Some(StoredChecks {
+            bytes: D::bytes_of(&state),
+            restore: Box::new(move || handle.set_checks(state.clone())),
+        })
+    }
+
+    fn reset_checks(&self) -> Result<()> {
+        self.set_checks(D::State::default())
     }
 
     fn write(&self) -> Result<Option<Data>> {

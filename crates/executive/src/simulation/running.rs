@@ -11,7 +11,7 @@ use flatsat_kernel::{ElementId, Ending, Goal};
 use super::{Simulation, peers};
 use crate::caller::Caller;
 use crate::craft::Craft;
-use crate::history::InputTiming;
+use crate::history::{InputTiming, Observers};
 use crate::scripting::limits;
 use crate::subscriptions::{self, Dispatcher, Findings};
 use crate::{events, recording};
@@ -228,8 +228,11 @@ impl Simulation {
         if let Some(history) = &mut self.history {
             let craft = &mut self.craft;
             let is_at_present = craft.machine.now() >= history.present();
-            let subscriptions = is_at_present.then_some(&craft.subscriptions);
-            until = until.min(history.depart(&mut craft.machine, subscriptions));
+            let observers = is_at_present.then_some(Observers {
+                subscriptions: &craft.subscriptions,
+                flight: self.driver.as_deref(),
+            });
+            until = until.min(history.depart(&mut craft.machine, observers));
         }
 
         let (ending, findings) = self.run_machine(until, goal);

@@ -49,7 +49,7 @@ pub enum Action {
 }
 
 /// What a monitor with [`Action::Report`] or [`Action::Follow`] has seen at one instant.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct MonitorReport {
     /// The monitor's number.
     pub monitor: SubscriptionId,

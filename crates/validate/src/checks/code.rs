@@ -96,6 +96,19 @@ pub struct CodeCheck {
     pub unchecked: Vec<Unchecked>,
 }
 
+/// The part of a [`CodeCheck`] that changes as the flight goes on.
+#[derive(Clone, Default)]
+pub struct CodeState {
+    patches: Vec<Patch>,
+    change_count: usize,
+}
+
+impl CodeState {
+    pub fn entry_count(&self) -> usize {
+        self.change_count
+    }
+}
+
 /// A run of changes to the code in one memory, by one writer, between two commands. Each is one
 /// violation.
 #[derive(Clone, Serialize, Deserialize)]
@@ -246,13 +259,16 @@ impl CodeCheck {
         self.patches.iter().map(Patch::violation)
     }
 
-    /// Forgets what happened from `now` on.
-    pub fn go_back(&mut self, now: Time) {
-        for patch in &mut self.patches {
-            patch.times.retain(|&time| time < now);
+    pub fn state(&self) -> CodeState {
+        CodeState {
+            patches: self.patches.clone(),
+            change_count: self.change_count,
         }
-        self.patches.retain(|patch| !patch.times.is_empty());
-        self.change_count = self.patches.iter().map(|patch| patch.times.len()).sum();
+    }
+
+    pub fn set_state(&mut self, state: CodeState) {
+        self.patches = state.patches;
+        self.change_count = state.change_count;
     }
 }
 

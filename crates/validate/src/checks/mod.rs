@@ -94,9 +94,6 @@ impl Flight {
         for incident in incidents {
             observations.extend(self.take_incident(simulation, incident));
         }
-        if !simulation.has_history() {
-            self.effects.clear_undo_log();
-        }
 
         observations.sort_by_key(|(time, _)| *time);
         self.verifiers.advance(observations, self.now)?;

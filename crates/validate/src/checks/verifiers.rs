@@ -46,12 +46,27 @@ pub struct VerifierCheck {
     latest: LatestValues,
     pending: Vec<PendingVerification>,
     settled: Vec<SettledVerification>,
-    /// The commands that were pending at an instant to which the craft has gone back, each with the
-    /// time of its execution.
+    /// The commands that can no longer be judged, each with the time of its execution. Only a
+    /// checkpoint of an earlier release has any, which were pending when its craft went back.
     lost: Vec<(CommandId, Time)>,
     /// Each stem whose verifiers cannot all be checked, with a cause.
     #[serde(rename = "unchecked")]
     pub uncheckable: BTreeSet<(String, String)>,
+}
+
+/// The part of a [`VerifierCheck`] that changes as the flight goes on.
+#[derive(Clone, Default)]
+pub struct VerifierState {
+    framers: BTreeMap<(usize, usize), Framer>,
+    latest: LatestValues,
+    pending: Vec<PendingVerification>,
+    settled: Vec<SettledVerification>,
+}
+
+impl VerifierState {
+    pub fn entry_count(&self) -> usize {
+        self.framers.len() + self.pending.len() + self.settled.len()
+    }
 }
 
 #[derive(Clone)]
@@ -264,18 +279,20 @@ impl VerifierCheck {
             })
     }
 
-    /// Forgets what happened from `now` on. Packets are not kept, so what was pending then can
-    /// never be settled.
-    pub fn go_back(&mut self, now: Time) {
-        for undone in self.settled.extract_if(.., |settled| settled.time >= now) {
-            self.lost.push((undone.command, undone.executed));
+    pub fn state(&self) -> VerifierState {
+        VerifierState {
+            framers: self.framers.clone(),
+            latest: self.latest.clone(),
+            pending: self.pending.clone(),
+            settled: self.settled.clone(),
         }
-        for pending in self.pending.drain(..) {
-            self.lost.push((pending.command, pending.executed));
-        }
-        self.lost.retain(|(_, executed)| *executed < now);
-        self.framers.clear();
-        self.latest = LatestValues::default();
+    }
+
+    pub fn set_state(&mut self, state: VerifierState) {
+        self.framers = state.framers;
+        self.latest = state.latest;
+        self.pending = state.pending;
+        self.settled = state.settled;
     }
 }
 

@@ -183,7 +183,7 @@ impl TrackedCommand {
     }
 
     /// Forgets the reports from `now` on, and all the times that were worked out from reports.
-    fn go_back(&mut self, now: Time) {
+    fn cut_off(&mut self, now: Time) {
         self.delivered.take_if(|time| *time >= now);
         self.executed.take_if(|time| *time >= now);
         self.completed.take_if(|time| *time >= now);

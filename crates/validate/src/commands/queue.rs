@@ -51,9 +51,9 @@ impl CommandQueue {
     }
 
     /// Forgets what happened from `now` on.
-    pub fn go_back(&mut self, now: Time, mission: &Mission) {
+    pub fn cut_off(&mut self, now: Time, mission: &Mission) {
         for command in &mut self.commands {
-            command.go_back(now);
+            command.cut_off(now);
         }
         self.delivered = self
             .commands

@@ -216,10 +216,10 @@ impl Flight {
     }
 
     /// Forgets the deliveries, and the craft's reports, from `now` on.
-    pub(super) fn go_back_in_delivery(&mut self, now: Time) {
+    pub(super) fn cut_off_deliveries(&mut self, now: Time) {
         self.commands_by_tag.clear();
         for (number, queue) in self.queues.iter_mut().enumerate() {
-            queue.go_back(now, &self.mission);
+            queue.cut_off(now, &self.mission);
             self.refused_offers[number].retain(|offer| offer.time < now);
             for index in 0..queue.delivered {
                 self.commands_by_tag.insert(

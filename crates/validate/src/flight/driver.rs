@@ -3,7 +3,7 @@
 
 use flatsat_base::Result;
 use flatsat_base::time::{DAY, NEVER, Nanos, SECOND};
-use flatsat_executive::{SequenceDriver, Simulation};
+use flatsat_executive::{Observation, SequenceDriver, Simulation};
 use flatsat_kernel::Policy;
 
 use super::{Flight, FlightOutcome};
@@ -42,6 +42,9 @@ impl SequenceDriver for Flight {
         }
         let reports_for_effects = self.checker.take_monitor_reports(simulation);
         let incidents = simulation.craft.subscriptions.take_incidents();
+        for incident in &incidents {
+            simulation.log_observation(|| Observation::Incident(incident.clone()));
+        }
         self.update_last_fault(simulation);
         // Old spans are needed to go back in time. They are also needed once the commands have
         // been settled, when any of them may decide the end.
@@ -96,7 +99,11 @@ impl SequenceDriver for Flight {
         self.outcome = FlightOutcome::Stopped(reason);
     }
 
-    fn rewind(&mut self, simulation: &mut Simulation) -> Result<()> {
+    fn rewind(
+        &mut self,
+        simulation: &mut Simulation,
+        observations: Vec<Observation>,
+    ) -> Result<()> {
         let now = simulation.since_zero(simulation.now());
         self.now = now;
         self.outcome = FlightOutcome::Flown;
@@ -106,19 +113,15 @@ impl SequenceDriver for Flight {
             self.default_values.clear();
         }
         self.update_last_fault(simulation);
-        self.checker.go_back(&simulation.craft, now);
-        self.go_back_in_delivery(now);
+        self.checker.cut_off_logs(&simulation.craft, now);
+        self.cut_off_deliveries(now);
         self.executions.retain(|execution| execution.time < now);
         self.rebuild_index_of_executions();
         self.repeats.retain(|repeat| repeat.time < now);
-        self.effects.executions_taken = self.effects.executions_taken.min(self.executions.len());
-        self.effects.go_back(&simulation.craft, now)?;
-        self.verifiers.go_back(now);
-        self.code.go_back(now);
-        self.guest_faults.retain(|fault| fault.time < now);
+
         self.warnings
             .retain(|warning| warning.time.nanoseconds < now);
-        Ok(())
+        self.judge_again(simulation, observations)
     }
 }
 

@@ -3,6 +3,7 @@
 //! A [`Flight`] is plain data, which a checkpoint holds whole. Its fields' stored names and their
 //! order must not change. A field that an earlier release did not store has a default.
 
+mod checks_state;
 mod delivery;
 mod driver;
 mod ending;

@@ -4,7 +4,7 @@
 
 use flatsat_base::Result;
 use flatsat_executive::subscriptions::MonitorReport;
-use flatsat_executive::{Craft, Simulation};
+use flatsat_executive::{Craft, Observation, Simulation};
 use flatsat_kernel::Value;
 use serde::{Deserialize, Serialize};
 
@@ -45,46 +45,70 @@ pub struct WorstValue {
 
 stored_as_tuple!(WorstValue { time, value });
 
-/// How a rule stood just before one of its monitors reported.
-#[derive(Clone)]
-pub(super) struct UndoEntry {
-    time: Time,
-    rule: usize,
-    open_breach: Option<Breach>,
-    blame_time: Option<Time>,
-    /// How many breaches of all rules had ended.
-    ended_count: usize,
-}
-
 impl RuleChecker {
     /// Takes in the reports of the checker's monitors, and returns those of other monitors.
     pub fn take_monitor_reports(&mut self, simulation: &mut Simulation) -> Vec<MonitorReport> {
         let entries_before = self.entry_count();
         let mut other_reports = Vec::new();
         for report in simulation.craft.subscriptions.take_reports() {
-            let purpose = self
-                .monitors
-                .as_ref()
-                .and_then(|monitors| monitors.get(&report.monitor));
-            let Some(&purpose) = purpose else {
+            let Some(purpose) = self.purpose_of(&report) else {
+                simulation.log_observation(|| Observation::Report(report.clone()));
                 other_reports.push(report);
                 continue;
             };
             let time = simulation.since_zero(report.time);
-            if simulation.has_history() {
-                self.save_for_undo(purpose, time);
+            self.record(purpose, time, &report);
+            if self.needs_judging(purpose) {
+                simulation.log_observation(|| Observation::Report(report.clone()));
+                self.judge(purpose, time, report);
             }
-            self.observe(purpose, time, report);
         }
         simulation.excuse_heap(HEAP_PER_ENTRY * (self.entry_count() - entries_before));
         other_reports
     }
 
     fn entry_count(&self) -> usize {
-        self.ended_breaches.len() + self.changes.len() + self.undo_log.len()
+        self.ended_breaches.len() + self.changes.len()
     }
 
-    fn observe(&mut self, purpose: MonitorPurpose, time: Time, mut report: MonitorReport) {
+    /// What a report is for, if it comes from one of the checker's monitors.
+    pub fn purpose_of(&self, report: &MonitorReport) -> Option<MonitorPurpose> {
+        self.monitors.as_ref()?.get(&report.monitor).copied()
+    }
+
+    /// Adds a report's value to any plot or log of changes that it is for.
+    fn record(&mut self, purpose: MonitorPurpose, time: Time, report: &MonitorReport) {
+        match purpose {
+            MonitorPurpose::LimitedVariable(rule) => {
+                self.plots
+                    .push_for_limit(rule, time, &report.values[0], report.rate);
+            }
+            MonitorPurpose::Plot(plot) => {
+                self.plots.all[plot].push(time, &report.values[0], report.rate);
+            }
+            MonitorPurpose::Log(variable) => {
+                let value = report.values[0].clone();
+                self.changes.push(LoggedChange {
+                    time,
+                    variable,
+                    value,
+                });
+            }
+            MonitorPurpose::Condition(_) | MonitorPurpose::BlameFrom(_) => {}
+        }
+    }
+
+    /// Whether a report for this purpose can change how a rule stands.
+    fn needs_judging(&self, purpose: MonitorPurpose) -> bool {
+        match purpose {
+            MonitorPurpose::Condition(_) | MonitorPurpose::BlameFrom(_) => true,
+            MonitorPurpose::LimitedVariable(rule) => self.open_breaches[rule].is_some(),
+            MonitorPurpose::Plot(_) | MonitorPurpose::Log(_) => false,
+        }
+    }
+
+    /// Updates how a rule stands.
+    pub fn judge(&mut self, purpose: MonitorPurpose, time: Time, report: MonitorReport) {
         match purpose {
             MonitorPurpose::Condition(rule) => self.observe_condition(rule, time, report),
             MonitorPurpose::BlameFrom(rule) => {
@@ -93,21 +117,9 @@ impl RuleChecker {
                 }
             }
             MonitorPurpose::LimitedVariable(rule) => {
-                let value = &report.values[0];
-                self.plots.push_for_limit(rule, time, value, report.rate);
-                self.update_worst(rule, 0, time, value);
+                self.update_worst(rule, 0, time, &report.values[0]);
             }
-            MonitorPurpose::Plot(plot) => {
-                self.plots.all[plot].push(time, &report.values[0], report.rate)
-            }
-            MonitorPurpose::Log(variable) => {
-                let value = report.values.swap_remove(0);
-                self.changes.push(LoggedChange {
-                    time,
-                    variable,
-                    value,
-                });
-            }
+            MonitorPurpose::Plot(_) | MonitorPurpose::Log(_) => {}
         }
     }
 
@@ -226,30 +238,8 @@ impl RuleChecker {
         }
     }
 
-    /// Notes how a rule stands, if the report of this monitor can change that.
-    fn save_for_undo(&mut self, purpose: MonitorPurpose, time: Time) {
-        let rule = match purpose {
-            MonitorPurpose::Condition(rule) | MonitorPurpose::BlameFrom(rule) => rule,
-            MonitorPurpose::LimitedVariable(rule) if self.open_breaches[rule].is_some() => rule,
-            _ => return,
-        };
-        self.undo_log.push(UndoEntry {
-            time,
-            rule,
-            open_breach: self.open_breaches[rule].clone(),
-            blame_time: self.blame_times[rule],
-            ended_count: self.ended_breaches.len(),
-        });
-    }
-
-    /// Forgets what happened from `now` on.
-    pub fn go_back(&mut self, craft: &Craft, now: Time) {
-        while let Some(entry) = self.undo_log.pop_if(|entry| entry.time >= now) {
-            self.open_breaches[entry.rule] = entry.open_breach;
-            self.blame_times[entry.rule] = entry.blame_time;
-            self.ended_breaches.truncate(entry.ended_count);
-        }
-        self.spans.go_back(now);
+    /// Drops the logged changes and the plots' points from `now` on.
+    pub fn cut_off_logs(&mut self, craft: &Craft, now: Time) {
         self.changes.retain(|change| change.time < now);
         for plot in &mut self.plots.all {
             plot.truncate(now);

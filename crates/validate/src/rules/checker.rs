@@ -14,7 +14,7 @@ use flatsat_executive::subscriptions::{
 use flatsat_kernel::Value;
 use serde::{Deserialize, Serialize};
 
-use super::breaches::{Breach, UndoEntry};
+use super::breaches::Breach;
 use super::plots::Plots;
 use super::severity::SeverityMeasure;
 use super::spans::Spans;
@@ -26,7 +26,7 @@ use crate::{FlightSpec, Time};
 /// What one of the checker's monitors watches.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum MonitorPurpose {
+pub enum MonitorPurpose {
     /// The condition of the rule that has this index.
     #[serde(rename = "broken")]
     Condition(usize),
@@ -84,9 +84,21 @@ pub struct RuleChecker {
     /// The machine's instant at which the monitors were started.
     #[serde(default)]
     began: Nanos,
-    /// What is needed to go back in time. It is kept only while the craft has history.
-    #[serde(skip)]
-    pub(super) undo_log: Vec<UndoEntry>,
+}
+
+/// The part of a [`RuleChecker`] that changes as reports are judged.
+#[derive(Clone, Default)]
+pub struct RuleState {
+    open_breaches: Vec<Option<Breach>>,
+    blame_times: Vec<Option<Time>>,
+    ended_breaches: Vec<Breach>,
+    spans: Spans,
+}
+
+impl RuleState {
+    pub fn entry_count(&self) -> usize {
+        self.open_breaches.len() + self.ended_breaches.len() + self.spans.count()
+    }
 }
 
 impl RuleChecker {
@@ -111,8 +123,27 @@ impl RuleChecker {
             plots: Plots::new(spec, craft)?,
             spans: Spans::default(),
             began: 0,
-            undo_log: Vec::new(),
         })
+    }
+
+    pub fn state(&self) -> RuleState {
+        RuleState {
+            open_breaches: self.open_breaches.clone(),
+            blame_times: self.blame_times.clone(),
+            ended_breaches: self.ended_breaches.clone(),
+            spans: self.spans.clone(),
+        }
+    }
+
+    pub fn set_state(&mut self, state: RuleState) {
+        self.open_breaches = state.open_breaches;
+        self.blame_times = state.blame_times;
+        self.ended_breaches = state.ended_breaches;
+        self.spans = state.spans;
+        // The default state does not know how many rules there are.
+        let rule_count = self.rules().len();
+        self.open_breaches.resize(rule_count, None);
+        self.blame_times.resize(rule_count, None);
     }
 
     pub fn rules(&self) -> &[Rule] {

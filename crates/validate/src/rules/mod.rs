@@ -20,7 +20,7 @@ use flatsat_formats::dictionary::Dictionary;
 use serde::{Deserialize, Serialize};
 
 pub use self::breaches::Breach;
-pub use self::checker::RuleChecker;
+pub use self::checker::{RuleChecker, RuleState};
 pub use self::describing::{rounded, with_unit};
 pub use self::script::register;
 pub use self::spans::{Ending, RestStatus};

@@ -95,14 +95,9 @@ impl Spans {
         }
     }
 
-    /// Forgets what happened from `now` on.
-    pub fn go_back(&mut self, now: Time) {
-        for spans in &mut self.by_rule {
-            spans.retain(|span| span.start < now);
-            if let Some(last) = spans.last_mut() {
-                last.end.take_if(|end| *end >= now);
-            }
-        }
+    /// How many spans are kept.
+    pub fn count(&self) -> usize {
+        self.by_rule.iter().map(Vec::len).sum()
     }
 
     /// What a flight waits for, once its commands and their effects were settled at `settled`.

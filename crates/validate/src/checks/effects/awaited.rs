@@ -85,11 +85,4 @@ impl AwaitedEffects {
         let readers = self.by_variable.range((variable, 0)..(variable + 1, 0));
         readers.map(|(_, verification)| *verification)
     }
-
-    pub fn into_evaluations(self) -> BTreeMap<usize, Evaluation> {
-        let entries = self.entries.into_iter();
-        entries
-            .map(|(verification, effect)| (verification, effect.evaluation))
-            .collect()
-    }
 }

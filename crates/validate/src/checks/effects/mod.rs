@@ -18,7 +18,7 @@ use flatsat_base::Result;
 use flatsat_base::time::Nanos;
 use flatsat_executive::Craft;
 use flatsat_executive::subscriptions::{
-    Action, Condition, Evaluation, Monitor, MonitorInput, Reading, SubscriptionId, Trigger,
+    Action, Condition, Monitor, MonitorInput, Reading, SubscriptionId, Trigger,
 };
 use serde::{Deserialize, Serialize};
 
@@ -81,12 +81,28 @@ pub struct ExecutionWithEffects {
     pub list: usize,
 }
 
-/// How an awaited effect stood before it was evaluated or replaced at `time`.
+/// A variable as it was when its monitor was started.
 #[derive(Clone)]
-struct UndoEntry {
-    time: Time,
-    verification: usize,
-    evaluation: Evaluation,
+struct FirstReading {
+    instant: Nanos,
+    reading: Reading,
+}
+
+/// The part of an [`EffectCheck`] that changes as the flight goes on.
+#[derive(Clone, Default)]
+pub struct EffectState {
+    readings: Vec<Reading>,
+    verifications: Vec<Verification>,
+    awaited: AwaitedEffects,
+    occupants: BTreeMap<String, Vec<usize>>,
+    executions_taken: usize,
+    last_settled: Time,
+}
+
+impl EffectState {
+    pub fn entry_count(&self) -> usize {
+        self.readings.len() + self.verifications.len()
+    }
 }
 
 /// The declared effects of a flight's commands, and their verifications so far.
@@ -112,9 +128,9 @@ pub struct EffectCheck {
     readings: Vec<Reading>,
     pub verifications: Vec<Verification>,
     awaited: AwaitedEffects,
-    /// What is needed to go back in time. It is kept only while the craft has history.
+    /// By the variable's index. A state from before a variable was watched has no reading of it.
     #[serde(skip)]
-    undo_log: Vec<UndoEntry>,
+    first_readings: BTreeMap<usize, FirstReading>,
     /// For each thing that can be occupied, the verifications of the last command that occupied it.
     occupants: BTreeMap<String, Vec<usize>>,
     /// How many of the flight's executions have been taken in.
@@ -139,7 +155,11 @@ impl EffectCheck {
     pub fn watch_new_variables(&mut self, craft: &mut Craft) -> Result<()> {
         for index in self.readings.len()..self.variables.len() {
             let input = &self.variables[index];
-            self.readings.push(read_variable(input, craft)?);
+            let reading = read_variable(input, craft)?;
+            self.readings.push(reading.clone());
+            let instant = craft.machine.now();
+            self.first_readings
+                .insert(index, FirstReading { instant, reading });
             let monitor = Monitor::new(vec![input.clone()], Trigger::Change, Action::Report);
             self.monitors.insert(craft.subscribe(monitor)?, index);
         }
@@ -173,49 +193,37 @@ impl EffectCheck {
             .filter(|verification| self.effect(verification.effect).occupies.is_some())
     }
 
-    /// Drops what is kept to go back in time, for a craft that cannot.
-    pub fn clear_undo_log(&mut self) {
-        self.undo_log.clear();
+    pub fn state(&self) -> EffectState {
+        EffectState {
+            readings: self.readings.clone(),
+            verifications: self.verifications.clone(),
+            awaited: self.awaited.clone(),
+            occupants: self.occupants.clone(),
+            executions_taken: self.executions_taken,
+            last_settled: self.last_settled,
+        }
     }
 
-    /// Forgets what happened from `now` on.
-    pub fn go_back(&mut self, craft: &Craft, now: Time) -> Result<()> {
-        for (reading, input) in self.readings.iter_mut().zip(&self.variables) {
-            if reading.since >= craft.machine.now() {
-                *reading = read_variable(input, craft)?;
-            }
-        }
-        self.verifications
-            .retain(|verification| verification.executed < now);
-        let mut evaluations = std::mem::take(&mut self.awaited).into_evaluations();
-        while let Some(entry) = self.undo_log.pop_if(|entry| entry.time >= now) {
-            evaluations.insert(entry.verification, entry.evaluation);
-        }
+    /// [`EffectCheck::read_newly_watched`] has to follow.
+    pub fn set_state(&mut self, state: EffectState) {
+        self.readings = state.readings;
+        self.verifications = state.verifications;
+        self.awaited = state.awaited;
+        self.occupants = state.occupants;
+        self.executions_taken = state.executions_taken;
+        self.last_settled = state.last_settled;
+    }
 
-        self.occupants.clear();
-        self.last_settled = 0;
-        for (index, verification) in self.verifications.iter_mut().enumerate() {
-            verification.outcome.take_if(|(time, _)| *time >= now);
-            verification
-                .replaced_by
-                .take_if(|replacement| replacement.time >= now);
-            let effect = &self.lists[verification.effect.list][verification.effect.index];
-            if let Some((time, _)) = verification.outcome {
-                self.last_settled = self.last_settled.max(time);
-            } else {
-                let evaluation = evaluations
-                    .remove(&index)
-                    .unwrap_or_else(|| Evaluation::new(&effect.state));
-                self.awaited.add(index, &effect.variables, evaluation, now);
+    /// Adds the readings that a restored state lacks, as their variables were not yet watched.
+    pub fn read_newly_watched(&mut self, craft: &Craft) -> Result<()> {
+        let now = craft.machine.now();
+        for (&index, first) in self.first_readings.range_mut(self.readings.len()..) {
+            // A monitor that was started in a future which is gone starts again now.
+            if first.instant >= now {
+                first.instant = now;
+                first.reading = read_variable(&self.variables[index], craft)?;
             }
-            if let Some(occupied) = &effect.occupies
-                && verification.replaced_by.is_none()
-            {
-                self.occupants
-                    .entry(occupied.clone())
-                    .or_default()
-                    .push(index);
-            }
+            self.readings.push(first.reading.clone());
         }
         Ok(())
     }

@@ -12,9 +12,7 @@ use flatsat_executive::subscriptions::{Evaluation, MonitorReport, Reading};
 use flatsat_executive::{Simulation, with_values};
 use flatsat_kernel::Value;
 
-use super::{
-    Effect, EffectCheck, EffectId, EffectOutcome, ExecutionWithEffects, UndoEntry, Verification,
-};
+use super::{Effect, EffectCheck, EffectId, EffectOutcome, ExecutionWithEffects, Verification};
 use crate::Time;
 use crate::commands::Execution;
 use crate::report::Seconds;
@@ -104,13 +102,7 @@ impl EffectCheck {
         verification
             .outcome
             .get_or_insert((time, EffectOutcome::Replaced));
-        if let Some(evaluation) = self.awaited.remove(index) {
-            self.undo_log.push(UndoEntry {
-                time,
-                verification: index,
-                evaluation,
-            });
-        }
+        self.awaited.remove(index);
     }
 
     /// Ends a verification if its effect holds at `time`, or if its time has run out.
@@ -118,11 +110,7 @@ impl EffectCheck {
         let Some(mut evaluation) = self.awaited.remove(index) else {
             return Ok(());
         };
-        self.undo_log.push(UndoEntry {
-            time,
-            verification: index,
-            evaluation: evaluation.clone(),
-        });
+
         let instant = simulation.zero().saturating_add_signed(time);
         let verification = &self.verifications[index];
         let effect = &self.lists[verification.effect.list][verification.effect.index];
