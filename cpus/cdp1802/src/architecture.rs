@@ -53,14 +53,15 @@ impl Architecture for Cdp1802 {
     }
 
     fn is_conditional_branch(&self, units: &[u16]) -> bool {
+        // The gaps are the opcodes that have no condition: BR, SKP, LBR, NOP and LSKP.
         let is_short_branch = matches!(units, [0x31..=0x37 | 0x39..=0x3F, ..]);
         let is_long_branch = matches!(units, [0xC1..=0xC3 | 0xC9..=0xCB, ..]);
         let is_long_skip = matches!(units, [0xC5..=0xC7 | 0xCC..=0xCF, ..]);
         is_short_branch || is_long_branch || is_long_skip
     }
 
-    /// Only `RET` and `DIS` can be told from the opcode. Whether a `SEP` calls or returns depends
-    /// on what went before it, which the call tracker follows.
+    /// Only `RET` (0x70) and `DIS` (0x71) can be recognised from the opcode alone. Whether a `SEP`
+    /// calls or returns depends on what went before it, which the call tracker follows.
     fn transfer(&self, units: &[u16]) -> Option<Transfer> {
         match units {
             [0x70 | 0x71, ..] => Some(Transfer::Resume),

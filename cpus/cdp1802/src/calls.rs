@@ -104,6 +104,8 @@ impl SepConvention {
             caller,
             inline_address: destination,
         };
+        // A standard call takes two `SEP`s: the caller's, into the call routine, and the call
+        // routine's, to the address after the first. If this is the second, both are one frame.
         if let Some(innermost) = stack.frames.back_mut()
             && innermost.linkage == Some(unfinished_standard_call)
         {
@@ -118,7 +120,9 @@ impl SepConvention {
             return;
         }
 
-        // A return routine was entered like a call. It leaves both itself and the subroutine.
+        // The `SEP R5` that ends a subroutine looked like a call of the return routine, and got a
+        // frame. When that routine goes back to the program, both its frame and the subroutine's
+        // end.
         let innermost_linkage = stack.frames.back().and_then(|frame| frame.linkage);
         if innermost_linkage.is_some_and(is_from_caller) {
             match stack.frames.len().checked_sub(2) {
@@ -129,7 +133,9 @@ impl SepConvention {
         }
 
         // By RCA's convention R0 runs what follows a reset, R1 an interrupt routine, and R3 the
-        // main program. So a change to one of these is a return, unless every call has been seen.
+        // main program. So a `SEP` to one of these is taken for the return from a call that was
+        // made before the tracking began. If the tracking began at the reset, there is no such
+        // call.
         let leaves_reset_code = sep.old_counter == 0;
         if leaves_reset_code && !self.can_return_to_r0 {
             return;
@@ -181,7 +187,8 @@ impl CallConvention for SepConvention {
                 linkage: Some(Linkage::Mark),
             }),
             Pending::Resume => {
-                // Where X is P, the instruction takes the new X and P from the byte after it.
+                // If X equals P, the instruction takes the new X and P from the byte after it. So
+                // going straight on moves the program counter by either one byte or two.
                 let goes_straight_on = matches!(stack.distance(origin, destination), 1 | 2);
                 stack.resume(destination, goes_straight_on, is_resumable);
             }

@@ -211,7 +211,7 @@ fn dma_moves_the_program_counter_when_p_is_0() {
 }
 
 #[test]
-fn the_interrupt_is_a_level_that_ret_lets_in_again_and_dis_does_not() {
+fn an_interrupt_that_stays_asserted_is_taken_again_after_ret_but_not_after_dis() {
     for (return_opcode, step_after_return) in [(RET, Step::Interrupt), (DIS, Step::Instruction)] {
         let (mut cpu, mut board) = running(&[NOP]);
         board.write(INTERRUPT_HANDLER, SAV);
@@ -243,6 +243,7 @@ fn idl_ends_on_dma_or_an_enabled_interrupt() {
         wake(&mut cpu);
         cpu.step(&mut board);
         assert!(!cpu.idle);
+        // `IDL` took two cycles, idling two more, and the DMA or the interrupt one.
         assert_eq!(cpu.cycles, 5);
         assert_eq!(cpu.instructions, 1);
         assert_eq!(cpu.r[3], 1);

@@ -24,7 +24,8 @@ pub(crate) enum Stop {
 
 /// A way to reach memory. Addresses are logical.
 pub(crate) trait Access {
-    /// This way declines whatever the board must know of.
+    /// Whether this kind of access has no board at hand, and so must decline any instruction that
+    /// the board has to know of.
     const DECLINES: bool = true;
 
     fn read(&mut self, cpu: &mut Cpu, reference: Reference, address: u16) -> Result<u16, Stop>;

@@ -83,6 +83,7 @@ impl Architecture for Mil1750a {
         let Some(&word) = units.first() else {
             return false;
         };
+        // The opcode is the high byte, and a jump's condition is in the four bits below it.
         let condition = word >> 4 & 15;
         match word >> 8 {
             // The condition 0 never holds, and 7 and 15 always do (5.24).

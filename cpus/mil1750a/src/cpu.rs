@@ -240,8 +240,9 @@ impl Cpu {
         matches!(self.activity, Activity::Idle(_)) && self.ready_interrupts() == 0
     }
 
-    /// Returns the counts of cycles and of instructions, once an idle processor has gone round its
-    /// branch for each time that starts before `cycle`.
+    /// Returns what the counts of cycles and of instructions will be at `cycle`. An idle processor
+    /// does not really run its branch to itself, so this adds each turn of that branch that would
+    /// start before `cycle`.
     pub fn counts_at(&self, cycle: u64) -> (u64, u64) {
         let Activity::Idle(branch_cycles) = self.activity else {
             return (self.cycles, self.instructions);

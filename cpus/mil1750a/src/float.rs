@@ -11,7 +11,8 @@ use crate::cpu::interrupt::{FLOAT_OVERFLOW, FLOAT_UNDERFLOW};
 const MAX_EXPONENT: i32 = 127;
 const MIN_EXPONENT: i32 = -128;
 
-/// A longer shift of an `i64` would give the same result as this one, but Rust does not allow it.
+/// Rust cannot shift an `i64` by more than this. Longer shifts are cut down to it, which gives the
+/// same result, as a mantissa has fewer bits.
 const MAX_SHIFT: i32 = 63;
 
 /// A number with a mantissa of `BITS` bits, the sign among them. Its value is
@@ -148,7 +149,9 @@ impl<const BITS: u32> Float<BITS> {
         if mantissa == 0 {
             return Self::ZERO.without_interrupt();
         }
-        // The mantissa is shifted left to the top of the `i64`, and then right to its place.
+        // The mantissa is shifted left to the top of the `i64`, and then right to its place. The
+        // exclusive or has its highest set bit where the mantissa's bits first differ from its
+        // sign, so the left shift drops just the spare copies of the sign.
         let left_shift = (mantissa ^ mantissa << 1).leading_zeros();
         let right_shift = i64::BITS - BITS;
         let exponent = exponent + right_shift as i32 - left_shift as i32;
@@ -281,7 +284,8 @@ impl<const BITS: u32> Float<BITS> {
     /// great for the integer, which has 16 bits for a [`Single`] and 32 for an [`Extended`].
     #[inline(always)]
     pub fn to_integer(self) -> Option<i32> {
-        // Either integer is this much shorter than its mantissa.
+        // The integer has 8 bits fewer than the mantissa: 16 against 24, or 32 against 40. So it
+        // fits only if at least 8 bits of the mantissa lie after the binary point.
         const MIN_FRACTIONAL_BITS: i32 = 8;
         let fractional_bits = Self::FRACTION_BITS - self.exponent;
         if fractional_bits < MIN_FRACTIONAL_BITS {

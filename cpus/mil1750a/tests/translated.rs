@@ -11,6 +11,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 // Where the instruction and its operands lie in memory.
 const CODE: usize = 0x4321;
 const DATA: usize = 0x200;
+const LAST_ADDRESS: u16 = 0xFFFF;
 
 /// How many sets of operands are tried on each instruction.
 const TRIALS: u32 = 200;
@@ -149,12 +150,19 @@ fn every_opcode_does_what_the_interpreter_does() {
     for opcode in 0..=0xFF {
         let mut translated_count = 0;
         for (index, first_word) in first_words(opcode, rng).into_iter().enumerate() {
-            // An operand at the last address wraps around.
-            let second_word = if index % 4 == 3 { BPT } else { DATA as u16 };
+            // Every fourth instruction has its operand at the last address, so that an operand of
+            // several words wraps around to address 0.
+            let second_word = if index % 4 == 3 {
+                LAST_ADDRESS
+            } else {
+                DATA as u16
+            };
             let model = &models[index % models.len()];
             translated_count += compare_engines([first_word, second_word], model, rng);
         }
         if is_translated(opcode) {
+            // Many trials are rightly left to the interpreter, such as those that overflow. The
+            // bound is low, and only shows that the opcode has really run as translated code.
             let enough = u64::from(TRIALS) / 4;
             assert!(
                 translated_count > enough,

@@ -1,8 +1,9 @@
 //! The compiled regions of one processor, and what each of them assumes about memory.
 //!
 //! A region has its instructions compiled in, and leaves out the test for a trap where there was
-//! none. Whenever the memory's stamp changes, these assumptions are checked, and the regions whose
-//! assumptions no longer hold are dropped.
+//! none. The memory has a *stamp*, a number that changes whenever its code or its traps do.
+//! Whenever the stamp changes, these assumptions are checked, and the regions whose assumptions no
+//! longer hold are dropped.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -20,8 +21,9 @@ use crate::plan::Plan;
 /// hot ones are then compiled again.
 const MAX_CODE_BYTES: usize = 4 << 20;
 
-/// The number of regions that the rewriting of one unit may drop, before that unit is taken for
-/// data.
+/// A program that rewrites one unit of its code makes the regions that contain the unit stale. Once
+/// this many regions have been dropped for one unit, later regions read that unit from memory as
+/// they run, and do not have it compiled in.
 const MAX_REWRITES: u8 = 3;
 
 /// For each unit that has been rewritten, the number of regions that were dropped for it.
@@ -31,7 +33,7 @@ type RewriteCounts = FxHashMap<u32, u8>;
 #[derive(Default)]
 struct Assumptions {
     units: Vec<AssumedUnit>,
-    /// No read traps, whatever its address.
+    /// The region assumes that no address at all traps a read.
     is_all_readable: bool,
 }
 

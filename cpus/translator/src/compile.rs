@@ -203,7 +203,8 @@ impl<'e> PathBuilder<'e> {
                 |paths| paths.go_to(target, other_edges, unpaid),
             );
         }
-        // Leaving makes its block cold, so it needs a block of its own.
+        // `leave` marks the current block as rarely run. That must not apply to the code that has
+        // been emitted so far, so the exit gets a new block.
         let block = self.new_block();
         self.jump(block);
         self.enter(block);
@@ -272,7 +273,8 @@ impl<'e> PathBuilder<'e> {
             self.pay(varying.cycles.to(I64) << i64::from(CYCLE_SHIFT));
         }
         self.most_cycles.insert(address, effects.most_cycles());
-        // The fuel counts instructions upwards, so each is paid for with -1.
+        // `unpaid` will be subtracted from the fuel. Taking 1 from it here thus adds 1 to the count
+        // of instructions in the fuel's low half.
         let unpaid = unpaid + fuel_for(effects.cycles) - 1;
         match effects.branch {
             Some(branch) => self.emit_branch(branch, next, edges, unpaid),

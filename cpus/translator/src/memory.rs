@@ -83,8 +83,9 @@ pub struct Window<'a, U> {
     pub units: &'a mut [U],
     /// The flags of each address. A write traps if any flag is set.
     pub traps: &'a mut [U],
-    /// The memory's owner gives a stamp never used before whenever it changes a flag, or changes a
-    /// unit that has the flag [`Window::CODE`].
+    /// A number that tells the translator when to check its translations. The memory's owner must
+    /// set it to a value that it has never had before whenever it changes a flag, or changes a unit
+    /// that has the flag [`Window::CODE`].
     pub stamp: u64,
 }
 
@@ -177,7 +178,8 @@ pub unsafe trait PagedMemory {
     /// Notes that a translation depends on the byte at an address.
     fn mark_code(&mut self, address: u32);
 
-    /// A number never used before whenever a trap, or a byte that is marked as code, has changed.
+    /// A number that tells the translator when to check its translations. It must take a value that
+    /// it has never had before whenever a trap, or a byte that is marked as code, has changed.
     fn stamp(&self) -> u64;
 
     /// The tables, which hold until any other method is called.

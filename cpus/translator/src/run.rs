@@ -33,7 +33,8 @@ const MAX_ADDRESSES: usize = 1 << 16;
 /// The most cycles that a region is given at once, so that they fit in its fuel.
 const MAX_REGION_BUDGET: u64 = 1 << 30;
 
-/// The count of refusals stops here, so that the heat that it calls for cannot overflow.
+/// A candidate's `refusals` stop being counted here, so that the heat which they make it wait for
+/// cannot overflow.
 const MAX_REFUSALS: u8 = 16;
 
 /// What one [`Translator::run`] did.
@@ -64,17 +65,20 @@ struct Candidate {
     traced: u64,
     /// The credits that the region was last found to cost.
     price: u64,
-    /// The heat that is needed to make up for instructions that another region already has.
+    /// If another region already has some of the instructions, compiling them again gains less.
+    /// This is how much heat the candidate needs for that to be worthwhile all the same.
     heat_for_overlap: u64,
     /// How often the first instruction has turned out not to be translatable.
     refusals: u8,
 }
 
 impl Candidate {
-    /// Each refusal makes the wait before the next attempt four times as long.
+    /// Each refusal makes the wait before the next attempt four times as long, which is a shift by
+    /// two bits. The count is also added, so that the wait grows even from a threshold of zero.
     #[inline]
     fn is_hot(&self, thresholds: &Thresholds) -> bool {
-        self.heat >= (thresholds.heat + u64::from(self.refusals)) << (2 * self.refusals)
+        let base_heat = thresholds.heat + u64::from(self.refusals);
+        self.heat >= base_heat << (2 * self.refusals)
     }
 
     #[inline]
@@ -180,7 +184,8 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
         self.interpret(u64::MAX)
     }
 
-    /// Interprets for as long as the translator is not to look at any code.
+    /// Interprets until the warm-up of [`Thresholds`] is over. If the host cannot run generated
+    /// code, it interprets the whole run.
     #[inline]
     fn warm_up(&mut self) -> ControlFlow<()> {
         if self.translator.has_failed {
@@ -206,7 +211,9 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
         let mut untranslatable_cycles = 1;
         while self.cycles_left() > 0 {
             let Some(address) = self.guest.guest_address() else {
-                // This state may last for one instruction or for thousands.
+                // The guest is in a state that cannot be translated. That may last for one
+                // instruction or for thousands, so the stretch that is interpreted doubles each
+                // time.
                 self.interpret(untranslatable_cycles)?;
                 untranslatable_cycles =
                     (2 * untranslatable_cycles).min(self.cycles_for(LONGEST_STRETCH));

@@ -5,7 +5,7 @@
 //! the region takes to compile. So a short run compiles nothing, and no program, however it
 //! rewrites itself, spends much longer being translated than being interpreted.
 
-/// How much evidence translation waits for. It changes speed only, and never a result.
+/// How often code must have run before it is translated. It changes speed only, and never a result.
 #[derive(Clone, Copy, Debug)]
 pub struct Thresholds {
     /// The instructions that are interpreted before any code is looked at.

@@ -42,7 +42,7 @@ pub(crate) struct Assemblies {
 }
 
 impl Assemblies {
-    /// Refuses to go on in the middle of an assembly.
+    /// Fails if an assembly's recipe is running. A checkpoint, for example, cannot be saved then.
     pub fn check_idle(&self) -> Result<()> {
         if let Some(name) = self.building.last() {
             refuse!("this cannot be done while `{name}` is being built");
@@ -79,10 +79,12 @@ pub(crate) fn register(engine: &mut Engine) {
 
 fn read_recipe(definition: Map, origin: &Origin) -> Result<Recipe> {
     let mut fields = Fields::new(definition, &["help", "options", "build"])?;
+    // `build` is given one argument, the map of options.
+    let build_arguments = 1;
     Ok(Recipe {
         help: fields.text("help")?.unwrap_or_default(),
         defaults: to_options(fields.map("options")?)?,
-        build: Fields::needed("build", fields.callback("build", origin, 1)?)?,
+        build: Fields::needed("build", fields.callback("build", origin, build_arguments)?)?,
     })
 }
 

@@ -31,7 +31,7 @@ pub struct End {
     pub registers: BTreeMap<String, Value>,
 }
 
-/// Builds the board with the image of a file in its RAM, and with that program's symbols known.
+/// Builds the board, loads a file into its RAM, and makes the file's symbols known to the debugger.
 pub fn load(simulation: &mut Simulation, file: &Path, options: &ImageOptions) -> Result<()> {
     let image = image::read(file, options)?;
     for warning in &image.warnings {
@@ -81,7 +81,7 @@ pub fn run(
     })
 }
 
-/// Creates the board, loads an image into it, and gives the processor.
+/// Creates the board, loads an image into it, and returns the processor's element.
 fn build(
     machine: &mut Machine,
     architecture: &dyn Architecture,

@@ -14,8 +14,9 @@ use crate::scripting::convert::{MAX_NESTING, duration, to_options};
 use crate::scripting::{Fields, ScriptResult, beside_script, calling_line};
 use crate::simulation::Simulation;
 
-/// The bytes of heap that a byte of a craft's memory may take: with its trap flag, a snapshot, and
-/// the copies that are made while the craft is rewired.
+/// How many bytes of the host's heap one byte of a craft's memory may need. Besides the byte itself
+/// there are its trap flag, a snapshot of it, and the copies that are made while the craft is
+/// rewired.
 pub(crate) const HEAP_PER_MEMORY_BYTE: usize = 8;
 
 /// The policies of `on_fault`, by their names in scripts.
@@ -188,7 +189,8 @@ fn tap(craft: &mut Craft, name: &str, first: &str, second: &str, options: Map) -
     flatsat_elements::tap::insert(&mut craft.machine, &name, &first, &second, options)
 }
 
-/// `members` are names and other lists, and `make_list` says whether they run one after another.
+/// Makes the value of `serial` or `parallel`. `members` are the names of elements, and other such
+/// lists. `make_list` is `Schedule::Serial` or `Schedule::Parallel`.
 fn schedule_list(
     craft: &Craft,
     members: Array,

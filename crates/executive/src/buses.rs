@@ -55,7 +55,8 @@ fn send(craft: &mut Craft, controller: &str, options: Map) -> Result<()> {
     Ok(())
 }
 
-/// The interface of type `T` that an element declares. The refusal names the kinds that have one.
+/// The interface of type `T` that the named element declares. If the element has none, the error
+/// lists the kinds of element that do.
 fn declared_by<T: Any + Copy>(machine: &mut Machine, name: &str) -> Result<T> {
     let element = &machine.elements()[machine.element(name)?];
     if let Some(&interface) = element.interface() {

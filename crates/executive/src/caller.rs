@@ -1,11 +1,12 @@
 //! The border between Rhai and the simulation: who is calling a script function, and what that
 //! caller may do.
 //!
-//! Rhai's functions cannot borrow anything, so whoever runs script code first *lends* a call
-//! context to its thread, for just that long. A script, an event and a mission's hook are lent the
-//! whole [`Simulation`]. A monitor is lent only the values that it has declared, and a scripted
-//! element only its ports. A script function asks the context for what it needs, and is refused if
-//! the caller does not have that.
+//! A function that is registered with Rhai cannot borrow the simulation. So before Rust runs any
+//! script code, it *lends* a call context to the thread, in a thread-local variable that is set
+//! only while that code runs. A script, an event and a mission's hook are lent the whole
+//! [`Simulation`]. A monitor is lent only the values that it has declared, and a scripted element
+//! only its ports. A script function asks the context for what it needs, and is refused if the
+//! caller does not have that.
 
 use std::sync::Arc;
 
@@ -32,7 +33,8 @@ pub enum Caller {
     /// A function given to `mission`. It has an event's rights, except that it can neither halt
     /// the craft nor reach the flight that is calling it.
     MissionHook,
-    /// A monitor's function, or a test in a rule, breakpoint or hunt. It only looks.
+    /// A monitor's function, or a test in a rule, breakpoint or hunt. It can read variables, but
+    /// cannot change the craft.
     Monitor,
     /// A scripted element's function. It runs on any thread, and has only `this` and its ports.
     Element,
@@ -60,7 +62,8 @@ pub(crate) trait CallContext {
     /// Notes that the caller has asked for the time.
     fn note_clock_read(&mut self) {}
 
-    /// Has the run return to the flight at the end of the instant.
+    /// Pauses the machine at the end of the current instant, so that the flight can act, for
+    /// example by delivering its next command.
     fn pause(&mut self) {}
 
     /// Halts the craft at the end of the instant, without a notice.
@@ -134,8 +137,9 @@ pub fn caller_instant() -> Result<Nanos> {
     with_context(|context| Ok(context.now()))
 }
 
-/// From within a monitor, lets the flight act at the end of the instant. For other callers it does
-/// nothing, as the flight acts after each event anyway.
+/// When called from within a monitor, pauses the machine at the end of the current instant so that
+/// the flight can act. For other callers it does nothing, as the flight acts after each event
+/// anyway.
 pub fn pause_run() -> Result<()> {
     with_context(|context| {
         context.pause();
@@ -195,7 +199,8 @@ impl CallContext for Simulation {
     }
 }
 
-/// The context of a test, which is given an instant and the values of variables.
+/// The context of a script's test, such as that of a breakpoint or a hunt. Rust supplies the time
+/// and the values of variables that the test sees.
 struct GivenValues<'a> {
     console: &'a dyn Console,
     now: &'a dyn Fn() -> Nanos,
@@ -225,8 +230,8 @@ impl CallContext for GivenValues<'_> {
     }
 }
 
-/// Runs `action`, in which script code only looks: its `now()` and `peek` are answered by the
-/// functions given here.
+/// Runs `action`. Any script code that it calls can read but not change the craft, and that code's
+/// `now()` and `peek` are answered by the functions given here.
 pub fn with_values<T>(
     console: &dyn Console,
     now: &dyn Fn() -> Nanos,
@@ -236,7 +241,8 @@ pub fn with_values<T>(
     within(&mut GivenValues { console, now, peek }, action)
 }
 
-/// Registers the script functions that every caller has, each in its own way.
+/// Registers the script functions that every kind of caller can use, such as `print` and `now`.
+/// Each passes the call on to the caller's [`CallContext`].
 pub(crate) fn register(engine: &mut Engine, console: &Arc<dyn Console>, time_zero: &TimeZero) {
     let console = console.clone();
     let print = move |line: &str| {

@@ -34,7 +34,8 @@ pub struct Craft {
     pub(crate) assemblies: Assemblies,
     /// For each element, the line of script that created it.
     pub(crate) creation_sites: Vec<Option<SourceLocation>>,
-    /// How many of the elements have been looked at for buses to record.
+    /// With `--record`, each new bus is added to the recording. This many of the elements have been
+    /// checked so far for being a bus.
     pub(crate) offered_for_recording: usize,
     /// A series of random bit flips has begun.
     pub(crate) has_random_flips: bool,
@@ -84,7 +85,8 @@ impl Craft {
         self.subscriptions.remove_spent_probes(&mut self.machine);
     }
 
-    /// A name as a script wrote it, with that of any assembly which is being built in front.
+    /// Completes a name that a script wrote. While the assembly `cds` is being built, `ram` becomes
+    /// `cds.ram`.
     pub fn full_name<'a>(&self, name: &'a str) -> Cow<'a, str> {
         self.assemblies.full_name(name)
     }
@@ -133,7 +135,8 @@ impl Craft {
 
     /// Makes a name available for a kind or an assembly that a script defines.
     ///
-    /// A built-in kind that is not in use gives way, so that new built-in kinds break no script.
+    /// If a built-in kind has that name and no element uses it, the built-in kind is removed. So a
+    /// release that adds a built-in kind does not break a script that has defined the same name.
     pub(crate) fn free_kind_name(&mut self, kind: &str) -> Result<()> {
         let elements = self.machine.elements();
         if elements.iter().any(|element| element.kind == kind)
@@ -146,8 +149,9 @@ impl Craft {
         Ok(())
     }
 
-    /// Makes a restored craft as it was before it first ran, with only what its own scripts gave
-    /// it. `is_craft_script` tells those scripts, which ran before any others.
+    /// Puts a restored craft back to its state before it first ran, and removes all that was added
+    /// by scripts other than the craft's, such as files of rules. `is_craft_script` says whether a
+    /// file is one of the craft's scripts, which all ran before the others.
     pub fn rewind_to_creation(&mut self, is_craft_script: &dyn Fn(&Path) -> bool) -> Result<()> {
         let is_kept = |site: &Option<SourceLocation>| match site {
             Some(site) => is_craft_script(&site.file),

@@ -145,7 +145,10 @@ pub fn kinds(craft: &mut Craft) -> Vec<KindEntry> {
 
 /// All the elements, or those `under` the name of one element or assembly, in the order of their
 /// creation.
-fn chosen<'a>(craft: &'a Craft, under: Option<&str>) -> Result<Vec<(ElementId, &'a Declaration)>> {
+fn elements_under<'a>(
+    craft: &'a Craft,
+    under: Option<&str>,
+) -> Result<Vec<(ElementId, &'a Declaration)>> {
     let mut elements: Vec<_> = craft.machine.elements().iter().enumerate().collect();
     if let Some(name) = under {
         let group = craft.group(name)?;
@@ -157,7 +160,7 @@ fn chosen<'a>(craft: &'a Craft, under: Option<&str>) -> Result<Vec<(ElementId, &
 /// All the elements, or those `under` the name of one element or assembly.
 pub fn elements(craft: &Craft, under: Option<&str>) -> Result<Vec<ElementEntry>> {
     let mut entries = Vec::new();
-    for (_, element) in chosen(craft, under)? {
+    for (_, element) in elements_under(craft, under)? {
         entries.push(ElementEntry {
             name: element.name.clone(),
             kind: element.kind.clone(),
@@ -177,7 +180,7 @@ pub fn ports(craft: &Craft, under: Option<&str>) -> Result<Vec<PortEntry>> {
         }
     }
     let mut entries = Vec::new();
-    for (id, element) in chosen(craft, under)? {
+    for (id, element) in elements_under(craft, under)? {
         for (number, port) in element.ports().iter().enumerate() {
             entries.push(PortEntry {
                 path: format!("{}.{}", element.name, port.name),
@@ -194,7 +197,7 @@ pub fn ports(craft: &Craft, under: Option<&str>) -> Result<Vec<PortEntry>> {
 /// The variables of the elements that [`elements`] lists.
 pub fn variables(craft: &Craft, under: Option<&str>) -> Result<Vec<VariableEntry>> {
     let mut entries = Vec::new();
-    for (_, element) in chosen(craft, under)? {
+    for (_, element) in elements_under(craft, under)? {
         for variable in element.variables() {
             entries.push(VariableEntry {
                 path: format!("{}.{}", element.name, variable.name),

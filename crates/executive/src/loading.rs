@@ -53,7 +53,7 @@ struct LoadOptions {
     from: u32,
     /// How many of the image's addresses to load, if not all.
     size: Option<u32>,
-    /// The memory's own address to which `from` goes.
+    /// The address within the memory at which the image's address `from` is placed.
     at: u32,
 }
 
@@ -166,8 +166,9 @@ fn read_image(
 /// The architectures that a memory's program may be for.
 ///
 /// That is the architecture of the processor that is spliced to the memory. A memory may also be
-/// loaded before it is spliced, or have no processor. Then it is any whose units the memory can
-/// hold, and the file decides among them.
+/// loaded before it is spliced, or have no processor. Then the candidates are all architectures
+/// whose addressable unit (a byte or a 16-bit word) suits the memory's width, and the file decides
+/// among them.
 fn possible_architectures(
     machine: &Machine,
     contents: Handle,

@@ -17,15 +17,15 @@ use crate::subscriptions::{Hit, Reaction, SubscriptionId, Tracepoint};
 /// How much is shown of an element. Each level adds to the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LogLevel {
-    /// Only its halts. A report still lists its warnings.
+    /// Only the halts that the element causes. A report still lists its warnings.
     Off,
-    /// Its warnings.
+    /// Also the element's warnings.
     Warn,
-    /// What it prints. This is the default.
+    /// Also what the element prints. This is the default.
     Info,
-    /// Its messages and interrupts.
+    /// Also the element's messages and interrupts.
     Debug,
-    /// Its instructions, or the accesses to it.
+    /// Also each instruction of a processor, or each read and write of a memory or a device.
     Trace,
 }
 

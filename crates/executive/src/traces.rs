@@ -2,7 +2,8 @@
 //! coverage report or a profile.
 //!
 //! This file keeps track of when each trace begins and ends. What a trace holds is up to its
-//! [`Tracer`]. Traces are no part of a checkpoint, and they end when time stops running straight.
+//! [`Tracer`]. Traces are no part of a checkpoint, and they end early when a checkpoint is restored
+//! or an input in the past starts a new future.
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};

@@ -76,6 +76,8 @@ fn a_tap_keeps_the_size_and_the_byte_order_and_flips_within_the_size() {
         r#"write("bus", 0xF000_0000, 0x1122_3344); write("bus", 0xF000_0004, 0x5566, 2);"#;
     let bytes = r#"for address in 0..7 { print(peek(`ram.data[${address}]`).to_hex()); }"#;
     let lines = run_master(&tapped, accesses, bytes).unwrap();
+    // The tap turns 0x11223344 into 0x11233345. The 2-byte write has no bit 16, so 0x5566 becomes
+    // 0x5567, and the byte after it stays 0.
     assert_eq!(lines, ["11", "23", "33", "45", "55", "67", "0"]);
 }
 
@@ -92,6 +94,7 @@ fn the_functions_of_a_32_bit_target_are_told_the_size() {
     "#;
     let accesses = r#"write("bus", 0x8000_0008, -1, 8); print(read("bus", 0x8000_0006, 2));"#;
     let lines = run_master(device, accesses, "").unwrap();
+    // The read is of 2 bytes at the device's address 6, for which the device answers 6 * 10 + 2.
     assert_eq!(lines, ["8 bytes at 8: -1", "62"]);
 }
 

@@ -43,7 +43,8 @@ pub(crate) struct Execution<'a, A> {
     df: bool,
     /// The machine cycles left in which an instruction may start.
     budget: i64,
-    /// With the cycles spent, this gives the number of instructions, which saves counting each.
+    /// How many instructions have taken a third cycle. All others take two, so the number of
+    /// instructions follows from this and the cycles spent, and the loop need not count them.
     three_cycle_instructions: u64,
     ran_illegal_opcode: bool,
 }
@@ -96,7 +97,8 @@ impl<'a, A: Access> Execution<'a, A> {
     fn set_register(&mut self, number: usize, value: u16) {
         self.cpu.r[number & 15] = value;
         if number == self.p {
-            // A predicted branch keeps the next fetch from waiting on `value`.
+            // This is rare. Marking it so makes the compiler use a branch, which the host predicts,
+            // and not a conditional move, for which each next fetch would have to wait.
             std::hint::cold_path();
             self.pc = value;
         }

@@ -12,7 +12,8 @@ use flatsat_translator::{Emitter, GuestAddress, Val};
 use super::{D, DF, IE, P_SHIFT, T, X_SHIFT, p_of, x_of};
 use crate::cpu::Cpu;
 
-/// The number under which the emitter remembers the two bytes that a register was made from.
+/// The `split` for [`Emitter::note_parts`], which remembers the two bytes that a register's value
+/// was made from. A `GHI` after a `PHI` then needs no shifting. Any number would do.
 const REGISTER_BYTES: u8 = 0;
 
 /// `MARK` pushes onto the stack that R2 points at.
@@ -311,9 +312,9 @@ impl<'e> InstructionTranslator<'e> {
 
     /// Emits `RET` or `DIS`, and returns the guest address that follows.
     ///
-    /// The new P comes from memory, but generated code can only name a register beforehand. So it
-    /// tries each P that this instruction has been seen to restore, and leaves any other to the
-    /// interpreter.
+    /// The new P comes from memory as the code runs, but which register is read must be fixed when
+    /// the code is compiled. So the generated code compares the new P with each value that this
+    /// instruction has been seen to restore, and leaves any other value to the interpreter.
     fn restore_x_and_p(mut self, enables_interrupts: bool) -> Val<'e> {
         const UNEXPECTED_P: i64 = -1;
         let emitter = self.emitter;

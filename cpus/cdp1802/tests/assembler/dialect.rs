@@ -249,7 +249,7 @@ RATE    EQU    1
 }
 
 #[test]
-fn end_gives_the_start_and_hides_the_rest() {
+fn end_gives_the_start_address_and_later_lines_are_ignored() {
     assert_eq!(
         assembly_of(" NOP\nGO IDL\n END GO\nany text at all").start,
         Some(1)
@@ -277,7 +277,7 @@ TWO     MACRO
 }
 
 #[test]
-fn the_way_a_file_was_saved_changes_nothing() {
+fn line_endings_tabs_and_editors_marks_do_not_change_the_code() {
     let plain = "GO LDI 1 ; one\n BR GO\n";
     let with_byte_order_mark_and_ctrl_z = format!("\u{FEFF}{plain}\x1A");
     for text in [

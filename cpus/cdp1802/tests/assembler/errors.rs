@@ -3,7 +3,7 @@
 use crate::{assemble_files, assert_refused, errors_of};
 
 #[test]
-fn all_errors_come_at_once_and_cause_no_others() {
+fn all_errors_are_reported_together_and_none_leads_to_a_false_one() {
     let files = [
         (
             "main",

@@ -167,8 +167,8 @@ fn high_byte(value: i64) -> i64 {
     low_byte(value >> 8)
 }
 
-/// Inverts every bit. A value that fits a word gives a signed word, because the exact complement of
-/// 8000H and above would not fit one.
+/// Inverts every bit. If the value fits 16 bits, the result is a signed 16-bit number, so `NOT
+/// 0FF00H` is 00FFH. The exact complement, -0FF01H, would not fit a word.
 fn complement(value: i64, dialect: Dialect) -> i64 {
     if dialect == Dialect::A18 || (0..=0xFFFF).contains(&value) {
         (!value as i16).into()

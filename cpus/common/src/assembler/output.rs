@@ -90,7 +90,8 @@ impl Output {
         let mut rows = self.format_entry(entry).into_iter();
         let first_row = rows.next().unwrap_or_default();
         let mark = if is_expanded { '+' } else { ' ' };
-        // The source starts at a tab stop, which keeps its columns aligned.
+        // The columns before the source add up to 32, which is a tab stop. So tabs in the source
+        // line up as they do in its file.
         let with_source = format!("{first_row:<24}{line_number:>6}{mark} {}", line.text);
         self.add_row(with_source.trim_end());
         for row in rows {

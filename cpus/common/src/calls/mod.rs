@@ -65,8 +65,9 @@ pub trait CallTracker: Send + Sync {
     /// The register whose value each [`Execution`] must bring, if any.
     fn needed_register(&self) -> Option<&'static str>;
 
-    /// Whether the stack depends on this instruction, and so on the address that follows it. The
-    /// instructions between two such pairs may be left out.
+    /// Whether this instruction can change the stack of calls. The tracker must be given each such
+    /// instruction and the one that runs next, which shows where it led. All other instructions may
+    /// be left out.
     fn is_relevant(&self, execution: &Execution) -> bool;
 
     /// Takes in an instruction that is about to run.
@@ -75,7 +76,7 @@ pub trait CallTracker: Send + Sync {
     /// Takes in an interrupt that came before the instruction at `address`.
     fn interrupt(&mut self, address: u32);
 
-    /// Takes in the news that the last instruction has led to `address`.
+    /// Tells the tracker that the last instruction has led to `address`.
     fn arrive(&mut self, address: u32);
 
     /// Notes that every instruction since the processor started has been taken in.

@@ -27,8 +27,9 @@ impl<L> Frame<L> {
     }
 }
 
-/// How deeply calls are nested. It compares lower once a call has returned, even a call that was
-/// made before the tracking began.
+/// How deeply calls are nested, in a form that is only for comparing. The depth after a return is
+/// always less than the depth before it, even for a return from a call that was made before the
+/// tracking began.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Depth {
     unmatched_returns: Reverse<usize>,
@@ -95,7 +96,8 @@ impl<L: Copy> CallStack<L> {
     /// Finds the call that a jump to `destination` returns from, and gives its position.
     ///
     /// Only calls since the last interrupt count, and only those that `is_candidate` accepts. A
-    /// return may skip up to `max_skipped` units of inline arguments. The nearest call is chosen.
+    /// return may skip up to `max_skipped` units of inline arguments. If several calls fit, the one
+    /// whose return would skip the fewest units is chosen.
     pub fn find_call(
         &self,
         destination: u32,
@@ -119,8 +121,10 @@ impl<L: Copy> CallStack<L> {
 
     /// Follows an instruction that reloads the processor's status, as the end of an interrupt does.
     ///
-    /// It returns from the innermost frame that `is_resumable` accepts. Programs also use such
-    /// instructions only to change the status, and `goes_straight_on` says that this one may have.
+    /// It returns from the innermost frame that `is_resumable` accepts. But programs also use such
+    /// an instruction just to change the status, without returning from anything.
+    /// `goes_straight_on` says that this one has led to the next instruction, and so may be of that
+    /// kind.
     pub fn resume(
         &mut self,
         destination: u32,

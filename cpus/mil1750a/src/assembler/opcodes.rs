@@ -48,7 +48,7 @@ pub enum Nibble {
     Register,
     /// A number from 0 to 15.
     Number,
-    /// A number from 1 to 16, stored less one.
+    /// A number from 1 to 16, which is stored as 0 to 15.
     Count,
     /// One of the [`CONDITIONS`] of a jump.
     Condition,

@@ -71,7 +71,8 @@ pub(crate) struct Execution<'a, A> {
     access: A,
     /// The instruction counter, which is written back to `cpu` when the run ends.
     ic: u16,
-    /// The condition status, shifted down. It is written back to `cpu` when the run ends.
+    /// The condition status, as a number of four bits. It is written back to `cpu` when the run
+    /// ends.
     condition: u32,
     /// The cycles left in which an instruction may start.
     budget: i64,

@@ -54,15 +54,15 @@ impl<A: Access> Execution<'_, A> {
         }
         self.spend_extra_time(word, distance as u16);
         if kind == Shift::Arithmetic && places > 0 {
-            // The sign has changed at some step if any bit that passed through it differs from it
-            // (5.19).
+            // It is an overflow if the sign changes at any step of the shift (5.19). That is so if
+            // any bit that is shifted into the sign's position differs from the original sign.
             let bits_through_sign = (signed << distance) >> (BITS - 1);
             let sign_bits = signed >> (BITS - 1);
             self.raise_overflow_if(bits_through_sign != sign_bits);
         }
     }
 
-    /// Shifts RB by a count from 1 to 16, which the instruction's first field holds less one.
+    /// Shifts RB by a count from 1 to 16, which the instruction's first field holds as 0 to 15.
     #[inline(always)]
     pub(super) fn shift_by_constant<const BITS: u32>(
         &mut self,

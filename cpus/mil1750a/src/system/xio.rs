@@ -21,7 +21,8 @@ pub(super) fn is_input(command: u16) -> bool {
     command & 0x8000 != 0
 }
 
-/// Returns 0 for a command of timer A, and 1 for a command of timer B.
+/// Returns 0 for a command of timer A, and 1 for a command of timer B. Each command of timer B is 4
+/// more than the same command of timer A.
 fn timer_of(command: u16) -> usize {
     usize::from(command >> 2 & 1)
 }

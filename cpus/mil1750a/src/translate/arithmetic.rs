@@ -99,8 +99,8 @@ impl<'e> InstructionTranslator<'_, 'e> {
         Sum { result, carry }
     }
 
-    /// Subtracts. The difference overflows if the operands' signs differ, and its own is not that
-    /// of `left`.
+    /// Subtracts. It is an overflow if the operands have different signs, and the result's sign is
+    /// not that of `left`.
     fn difference(&self, left: Val<'e>, right: Val<'e>) -> Sum<'e> {
         let result = left - right;
         let carry = left.below(right) ^ 1;
@@ -173,7 +173,7 @@ impl<'e> InstructionTranslator<'_, 'e> {
     }
 
     /// Shifts `length` registers from RB on by a count from 1 to 16, which the instruction's first
-    /// field holds less one. Only logical shifts go both ways.
+    /// field holds as 0 to 15. Only logical shifts go both ways.
     pub(super) fn shift_by_constant(&self, length: u16, kind: Shift, direction: Direction) {
         let rb = self.word.rb();
         let count = self.word.ra() + 1;

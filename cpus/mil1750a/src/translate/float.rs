@@ -12,8 +12,9 @@ use flatsat_translator::Width::{I8, I16, I64};
 use super::InstructionTranslator;
 use super::operands::{Mode, PAIR};
 
-/// The number under which the emitter remembers the mantissa and exponent that words were made
-/// from. A chain of operations then need not unpack what it has just packed.
+/// The `split` for the emitter's `note_parts`, which remembers the mantissa and exponent that a
+/// float's words were made from. A chain of operations then need not unpack what it has just
+/// packed.
 const MANTISSA_AND_EXPONENT: u8 = 1;
 
 const EXPONENT_BITS: i64 = 8;
@@ -190,7 +191,9 @@ impl<'e> InstructionTranslator<'_, 'e> {
         }
         let unused_bits = 64 - mantissa_bits(length);
         let mantissa = (left.mantissa << unused_bits).mul_high(right.mantissa << unused_bits);
-        // The lost bits matter only if fewer than 40 are left, and neither factor is zero.
+        // The lost bits would be part of the result only if the product is so small that the kept
+        // bits have fewer than 40 significant ones. That case is left to the interpreter, unless a
+        // factor is zero and the product is exact anyway.
         let spare_unless_zero = left
             .mantissa
             .choose(right.mantissa.choose(spare_bits(mantissa), 0), 0);
@@ -230,8 +233,10 @@ impl<'e> InstructionTranslator<'_, 'e> {
     }
 
     /// FC and EFC (5.94, 5.95). The mantissa with the greater exponent is shifted left to match the
-    /// other, as far as fits. If that is not far enough, it is still beyond any other mantissa,
-    /// unless it was very short. That case is left to the interpreter.
+    /// other, but only as far as 64 bits allow. Even if that is not far enough, the shifted
+    /// mantissa is nearly always greater in magnitude than the other can be, so the comparison
+    /// still comes out right. The exception is a tiny mantissa that is far from normalised, and
+    /// that case is left to the interpreter.
     fn compare_floats(&self, length: u16, left: Float<'e>, right: Float<'e>) {
         let bits = mantissa_bits(length);
         // One bit is kept free, so that the difference cannot overflow.

@@ -82,8 +82,8 @@ pub(super) struct TableCache {
 }
 
 impl TableCache {
-    /// Returns the tables for the processor's present memory map, or `None` if that has one
-    /// instruction map too many.
+    /// Returns the tables for the processor's present memory map, or `None` if the map is new and
+    /// [`MAX_INSTRUCTION_MAPS`] have been seen already.
     pub fn tables_for(&mut self, cpu: &Cpu, model: &Model) -> Option<&BlockTables> {
         let state = MapState::of(cpu);
         let cached = self

@@ -4,8 +4,9 @@
 //! instruction set a second time, and must agree with the interpreter in [`crate::execute`].
 //! Whatever would raise an interrupt is left to the interpreter.
 //!
-//! Packing the condition status after each instruction would be slow. So generated code keeps it as
-//! a carry and a number whose sign stands for the other three bits, and packs it only at its end.
+//! Packing the condition status after each instruction would be slow. So generated code keeps two
+//! values in its place: the carry, and a number that is positive, zero or negative as the status
+//! is. The status word is put together only when the generated code returns.
 
 mod arithmetic;
 mod bits;
@@ -100,7 +101,7 @@ fn flat_memory<'a>(window: &'a mut Window<u16>) -> FlatMemory<'a> {
 struct GuestCpu<'a> {
     cpu: &'a mut Cpu,
     model: &'a Model,
-    /// There are none while logical addresses are physical ones.
+    /// `None` while the memory map changes no address, so that no tables are needed.
     tables: Option<&'a BlockTables>,
 }
 

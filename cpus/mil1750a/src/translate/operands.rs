@@ -16,7 +16,8 @@ pub(super) const WORD: u16 = 1;
 pub(super) const PAIR: u16 = 2;
 pub(super) const TRIPLE: u16 = 3;
 
-/// The number under which the emitter remembers the 32-bit integer that two words were cut from.
+/// The `split` for the emitter's `note_parts`, which remembers the 32-bit integer that two words
+/// were cut from. Joining them again then costs nothing.
 const WHOLE_INTEGER: u8 = 0;
 
 /// Where an instruction finds its operand: the addressing modes of 4.3.

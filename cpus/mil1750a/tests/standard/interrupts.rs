@@ -87,6 +87,7 @@ fn enbl_and_spi_take_effect_after_the_next_instruction() {
         format!("{ENABLE_ALL} | {RAISE_15}"),
     ] {
         let computer = Computer::new(&format!("{setup} | nop | nop")).run();
+        // The setup takes eight words, and the first `nop` one.
         let second_nop = START + 9;
         computer.assert_interrupted(TakenInterrupt {
             number: 15,
@@ -98,17 +99,19 @@ fn enbl_and_spi_take_effect_after_the_next_instruction() {
 }
 
 #[test]
-fn overflow_interrupts_the_instruction_at_its_end() {
+fn the_overflow_interrupt_is_taken_once_the_instruction_has_finished() {
     let computer = Computer::new(&format!("{ENABLE_ALL} | lim r1,0x7FFF | aisp r1,1 | nop")).run();
+    // `ENABLE_ALL` takes five words, `lim` two and `aisp` one.
+    let nop_address = START + 8;
     computer.assert_interrupted(TakenInterrupt {
         number: FIXED_OVERFLOW,
-        return_address: START + 8,
+        return_address: nop_address,
     });
     assert_eq!(computer.cpu.r[1], 0x8000);
 }
 
 #[test]
-fn a_level_stays_pending_and_still_lets_the_handler_run() {
+fn an_interrupt_whose_line_stays_high_stays_pending_but_its_handler_runs() {
     let mut computer = Computer::new("nop");
     let is_high = true;
     computer.cpu.set_level(POWER_DOWN, is_high);
@@ -165,6 +168,8 @@ fn a_privileged_instruction_outside_state_0_is_a_machine_error() {
 
 #[test]
 fn an_undefined_opcode_or_extension_is_a_machine_error() {
+    // These are an unassigned opcode, an immediate instruction with the extension 0, `BIF`, and
+    // then `BEX`, `URS` and `NOP` with a bit set in a field that must be zero.
     for word in [0x4400, 0x4A00, 0x4F00, 0x7710, 0x7F01, 0xFF01] {
         let program = format!("data {word:#X}");
         assert_machine_error(&program, 0, fault_bit::ILLEGAL_INSTRUCTION, START + 1);
@@ -187,7 +192,7 @@ fn an_address_state_without_expanded_memory_is_a_machine_error() {
 }
 
 #[test]
-fn three_commands_clear_the_fault_register() {
+fn rcfr_clir_and_rpi_each_clear_the_fault_register() {
     for clear in ["xio r1,rcfr", "xio r1,clir", "lisp r1,1 | xio r1,rpi"] {
         let Computer { cpu, board, .. } = Computer::new(&format!("data 0x4400 | {clear}")).run();
         assert_eq!(board.reports, [Fault::IllegalInstruction]);
@@ -208,6 +213,7 @@ fn about_to_move() -> Computer {
 fn mov_is_one_instruction_that_takes_time_for_each_word() {
     let Computer { cpu, board, .. } = about_to_move().run();
     assert_eq!(cpu.instructions, 4);
+    // By default each instruction takes 10 cycles, and each of the eight words takes 4 more.
     assert_eq!(cpu.cycles, 4 * 10 + 8 * 4);
     assert_eq!(board.memory[0x300..0x30A], [7, 7, 7, 7, 7, 7, 7, 7, 7, 0]);
 }
@@ -218,6 +224,7 @@ fn mov_can_be_interrupted_between_words() {
     let mut computer = about_to_move().after_steps(3 + usize::from(words_moved));
     computer.cpu.pi = interrupt::POWER_DOWN;
     let computer = computer.run();
+    // Each `lim` takes two words, and the `lisp` one.
     let mov_address = START + 5;
     computer.assert_interrupted(TakenInterrupt {
         number: POWER_DOWN,
@@ -248,6 +255,7 @@ fn only_a_jump_that_changes_nothing_is_idle() {
 #[test]
 fn an_idle_processor_counts_each_time_round_its_branch() {
     let (cycles, instructions) = Computer::new("br $").after_steps(1).cpu.counts_at(1_001);
+    // Each turn takes 10 cycles. Those that start at cycles 0, 10 and so on up to 1,000 count.
     assert_eq!(cycles, 1_010);
     assert_eq!(instructions, 101);
 }

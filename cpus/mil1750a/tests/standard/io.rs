@@ -21,11 +21,14 @@ fn timers_interrupt_on_passing_from_ffff_to_0() {
         let computer = Computer::new(&program).after_steps(6);
         assert_eq!(computer.cpu.next_expiry(), Some(3 * period));
         assert!(!computer.cpu.is_asleep());
+        // Each `lisn` takes one word, and each `xio` two.
+        let branch_address = START + 8;
         computer.run().assert_interrupted(TakenInterrupt {
             number,
-            return_address: START + 8,
+            return_address: branch_address,
         });
     }
+    // The numbers of the timers' interrupts are from table VIII.
     assert_interrupts("ota", TIMER_A_PERIOD, 7);
     assert_interrupts("otb", TIMER_B_PERIOD, 9);
 }
@@ -63,6 +66,7 @@ fn trigger_go_falls_unless_it_is_restarted() {
             .go
     };
     assert!(is_high_after("xio r0,go | br 0x100", 100));
+    // The time-out is 5 us, and the sixth step is the first to start that late.
     assert!(is_high_after("br $", 5));
     assert!(!is_high_after("br $", 6));
 }
@@ -106,8 +110,9 @@ fn times_come_from_the_table() {
         ("lb r15,0", 11),
         ("cbx r13,r1", 15),
         ("nim r0,1", 14),
+        // The F9450's `SLL` takes 7 cycles, and 3 more for each place.
         ("sll r0,4", 7 + 3 * 4),
-        // A branch takes longer when it is taken.
+        // `BEZ` takes 4 cycles, or 15 if it is taken. `LR` takes 4, and sets the zero condition.
         ("bez 0x101", 4),
         ("lr r0,r0 | bez 0x102", 4 + 15),
     ] {

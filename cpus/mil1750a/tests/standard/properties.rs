@@ -170,6 +170,8 @@ fn running_on_flat_memory_agrees_with_single_steps_whatever_its_budgets_and_trap
         }
         assert!(running.board == stepped.board, "seed {seed}");
     }
+    // This only guards against a test that compares stepping with stepping, as it would if traps or
+    // faults kept nearly all instructions off flat memory. The exact number does not matter.
     assert!(
         fast_instructions > 50_000,
         "only {fast_instructions} instructions ran on flat memory"

@@ -154,7 +154,8 @@ impl<'e> Emitter<'e> {
 
     /// Notes the two parts that `whole` was made from, so that taking it apart again costs nothing.
     ///
-    /// `split` is any number by which the guest tells its ways of taking values apart.
+    /// A guest may take values apart in several ways, such as into two bytes, or into a mantissa
+    /// and an exponent. `split` is a number of the guest's choosing that says which way this is.
     pub fn note_parts(&self, split: u8, whole: &[Val<'e>], parts: [Val<'e>; 2]) {
         let mut path = self.path.borrow_mut();
         path.parts.insert(Whole::new(split, whole), parts);

@@ -1,4 +1,5 @@
-//! Runs a small 32-bit guest on a paged memory, translated, and holds it to its interpreter.
+//! Runs a small 32-bit guest on a paged memory, and checks that it ends in the same state when it
+//! is translated as when it is interpreted.
 
 mod guest;
 mod memory;
@@ -64,8 +65,9 @@ fn address_of(index: usize) -> u32 {
     CODE + index as u32 * INSTRUCTION_BYTES
 }
 
-/// Does the same to an interpreted and a translated computer, checks that they end alike and that
-/// the translator had a share in it, and gives the translated computer.
+/// Calls `action` on an interpreted computer and on a translated one. It checks that they end in
+/// the same state, and that more than half of the translated computer's instructions ran as host
+/// code. Returns the translated computer.
 #[track_caller]
 fn run_both(program: &[Instruction], order: ByteOrder, action: impl Fn(&mut Computer)) -> Computer {
     let mut interpreted = Computer::new(program, order, None);
@@ -80,6 +82,11 @@ fn run_both(program: &[Instruction], order: ByteOrder, action: impl Fn(&mut Comp
     assert!(2 * translated.translated_instructions > translated.cpu.instructions);
     translated
 }
+
+// The indexes of three of the instructions of `store_and_load`.
+const LOOP_START: usize = 2;
+const STORE: usize = 3;
+const HALT: usize = 7;
 
 /// A loop of 500 turns that stores a changing value, loads it back and adds it to `SUM`.
 fn store_and_load(first_address: u32, stride: u32, bytes: u8) -> Vec<Instruction> {
@@ -112,7 +119,7 @@ fn store_and_load(first_address: u32, stride: u32, bytes: u8) -> Vec<Instruction
         },
         Instruction::Loop {
             counter: COUNTER,
-            target: address_of(2),
+            target: address_of(LOOP_START),
         },
         Instruction::Halt,
     ]
@@ -125,14 +132,19 @@ fn accesses_of_every_size_and_byte_order_match_the_interpreter() {
             // With an odd stride most accesses are unaligned.
             let program = store_and_load(DATA, 11, bytes);
             let computer = run_both(&program, order, |computer| computer.run(LONG_RUN));
-            assert_eq!(computer.cpu.pc, address_of(7), "{bytes} bytes, {order:?}");
+            assert_eq!(
+                computer.cpu.pc,
+                address_of(HALT),
+                "{bytes} bytes, {order:?}"
+            );
         }
     }
 }
 
 #[test]
 fn an_access_may_run_on_into_the_next_page() {
-    // Each turn is one byte further on, so seven of them lie across the boundary.
+    // A page has 0x1000 bytes. The accesses start 400 bytes before the end of one and move on by
+    // one byte each turn, so seven of these 8-byte accesses lie across the boundary.
     let program = store_and_load(DATA + 0x1000 - 400, 1, 8);
     run_both(&program, ByteOrder::Big, |computer| computer.run(LONG_RUN));
 }
@@ -164,7 +176,7 @@ fn a_run_stops_before_an_access_to_a_device() {
         computer.memory.map_device(device);
         computer.run(LONG_RUN);
     });
-    assert_eq!(computer.cpu.pc, address_of(3));
+    assert_eq!(computer.cpu.pc, address_of(STORE));
     assert_eq!(computer.cpu.registers[usize::from(POINTER)], device.into());
 }
 
@@ -174,7 +186,7 @@ fn a_write_to_translated_code_drops_its_region() {
     run_both(&program, ByteOrder::Big, |computer| {
         computer.run(1_000);
         computer.set_instruction(
-            2,
+            LOOP_START,
             Instruction::AddConstant {
                 register: VALUE,
                 constant: 1,

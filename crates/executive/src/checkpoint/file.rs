@@ -20,8 +20,10 @@ const VERSION: u64 = 1;
 /// How deep the CBOR may be nested. A condition of 1,000 parts takes two levels for each.
 const MAX_DEPTH: usize = 4_096;
 
-/// The bytes that are read to tell what a file is, and the fewest that can tell.
+/// How many bytes are read from the start of a file to see whether it is a checkpoint.
 const BYTES_TO_RECOGNISE: u64 = 64;
+
+/// A shorter file is not taken for a checkpoint by its contents, as it could match by chance.
 const MIN_BYTES_TO_RECOGNISE: usize = 9;
 
 /// The SHA-256 of the contents.
@@ -53,8 +55,8 @@ pub fn is_checkpoint(path: &Path) -> bool {
     first_bytes.len() >= MIN_BYTES_TO_RECOGNISE && begins_as_checkpoint(&first_bytes)
 }
 
-/// Claims a file for checkpoints. It refuses a file that is something else, which a slip in a name
-/// would destroy.
+/// Reserves a path for checkpoints. It fails if another kind of file is there, so that a mistyped
+/// name cannot destroy that file.
 pub fn check_destination(path: &Path) -> Result<()> {
     guard::claim_working_file(path, Content::Checkpoint)?;
     let is_empty = files::opening(path, BYTES_TO_RECOGNISE).is_empty();
@@ -126,8 +128,9 @@ fn damaged(cause: CborError<std::io::Error>) -> Error {
 
 /// Whether bytes begin as a checkpoint does, or as one that was cut short would.
 fn begins_as_checkpoint(bytes: &[u8]) -> bool {
-    // A list of the first key and its value has the bytes of the envelope's map, but for the very
-    // first, which gives the type and the length.
+    // The envelope is a CBOR map that begins with this key and this value. A list of those two is
+    // encoded in the same bytes, except for the first byte, which says "list" or "map" and gives
+    // the length. So that byte is skipped.
     let expected = encode(&("format", FORMAT_NAME)).unwrap_or_default();
     let mut pairs = bytes.iter().zip(&expected).skip(1);
     pairs.all(|(byte, expected)| byte == expected)

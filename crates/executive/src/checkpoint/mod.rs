@@ -31,11 +31,11 @@ use crate::scripting::{Origin, beside_script};
 use crate::simulation::Simulation;
 use crate::symbols::Program;
 
-/// How many of its own checkpoints a script can restore with its variables still tied to its
-/// closures.
+/// How many of a simulation's latest checkpoints [`SavedCaptures`] remembers.
 const MAX_SAVED_CAPTURES: usize = 64;
 
-/// A script's value that may have functions in it, and the point at which it was handed over.
+/// A script's value that may have functions in it, and the place in the script that passed it to
+/// Flatsat.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ScriptValue {
     #[serde(
@@ -132,7 +132,8 @@ pub fn files_of_elements(machine: &mut Machine) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Also gives the variables that the stored closures have captured.
+/// Collects what a checkpoint holds. It also returns the variables that the stored closures have
+/// captured.
 fn gather_contents(simulation: &mut Simulation) -> Result<(Contents, Vec<Dynamic>)> {
     simulation.drive(|flight, simulation| flight.collect_reports(simulation))?;
     let zero = simulation.zero();

@@ -1,4 +1,4 @@
-//! From scripts' values and functions to their stored form.
+//! Converts scripts' values and functions to the form in which a checkpoint stores them.
 //!
 //! Functions lie deep inside other data, such as a rule's condition, and serde has no way to hand
 //! a context down to them. So a [`Packer`] is lent to the thread while such data is serialised.
@@ -61,9 +61,10 @@ pub(super) struct Packer {
     modules: RefCell<IdentityTable<packed::Module>>,
     constants: RefCell<IdentityTable<Constants>>,
     captured: RefCell<IdentityTable<Dynamic>>,
-    /// By Rhai's name for each closure: its script's position in the table, and its own in that.
+    /// The key is Rhai's name for a closure. The value is the index of the closure's script in
+    /// `scripts`, and where in that script the closure is written.
     closures: RefCell<BTreeMap<String, (usize, ClosurePosition)>>,
-    /// Each with its position in the table.
+    /// Each distinct set of globals, with its index in [`Tables::globals`].
     globals: RefCell<BTreeMap<packed::Globals, usize>>,
 }
 
@@ -205,7 +206,8 @@ impl Packer {
         Ok(FunctionName::Closure { script, at })
     }
 
-    // Each of the next four gives a position in its table.
+    // Each of the next four methods adds an item to its table, unless the item is there already,
+    // and returns its index.
 
     fn script(&self, script: &Arc<Script>) -> usize {
         let address = Arc::as_ptr(script).addr();
@@ -218,7 +220,7 @@ impl Packer {
         table.position(address, constants.clone())
     }
 
-    /// A module comes after the modules that it needs.
+    /// The modules that this module imports are added first, so they have lower indexes.
     fn module(&self, module: &Shared<Module>) -> Result<usize> {
         let address = Arc::as_ptr(module).addr();
         if let Some(&position) = self.modules.borrow().positions.get(&address) {
@@ -314,7 +316,7 @@ fn serialise_packed<T: Serialize, S: Serializer>(
     packed.serialize(serializer)
 }
 
-/// For serde's `serialize_with`.
+/// Serialises a script's value. It is meant for serde's attribute `serialize_with`.
 pub(super) fn pack_value<S: Serializer>(value: &Dynamic, serializer: S) -> Result<S::Ok, S::Error> {
     serialise_packed(serializer, |packer| packer.value(value, 0))
 }

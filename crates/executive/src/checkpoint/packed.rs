@@ -17,7 +17,7 @@ use crate::subscriptions::{Condition, MonitorInput};
 #[derive(Default, Serialize, Deserialize)]
 pub struct Tables {
     pub scripts: Vec<Script>,
-    /// Each comes after the modules that it imports.
+    /// Each module comes after the modules that it imports.
     pub modules: Vec<Module>,
     #[serde(rename = "surroundings")]
     pub globals: Vec<Globals>,
@@ -55,8 +55,8 @@ pub enum Value {
 #[serde(rename_all = "snake_case")]
 pub enum FunctionName {
     Named(String),
-    /// Rhai's name for a closure differs from one process to the next, so a closure goes by where
-    /// its body is.
+    /// Rhai's name for a closure differs from one process to the next, so a closure is identified
+    /// by its script and by the position of its body there.
     Closure {
         script: usize,
         at: ClosurePosition,
@@ -67,7 +67,7 @@ pub enum FunctionName {
 /// tuple, as that is how checkpoints store it.
 pub type ClosurePosition = (usize, usize, Vec<String>);
 
-/// The point in a script at which a function was handed over.
+/// The place in a script that passed a function to Flatsat, as by calling `every`.
 #[derive(Serialize, Deserialize)]
 pub struct Origin {
     #[serde(rename = "surroundings")]

@@ -1,5 +1,5 @@
-//! Restoring a checkpoint. It is read and checked beside the simulation's craft, and takes that
-//! craft's place only once all of it has been found sound.
+//! Restoring a checkpoint. The checkpoint is first read into a separate craft and checked. Only if
+//! all of that succeeds does the new craft replace the simulation's.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -31,8 +31,8 @@ pub struct Restored {
 }
 
 impl Restored {
-    /// A parameter that the simulation's scripts have read, and of which this craft had another
-    /// value.
+    /// The name of a parameter that the simulation's scripts have read, and that had a different
+    /// value when the saved craft was built. Returns `None` if there is no such parameter.
     pub fn differing_parameter(&self, simulation: &Simulation) -> Option<String> {
         let parameters = &simulation.scripts.library.lock().parameters;
         parameters.first_differing(&self.parameters).cloned()
@@ -173,7 +173,8 @@ pub(crate) fn adopt(
     Ok(())
 }
 
-/// The kinds and assemblies that the script has defined stay, unless the checkpoint has their name.
+/// Copies the kinds and assemblies that the running script has defined into the restored craft.
+/// Where the checkpoint defines one of the same name, the checkpoint's is kept.
 fn carry_over_definitions(old_craft: &Craft, craft: &mut Craft) -> Result<()> {
     for (name, definition) in &old_craft.scripted_kinds {
         if craft.free_kind_name(name).is_ok() {

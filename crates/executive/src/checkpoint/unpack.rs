@@ -1,4 +1,5 @@
-//! From the stored form back to scripts' values and functions. Scripts are compiled, but not run.
+//! Converts what a checkpoint stores back to scripts' values and functions. Scripts are compiled,
+//! but not run.
 //!
 //! As with packing, an [`Unpacker`] is lent to the thread while data with functions in it is
 //! deserialised.
@@ -24,12 +25,12 @@ pub(super) struct Unpacker<'a> {
     engine: &'a Arc<Scripts>,
     tables: &'a Tables,
     scripts: Vec<Arc<Script>>,
-    /// For each script.
+    /// The closures of each script, by where they are written. It is indexed like `scripts`.
     closures: Vec<BTreeMap<ClosurePosition, FnPtr>>,
     captured: &'a [Dynamic],
     constants: Vec<Constants>,
     modules: Vec<Shared<Module>>,
-    /// Each is made when it is first needed.
+    /// The entries of [`Tables::globals`] that have been needed so far, by their index there.
     globals: RefCell<BTreeMap<usize, Arc<GlobalRuntimeState>>>,
 }
 
@@ -211,7 +212,7 @@ fn deserialise_packed<'de, Packed: Deserialize<'de>, T, D: Deserializer<'de>>(
         .map_err(D::Error::custom)
 }
 
-/// For serde's `deserialize_with`.
+/// Deserialises a script's value. It is meant for serde's attribute `deserialize_with`.
 pub(super) fn unpack_value<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Dynamic, D::Error> {

@@ -53,7 +53,8 @@ pub(crate) fn run_due_trace_events(simulation: &mut Simulation) -> Result<Nanos>
     Ok(NEVER)
 }
 
-/// Has `function` called as an event at one of the machine's instants. Gives the event's number.
+/// Schedules a call of `function` for `instant`, which is on the machine's time. Returns the
+/// event's number.
 pub(crate) fn call_at(
     simulation: &mut Simulation,
     context: &NativeCallContext,
@@ -70,7 +71,7 @@ fn add(
     instant: Nanos,
     repeat: Option<Repetition>,
 ) -> Result<INT> {
-    let action = Callback::new(simulation, context, function, 0)?;
+    let action = Callback::new(simulation, context, function, Callback::NO_ARGUMENTS)?;
     let now = simulation.now();
     if instant < now {
         let zero = simulation.zero();

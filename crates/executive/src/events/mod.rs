@@ -1,8 +1,9 @@
 //! Events: what the executive does at instants fixed beforehand, with the whole craft paused.
 //!
-//! Most events call a script's function, which `at`, `after`, `every` or `when` was given. Those
-//! are numbered in the order in which they were added, which is also their order at one instant.
-//! The others begin or end a trace, after all else at their instant.
+//! Most events call a script's function, which `at`, `after`, `every` or `when` was given. These
+//! events are numbered in the order in which they were added, and events that are due at the same
+//! instant are called in the order in which they were added. The remaining events begin or end a
+//! trace. They come after everything else that is due at their instant.
 
 mod calling;
 
@@ -18,10 +19,11 @@ use crate::repetition::Repetition;
 use crate::scripting::Callback;
 use crate::traces::TraceId;
 
-/// The limit stops an event that keeps setting itself again for no time later.
+/// This limit stops an event that keeps scheduling itself again with a delay of zero.
 const MAX_CALLS_AT_ONE_INSTANT: u32 = 1_000_000;
 
-/// The events of `--fault` are numbered from here, past any number that counting reaches.
+/// The events of `--fault` are numbered from here, which is far above the number of any other
+/// event.
 const FIRST_FAULT_NUMBER: INT = 1 << 62;
 
 /// An event's instant and its number, by which events are ordered.
@@ -106,7 +108,8 @@ impl Events {
         self.past_faults.last().copied()
     }
 
-    /// Of the first `count` events, how many that a script set for one instant are still to come.
+    /// Counts the pending events that are among the first `count` ever added, that do not repeat,
+    /// and that a script added between runs.
     pub fn single_events_to_come(&self, count: usize) -> usize {
         let is_counted = |((_, number), event): &(&EventKey, &Event)| {
             *number <= count as INT && event.repeat.is_none() && event.added_at.is_none()
@@ -141,8 +144,9 @@ impl Events {
         }
     }
 
-    /// Adds the events that an earlier flight left pending, if `is_wanted` accepts them. That is
-    /// given an event's function, and whether the earlier run itself added the event.
+    /// Adds those of an earlier flight's pending events that `is_wanted` accepts. `is_wanted` is
+    /// given the event's function, and whether the event was added during the run and not by a
+    /// script before it.
     pub fn continue_from(&mut self, earlier: Self, is_wanted: impl Fn(&Callback, bool) -> bool) {
         for ((time, _), event) in earlier.pending {
             if is_wanted(&event.action, event.added_at.is_some()) {
@@ -167,10 +171,12 @@ impl Events {
         self.add(time, event);
     }
 
-    /// Makes events of `--fault` out of those that were added after the first `count`.
+    /// Marks all events but the first `count` as events of `--fault`, by renumbering them from
+    /// [`FIRST_FAULT_NUMBER`].
     ///
-    /// These are called after all others of their instant, and use up none of the numbers. So it
-    /// makes no difference whether a fault was added at the start of the run or on the way.
+    /// Such events are called after all others of their instant, and do not change the numbers that
+    /// later events get. So it makes no difference whether a fault was added at the start of the
+    /// run or on the way.
     pub(crate) fn mark_as_faults_after(&mut self, count: usize) {
         let new_numbers = count as INT + 1..FIRST_FAULT_NUMBER;
         let faults: Vec<_> = self
@@ -193,8 +199,9 @@ impl Events {
             .retain(|_, event| !is_stale(&event.action.function));
     }
 
-    /// Makes the events as they were when the craft arrived at `time`, given those that have been
-    /// `fired` since. The events that scripts have added or removed between runs stay so.
+    /// Puts the events back as they were when the craft arrived at `time`. `fired` are the events
+    /// that have been called since then. An event that a script has added between runs is kept, and
+    /// one that a script has removed is not brought back.
     pub(crate) fn rewind(&mut self, time: Nanos, fired: impl Iterator<Item = FiredEvent>) {
         for FiredEvent { key, event, .. } in fired {
             self.pending.insert(key, event);

@@ -130,7 +130,7 @@ pub(super) fn flip_bits(
 struct Series {
     target: String,
     mean_interval: Nanos,
-    /// Nanoseconds from time zero.
+    /// When the series ends, in nanoseconds from time zero.
     end: INT,
     /// Counts the events. Number 0 is the start of the series, at which no bit is flipped.
     number: INT,
@@ -160,7 +160,9 @@ impl Series {
         if simulation.since_zero(now) >= self.end {
             return Ok(());
         }
-        // Without the time in the hash, a later series would flip the same bits back.
+        // The random numbers are taken from a hash, eight bytes each: number 0 picks the word, 1
+        // the bit, and 2 the wait. Without the time in the hash, a later series would flip the same
+        // bits back.
         let seed = simulation.craft.machine.settings().seed;
         let hash = Sha256::digest(format!("{seed} {} {} {now}", self.target, self.number));
         let random = |draw: usize| u64::from_le_bytes(hash.as_chunks().0[draw]);
@@ -176,7 +178,8 @@ impl Series {
                 Map::new(),
             )?;
         }
-        // The waits of a Poisson process are exponential. `uniform` is above 0, and at most 1.
+        // The waits of a Poisson process are exponential. `uniform` is made of the top 53 bits of a
+        // random number, which is as many as a float holds. It is above 0, and at most 1.
         let uniform = ((random(2) >> 11) + 1) as f64 / (1u64 << 53) as f64;
         let wait = (-libm::log(uniform) * self.mean_interval as f64) as Nanos;
         self.number += 1;

@@ -1,7 +1,8 @@
 //! Breaking things on purpose: failure modes, switching elements off, and flipped bits.
 //!
-//! All of these are pokes of variables, so history logs them like any other input. One that is set
-//! for later is an event that calls the same script function again.
+//! All of these are pokes of variables, so history logs them like any other input. A failure that
+//! is asked for at a later time becomes an event, which calls the same script function again when
+//! that time has come.
 
 mod flips;
 mod modes;
@@ -27,7 +28,7 @@ pub(crate) fn register(engine: &mut Engine) {
 
 /// Does what `--fault` asks: `WHAT[@TIME][,MORE]`.
 pub fn add_fault(simulation: &mut Simulation, text: &str) -> Result<()> {
-    // The events need a script to belong to, so the fault is made by one.
+    // An event must belong to some script, so this runs a one-line script that calls `fault`.
     let script = format!("fault({})", serde_json::Value::from(text));
     let events_before = simulation.craft.events.added();
     simulation

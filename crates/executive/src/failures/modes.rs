@@ -36,7 +36,8 @@ pub struct FailureEntry {
 pub fn failures(craft: &Craft, under: Option<&str>) -> Result<Vec<FailureEntry>> {
     let mut entries = Vec::new();
     for variable in listing::variables(craft, under)? {
-        // A mode's own settings, such as `stuck.clears`, are no modes.
+        // A variable such as `failures.stuck.clears` is a setting of the mode `stuck`, and is not a
+        // mode itself.
         if let Some((element, mode)) = variable.path.rsplit_once(".failures.")
             && !mode.contains('.')
             && let Ok(flag) = craft.machine.handle(&variable.path)
@@ -84,9 +85,10 @@ pub(super) fn register(engine: &mut Engine) {
 
 /// A failure that a user has named, as the full paths of the flags behind it.
 enum Failure {
-    /// The flag that is set while an element's mode stands.
+    /// One failure mode of an element. Its flag is set for as long as the failure lasts.
     Mode(String),
-    /// The flags that are clear while the elements of a group are switched off.
+    /// The mode `off` of an element or an assembly. Each of its elements has a flag that is cleared
+    /// to switch the element off.
     Off(Vec<String>),
 }
 
@@ -180,7 +182,8 @@ pub(super) fn set_failure(
     if matches!((&failure, &clears), (Failure::Off(_), Clears::OnRestart(_))) {
         refuse!("`{path}` can end only after a time");
     }
-    // One failure has one path, whatever alias it was given by.
+    // The path is rewritten without aliases, so that the events of one failure can be found by
+    // comparing paths.
     let path = match &failure {
         Failure::Mode(flag) => format!("/{}", flag.replace(".failures.", ".")),
         Failure::Off(_) => format!("/{}", simulation.craft.full_name(path.trim())),
@@ -202,7 +205,8 @@ pub(super) fn set_failure(
     }
     failure.set(simulation)?;
 
-    // The time-out of an earlier setting must not end this one.
+    // If this failure was set before with a duration, the event that was to clear it then must not
+    // clear it now.
     simulation.craft.events.cancel(|function: &FnPtr| {
         let is_this_path = |argument: &Dynamic| argument.to_string() == path;
         function.fn_name() == CLEAR_FUNCTION && function.curry().iter().any(is_this_path)

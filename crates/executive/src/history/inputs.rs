@@ -7,8 +7,9 @@ use flatsat_kernel::{Input, Machine, Value};
 
 /// When, within its instant, an input was given.
 ///
-/// A craft that goes back to an instant gets the inputs of the arrival there, and not yet those of
-/// the departure. That is the state in which a run to that instant would have left it.
+/// The craft *arrives* at an instant when a run stops there, and *departs* when it runs on. A craft
+/// that goes back to an instant is given the inputs of the arrival there, but not yet those of the
+/// departure. That is the state in which a run to that instant would have left it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum InputTiming {
     /// A script gave it, between runs.
@@ -35,14 +36,15 @@ impl LoggedInput {
     }
 }
 
-/// Counts of inputs are from the first that was ever logged, including those since forgotten.
+/// The inputs that history keeps. Every count of inputs here starts at the first input that was
+/// ever logged, so it includes the inputs that have since been forgotten.
 #[derive(Default)]
 pub(super) struct InputLog {
     /// In the order in which they were given.
     kept: VecDeque<LoggedInput>,
     /// How many inputs have been dropped from the front.
     forgotten: usize,
-    /// How many inputs the machine has had, as it stands.
+    /// How many inputs the machine has had up to its current instant, which may be in the past.
     given: usize,
     bytes: usize,
 }
@@ -52,12 +54,12 @@ impl InputLog {
         self.bytes
     }
 
-    /// How many inputs the machine has had, as it stands.
+    /// How many inputs the machine has had up to its current instant, which may be in the past.
     pub fn given(&self) -> usize {
         self.given
     }
 
-    /// To be called when the machine has been put back to where it had had `given` inputs.
+    /// Tells the log that the machine has been put back to a state that came after `given` inputs.
     pub fn seek(&mut self, given: usize) {
         self.given = given;
     }
@@ -67,7 +69,7 @@ impl InputLog {
         &self.kept
     }
 
-    /// The inputs that are kept, and that the machine has had as it stands.
+    /// The inputs that are kept, and that the machine has had up to its current instant.
     pub fn so_far(&self) -> impl DoubleEndedIterator<Item = &LoggedInput> + ExactSizeIterator {
         self.kept.range(..self.given - self.forgotten)
     }

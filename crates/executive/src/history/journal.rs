@@ -12,7 +12,9 @@ use rhai::Dynamic;
 use crate::scripting::Callback;
 use crate::scripting::convert::to_data;
 
-/// A variable with more items than this is not followed, as it would be copied at each call.
+/// The size of a value is counted in *items*: one for the value, and one for each number or other
+/// value inside it. A variable with more items than this is left out of the journal, as it would be
+/// copied at each call.
 const MAX_ITEMS_IN_VARIABLE: usize = 4_096;
 
 /// The items that the journal keeps in all, which take some 16 MB.

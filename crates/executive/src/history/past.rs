@@ -21,7 +21,8 @@ pub struct Past<'a> {
     pub(super) zero: Nanos,
 }
 
-/// A search of history, which is shown it in parts: the latest part first, and each part forwards.
+/// A search through history. History is replayed for it in *parts*, each of which reaches from one
+/// snapshot to the next. The latest part is replayed first, and within a part time runs forwards.
 pub(super) trait Search {
     /// Adds the probes that the search needs during one part.
     fn add_probes(&mut self, machine: &mut Machine) -> Vec<ProbeId>;
@@ -29,7 +30,8 @@ pub(super) trait Search {
     /// Looks at a record of the part. `probes` is what [`Search::add_probes`] gave.
     fn see(&mut self, record: &Record, probes: &[ProbeId]) -> Result<()>;
 
-    /// Is told that the part is over, and says whether it has found enough.
+    /// Is called at the end of each part. Returns true if the search has found enough, and needs no
+    /// earlier part.
     fn end_part(&mut self) -> bool;
 }
 
@@ -102,8 +104,9 @@ impl Past<'_> {
 }
 
 impl History {
-    /// Shows `search` the time `during`, as far as that is history and before the machine's
-    /// instant, until it has found enough. Each part reaches from one frame to the next.
+    /// Replays the period `during` for `search`, until the search has found enough. Only the time
+    /// between the start of history and the machine's instant is replayed. Each part reaches from
+    /// one frame to the next.
     pub(super) fn search(
         &mut self,
         machine: &mut Machine,

@@ -67,8 +67,8 @@ impl History {
         self.replay_to_count(machine, end, None, observer)
     }
 
-    /// Like [`History::replay`], but stops just past the start of the instruction that makes any
-    /// `target` count.
+    /// Like [`History::replay`], but if there is a `target`, it also stops as soon as the target's
+    /// processor has begun the instruction that brings it to the target's count.
     fn replay_to_count(
         &mut self,
         machine: &mut Machine,
@@ -114,8 +114,8 @@ impl History {
         self.replay(machine, instant, &mut Unobserved)
     }
 
-    /// Moves the machine back to where a step that reached `target` would have stood. Says whether
-    /// it did so, which it cannot where that is before the start of history.
+    /// Moves the machine back to where `step` would have left it when the processor reached the
+    /// count of `target`. Returns false if that was before the start of history.
     pub(super) fn go_to_count(
         &mut self,
         machine: &mut Machine,

@@ -49,7 +49,7 @@ pub struct Poke {
 pub struct InstantReplay {
     /// For each watched variable, its value before the instant.
     pub first_values: Vec<Value>,
-    /// For each watched variable, the probe that its changes bear.
+    /// For each watched variable, the probe by which its changes can be recognised in `records`.
     pub watches: Vec<ProbeId>,
     /// The changes of the variables and the occurrences at the targets, in event order.
     pub records: Vec<Record>,
@@ -115,8 +115,8 @@ impl Past<'_> {
         Ok(search.found.or(poke_as_change))
     }
 
-    /// The last `count` hits on `targets`, `during` that time, that `keep` accepts; the oldest
-    /// first. Each hit has the values of the variables `shown`.
+    /// Finds the hits on `targets` in the period `during` that `keep` accepts, and returns the last
+    /// `count` of them, the oldest first. Each hit has the values of the variables `shown`.
     pub fn look_back(
         &mut self,
         during: Range<Nanos>,
@@ -160,7 +160,8 @@ impl Past<'_> {
     /// loop count as one.
     pub fn recent_instructions(&mut self, processor: ElementId, count: usize) -> Result<Vec<Hit>> {
         let targets = [(processor, Interest::Instructions(Addresses::all()))];
-        // Watched instructions run slowly, so the search begins with just the time that these took.
+        // Instructions run slowly while they are watched. So at first only the time that the last
+        // `count` instructions took is replayed.
         let start = self.instructions_ago(processor, count as u64)?;
         let latest = self.look_back(start..NEVER, &targets, &[], count, &mut |_| true)?;
         if latest.len() == count {
@@ -223,8 +224,9 @@ impl Past<'_> {
         })
     }
 
-    /// The hits on breakpoints that would last have stopped the craft before its instant. Some may
-    /// have tests that are still to be tried.
+    /// The hits on breakpoints that would last have stopped the craft before its instant. Some of
+    /// those breakpoints may have a test that could not be evaluated during the replay, and that
+    /// may yet turn out false.
     pub(super) fn last_stops(&mut self) -> Result<Vec<PendingStop>> {
         if self.craft.subscriptions.breakpoints().next().is_none() {
             return Ok(Vec::new());
@@ -264,7 +266,8 @@ struct ChangeSearch {
 impl Search for ChangeSearch {
     fn add_probes(&mut self, machine: &mut Machine) -> Vec<ProbeId> {
         let mut probes = vec![machine.watch(self.handle)];
-        // Only a watched instruction is named as the cause of a register's change.
+        // The kernel names the instruction that changed a register only if that processor's
+        // instructions are being watched.
         if self.is_register {
             let instructions = Interest::Instructions(Addresses::all());
             probes.push(machine.probe(self.handle.element(), instructions, Vec::new()));

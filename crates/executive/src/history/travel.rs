@@ -29,8 +29,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Like [`Simulation::go_to`], for a time in nanoseconds from time zero. The boot of a
-    /// sequence's craft has negative times.
+    /// Like [`Simulation::go_to`], for a time in nanoseconds from time zero. The time is negative
+    /// during the boot that comes before a flight.
     pub fn go_to_time(&mut self, time: i64) -> Result<()> {
         match self.zero().checked_add_signed(time) {
             Some(instant) => self.go_to(instant),
@@ -93,7 +93,7 @@ impl Simulation {
         })
     }
 
-    /// The error of whatever would go back too far.
+    /// The error for an attempt to go back to before the start of history.
     pub fn before_history(&mut self) -> Error {
         let start = match self.past().map(|past| past.start()) {
             Ok(start) => self.since_zero(start),

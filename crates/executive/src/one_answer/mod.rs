@@ -1,4 +1,4 @@
-//! Tests that a craft has one answer.
+//! Tests that a craft has *one answer*: its run comes out the same however the host carries it out.
 //!
 //! Random crafts must run as the reference scheduler runs them, whatever the threads, slice,
 //! schedule and engine, with or without monitors and pauses, and across a save and restore. Set
@@ -19,6 +19,10 @@ use self::random::Random;
 use crate::{Console, Environment, Notice, Settings, Simulation};
 
 const DEFAULT_CRAFT_COUNT: u64 = 100;
+
+/// If the crafts printed less than this on average, the generator would be making crafts in which
+/// too little happens for the comparison to mean anything.
+const MIN_LINES_PER_CRAFT: u64 = 30;
 
 /// The functions that a craft's phases call. Both go on after a halt, and print the time and the
 /// digest at every stop. `PAUSE` is replaced by the longest time to run without a stop.
@@ -235,7 +239,7 @@ fn random_crafts_have_one_answer() {
     };
     let line_count: usize = (0..craft_count).map(check_craft).sum();
     assert!(
-        line_count as u64 > 30 * craft_count,
+        line_count as u64 > MIN_LINES_PER_CRAFT * craft_count,
         "the crafts are too quiet to prove much: {line_count} lines"
     );
 }

@@ -23,7 +23,7 @@ use crate::scripting::convert::paths;
 use crate::simulation::Simulation;
 use crate::subscriptions::{Action, Monitor, MonitorInput, Reading, Trigger};
 
-/// The kind that refusals give as the bus which a Chapter 10 file can hold.
+/// The kind of bus that a Chapter 10 file can hold. It is used only in the text of errors.
 const BUS_KIND: &str = "mil1553_bus";
 
 pub(crate) fn register(engine: &mut Engine) {
@@ -164,7 +164,8 @@ impl BusRecording {
         Ok(Some(Monitor::new(inputs, Trigger::Change, action)))
     }
 
-    /// Gives the recording up if `action` fails. From then on, it does nothing.
+    /// Lets `action` write to the file. If that fails, the recording is given up, and later calls
+    /// of this do nothing.
     fn write<T: Default>(&self, action: impl FnOnce(&mut Output) -> io::Result<T>) -> Result<T> {
         let mut output = self.output.lock();
         let Some(writer) = &mut *output else {
@@ -180,7 +181,8 @@ impl BusRecording {
         let Some(output) = self.output.lock().take() else {
             return Ok(());
         };
-        // A recording that never had a bus leaves no file. After another error that is no news.
+        // A recording that never had a bus leaves no file. That is reported as an error, unless the
+        // command has failed for another reason already.
         if !output.has_buses() {
             if command_end == CommandEnd::Succeeded {
                 let path = self.path.display();

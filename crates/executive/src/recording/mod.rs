@@ -1,7 +1,8 @@
 //! Recordings: the files that a command's simulations write as they run, and that are completed
 //! when the command ends, however it ends.
 //!
-//! Those are recordings of buses, which `buses` writes, and any traces and files of telemetry.
+//! These files are the recordings of buses (see the module `buses`), traces, and files of
+//! telemetry.
 
 mod buses;
 
@@ -88,7 +89,7 @@ impl Recordings {
         self.finishers.lock().push(Box::new(finish));
     }
 
-    /// Insists on an environment's recordings.
+    /// Returns an environment's recordings, or an error if the environment has none.
     pub(crate) fn needed(recordings: &Option<Arc<Self>>) -> Result<&Self> {
         match recordings {
             Some(recordings) => Ok(recordings),

@@ -67,9 +67,12 @@ impl Continuous {
             tolerance.unwrap_or(DEFAULT_TOLERANCE),
         )?;
 
-        let rates = Fields::needed("rates", fields.callback("rates", origin, 0)?)?;
-        let crossing = fields.callback("crossing", origin, 0)?;
-        let crossed = fields.callback("crossed", origin, 0)?;
+        let rates = Fields::needed(
+            "rates",
+            fields.callback("rates", origin, Callback::NO_ARGUMENTS)?,
+        )?;
+        let crossing = fields.callback("crossing", origin, Callback::NO_ARGUMENTS)?;
+        let crossed = fields.callback("crossed", origin, Callback::NO_ARGUMENTS)?;
         if crossing.is_some() != crossed.is_some() {
             refuse!("`crossing` and `crossed` go together");
         }
@@ -78,7 +81,7 @@ impl Continuous {
             rates,
             crossing,
             crossed,
-            stepped: fields.callback("stepped", origin, 0)?,
+            stepped: fields.callback("stepped", origin, Callback::NO_ARGUMENTS)?,
             integrator,
         })
     }
@@ -187,7 +190,8 @@ impl System for Equations<'_> {
     }
 }
 
-/// Calls `rates` or `crossing` for an instant that the element may never reach in that state.
+/// Calls `rates` or `crossing` on a trial state. The integrator tries states that the element may
+/// never really have, so the call must have no effect on the craft.
 fn call_at(function: &Callback, this: &mut Dynamic, now: Nanos) -> Result<Dynamic> {
     caller::within(&mut TimeOnly { now }, || function.call(Some(this), []))
 }

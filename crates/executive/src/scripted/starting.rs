@@ -19,7 +19,9 @@ pub(super) fn register(engine: &mut Engine) {
         "on_starting_value",
         |context: NativeCallContext, path: &str, function: FnPtr| {
             with_simulation(|simulation| {
-                let function = Callback::new(simulation, &context, function, 2)?;
+                // The arguments are the variable's value, and the paths that the user has set.
+                let argument_count = 2;
+                let function = Callback::new(simulation, &context, function, argument_count)?;
                 attach(&mut simulation.craft, path, function)
             })
         },

@@ -33,12 +33,13 @@ pub(super) struct TerminalHandlers {
 impl TerminalHandlers {
     pub fn read(origin: &Origin, map: Map, port: PortId) -> Result<Self> {
         let mut fields = Fields::new(map, &["receive", "transmit", "mode", "conditions"])?;
+        // Each number is a count of arguments. The fields of this struct say what those are.
         Ok(Self {
             port,
             receive: fields.callback("receive", origin, 2)?,
             transmit: fields.callback("transmit", origin, 2)?,
             mode: fields.callback("mode", origin, 2)?,
-            conditions: fields.callback("conditions", origin, 0)?,
+            conditions: fields.callback("conditions", origin, Callback::NO_ARGUMENTS)?,
         })
     }
 
@@ -70,8 +71,9 @@ struct ScriptedSubsystem<'a, 'b> {
 }
 
 impl ScriptedSubsystem<'_, '_> {
-    /// Calls any function, and puts the words that it gives at the start of `buffer`. It may give
-    /// fewer, or none.
+    /// Calls `function`, if there is one, and puts the words that it returns at the start of
+    /// `buffer`. If it returns fewer words than `buffer` has, or none, the rest of `buffer` is left
+    /// as it is.
     fn ask(&mut self, function: Option<&Callback>, arguments: &mut [Dynamic], buffer: &mut [u16]) {
         let answer = self.element.call(function, arguments, self.cx);
         let (Some(function), Some(answer)) = (function, answer) else {

@@ -56,8 +56,8 @@ fn bytes_of(value: &Dynamic, text: Text) -> usize {
     size_of::<Dynamic>() + contents
 }
 
-/// `length` as a count, if so many items of `item_bytes` are within the limit. As in Rhai, a
-/// negative length is zero.
+/// Converts `length` to a count. It fails if that many items, of `item_bytes` each, would pass the
+/// limit of memory. As in Rhai, a negative length is zero.
 fn checked_count(length: INT, item_bytes: usize) -> ScriptResult<usize> {
     let count = usize::try_from(length).unwrap_or(0);
     check_size(count.saturating_mul(item_bytes)).map_err(throw)?;
@@ -114,7 +114,8 @@ fn replace(text: &mut ImmutableString, old: &str, new: &str) -> ScriptResult {
     Ok(())
 }
 
-/// Each of these turns a byte or a character into an item, which is many times its size.
+/// Registers the functions that split a blob or a text into an array. An item of an array takes
+/// many times the memory of the byte or character that it was made from.
 fn register_splitting(engine: &mut Engine) {
     engine.register_fn("to_array", |blob: Blob| -> ScriptResult<Array> {
         checked_count(blob.len() as INT, size_of::<Dynamic>())?;
@@ -166,7 +167,8 @@ fn pieces<'a>(text: &str, parts: impl Iterator<Item = &'a str>) -> ScriptResult<
     Ok(pieces)
 }
 
-/// The items of a small array can all share one huge text, which these would write out each time.
+/// Registers the functions that turn an array or a map into text. The items of a small array can
+/// all share one huge text, and the result would have a copy of it for each item.
 fn register_writing(engine: &mut Engine) {
     for name in ["print", "debug", "to_string", "to_debug"] {
         engine.register_fn(name, |context: NativeCallContext, array: &mut Array| {

@@ -12,7 +12,8 @@ use super::errors::{calling_line, explain};
 use super::{Scripts, definition_in, limits};
 use crate::simulation::Simulation;
 
-/// The point in a script at which it handed over functions.
+/// The place at which a script has passed functions to Flatsat, such as a call of `every`. It has
+/// all that those functions can refer to, so that they can be called after the script has ended.
 #[derive(Clone)]
 pub struct Origin {
     /// It is weak, as the engine's own functions may hold callbacks.
@@ -26,7 +27,8 @@ impl Origin {
     /// The point from which the script function that has `context` is being called.
     pub fn new(simulation: &Simulation, context: &NativeCallContext) -> Self {
         let mut globals = context.global_runtime_state().clone();
-        // Each later call has the limits on operations and depth to itself.
+        // The counts are reset, so that each later call gets the full limits on operations and
+        // depth.
         globals.num_operations = 0;
         globals.level = 0;
         Self {
@@ -55,6 +57,9 @@ pub struct Callback {
 }
 
 impl Callback {
+    /// The `argument_count` of a function that is called with no arguments.
+    pub(crate) const NO_ARGUMENTS: usize = 0;
+
     /// Keeps `function`, which a script function has been given. It must take `argument_count`
     /// arguments.
     pub fn new(
@@ -138,7 +143,8 @@ impl Callback {
         })
     }
 
-    /// Puts an error in what the function returned at the line where it was handed over.
+    /// Gives an error the script's line at which this function was passed to Flatsat. It is for
+    /// errors about what the function has returned, which have no line of their own.
     pub fn blame(&self, error: Error) -> Error {
         match &self.origin.location {
             Some(location) => error.or_at(location),

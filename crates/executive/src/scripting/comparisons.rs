@@ -36,7 +36,8 @@ pub(super) fn register(engine: &mut Engine) {
         engine.register_fn(operator, |text: &str, _: INT| refuse_text(text));
         engine.register_fn(operator, |text: &str, _: FLOAT| refuse_text(text));
     }
-    // Anything can be asked whether it is `()`, but that has no order.
+    // `x == ()` and `x != ()` stay allowed, as that is how a script tests for a missing value. But
+    // `x < ()` and the like make no sense.
     for operator in ORDERINGS {
         refuse_pair::<INT, ()>(engine, operator, NUMBER, NOTHING);
         refuse_pair::<FLOAT, ()>(engine, operator, NUMBER, NOTHING);

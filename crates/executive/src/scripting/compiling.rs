@@ -128,7 +128,8 @@ impl Scripts {
     ) -> ScriptResult<Shared<Module>> {
         let constants = preamble.constants.clone();
         let ast = self.with_preamble(&script, statements.iter().cloned(), preamble)?;
-        // Within the importer's block, Rhai would take none of the module's constants for global.
+        // Rhai makes a constant global only if it is defined outside any block. If the `import` is
+        // inside a block, that would apply to none of the module's constants.
         let scope_level = std::mem::take(&mut globals.scope_level);
         let module = Module::eval_ast_as_new_raw(&self.engine, &mut Scope::new(), globals, &ast);
         globals.scope_level = scope_level;

@@ -74,8 +74,8 @@ fn exit(status: Dynamic) -> ScriptResult {
     Err(EvalAltResult::ErrorTerminated(Dynamic::from(failure), Position::NONE).into())
 }
 
-/// One of Rhai's errors in `file` as one of Flatsat's. It is put at the innermost line that it
-/// names, or else at `location`.
+/// Converts an error that Rhai has raised in `file` into one of Flatsat's. Its line is that of the
+/// innermost call which has one, or else `location`.
 pub(super) fn explain(
     engine: &Engine,
     mut error: EvalAltResult,

@@ -85,7 +85,8 @@ impl Fields {
         })
     }
 
-    /// Insists on a field that one of the other methods has read.
+    /// Makes a field required: `value` is what another method has read for `key`, and `None` is an
+    /// error.
     pub fn needed<T>(key: &str, value: Option<T>) -> Result<T> {
         match value {
             Some(value) => Ok(value),

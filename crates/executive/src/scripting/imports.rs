@@ -133,7 +133,8 @@ impl Library {
 }
 
 impl Scripts {
-    /// The script that the running one has imported, and that has not yet run to its end.
+    /// While an import is running: the file that the top-level script has imported. If `a` imports
+    /// `b`, which imports `c`, that is `b` even while `c` runs. Returns `None` outside any import.
     pub fn outermost_import(&self) -> Option<PathBuf> {
         let library = self.library.lock();
         let import = library.unfinished_imports().next()?;

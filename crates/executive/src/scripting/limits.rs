@@ -25,8 +25,8 @@ const MAX_HEAP_BYTES: usize = 256 << 20;
 const MAX_TIME_WITHOUT_PROGRESS: Duration = Duration::from_secs(60);
 const OPERATIONS_BETWEEN_CLOCK_READINGS: u64 = 256;
 
-/// A function that is shorter than this is left to finish after an interruption, so that the craft
-/// stops between events.
+/// After Ctrl-C, a function is stopped only once it has run this many operations. Shorter ones
+/// finish, so that the craft stops between events and not in the middle of one.
 const OPERATIONS_BEFORE_INTERRUPTION: u64 = 100_000;
 
 /// The stack sizes, in bytes, to try for a thread that runs scripts.
@@ -36,7 +36,7 @@ const OPERATIONS_BEFORE_INTERRUPTION: u64 = 100_000;
 /// address space is capped.
 pub const STACK_SIZES: [usize; 2] = [1 << 30, 64 << 20];
 
-// Both describe the script code that is running on the thread, and end with it.
+// The state of the limits for the script code that is running on this thread.
 thread_local! {
     static WITHOUT_PROGRESS_SINCE: Cell<Option<Instant>> = const { Cell::new(None) };
     static HAS_ASKED_FOR_TOO_MUCH: Cell<bool> = const { Cell::new(false) };

@@ -41,8 +41,8 @@ pub use self::workspace::Workspace;
 /// A simulation's script engine, with the scripts that it has read.
 pub struct Scripts {
     engine: Engine,
-    /// The one lock at the border with Rhai. Any function may `import` a script or read a
-    /// parameter, even that of an element on a worker thread. It is never held while a script runs.
+    /// This is behind a lock because any script code may `import` a script or read a parameter,
+    /// even an element's function on a worker thread. The lock is never held while a script runs.
     pub(crate) library: Arc<Mutex<Library>>,
     /// Counts the calls of [`Callback`]s.
     call_count: Arc<AtomicU64>,

@@ -35,7 +35,7 @@ impl Workspace {
         names
     }
 
-    /// Runs `text`, for which `name` stands in errors, and gives its value.
+    /// Runs `text` and returns its value. Errors give `name` in place of a file's name.
     pub(crate) fn evaluate(
         &mut self,
         scripts: &Scripts,

@@ -28,7 +28,8 @@ pub trait Supervisor {
 
     /// Returns the time at which the next leg ends, or `None` to end the run.
     ///
-    /// Up to `limit`, no simulation passes its end. That is `None` once all are at their ends.
+    /// `limit` is the latest time to which the simulations can run without any of them passing its
+    /// end. It is `None` once all of them have reached their ends.
     fn plan_leg(&mut self, limit: Option<i64>) -> Result<Option<i64>>;
 
     /// Looks at the simulations after a leg, which may have failed.

@@ -104,7 +104,7 @@ impl Simulation {
     }
 
     /// Runs what was typed at a prompt, as if it went on from the earlier lines of `workspace`.
-    /// `name` stands for the text in errors.
+    /// Errors give `name` in place of a file's name.
     pub fn evaluate(
         &mut self,
         workspace: &mut Workspace,
@@ -185,7 +185,9 @@ impl Simulation {
 }
 
 impl Drop for Simulation {
-    /// Whether an open trace is worth keeping is known only when its command ends, which is later.
+    /// Passes any open traces to the recordings. They cannot be finished yet, because whether their
+    /// files are kept depends on how the command ends, which is after the simulation has been
+    /// dropped.
     fn drop(&mut self) {
         self.traces.hand_over_to_recordings(&mut self.craft);
     }

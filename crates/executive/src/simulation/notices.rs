@@ -19,7 +19,7 @@ pub trait Console: Send + Sync {
         self.notice(notice);
     }
 
-    /// Shows a fault in an input that could be used all the same.
+    /// Shows a warning about an input, such as an image, that has a flaw but could still be used.
     fn warn(&self, warning: &str) {
         self.print(&format!("warning: {warning}"));
     }

@@ -148,6 +148,7 @@ fn a_simulation_can_run_inside_a_script_function_of_another() {
     "#;
     run(&mut outer, script).unwrap();
 
+    // The outer event is called at 1 s and 2 s, and runs the inner craft for 5 s each time.
     let printed = |seconds: [Nanos; 2]| seconds.map(|seconds| (seconds * SECOND).to_string());
     assert_eq!(*outer_transcript.lines.lock(), printed([1, 2]));
     assert_eq!(*inner_transcript.lines.lock(), printed([5, 10]));

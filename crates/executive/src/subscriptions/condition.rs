@@ -1,7 +1,9 @@
 //! Conditions over variables and time, as scripts put them together.
 //!
-//! A condition is a tree that only describes; `evaluate` gives it a value. A condition that could
-//! never hold, or that could miss a value, is refused here, as its rule would pass in silence.
+//! A condition is a tree with no state, and the module `evaluate` works out whether it holds. A
+//! condition is refused here if it could never hold, or if one of its variables could change
+//! without the condition seeing that. Otherwise a rule made from it would always pass, and nobody
+//! would notice.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -67,7 +69,8 @@ pub struct Threshold<'a> {
     pub input: &'a MonitorInput,
     /// The number that it is compared with.
     pub value: f64,
-    /// It is a variable above the value, and not one below it, that helps the condition to hold.
+    /// Whether the condition comes nearer to holding when the variable is above the value. It is
+    /// true for `x > 5` and for `!(x < 5)`, and false for `x < 5`.
     pub holds_above: bool,
 }
 
@@ -186,7 +189,8 @@ impl Condition {
         Self::new(Form::HeldFor(self, time))
     }
 
-    /// Whether it can ever have the value `answer`, as far as its variables' types and ranges show.
+    /// Whether the condition can ever evaluate to `answer`, as far as its variables' types and
+    /// ranges show.
     pub fn can_be(&self, answer: bool) -> bool {
         match (&*self.form, answer) {
             (Form::Compare(_, _, Value::Text(_)) | Form::UnchangedFor(..) | Form::Test(..), _) => {
@@ -210,7 +214,8 @@ impl Condition {
         }
     }
 
-    /// Refuses a condition that can never hold, whose rule or monitor would never fire.
+    /// Returns the condition unchanged if it can ever hold. Otherwise it fails, as a rule or a
+    /// monitor made from the condition would never fire.
     pub fn able_to_hold(self) -> Result<Self> {
         if !self.can_be(true) || self.contradicts_itself() {
             refuse!("this can never fire: its variables have no values that would make it");
@@ -225,7 +230,7 @@ impl Condition {
         inputs
     }
 
-    /// Its inequalities on numbers other than flags.
+    /// The comparisons by `<`, `<=`, `>` and `>=` in the condition, except those of flags.
     pub fn thresholds(&self) -> Vec<Threshold<'_>> {
         let mut thresholds = Vec::new();
         for leaf in self.leaves() {
@@ -244,7 +249,7 @@ impl Condition {
         thresholds
     }
 
-    /// The numbers other than flags that its tests are given.
+    /// The numeric variables, other than flags, that the condition's scripted tests are given.
     pub fn tested_numbers(&self) -> Vec<&MonitorInput> {
         let mut numbers = Vec::new();
         for leaf in self.leaves() {
@@ -255,7 +260,7 @@ impl Condition {
         numbers
     }
 
-    /// The script's functions in it.
+    /// The functions of the condition's scripted tests.
     pub fn tests(&self) -> Vec<&Callback> {
         let mut tests = Vec::new();
         for leaf in self.leaves() {
@@ -266,7 +271,7 @@ impl Condition {
         tests
     }
 
-    /// From left to right.
+    /// The leaves of the condition's tree, from left to right.
     fn leaves(&self) -> Vec<Leaf<'_>> {
         let mut leaves = Vec::new();
         self.gather_leaves(false, &mut leaves);

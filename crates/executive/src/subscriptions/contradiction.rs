@@ -22,7 +22,7 @@ struct Requirement<'a> {
     answer: bool,
 }
 
-/// By each variable's full path.
+/// The requirements on each variable, by the variable's full path.
 type Requirements<'a> = BTreeMap<&'a str, Vec<Requirement<'a>>>;
 
 impl Condition {
@@ -59,23 +59,29 @@ impl Condition {
     }
 }
 
-/// If any value meets all the requirements, then so does one that they name, or one next to it.
+/// Whether some value of one variable meets all the requirements on it. Only a few values need to
+/// be tried: if any value meets them all, then so does one that they name, or one next to that. For
+/// `x > 3 & x < 5` on whole numbers, those are 2 to 6.
 fn can_all_be_met(requirements: &[Requirement]) -> bool {
     let input = requirements[0].input;
     let named_values = requirements.iter().map(|requirement| requirement.value);
     let mut candidates = Vec::new();
     match &input.choices {
+        // The variable is one of a list of words.
         Some(choices) if !choices.is_empty() => {
             candidates.extend(choices.iter().map(|word| Value::Text(word.clone().into())));
         }
+        // The variable can be any text.
         Some(_) => {
-            // The empty text is the least, and the least above any text is that with a NUL added.
+            // The empty text sorts first of all. The text that sorts just after another is that
+            // text with a NUL added.
             candidates.push("".into());
             for text in named_values {
                 candidates.push(text.clone());
                 candidates.push(Value::Text(format!("{text}\0").into()));
             }
         }
+        // The variable is a number.
         None => {
             for number in named_values.map(Value::real) {
                 if number.abs() >= LARGEST_EXACT {

@@ -54,7 +54,8 @@ pub enum Timed<'a> {
     Hold {
         /// The variable, where the inner condition is the state of one flag.
         flag: Option<&'a str>,
-        /// When the timer runs out, the whole condition is nearer to holding.
+        /// The timer's running out brings the whole condition nearer to holding, and so a rule
+        /// nearer to being broken. It is false for a `held_for` under a `!`.
         breaks_rule: bool,
         /// The inner condition has no test, so it can be evaluated before the craft runs.
         is_known: bool,
@@ -152,7 +153,8 @@ fn position_among(inputs: &mut Vec<MonitorInput>, input: &MonitorInput) -> usize
 }
 
 impl Evaluator {
-    /// Also adds to `inputs` the variables of the condition that are not yet among them.
+    /// Makes the evaluator of a condition. Any of the condition's variables that `inputs` lacks are
+    /// added to it.
     pub fn new(condition: &Condition, inputs: &mut Vec<MonitorInput>) -> Self {
         match &*condition.form {
             Form::Compare(input, comparison, value) => {
@@ -191,9 +193,10 @@ impl Evaluator {
         }
     }
 
-    /// Shows the evaluator the state in which it was added, so that a change later in that same
-    /// instant is a beginning. A test can be called only during a run, so a part that holds one
-    /// starts at the end of the instant instead.
+    /// Evaluates the condition once on the readings with which its monitor was added. `begins` can
+    /// then see a change that comes later in that same instant. A scripted test can be called only
+    /// during a run, so a part that contains one is first evaluated at the end of the instant
+    /// instead.
     pub fn start(&mut self, readings: &[Reading], now: Nanos) {
         if self.is_native() {
             // Only a test can fail, and there is none.
@@ -277,7 +280,8 @@ impl Evaluator {
         self.describe_and_visit(inputs, false, visit);
     }
 
-    /// Gives the text for this part. `is_negated` says that it lies under an odd number of `!`.
+    /// Visits the timers in this part of the condition, and returns the text that describes the
+    /// part. `is_negated` says that it lies under an odd number of `!`.
     fn describe_and_visit(
         &mut self,
         inputs: &[MonitorInput],

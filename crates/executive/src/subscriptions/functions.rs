@@ -12,6 +12,10 @@ use crate::scripting::convert::{duration_with_unit, paths, to_value};
 use crate::scripting::{Callback, throwing};
 use crate::simulation::Simulation;
 
+/// The function of a monitor of variables, and that of a `test`, is given one argument: a value, or
+/// a list of values.
+const ONE_ARGUMENT: usize = 1;
+
 /// Each operator, with the comparison that it makes when the variable is on its left.
 const OPERATORS: [(&str, Comparison); 6] = [
     ("==", Comparison::Equal),
@@ -51,7 +55,12 @@ fn register_monitors(engine: &mut Engine) {
         "on_condition",
         |context: NativeCallContext, condition: Condition, function: FnPtr| {
             with_simulation(|simulation| {
-                let action = Action::Call(Callback::new(simulation, &context, function, 0)?);
+                let action = Action::Call(Callback::new(
+                    simulation,
+                    &context,
+                    function,
+                    Callback::NO_ARGUMENTS,
+                )?);
                 monitor_condition(&mut simulation.craft, condition, action)
             })
         },
@@ -60,7 +69,12 @@ fn register_monitors(engine: &mut Engine) {
         "when",
         |context: NativeCallContext, condition: Condition, function: FnPtr| {
             with_simulation(|simulation| {
-                let action = Action::AddEvent(Callback::new(simulation, &context, function, 0)?);
+                let action = Action::AddEvent(Callback::new(
+                    simulation,
+                    &context,
+                    function,
+                    Callback::NO_ARGUMENTS,
+                )?);
                 monitor_condition(&mut simulation.craft, condition, action)
             })
         },
@@ -70,7 +84,9 @@ fn register_monitors(engine: &mut Engine) {
     });
 }
 
-/// `declared` is one path, whose value the function gets, or a list, for which it gets a list.
+/// Adds the monitor of `on_change` or `on_period`. If `declared` is one path, `function` is called
+/// with that variable's value. If it is a list of paths, `function` is called with a list of
+/// values.
 fn monitor_variables(
     simulation: &mut Simulation,
     context: &NativeCallContext,
@@ -78,7 +94,7 @@ fn monitor_variables(
     declared: Dynamic,
     function: FnPtr,
 ) -> Result<INT> {
-    let function = Callback::new(simulation, context, function, 1)?;
+    let function = Callback::new(simulation, context, function, ONE_ARGUMENT)?;
     let action = if declared.is_array() {
         Action::CallWithList(function)
     } else {
@@ -135,7 +151,7 @@ fn register_simple_conditions(engine: &mut Engine) {
         |context: NativeCallContext, declared: Array, function: FnPtr| {
             with_simulation(|simulation| {
                 let inputs = inputs(&simulation.craft, declared.into())?;
-                let function = Callback::new(simulation, &context, function, 1)?;
+                let function = Callback::new(simulation, &context, function, ONE_ARGUMENT)?;
                 Condition::new(Form::Test(inputs, function))
             })
         },

@@ -18,7 +18,8 @@ pub struct MonitorInput {
     pub path: String,
     /// The path in full, with no alias in it.
     pub variable: String,
-    /// `None` for a number. For text, the words that it can be, or no words if it can be any.
+    /// What kind of value the variable has. `None` means a number. An empty list means any text.
+    /// Any other list has the words that the variable can be, such as `stop` and `record`.
     #[serde(rename = "words")]
     pub(super) choices: Option<Vec<String>>,
     /// The unit of a number; empty if it has none.

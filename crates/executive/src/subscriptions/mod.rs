@@ -123,7 +123,8 @@ pub struct Subscriptions {
     /// No monitor's deadline is before this instant.
     earliest_deadline: Nanos,
 
-    /// The instant whose instructions have had their chance to stop the craft.
+    /// The instant at which the craft last stopped just before an instruction. Breakpoints on
+    /// instructions are not checked again at that instant, so that the craft can run on from it.
     passed: Option<Nanos>,
     /// The processor that was last stepped, and its count of instructions then. No breakpoint
     /// stops the instruction that comes next.
@@ -131,7 +132,8 @@ pub struct Subscriptions {
 
     reports: Vec<MonitorReport>,
     incidents: Vec<Record>,
-    /// The memories that hold guarded code, each with the addresses of that code.
+    /// The memories that hold code whose overwriting is to be reported, each with the addresses of
+    /// that code.
     guarded: Vec<(ElementId, Addresses)>,
 
     /// The names of the elements, for notices that are made while the machine is busy running.

@@ -84,8 +84,9 @@ impl Subscriptions {
         self.earliest_deadline = self.next_deadline();
     }
 
-    /// To be called when the machine has been put at another instant, having stood at `left_at`.
-    /// A monitor that has thereby skipped a stretch which it has never seen starts afresh.
+    /// To be called when the machine has been put at another instant, having stood at `left_at`. If
+    /// the machine has jumped forwards over time that a monitor has never seen, that monitor starts
+    /// afresh.
     pub(crate) fn note_time_travel(&mut self, machine: &Machine, left_at: Nanos) {
         for attached in self.attached.values_mut() {
             attached.awake_from = attached.awake_from.max(left_at);
@@ -98,7 +99,8 @@ impl Subscriptions {
         self.stepped = None;
     }
 
-    /// Wakes the subscriptions that have seen a future which is no more. They start afresh.
+    /// Restarts the subscriptions that have seen later instants than the machine's. It is called
+    /// when an input in the past has given up that future.
     pub(crate) fn wake_all(&mut self, machine: &Machine) {
         for attached in self.attached.values_mut() {
             if attached.awake_from > machine.now() || attached.monitor().is_none() {
@@ -122,7 +124,8 @@ impl Subscriptions {
                 continue;
             };
             if attached.awake_from <= target {
-                // This monitor is as of `target` already, and sleeps through the replay.
+                // This monitor has seen nothing later than `target`, so its state is right already,
+                // and it sleeps through the replay.
                 attached.awake_from = target;
             } else if let Some(state) = states.monitor(id) {
                 attached.awake_from = machine.now();

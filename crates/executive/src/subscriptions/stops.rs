@@ -75,8 +75,9 @@ impl Subscriptions {
     }
 }
 
-/// Tries the tests that are still open on the craft as it stands, and shows the stops that hold.
-/// Says whether there are any.
+/// Decides which of the pending stops are real, by evaluating on the paused craft any test that
+/// could not be evaluated during the run. It shows each real stop to the user, and returns whether
+/// there were any.
 pub(crate) fn confirm_stops(
     craft: &mut Craft,
     console: &dyn Console,

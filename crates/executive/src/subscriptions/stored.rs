@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Monitor, Subscription, SubscriptionId, Subscriptions, Tracepoint};
 use crate::scripting::Callback;
 
-/// Subscriptions that are attached to no machine. It is written with references for `M` and `T`.
+/// Subscriptions that are attached to no machine. For saving, `M` and `T` are references to the
+/// live monitors and tracepoints, which cannot be cloned.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredSubscriptions<M = Monitor, T = Tracepoint> {
     monitors: BTreeMap<SubscriptionId, M>,
@@ -53,8 +54,9 @@ impl Subscriptions {
         })
     }
 
-    /// Begins anew on another machine with the same wiring. Only the subscriptions are kept that
-    /// call a function of a script which `is_kept_script` accepts.
+    /// Moves the subscriptions to another machine with the same wiring, where they start afresh. A
+    /// subscription is kept only if it calls a script's function, and `is_kept_script` accepts that
+    /// script.
     pub(crate) fn restarted_on(
         self,
         machine: &mut Machine,

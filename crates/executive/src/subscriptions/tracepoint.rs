@@ -23,8 +23,8 @@ type NativeReaction = Box<dyn FnMut(&Hit) -> Result<()> + Send>;
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reaction {
-    /// Stops the craft with a notice, unless there is a test of the hit and that is false. It
-    /// stops a run through the past too.
+    /// Stops the craft with a notice. If there is a function, the craft stops only for a hit for
+    /// which that returns true. This also applies while the craft runs through its past.
     Stop(Option<Callback>),
     /// Calls a function with the hit.
     Call(Callback),
@@ -112,8 +112,9 @@ impl Tracepoint {
         Ok(self.targets.iter().map(add_probe).collect())
     }
 
-    /// Whether an occurrence is a hit. Only a tracepoint that has [`Tracepoint::written`] says no,
-    /// and it notes the access there.
+    /// Whether an occurrence counts as a hit. Every occurrence does, except for a tracepoint that
+    /// looks for reads of unwritten memory. For that one, this also notes the access in
+    /// [`Tracepoint::written`].
     pub(super) fn admits(&mut self, element: ElementId, occurrence: &Occurrence) -> bool {
         let Some(bitmaps) = &mut self.written else {
             return true;

@@ -25,7 +25,8 @@ pub(super) fn parse_address(text: &str, symbol: &dyn Fn(&str) -> Result<i64>) ->
             total -= i128::from(value);
         }
     }
-    // A range is kept by the address after its last, so the very last address cannot be named.
+    // A range is stored with the address after its last one, and that must fit 32 bits too. So
+    // 0xFFFFFFFF cannot be named.
     match u32::try_from(total) {
         Ok(address) if address < u32::MAX => Ok(address),
         _ => refuse!("`{}` is {total}, which is no address", text.trim()),

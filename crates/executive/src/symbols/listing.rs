@@ -14,8 +14,8 @@ use super::program::{Program, SourceLine};
 pub struct Listing {
     /// The type of the processor.
     pub architecture: &'static dyn Architecture,
-    /// The memories and devices that the processor's memory port reaches, each after the physical
-    /// addresses at which it lies.
+    /// Each range of physical addresses on the processor's memory port, with the memory or device
+    /// that answers there.
     pub map: Vec<(Mapping, ElementId)>,
     /// The programs, the last to be loaded first, since a patch lies over what it mends.
     pub programs: Vec<Arc<Program>>,
@@ -89,7 +89,8 @@ impl Listing {
 
     /// The last label at or before an address, and how far before the address it is.
     ///
-    /// An address that no program has filled, such as a variable's, has only a label of its own.
+    /// An address that no program has filled, such as a variable's, gets a label only if that label
+    /// is at exactly that address.
     pub fn label(&self, address: u32) -> Option<(&str, u32)> {
         if let Some(program) = self.program_at(address)
             && let Some((start, name)) = program.labels.range(..=address).next_back()

@@ -12,8 +12,9 @@ use sha2::{Digest, Sha256};
 
 /// A program that has been loaded.
 ///
-/// Its addresses are those that its instructions use, except where they are called the memory's
-/// own.
+/// There are two kinds of address here. Most are the processor's, which the program's instructions
+/// use. "The memory's own" addresses count from the start of the memory: in a ROM at 0x8000, the
+/// processor's address 0x8010 is the memory's own address 0x10.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
     /// The memory that it was loaded into.

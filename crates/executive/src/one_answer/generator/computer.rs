@@ -2,7 +2,9 @@
 
 use super::Generator;
 
-/// Returns from the last interrupt. The next enters at 0x101, saves T and reads the pending bits.
+/// The interrupt routine, which is loaded at 0x100. Its first byte is the `RET` that ends the
+/// routine, so that R1 points at the entry, 0x101, afterwards. From there it saves T, reads the
+/// pending bits, and branches back to the `RET`.
 const INTERRUPT_ROUTINE: [u8; 8] = [0x70, 0x22, 0x78, 0x22, 0x69, 0x12, 0x30, 0x00];
 
 /// Runs once before the main loop, and selects the page of the bus list.
@@ -103,6 +105,8 @@ impl Generator {
     fn bus_descriptor(&mut self) -> [usize; 9] {
         let operation = 1 + self.random.below(3);
         let terminal = self.random.below(3);
+        // The first byte has the operation in its top three bits and the terminal below them. The
+        // other bytes are the same in every entry, and point into the RAM from 0x160 on.
         [operation << 5 | terminal, 1, 0x60, 0, 4, 0, 1, 1, 0x62]
     }
 
@@ -117,6 +121,8 @@ impl Generator {
         self.splice(&memory, &format!("{computer}.rom.bus"), "at: 0x400");
 
         let program = self.program(origin);
+        // R0 is the DMA pointer, R1 the interrupt routine, R2 the stack and R3 the program counter.
+        // R4 points at data in the RAM, and R5 at the ROM.
         let registers = [0x120, 0x101, 0x1F0, u16::from(origin), 0x160, 0x400];
         self.poke(&format!("{computer}.ram.data[{origin}]"), program);
         self.poke(&format!("{processor}.r"), registers);

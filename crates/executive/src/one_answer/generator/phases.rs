@@ -41,6 +41,7 @@ impl Generator {
 
         let node = self.random.pick(&self.nodes);
         let byte = self.random.below(256);
+        // The last three kinds of statement need a processor.
         let choices = if self.processors.is_empty() { 3 } else { 6 };
         match self.random.below(choices) {
             0 => format!(r#"poke("{node}.heard", {byte});"#),

@@ -63,7 +63,7 @@ pub(super) struct Definition {
     pub variables: Vec<VariableDefinition>,
     /// The inputs, the outputs, any port on a 1553 bus, and any port of registers, in that order.
     pub ports: Vec<Port>,
-    /// For each port but that of the registers.
+    /// The functions of each port, indexed like `ports`. The port of the registers has no entry.
     pub handlers: Vec<PortHandlers>,
     /// In the order of their addresses.
     pub registers: Vec<Register>,
@@ -82,15 +82,16 @@ pub(super) struct Definition {
 }
 
 impl Definition {
-    /// `origin` is the point at which the map was handed over.
+    /// Reads the map that a script has given to `define_element`. `origin` is the place of that
+    /// call.
     pub fn read(origin: &Origin, map: Map) -> Result<Self> {
         let mut fields = Fields::new(map, &KEYS)?;
         let mut definition = Self {
             help: fields.text("help")?.unwrap_or_default(),
             defaults: to_options(fields.map("options")?)?,
-            start: fields.callback("start", origin, 0)?,
-            reset: fields.callback("reset", origin, 0)?,
-            poked: fields.callback("poked", origin, 0)?,
+            start: fields.callback("start", origin, Callback::NO_ARGUMENTS)?,
+            reset: fields.callback("reset", origin, Callback::NO_ARGUMENTS)?,
+            poked: fields.callback("poked", origin, Callback::NO_ARGUMENTS)?,
             ..Self::default()
         };
         for (name, value) in fields.map("state")? {
@@ -208,9 +209,10 @@ impl Definition {
         let help = help.unwrap_or_else(|| format!("Register {}", self.registers.len()));
         self.variables
             .push(VariableDefinition::plain(&name, value_type, help));
+        // `write` is given one argument, the value that was written.
         self.registers.push(Register {
             name,
-            read: fields.callback("read", origin, 0)?,
+            read: fields.callback("read", origin, Callback::NO_ARGUMENTS)?,
             write: fields.callback("write", origin, 1)?,
         });
         Ok(())
@@ -223,7 +225,7 @@ impl Definition {
             };
             self.timers.push(TimerDefinition {
                 name: name.into(),
-                function: Callback::from_origin(origin.clone(), function, 0)?,
+                function: Callback::from_origin(origin.clone(), function, Callback::NO_ARGUMENTS)?,
             });
         }
         Ok(())

@@ -18,7 +18,7 @@ const DEFAULT_WIDTH: u8 = 8;
 /// The functions with which a port answers.
 #[derive(Default)]
 pub struct PortHandlers {
-    /// Takes a message; that of a pulse has no argument.
+    /// Is called with each message that arrives. For a pulse it is called with no argument.
     pub receive: Option<Callback>,
     /// For an address target: takes an address, and gives its value. On a 32-bit port it also
     /// takes the size in bytes.
@@ -27,7 +27,8 @@ pub struct PortHandlers {
     pub write: Option<Callback>,
     /// For a 32-bit address master: the order in which its values lie in memory.
     pub byte_order: ByteOrder,
-    /// If the definition has promised that only some ports' functions send on this one: those.
+    /// The ports that `replies_to` lists, if the definition has that key. It is a promise that the
+    /// element sends on this port only while it is answering one of those.
     pub replies_to: Option<Vec<PortId>>,
 }
 

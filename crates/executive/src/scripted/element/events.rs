@@ -158,7 +158,8 @@ impl Element for ScriptedElement {
             self.wake(cx);
             return;
         }
-        // By their names, these two inputs end the failures that a restart clears.
+        // Inputs called `power` and `reset` are special. They also end the failures that were set
+        // with `clears: "power_cycle"` or `clears: "reset"`.
         match (definition.ports[port].name.as_str(), &message) {
             ("power", Message::Word(1)) => cx.clear_failures(Restart::PowerCycle),
             ("reset", Message::Pulse) => cx.clear_failures(Restart::Reset),
@@ -213,8 +214,10 @@ impl Element for ScriptedElement {
         }
     }
 
-    /// Only a register that just shows a field is steady. What a function would answer cannot be
-    /// known, and continuous states may change the field at any time.
+    /// An address is *steady* if reading it has no effect and its value changes only at the
+    /// element's events. That holds only for a register that just shows a field of `this`. What a
+    /// function would answer cannot be known, and continuous states may change the field at any
+    /// time.
     fn is_steady(&self, port: PortId, address: u32) -> bool {
         let is_port_of_registers = port >= self.definition.handlers.len();
         let register = self.definition.register_at(address);

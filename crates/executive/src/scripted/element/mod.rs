@@ -41,7 +41,7 @@ pub(super) struct ScriptedElement {
     definition: Arc<Definition>,
     /// The map that its functions know as `this`.
     this: Dynamic,
-    /// For each of the definition's timers.
+    /// The setting of each timer, indexed like the definition's timers. `None` if it is not set.
     timers: Vec<Option<Timer>>,
     /// Its side of a 1553 bus, if it is a remote terminal.
     pub terminal: Option<Terminal>,
@@ -49,8 +49,9 @@ pub(super) struct ScriptedElement {
     integrator: Option<Integrator>,
     /// The instant of the next crossing of the continuous states, if that is before the next step.
     next_crossing: Option<Nanos>,
-    /// Set during a poke, which has brought the continuous states up to date without calling the
-    /// element's functions: the instant of the step that the states were on their way to.
+    /// A poke brings the continuous states up to date, but cannot call `stepped` or `crossed`. It
+    /// leaves here the instant of the integrator's pending step, so that `catch_up` can make those
+    /// calls afterwards.
     interrupted_step: Option<Nanos>,
     /// The port whose message or access the element is answering.
     answered_port: Option<PortId>,
@@ -194,7 +195,8 @@ impl ScriptedElement {
             cx.fail(continuous.rates.blame(error));
         }
 
-        // What these two send is no reply to the message that may have made the element catch up.
+        // The element may be catching up because a message has arrived. But what `crossed` and
+        // `stepped` send is no reply to that message, and must not be checked against `replies_to`.
         let answered_port = self.answered_port.take();
         if crossing == Some(now) {
             self.call(continuous.crossed.as_ref(), &mut [], cx);

@@ -106,7 +106,8 @@ impl Ports for ElementCall<'_, '_> {
         if delay > 0 && !is_bus {
             refuse!("only a bus can send after a delay; `set_timer` delays anything");
         }
-        // The kernel notices a broken promise only where the receiver happens to have run ahead.
+        // `replies_to` is checked here. The kernel would notice a send that breaks it only if the
+        // receiving cell happened to have run ahead, which depends on the threads.
         if let Some(cause) = self.answered_port
             && let Some(replies_to) = &self.definition.handlers[id].replies_to
             && !replies_to.contains(&cause)

@@ -69,8 +69,8 @@ impl ScriptedElement {
         *field = value;
     }
 
-    /// Refuses a variable that has lost its type or left its range, on which rules would then pass
-    /// in silence.
+    /// Fails if a variable has changed its type or left its range. Otherwise a rule on that
+    /// variable could stop working with nobody noticing.
     pub(super) fn check_variables(&self) -> Result<()> {
         for variable in &self.definition.variables {
             for index in 0..variable.length.unwrap_or(1) {
@@ -82,8 +82,8 @@ impl ScriptedElement {
         Ok(())
     }
 
-    /// A field as of an instant. Between two steps of the integrator that advances a copy, so that
-    /// looking changes nothing.
+    /// A field's value at an instant. If the instant is between two steps of the integrator, a copy
+    /// of the element is advanced to it, so that peeking does not change the element.
     fn field_at(&self, name: &str, at: At) -> Result<Value> {
         let integrator = self.integrator.as_ref();
         if integrator.is_none_or(|integrator| integrator.lag(at.now) == 0.0) {

@@ -119,7 +119,8 @@ impl<'a> Dispatcher<'a> {
             let failure = Error::finding(notice.to_string());
             self.findings.failure.get_or_insert(failure);
         } else if record.time < self.shown_until {
-            // The flight has had this notice, but the user has to know why the craft halts again.
+            // The craft is running through its past, so the flight has this notice already. But the
+            // user still has to be told why the craft halts here again.
             if policy == Policy::Halt {
                 self.notices.console.notice(notice);
             }
