@@ -43,7 +43,8 @@ fn main() -> Result<()> {
 
 #[test]
 fn a_script_can_use_the_kind() -> Result<()> {
-    assert_eq!(run_script()?, 75);
+    // A litre drains in each whole millisecond, and the script runs for 25.5 ms.
+    assert_eq!(run_script()?, 100 - 25);
     Ok(())
 }
 

@@ -70,7 +70,8 @@ fn as_command<T: Send>(
 /// Runs `action` on a thread whose stack is large enough for scripts, and waits for it.
 pub(crate) fn on_script_thread<T: Send>(action: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     let [large_stack, small_stack] = STACK_SIZES;
-    // A thread that cannot be started drops its closure, so an empty one tries the size first.
+    // The host may refuse the large stack. A failed spawn would consume `action`, so the size is
+    // tried first with a thread that does nothing.
     let trial = thread::Builder::new().stack_size(large_stack).spawn(|| {});
     let stack_size = match trial.map(thread::JoinHandle::join) {
         Ok(_) => large_stack,

@@ -81,7 +81,8 @@ fn read_sequence(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// No fuzzer finds a checksum, so `bytes` are only the contents, and are sealed here.
+/// A fuzzer would never hit on a valid checksum. So `bytes` are only a checkpoint's contents, and
+/// the header and checksum are added here.
 fn checkpoint(bytes: &[u8], folder: &Path) -> Result<()> {
     let contents: ciborium::Value =
         ciborium::from_reader(bytes).map_err(|_| Error::new("it is no CBOR"))?;
@@ -200,7 +201,8 @@ mod tests {
         }
     }
 
-    /// The seeds are sound files. Those that once made a reader fail may be refused.
+    /// The files in `seeds` are valid, and must be read. Those in `found` once made a reader panic
+    /// or hang; they may be refused, but must do neither.
     #[test]
     fn the_seeds_are_read_and_what_was_found_does_no_harm() {
         read_each("seeds", |file, outcome| {

@@ -12,6 +12,9 @@ use serde::{Deserialize, Serialize};
 const LEVEL_REGISTER: u32 = 0;
 const VALVE_REGISTER: u32 = 1;
 
+const REGISTER_BITS: u8 = 8;
+const REGISTER_COUNT: u64 = 2;
+
 /// The built-in kinds, and the kind `draining_tank`.
 pub fn kinds() -> Result<Registry> {
     let tank = Kind::new("draining_tank", "A tank with a gauge and a valve", build)
@@ -30,7 +33,12 @@ fn build(options: &Options) -> Result<Blueprint> {
         period: options.period("period")?,
     };
     let ports = [
-        Port::target("registers", 8, 2, "The level, and the valve"),
+        Port::target(
+            "registers",
+            REGISTER_BITS,
+            REGISTER_COUNT,
+            "The level, and the valve",
+        ),
         Port::input("valve", PortType::Line, "Opens the valve while it is high"),
     ];
     let litres = Variable::new(
@@ -81,8 +89,8 @@ impl Element for Tank {
     }
 
     /// Only the port `valve` gets messages.
-    fn receive(&mut self, _: PortId, level: Message, cx: &mut Context) {
-        self.set_valve(level.word() != 0, cx);
+    fn receive(&mut self, _: PortId, message: Message, cx: &mut Context) {
+        self.set_valve(message.word() != 0, cx);
     }
 
     fn wake(&mut self, cx: &mut Context) {

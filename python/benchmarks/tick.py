@@ -1,6 +1,7 @@
 """Times a lock-step tick with a Python node against a bare pyzmq round trip between two processes, over loopback.
 
-The two take turns, and the medians count. The exit status is 1 if a tick costs more than `--at-most` round trips.
+The two take turns, and their medians are compared.
+The exit status is 1 if a tick costs more than `--at-most` round trips.
 """
 
 import argparse
@@ -60,7 +61,7 @@ def main() -> int:
             trips.append(between - began)
         socket.send(b"")
         assert craft.peek("peer.y") == (1 + TURNS) * COUNT
-    # The first turn waits for the peers to start.
+    # The first turn is left out, since it includes waiting for the peers to start.
     trip, tick = (statistics.median(times[1:]) / COUNT * 1e6 for times in (trips, ticks))
     print(f"bare pyzmq round trip  {trip:7.1f} us\nlock-step tick         {tick:7.1f} us")
     print(f"ratio                  {tick / trip:7.2f}, against at most {limit:g}")

@@ -37,20 +37,21 @@ def test_the_heartbeat_counts_eight_times_a_second(craft: flatsat.Craft, compute
 
 def test_the_heartbeat_wraps_round(craft: flatsat.Craft) -> None:
     craft.poke("cds_b[HEARTBEAT]", 0xFFFF)
-    craft.run("1/4 s")
+    craft.run("1/4 s")  # two beats: to 0, and then to 1
     assert craft.peek("cds_b[HEARTBEAT]") == 1
 
 
 def test_the_checksum_shows_a_flipped_bit_in_the_code(craft: flatsat.Craft) -> None:
-    sound = craft.peek("cds_b[CHECKSUM]")
+    checksum_before = craft.peek("cds_b[CHECKSUM]")
     craft.poke("cds_b[boot]", craft.peek("cds_b[boot]") ^ 1)
     craft.run("1/4 s")
-    assert abs(craft.peek("cds_b[CHECKSUM]") - sound) == 1
+    assert abs(craft.peek("cds_b[CHECKSUM]") - checksum_before) == 1
 
 
-def test_an_interrupt_counts_itself_first(craft: flatsat.Craft) -> None:
+def test_the_first_instruction_of_the_timer_interrupt_counts_the_heartbeat(craft: flatsat.Craft) -> None:
     craft.call("break_at", "cds_b", "rti")
-    assert not craft.run("1 s")
+    ran_to_the_end = craft.run("1 s")
+    assert not ran_to_the_end, "the breakpoint should have halted the craft"
     before = craft.peek("cds_b[HEARTBEAT]")
     craft.step("cds_b")
     assert craft.peek("cds_b[HEARTBEAT]") == before + 1

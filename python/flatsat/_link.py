@@ -11,7 +11,7 @@ from .errors import Disconnected
 PROTOCOL_VERSION = 1
 
 # While it waits for a message, a peer checks this often that the hub is still there.
-# A last message gets as long to go out.
+# A closing socket also waits this long for its last message to go out.
 POLL_INTERVAL_MS = 200
 
 

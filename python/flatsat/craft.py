@@ -93,7 +93,7 @@ class Craft:
             self._link.send(protocol.ToHub(request=request))
             reply = self._receive_reply(request.id)
         except Disconnected as cause:
-            # The program's last words say more than the lost connection does.
+            # What the program wrote to standard error, if anything, explains why the connection was lost.
             raise Disconnected(self._end_process(grace=2.0) or str(cause)) from None
         self.printed.extend(reply.printed)
         self.notices.extend(reply.notices)

@@ -8,6 +8,7 @@ import pytest
 
 import flatsat
 
+# The program is INC R7 and a branch back to it. Each takes 2 us at 8 MHz, so R7 counts 250 in a millisecond.
 COUNTER = """
     create("cdp1802", "cpu", #{ clock: "8 MHz" });
     create("ram", "ram", #{ size: 256 });
@@ -90,7 +91,8 @@ def test_errors_leave_the_craft_usable(craft: flatsat.Craft) -> None:
     with pytest.raises(flatsat.Finding, match="assertion failed"):
         craft.evaluate("assert(false)")
     craft.evaluate('print("here"); at("1 ms", || halt("enough"))')
-    assert not craft.run("1 s")
+    ran_to_the_end = craft.run("1 s")
+    assert not ran_to_the_end
     assert craft.printed == ["here"] and "enough" in craft.notices[0]
 
 

@@ -33,4 +33,5 @@ def test_a_node_serves_the_plant(page: str, tmp_path: Path) -> None:
 
 def test_the_first_example_logs_a_heartbeat() -> None:
     counts = [int(word) for word in python(examples("python.md", "python")[0]).strip("[] \n").split()]
+    # The example samples four times a second for two seconds, and the heartbeat counts eight times a second.
     assert len(counts) == 9 and counts[-1] - counts[-2] == 2

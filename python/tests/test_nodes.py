@@ -66,6 +66,7 @@ def test_every_type_passes_from_node_to_node(craft: flatsat.Craft) -> None:
     assert (last["real"], last["vector"].tolist(), last["line"], last["word"]) == (8.0, [2, -2], 1, 2)
     assert last.changes("pulse") == [(1_250_000_000, None)]
     assert last.changes("bytes") == [(1_250_000_000, b"\x02" * 300)]
+    # The first quarter of the tick still has the values 4 and [1, -1], because of the latency.
     assert (last.mean("real"), last.mean("vector").tolist()) == (7.0, [1.75, -1.75])
     assert craft.peek("source.vector") == [3, -3]
 
@@ -129,7 +130,7 @@ def test_a_node_gives_up_on_a_hub_that_is_not_there() -> None:
 
 
 def test_the_longest_burst_passes(craft: flatsat.Craft) -> None:
-    burst = bytes(range(256)) * 4096
+    burst = bytes(range(256)) * 4096  # 1 MiB
     heard: list[bytes] = []
 
     def keep(tick: Tick) -> dict[str, Value]:

@@ -71,7 +71,8 @@ pub enum Command {
 }
 
 impl Command {
-    /// Tells the guard, which keeps outputs from replacing inputs, of the files that the command line names, before any is read or written.
+    /// Declares the files that the command line names to the file guard, which keeps an output from
+    /// overwriting an input. It is called before any file is read or written.
     pub fn declare_files(&self) -> Result<()> {
         match self {
             Self::Validate(arguments) => arguments.declare_files(),
@@ -114,8 +115,8 @@ impl Command {
         self.run_as(environment, |environment| self.dispatch(environment))
     }
 
-    /// Runs `action` as this command: with its `--stats` and its `--record`. Afterwards the files
-    /// that the simulations were writing are completed.
+    /// Runs `action` with this command's `--stats` and `--record` applied to it. Afterwards the
+    /// files that the simulations were writing are completed.
     pub fn run_as(
         &self,
         environment: &Environment,
@@ -150,6 +151,7 @@ impl Command {
             Self::Hunt(arguments) => hunt::run(arguments, environment),
             Self::Shell(arguments) => shell::run(arguments, environment),
             Self::Dap => dap::run(environment),
+            // `HubOptions::run_command` runs `hub` itself, and so never sends it here.
             #[cfg(feature = "links")]
             Self::Hub(_) => Err(flatsat_base::Error::new("the hub is not open")),
             Self::Trace(arguments) => trace::run(arguments, environment),

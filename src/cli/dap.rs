@@ -18,7 +18,8 @@ struct Launch {
     arguments: shell::Arguments,
 }
 
-/// Clap's message without the usage that follows it, which is not the editor's.
+/// Clap's message without the usage that follows it. That describes a command line, and would
+/// confuse someone who has written a launch request in an editor.
 fn without_usage(error: &clap::Error) -> Error {
     let text = error.to_string();
     Error::new(text.split("\n\n").next().unwrap_or_default())

@@ -34,7 +34,8 @@ fn is_craft(source: &Path) -> bool {
     }
     match source.extension() {
         Some(extension) => extension.eq_ignore_ascii_case("rhai"),
-        // A bare name that is no file is taken for a craft, so that its error suggests the nearest.
+        // A bare name that is no file is taken for a craft, so that the error for a misspelt name
+        // suggests the nearest built-in craft.
         None => !source.exists() || built_in_crafts().iter().any(|name| source == name),
     }
 }

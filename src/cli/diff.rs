@@ -89,7 +89,7 @@ impl Arguments {
         spec
     }
 
-    /// Tells the guard of the command's files.
+    /// Declares the command's files to the guard that keeps outputs from overwriting inputs.
     pub fn declare_files(&self) -> Result<()> {
         declare_inputs(&self.first_spec())?;
         declare_inputs(&self.second_spec())

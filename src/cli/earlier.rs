@@ -30,7 +30,8 @@ fn checksum_file(uplink: &Path) -> PathBuf {
     uplink.with_added_extension("sha256")
 }
 
-/// Whether `file` has beside it just the checksum that `--uplink` would have written.
+/// Whether `file` is an uplink that Flatsat wrote: it has a checksum file beside it, whose text is
+/// exactly what `--uplink` would write for it.
 fn is_uplink(file: &Path) -> bool {
     let checksum = files::opening(&checksum_file(file), RECOGNISED_BYTES);
     if checksum.is_empty() || !file.is_file() {
@@ -46,7 +47,8 @@ pub fn supersede_uplink(file: &Path) -> Result<()> {
     let checksum = checksum_file(file);
     guard::claim_all([file, &checksum])?;
     if is_uplink(file) {
-        // The checksum goes first, so that nothing verifies if the process is killed in between.
+        // The checksum is renamed first. If the process is killed between the two, the old uplink
+        // is then left without a checksum, and cannot pass for a good one.
         guard::set_aside(&[&checksum, file])?;
     }
     Ok(())

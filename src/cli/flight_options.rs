@@ -125,7 +125,8 @@ pub fn declare_inputs(spec: &FlightSpec) -> Result<()> {
     )
 }
 
-/// The first time at which a violation can be seen in the craft.
+/// The first time at which a violation can be seen in the craft. A run that stops at an instant has
+/// not yet carried out that instant's events, so this is one nanosecond later.
 pub fn time_to_inspect(violation: &Violation) -> i64 {
     violation.start.nanoseconds + 1
 }
@@ -221,7 +222,7 @@ impl CommandLine {
     }
 
     fn add(&mut self, option: &str, value: String) {
-        // A word of its own that began with a hyphen would be taken for an option.
+        // A value such as `-1s` would be taken for an option, unless it is joined on with `=`.
         if value.starts_with('-') {
             self.words.push(format!("{option}={value}"));
         } else {

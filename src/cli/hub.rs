@@ -97,7 +97,8 @@ fn serve_controllers(
     if arguments.attached {
         exit_when_input_closes()?;
     }
-    // The address comes first, as the craft's script may run the craft, and so need its nodes.
+    // The address is printed before the craft is built. The craft's script may itself run the
+    // craft, and then its nodes must already be able to join.
     if let Some(address) = cosimulation.address() {
         output::print(&format!("tcp://{address}\n"))?;
     }
@@ -108,7 +109,8 @@ fn serve_controllers(
     Ok(ExitCode::SUCCESS)
 }
 
-/// Standard input closes when the program that started the hub ends, however that ends.
+/// Starts a thread that ends the process when standard input closes. It closes when the program
+/// that started the hub ends, however that ends.
 fn exit_when_input_closes() -> Result<()> {
     let watch = || {
         let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());

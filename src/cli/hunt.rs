@@ -38,7 +38,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Tells the guard of the command's files.
+    /// Declares the command's files to the guard that keeps outputs from overwriting inputs.
     pub fn declare_files(&self) -> Result<()> {
         declare_inputs(&self.subject.spec(&self.craft))?;
         match &self.save {

@@ -53,7 +53,8 @@ pub fn run(Arguments { folder, from }: &Arguments, environment: &Environment) ->
     for file in &new_files {
         listing += &format!("{}\n", file.path.display());
     }
-    // The hint names the entry script, as the folder's bare name could be a built-in craft's.
+    // The suggested command names the folder's craft.rhai, and not just the folder. A folder called
+    // `galileo` would be taken for the built-in craft.
     if let Some(sample) = samples.first()
         && let Ok(paths) = shlex::try_join([
             &*entry_path.to_string_lossy(),
@@ -120,7 +121,8 @@ fn write_all_or_none(new_files: &[NewFile]) -> Result<()> {
     }
     let outcome = new_files.iter().try_for_each(write_with_folders);
     if outcome.is_err() {
-        // None of the files was there before, and any that stayed would have a second try refused.
+        // The files that were written are removed, or they would make a second try fail. That is
+        // safe, because none of them was there before.
         for file in new_files {
             let _ = std::fs::remove_file(&file.path);
         }

@@ -168,5 +168,6 @@ fn describe_kind(kind: &KindEntry) -> String {
 /// The rows as text, with every column aligned to the left.
 fn columns<const N: usize>(rows: impl Iterator<Item = [String; N]>) -> String {
     let rows: Vec<_> = rows.collect();
-    flatsat_formats::text::aligned(&rows, |_column| false)
+    let is_right_aligned = |_column: usize| false;
+    flatsat_formats::text::aligned(&rows, is_right_aligned)
 }

@@ -137,7 +137,7 @@ fn start_logging(is_verbose: bool) {
         tracing::Level::WARN
     };
     let logger = tracing_subscriber::fmt()
-        // The logger's report of a failed write would itself panic.
+        // If standard error is closed, the logger would report that there too, and panic.
         .log_internal_errors(false)
         .with_max_level(level)
         .with_writer(std::io::stderr)
@@ -153,7 +153,8 @@ fn run_words(words: &[String], environment: &Environment) -> Result<ExitCode> {
     cli.command.run(environment)
 }
 
-/// Runs a command with a guard on its files, and says which earlier results it has left renamed.
+/// Runs a command under the guard that keeps outputs from overwriting inputs. Afterwards it tells
+/// the user of each earlier result that was set aside and has not been replaced.
 fn guarded<T>(command: impl FnOnce() -> T) -> T {
     let guard = Guard::new();
     let outcome = guard.watch(command);

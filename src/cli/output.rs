@@ -45,7 +45,7 @@ pub fn print_report(report: &(impl Serialize + Display), as_json: bool) -> Resul
     }
 }
 
-/// Turns the outcome of a write to standard output into the command's.
+/// Turns a failed write to standard output into an error of the command.
 ///
 /// A reader that has closed the pipe has all that it wants, so that is no error.
 pub fn written(outcome: io::Result<()>) -> Result<()> {

@@ -20,7 +20,8 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
     let terminal = Terminal::for_script_output();
     let environment = environment.with_console(terminal.clone());
     let outcome = arguments.options.build(&arguments.script, environment);
-    // A script that has lost its output is interrupted, and the loss is the cause to report.
+    // If standard output cannot be written, the script is interrupted. The write error is the real
+    // cause, so it is reported in preference to the script's.
     terminal.finish()?;
     outcome?;
     Ok(ExitCode::SUCCESS)

@@ -149,7 +149,7 @@ impl Arguments {
             .spec(&self.craft, &self.sequences, &self.options)
     }
 
-    /// Tells the guard of the command's files.
+    /// Declares the command's files to the guard that keeps outputs from overwriting inputs.
     pub fn declare_files(&self) -> Result<()> {
         declare_inputs(&self.spec())?;
         guard::claim_all(&self.save_inputs)
@@ -221,7 +221,8 @@ impl Arguments {
         Ok((self.build(environment.with_console(terminal))?, None))
     }
 
-    /// Opens the packet links. It is an error only if a link that was asked for cannot be had.
+    /// Opens the packet links. If none was asked for, the default TCP link is tried, and a failure
+    /// to open it is only a warning.
     fn open_links(&self, craft: &mut BuiltCraft) -> Result<Option<Relay>> {
         let is_asked_for = self.link_addresses().next().is_some();
         let BuiltCraft::WithFlight(validation) = craft else {
@@ -257,7 +258,8 @@ impl Arguments {
         Ok(Some(Relay::new(validation, links)?))
     }
 
-    /// Brings the craft back to its present, saves its inputs, and prints its report.
+    /// Returns the craft to the latest instant that it has reached if the user has gone back in
+    /// time, saves its inputs, and prints its report.
     fn finish(&self, craft: &mut BuiltCraft) -> Result<ExitCode> {
         let flight = craft.flight().clone();
         let simulation = craft.simulation();

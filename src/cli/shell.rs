@@ -23,7 +23,8 @@ use super::output;
 use super::subject::Subject;
 use super::terminal::{Terminal, clear_interrupt};
 
-/// An entry is compiled again after each of its lines, to see whether it is whole.
+/// The most lines in one entry. There is a limit because the entry is compiled again after each
+/// line, to see whether it is whole.
 const MAX_ENTRY_LINES: usize = 1_000;
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
@@ -50,7 +51,7 @@ impl Arguments {
             .spec(self.craft.as_deref().unwrap_or(Path::new("")))
     }
 
-    /// Tells the guard of the command's inputs.
+    /// Declares the command's inputs to the guard that keeps outputs from overwriting them.
     pub fn declare_files(&self) -> Result<()> {
         declare_inputs(&self.spec())
     }
@@ -249,7 +250,8 @@ impl Shell {
         match outcome {
             Err(_) if was_interrupted => texts.push(format!("paused at {}", time_of(simulation))),
             Err(error) => return Err(error),
-            // Whether a run has got to its end shows in the prompt and in any halt.
+            // Functions such as `run_for` return whether they got to their end. That `true` or
+            // `false` is not printed, since the prompt shows the time and a halt prints its reason.
             Ok(value) if has_moved && value.is_bool() => {}
             Ok(value) => texts.extend(display(simulation, value)?),
         }

@@ -13,7 +13,7 @@ use super::output;
 /// The exit status of a process that a second Ctrl-C has ended: 128 plus the number of SIGINT.
 const INTERRUPTED_STATUS: i32 = 130;
 
-/// The user has pressed Ctrl-C, and nothing has answered that yet.
+/// The user has pressed Ctrl-C, and the program has not yet acted on it.
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Reads how many bytes the process has allocated. Only the program's allocator knows.
@@ -35,13 +35,13 @@ fn catch_interrupts() {
             std::process::exit(INTERRUPTED_STATUS);
         }
     });
-    // The other errors say only that the handler is there already.
+    // Any other error means that an earlier call has already set the handler, which is fine.
     if let Err(ctrlc::Error::System(cause)) = outcome {
         tracing::warn!("Ctrl-C will end the run without a report: {cause}");
     }
 }
 
-/// Forgets a Ctrl-C that has been answered. Returns whether there was one.
+/// Forgets a Ctrl-C that has been acted on. Returns whether there was one.
 pub fn clear_interrupt() -> bool {
     INTERRUPTED.swap(false, Ordering::Relaxed)
 }

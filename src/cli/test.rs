@@ -39,7 +39,8 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Tells the guard of the command's output, and sets aside what an earlier run has left there.
+    /// Declares the command's output to the guard that keeps outputs from overwriting inputs, and
+    /// sets aside what an earlier run has left there.
     pub fn declare_files(&self) -> Result<()> {
         guard::claim_all(&self.junit)?;
         match &self.junit {

@@ -63,7 +63,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Tells the guard of the command's inputs.
+    /// Declares the command's inputs to the guard that keeps outputs from overwriting them.
     pub fn declare_files(&self) -> Result<()> {
         declare_inputs(&self.subject.spec(&self.craft))
     }

@@ -110,8 +110,8 @@ impl Arguments {
         })
     }
 
-    /// Tells the guard of the command's files, and sets aside what an earlier run has left under
-    /// their names.
+    /// Declares the command's files to the guard that keeps outputs from overwriting inputs, and
+    /// sets aside any results that an earlier run has left under the outputs' names.
     pub fn declare_files(&self) -> Result<()> {
         let mut errors = Vec::new();
         errors.extend(declare_inputs(&self.spec()).err());
@@ -123,7 +123,8 @@ impl Arguments {
         if let Some(periodic) = self.periodic_checkpoint() {
             errors.extend(claim_checkpoint(&periodic.file).err());
         }
-        // Even a command that is refused must leave no earlier uplink.
+        // An earlier uplink is set aside before any error is returned, so that it cannot be
+        // mistaken for the result of this command.
         if let Some(file) = &self.uplink {
             errors.extend(earlier::supersede_uplink(file).err());
         }

@@ -49,8 +49,8 @@ pub struct SharedCheckpoints {
 }
 
 impl SharedCheckpoints {
-    /// Returns `None` the first time that a flight is asked for. No other run may share that
-    /// flight, and checkpoints would then be wasted.
+    /// Returns `None` the first time that a flight is asked for. Perhaps no other run will have the
+    /// same flight, so checkpoints are made only once a second run asks for it.
     fn look_up(&self, common_inputs: &Inputs) -> Option<LazyCheckpoints> {
         let mut flights = self.flights.lock();
         let position = flights

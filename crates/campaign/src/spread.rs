@@ -231,6 +231,7 @@ mod tests {
             .collect()
     }
 
+    /// The tolerance is about three standard errors of the mean of 20,000 draws.
     #[track_caller]
     fn assert_near(found: f64, expected: f64) {
         assert!((found - expected).abs() < 0.04, "{found} is not {expected}");
@@ -260,14 +261,16 @@ mod tests {
     #[test]
     fn uniform_reals_fill_their_range_evenly() {
         let values = sample(&Spread::Uniform(ValueKind::Real, -1.0, 5.0));
-        assert_mean_and_deviation(&values, 2.0, 3_f64.sqrt());
+        // A uniform distribution's deviation is its width over the square root of 12.
+        assert_mean_and_deviation(&values, 2.0, 6.0 / 12_f64.sqrt());
         assert_range(&values, -1.0, 5.0);
     }
 
     #[test]
     fn uniform_integers_include_both_bounds() {
         let values = sample(&Spread::Uniform(ValueKind::Integer, 1.0, 6.0));
-        assert_mean_and_deviation(&values, 3.5, 1.708);
+        // This is a die, whose variance is (6² - 1) / 12.
+        assert_mean_and_deviation(&values, 3.5, (35.0_f64 / 12.0).sqrt());
         assert_range(&values, 1.0, 6.0);
     }
 
@@ -275,7 +278,7 @@ mod tests {
     fn a_log_uniform_distribution_has_uniform_logarithms() {
         let values = sample(&Spread::LogUniform(ValueKind::Real, 1.0, 1e6));
         let logarithms: Vec<f64> = values.into_iter().map(f64::log10).collect();
-        assert_mean_and_deviation(&logarithms, 3.0, 3_f64.sqrt());
+        assert_mean_and_deviation(&logarithms, 3.0, 6.0 / 12_f64.sqrt());
         assert_range(&logarithms, 0.0, 6.0);
     }
 }

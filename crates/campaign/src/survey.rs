@@ -20,8 +20,8 @@ use crate::quiet_console::QuietConsole;
 use crate::record::FORMAT_VERSION;
 use crate::spread::Spread;
 
-/// The most further values of one parameter with which the craft is built, and the most further
-/// variants that are kept.
+/// Besides the craft of the first run, variants are built with other values of each parameter. This
+/// limits both the values that are tried for one parameter, and the variants that are kept.
 const MAX_VARIANTS: usize = 16;
 
 /// The most values that are tried for each part of a fault: its target, time and duration.
@@ -151,7 +151,10 @@ impl Variants {
             ..Inputs::default()
         };
         let build = |inputs: &Inputs| {
-            let console = QuietConsole::new(&options.environment.console, None, 1);
+            let time_limit = None;
+            let concurrent_flights = 1;
+            let console =
+                QuietConsole::new(&options.environment.console, time_limit, concurrent_flights);
             let spec = definition.flight_spec(inputs, options);
             let environment = options.environment.with_console(console.clone());
             let craft = prepare(&spec, environment, flatsat_debug::register)?;

@@ -44,7 +44,8 @@ impl Source {
         let machine = &simulation.craft.machine;
         let handle = machine.handle(path)?;
         let variable = machine.variable(handle);
-        // A counter drifts between its element's events, and registers are seen only at those.
+        // A watch sees changes only at an element's events. A drifting counter and a processor's
+        // registers also change between events, so they are sampled.
         let is_register =
             machine.elements()[handle.element()].is_processor() && variable.name != "idle";
         let mut sample_period = None;
@@ -78,7 +79,7 @@ impl Source {
 struct Chart {
     /// It is shared with the monitor that feeds it.
     plot: Arc<Mutex<Plot>>,
-    /// How much of the latest flight the chart shows.
+    /// How far back from the craft's instant the chart reaches.
     window: Nanos,
     /// `None` while the chart is suspended.
     monitor: Option<SubscriptionId>,
@@ -168,7 +169,8 @@ impl Chart {
         let window_end = simulation.since_zero(now);
         let window_start = window_end - self.window as i64;
 
-        // The points that have left the window are dropped, as they would make the rest coarser.
+        // The points that have left the window are dropped. A plot is thinned when it is full, so
+        // keeping them would cost detail in the rest.
         let mut plot = self.plot.lock();
         *plot = plot.part(window_start, i64::MAX);
         self.complete_from = self.complete_from.max(now.saturating_sub(self.window));
@@ -217,7 +219,7 @@ impl Charts {
             last_read: Instant::now(),
         });
         if chart.window != window {
-            // The period of its samples follows from the window.
+            // The period of the samples depends on the window, so the monitor must be started anew.
             chart.window = window;
             chart.suspend(&mut simulation.craft);
         }
@@ -232,7 +234,8 @@ impl Charts {
         Ok(())
     }
 
-    /// Stops feeding the charts. It is called before anything but a leg moves or changes the craft.
+    /// Stops feeding the charts. It is called before a call from the page moves or changes the
+    /// craft. Ordinary flight does not need it.
     pub fn suspend(&mut self, craft: &mut Craft) {
         for chart in self.by_path.values_mut() {
             chart.suspend(craft);

@@ -32,8 +32,9 @@ use self::server::{Request, Server};
 use self::status::StatusSchedule;
 pub use self::transcript::Transcript;
 
-/// When the host has no time to spare, the craft runs this many times as long as a reading call
-/// took before the next is answered. So open pages take about 4 % of its speed.
+/// When the host has no time to spare, reading calls are rationed: after one that took 1 ms, the
+/// craft runs for 24 ms before the next is answered. So open pages cost about 4 % of the craft's
+/// speed.
 const FLIGHT_TIME_PER_READ: u32 = 24;
 
 /// History gets a snapshot after this much host time, so that going back is quick on a slow craft.
@@ -99,7 +100,8 @@ impl WebConsole {
         &self.server.url
     }
 
-    /// A change is never kept waiting, and nor is any call that came before one.
+    /// Only reading calls are rationed. A call that changes the craft is answered at once, and so
+    /// are the calls ahead of it in the queue.
     fn may_answer_now(&self, pace: &Pace) -> bool {
         let is_a_change = |request: &Request| request.call.effect != Effect::Reads;
         !pace.is_saturated
@@ -124,7 +126,8 @@ impl Context<'_> {
         self.console.charts.suspend(&mut self.simulation.craft);
         let transcript = self.console.transcript.clone();
         if request.call.effect == Effect::Interrupts {
-            // Whatever this call was to cut short has ended by now.
+            // This call asked for an interrupt when it was queued. The change that was under way
+            // then has ended by now, so the request is withdrawn.
             transcript.withdraw_interrupt();
         }
         let answer = transcript.interruptibly(|| (request.call.answer)(self, &request.arguments));

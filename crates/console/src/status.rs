@@ -13,7 +13,8 @@ use crate::calls::Context;
 /// The host time between two statuses of a running craft.
 const INTERVAL: Duration = Duration::from_millis(250);
 
-/// The same when the host has no time to spare, as drawing a page there slows the craft.
+/// The host time between two statuses when the host has no time to spare. It is longer because a
+/// browser that redraws on the same host slows the craft.
 const INTERVAL_WHEN_SATURATED: Duration = Duration::from_millis(500);
 
 /// The parts of the status, other than the craft's instant, whose change makes it worth sending.

@@ -9,7 +9,7 @@ use flatsat_kernel::Policy;
 use parking_lot::Mutex;
 use serde::Serialize;
 
-/// Only the latest so many lines are kept, and as many notices.
+/// The most lines that are kept, and the most notices. The oldest go first.
 const MAX_KEPT: usize = 1_000;
 
 /// A longer line is cut.
@@ -49,7 +49,8 @@ pub struct Transcript {
     notices: Mutex<VecDeque<Notice>>,
     /// How many calls to pause or quit are waiting to be answered.
     interrupts: AtomicUsize,
-    /// Those calls cut short only a change that the user has begun, and never a reading call.
+    /// Whether a call that changes the craft is under way. Pausing or quitting cuts short only such
+    /// a call, and never one that reads.
     is_interruptible: AtomicBool,
 }
 
@@ -120,7 +121,7 @@ impl Transcript {
 
     fn keep_notice(&self, notice: &Notice) {
         let mut notices = self.notices.lock();
-        // A halt is reported again each time that its instant is flown again.
+        // After going back in time, the craft meets the same halt again. It is kept only once.
         if notice.policy != Policy::Warn && notices.contains(notice) {
             return;
         }

@@ -19,7 +19,8 @@ pub const MAX_HELLO_BYTES: usize = 256 << 10;
 /// How long a listener or a controller may leave a message unread.
 pub const SEND_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// A goodbye gets only this long, so that a peer that does not read cannot delay its own dropping.
+/// How long the hub tries to send a goodbye. It is short, so that a peer that has stopped reading
+/// is still dropped promptly.
 const BYE_TIMEOUT: Duration = Duration::from_millis(50);
 
 /// Why a connection can no longer be used. It is shown as words that follow the peer's name.

@@ -28,7 +28,8 @@ const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
 
 const MAX_NAME_BYTES: usize = 200;
 
-/// A dropped ZeroMQ socket connects again by itself without end, so only so many drops are shown.
+/// The most warnings about dropped peers. There is a limit because a ZeroMQ socket that is dropped
+/// keeps connecting again by itself.
 const MAX_WARNINGS: usize = 20;
 
 /// How long the hub waits before it tries again to take a connection.
@@ -56,7 +57,8 @@ pub struct Hub {
     pub address: SocketAddr,
     pub listeners: Listeners,
     pub controllers: Option<Controllers>,
-    /// The nodes by their names. A node that is in lock step leaves `None`, which keeps its name.
+    /// The nodes by their names. A node that has been taken into lock step has `None` here, so that
+    /// no other can join under its name.
     nodes: Mutex<BTreeMap<String, Option<WaitingNode>>>,
     node_has_come: Condvar,
     /// How many peers have connected and not yet said hello.
@@ -163,7 +165,7 @@ impl Hub {
     }
 
     fn warn_of_drop(&self, peer: SocketAddr, cause: &PeerError) {
-        // Any peer is free to leave.
+        // A peer that closes its own connection has done nothing wrong.
         if matches!(cause, PeerError::Closed) {
             return;
         }
@@ -207,7 +209,8 @@ impl Hub {
         self.node_has_come
             .wait_while_for(&mut nodes, |nodes| !nodes.contains_key(name), timeout);
         let node = nodes.remove(name).flatten()?;
-        // It has left, or has spoken before its welcome.
+        // A waiting node must be silent. If there is anything to read, it has left or has broken
+        // the protocol.
         if node.connection.is_readable() {
             return None;
         }

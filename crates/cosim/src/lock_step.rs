@@ -63,8 +63,9 @@ impl LockStep {
         Ok(next_tick(&simulation.craft.machine))
     }
 
-    /// Every tick is sent before any tock is waited for, so that the programs work side by side.
-    /// Every tock is taken even if another node has failed, as no tick may be sent a second time.
+    /// Sends each due node its tick, and takes its answer, the tock. Every tick is sent before any
+    /// tock is waited for, so that the programs work side by side. Every tock is taken even if
+    /// another node has failed, as no tick may be sent a second time.
     fn exchange_with_programs(
         &mut self,
         simulation: &mut Simulation,

@@ -9,7 +9,8 @@ use flatsat_kernel::{Value, ValueType};
 
 use crate::protocol::{Column, StartLog};
 
-/// The memory of all logs together. It leaves scripts most of their heap.
+/// The most memory that all logs together may take. It counts against the scripts' limit on the
+/// heap, and is well below that.
 const MAX_BYTES: usize = 64 << 20;
 
 const MAX_LOGS: usize = 1_024;
@@ -32,7 +33,7 @@ fn empty_column(craft: &Craft, path: &str) -> Result<Column> {
     if matches!(variable.value_type, ValueType::Text | ValueType::Choice(_)) {
         refuse!("`{path}` is text, and only numbers can be logged");
     }
-    // The protocol gives a single number a length of 0.
+    // In the protocol, a length of 0 means a single number, and any other length an array.
     let length = match handle.index() {
         Some(_) => 0,
         None => variable.length.unwrap_or(0),

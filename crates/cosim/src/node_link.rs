@@ -18,8 +18,9 @@ const MAX_VALUES: usize = 65_536;
 /// Only this many characters of a node's reason for leaving are shown.
 const MAX_REASON_CHARACTERS: usize = 500;
 
-/// A tock that has come already is not late, however long another node has taken. So each node gets
-/// at least this long from when its tock is first looked for.
+/// Tocks are read one node after another, so a slow node can use up the next one's deadline
+/// although that one has answered in time. Each node therefore gets at least this long from when
+/// the hub turns to it.
 const LEAST_WAIT: Duration = Duration::from_millis(100);
 
 /// A node's answer to a tick.

@@ -64,8 +64,8 @@ impl Cosimulation {
         let instant_before = simulation.now();
         let outcome = self.carry_out(request, simulation, session);
         if simulation.now() != instant_before {
-            // The sample of the instant at which a run ends must come before any poke there.
-            // If it cannot be taken, the next run says why.
+            // A sample that is due just as a run ends is taken now, before a later request can poke
+            // the craft at that instant. If sampling fails, the next run reports the error.
             let _ = self.logs.lock().sample(simulation);
         }
 
@@ -98,7 +98,8 @@ impl Cosimulation {
         let mut answer = Answer::default();
         match &request.action {
             Some(Action::Evaluate(source)) => {
-                let value = session.evaluate(simulation, source, 1)?;
+                let first_line = 1;
+                let value = session.evaluate(simulation, source, first_line)?;
                 answer.value = value_as_json(simulation, value)?;
             }
             Some(Action::Call(call)) => {

@@ -109,6 +109,7 @@ pub fn tick(node: &Node, now: Nanos, is_wanted: impl Fn(PortId) -> bool) -> Tick
         if is_wanted(id)
             && let Some(message) = &node.state.values_at_last_tick[id]
         {
+            // The protocol gives times only to changes, and leaves those of held values at 0.
             held.push(value_of_message(port, 0, message));
         }
     }

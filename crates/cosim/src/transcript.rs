@@ -14,12 +14,13 @@ pub(crate) struct Lines {
     pub printed: Vec<String>,
     /// Warnings, and the reasons for halts.
     pub notices: Vec<String>,
-    /// The memory that all the lines would take, with those that were left out.
+    /// The memory that the lines would take if none had been left out.
     bytes: usize,
 }
 
 impl Lines {
-    /// Counts a line, and returns whether it fits. The first that does not leaves a notice.
+    /// Counts a line, and returns whether it fits. For the first line that does not fit, it adds a
+    /// notice that lines were left out.
     fn make_room_for(&mut self, line: &str) -> bool {
         let had_room = self.bytes <= MAX_BYTES;
         self.bytes = self.bytes.saturating_add(line.len() + size_of::<String>());

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use crate::connection::{MAX_HELLO_BYTES, PeerError};
 
-// The flags in a frame's first byte. A message has neither set, unless it is long.
+// The flags in a frame's first byte. A short message has no flag set.
 const MESSAGE_FLAGS: u8 = 0;
 /// The frame's length takes eight bytes, and not one.
 const LONG_FLAG: u8 = 2;
@@ -62,7 +62,8 @@ impl Socket {
     /// Returns whether the peer's greeting is one that we can answer.
     fn read_greeting(&mut self, deadline: Instant) -> Result<bool, PeerError> {
         let mut greeting = [0; GREETING_LENGTH];
-        // A peer of another protocol may never send 64 bytes, so its first one is judged alone.
+        // A peer of another protocol may never send 64 bytes, so its first byte is checked before
+        // the rest is waited for.
         self.read_exact(&mut greeting[..1], deadline)?;
         if greeting[0] != GREETING[0] {
             return Ok(false);
@@ -129,7 +130,8 @@ impl Socket {
         Ok(bytes)
     }
 
-    /// The standard library's time-out starts again with each byte, so a slow peer could evade it.
+    /// Fills `buffer` by the deadline. The standard library's `read_exact` will not do, as its
+    /// time-out starts again with each byte, and a slow peer could go on for ever.
     fn read_exact(&mut self, mut buffer: &mut [u8], deadline: Instant) -> Result<(), PeerError> {
         while !buffer.is_empty() {
             if self.stream.buffer().is_empty() {

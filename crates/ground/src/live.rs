@@ -29,8 +29,8 @@ pub enum Presence {
 
 /// A user interface, such as the web console, that may read and change the craft between its legs.
 pub trait Frontend {
-    /// Answers its users' requests, after waiting at most `timeout` for the first.
-    /// It breaks if a user has asked to quit.
+    /// Answers its users' requests, after waiting at most `timeout` for the first. Returns `Break`
+    /// if a user has asked to quit.
     fn answer_requests(
         &mut self,
         simulation: &mut Simulation,
@@ -157,8 +157,9 @@ impl Live<'_> {
         Ok(Continue(()))
     }
 
-    /// Stops the flight for an error, and returns that as a reason. The error itself is returned
-    /// if there is neither a user to look into it nor a report to put it in.
+    /// Stops the flight because of an error, and returns the error's text as the reason for the
+    /// pause. If there is neither a user to look into it nor a report to put it in, it returns
+    /// `Err` instead, which ends the run.
     fn stop_on_error(&mut self, error: Error) -> Result<String> {
         let belongs_in_report = error.is_finding() && self.simulation.has_flight();
         if self.is_unattended() && !belongs_in_report {

@@ -56,7 +56,7 @@ pub struct Pace {
     pub is_paused: bool,
     /// Why the craft has paused, if the operator did not pause it.
     pub pause_reason: Option<String>,
-    /// The last leg was as long as one can be, so the host has no time to spare.
+    /// The craft is at least a whole leg behind the wall clock, so the host has no time to spare.
     pub is_saturated: bool,
     /// The seconds of flight that a second of host work has lately given.
     pub speed: f64,
@@ -170,7 +170,8 @@ impl Pace {
         };
         self.longest_leg = longest_leg.clamp(SHORTEST_LEG, MAX_TIME);
 
-        // A moving average of the host time that a second of flight costs.
+        // The cost is the host time for a second of flight, which is the inverse of the speed. It
+        // is a moving average, in which the latest leg has a weight of one tenth.
         let leg_cost = work.as_secs_f64() / seconds(self.leg_length);
         let average_cost = 0.9 / self.speed + 0.1 * leg_cost;
         self.speed = 1.0 / average_cost;

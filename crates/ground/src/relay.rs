@@ -68,7 +68,8 @@ impl Relay {
             UplinkReply::Accepted(command) => return Ok(format!("{sender} sent {command}")),
             UplinkReply::Refused(refusal) => refusal,
         };
-        // The refusal is a finding if the packet is no command of this craft at all.
+        // `is_finding` marks a packet that is not a command of this craft at all, as opposed to a
+        // command that cannot be taken now. A TCP peer that sends such a packet is dropped.
         if refusal.is_finding() && self.links.drop_peer(sender) {
             Ok(format!("{sender} is dropped: {refusal}"))
         } else {

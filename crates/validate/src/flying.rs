@@ -1,4 +1,5 @@
-//! Flies a prepared flight to its end, and writes the files that it is to leave behind.
+//! Flies a prepared flight to its end, and writes the files that it is to leave behind. The flight
+//! is run in *legs*: stretches between which it can be saved or stopped.
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -152,7 +153,7 @@ impl ValidationSupervisor<'_> {
         self.simulation.since_zero(self.simulation.now())
     }
 
-    /// How the flight has been cut short in a leg, if it has.
+    /// The outcome of the flight if this leg has cut it short, or `None` if it can go on.
     fn early_end(&self, leg: Result<Leg>) -> Result<Option<FlightOutcome>> {
         match leg {
             Ok(_) if self.simulation.console.is_interrupted() => {
@@ -192,8 +193,8 @@ impl Supervisor for ValidationSupervisor<'_> {
 
     fn review_leg(&mut self, leg: Result<Leg>) -> Result<ControlFlow<()>> {
         let early_end = self.early_end(leg)?;
-        // An interrupted flight is saved before it is marked so, and thus resumes as if it had not
-        // been interrupted.
+        // After Ctrl-C, the checkpoint is saved before the flight is marked as interrupted. So the
+        // saved flight resumes as if nothing had happened.
         let is_checkpoint_due = match &early_end {
             Some(outcome) => *outcome == FlightOutcome::Interrupted,
             None => self.now() == self.next_checkpoint,

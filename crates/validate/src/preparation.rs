@@ -66,7 +66,8 @@ impl BuiltCraft {
         }
     }
 
-    /// The place of the simulation's flight. A script can fill it by restoring a checkpoint.
+    /// The handle on the simulation's flight. If it is empty, a script can still give it a flight
+    /// by restoring a checkpoint.
     pub fn flight(&self) -> &FlightHandle {
         match self {
             Self::WithFlight(validation) => &validation.flight,

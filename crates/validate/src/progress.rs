@@ -76,9 +76,12 @@ pub fn commands(
             flight.is_settled(id) && time.is_some_and(|time| time <= now)
         };
         let next = all.iter().take_while(|entry| is_done(entry)).count();
-        // The page turns by half its length, so that the list does not move with every command.
+        // The page moves on by half its length at a time, so that the list does not shift with
+        // every command. A quarter of it is kept for commands that are done.
         let half_page = (count / 2).max(1);
-        let from = from.unwrap_or((next - next % half_page).saturating_sub(count / 4));
+        let next_rounded_down = next - next % half_page;
+        let done_commands_shown = count / 4;
+        let from = from.unwrap_or(next_rounded_down.saturating_sub(done_commands_shown));
 
         let mut commands = Vec::new();
         for (_, command) in all.iter().skip(from).take(count) {
@@ -110,7 +113,8 @@ fn entry_as_of(flight: &Flight, command: &TrackedCommand, now: Time) -> CommandE
     entry
 }
 
-/// The last `count` violations that have begun. The rules of the end are not applied.
+/// The last `count` violations that have begun. Rules about the state in which the flight ends
+/// (`end_state`) are not checked here.
 pub fn violations(
     simulation: &Simulation,
     handle: &FlightHandle,

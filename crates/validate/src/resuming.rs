@@ -62,7 +62,8 @@ pub fn resume(simulation: &mut Simulation, handle: &FlightHandle, file: &Path) -
     let fingerprint = with_flight(handle, |flight| flight.chain.fingerprint.clone())?;
     let name = file.display();
 
-    // The first release marked no checkpoints. Those of its flights that are over are saved states.
+    // Checkpoints from Flatsat's first release do not say what they are for. One of those counts as
+    // a saved state if its flight is over, and as a run to resume if not.
     let is_for_resuming = |flight: &Flight| flight.is_for_resuming.unwrap_or(!flight.is_over());
     let Some(mut saved_flight) = saved_flight.filter(is_for_resuming) else {
         refuse!(

@@ -68,7 +68,7 @@ impl MissionSetup {
         self.rule_set.additions() + self.effects.len() + self.code.count()
     }
 
-    /// Refuses each rule that `script` states, or imports apart from its craft.
+    /// Refuses each rule that `script` states itself, or imports from a file other than its craft.
     pub fn refuse_rules_of(&self, script: &Path) -> Result<()> {
         let mut errors = Vec::new();
         for (rule, import) in self.rule_set.rules.iter().zip(&self.rule_imports) {

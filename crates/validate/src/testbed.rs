@@ -1,4 +1,4 @@
-//! A *testbed* is a simulation that has the script functions of validation, and a place for a
+//! A *testbed* is a simulation that has the script functions of validation, and a handle for a
 //! flight. Any script can be run on one, whether or not a sequence is to be flown.
 
 use std::path::Path;
@@ -17,7 +17,8 @@ use crate::{downlink, mission, rules};
 /// A function that registers further script functions, such as those of the debugger.
 pub type Extension = fn(&mut Engine);
 
-/// The place in which a simulation's flight is kept, if it has one. Clones refer to the same place.
+/// A shared handle on a simulation's flight. It is empty while there is no flight. Clones refer to
+/// the same flight.
 pub type FlightHandle = DriverHandle<Flight>;
 
 /// A simulation that has the script functions of validation, and can restore a flight from a
@@ -49,10 +50,12 @@ impl Testbed {
         }
     }
 
-    /// Refuses each rule that `script` has stated, or has imported apart from its craft.
+    /// Refuses each rule that `script` has stated itself, or has imported from a file other than
+    /// its craft.
     ///
-    /// This is for a script that has been run with no flight, where nothing checks those rules. The
-    /// craft's own rules are no claim of the script's, and are allowed.
+    /// This is for a script that has been run with no flight, where nothing checks those rules.
+    /// Rules that come with the craft are allowed, as the script's author has not asked for them to
+    /// be checked.
     pub fn refuse_rules_of(&self, script: &Path) -> Result<()> {
         self.setup.lock().refuse_rules_of(script)
     }

@@ -100,7 +100,7 @@ pub fn environment_of_many_flights(environment: &Environment) -> Environment {
     }
 }
 
-/// The path need not exist.
+/// Makes a path absolute, whether or not it exists.
 fn absolute(path: &Path) -> Result<PathBuf> {
     let absolute = path.canonicalize().or_else(|_| std::path::absolute(path));
     absolute.map_err(|cause| Error::new(format!("{}: {cause}", path.display())))
@@ -125,7 +125,8 @@ impl Arguments {
         Path::new(file_name).with_extension("results")
     }
 
-    /// The options that make the campaign what it is, which every command about it must repeat.
+    /// The options that change what the campaign flies, `--set` and `--seed`. A command that
+    /// replays a run or flies a shard must repeat them.
     fn defining_options(&self) -> Vec<String> {
         let mut words = Vec::new();
         for (name, value) in &self.parameters {

@@ -57,7 +57,8 @@ impl Arguments {
         }
 
         let mut spec = campaign.flight_spec(&flown.record.inputs);
-        // The printed commands give all of a campaign's scripts with `--rules`.
+        // The shell commands that are printed with the report pass the campaign's monitor scripts
+        // with `--rules` too, so the two lists are joined.
         spec.rules.append(&mut spec.monitors);
         if let Some(report) = &mut flown.report {
             add_shell_commands(&mut report.violations, &spec);

@@ -6,7 +6,7 @@ use flatsat_campaign::{Campaign, MAX_RUNS, SlurmJob, Store};
 
 use super::{Arguments, absolute, progress_bar};
 
-/// This is below Slurm's usual limit on the size of an array.
+/// The tasks in an array unless `--tasks` says otherwise. It is below Slurm's usual limit.
 const DEFAULT_TASKS: u64 = 32;
 
 #[derive(clap::Args)]

@@ -276,7 +276,12 @@ fn has_same_support_files(left: &FlightSpec, right: &FlightSpec) -> bool {
 
 /// Runs a flight's scripts, only to see which files they read.
 fn files_read_by_scripts(flight: &FlightSpec, options: &Options) -> Vec<PathBuf> {
-    let console = QuietConsole::new(&options.environment.console, Some(options.time_limit), 1);
+    let concurrent_flights = 1;
+    let console = QuietConsole::new(
+        &options.environment.console,
+        Some(options.time_limit),
+        concurrent_flights,
+    );
     let settings = flight.simulation_settings(options.environment.with_console(console));
     let mut simulation = flatsat_debug::testbed(settings).simulation;
     for script in std::iter::once(&flight.craft).chain(flight.extra_scripts()) {

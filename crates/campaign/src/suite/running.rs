@@ -104,7 +104,8 @@ fn fly_sequence(
 ) -> Result<Outcome> {
     let prepared = prepare(&test.flight, environment.clone(), flatsat_debug::register);
     if prepared.is_err() && test.expectation.expected_verdict() == ExpectedVerdict::Error {
-        // The refusal must be the sequence's, and not that of a faulty craft or script.
+        // The test expects its sequence to be refused. To be sure that the sequence is the cause,
+        // and not a faulty craft or script, the flight is prepared again without it.
         let without_sequence = FlightSpec {
             sequences: Vec::new(),
             duration: Some(SECOND),

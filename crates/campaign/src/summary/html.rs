@@ -92,10 +92,12 @@ fn histogram_svg(distribution: &Distribution) -> String {
     for (bin, count) in distribution.histogram.iter().enumerate() {
         // Rounding up keeps a single run visible.
         let height = (BAR_HEIGHT * count).div_ceil(tallest);
+        // A bar is 7 pixels wide, which leaves a gap of 1 before the next.
         bars += &format!("M{} {BAR_HEIGHT}h7v-{height}h-7z", BAR_PITCH * bin);
     }
     let min = to_significant_digits(distribution.min, VALUE_DIGITS);
     let max = to_significant_digits(distribution.max, VALUE_DIGITS);
+    // The picture is 24 bars wide, and as high as the tallest bar on a base line of 1 pixel.
     format!(
         "<svg role=\"img\" aria-label=\"Histogram from {min} to {max}\" width=\"192\" \
          height=\"25\"><path fill=\"var(--accent)\" d=\"M0 24h191v1h-191z{bars}\"/></svg>"

@@ -196,7 +196,8 @@ fn most_suspicious_side(
     mut observations: Vec<Observation>,
 ) -> Option<Suspect> {
     observations.sort_by(|left, right| left.value.total_cmp(&right.value));
-    // Two values are no range, and each has been tried as a level.
+    // With only two distinct values there is no range to look for, and each value has already been
+    // tried as a suspect by itself.
     let distinct_values = observations
         .chunk_by(|left, right| left.value == right.value)
         .count();

@@ -21,7 +21,7 @@ impl Context<'_> {
         Ok(broken.total + self.notices_so_far().len())
     }
 
-    /// If the craft has gone back, the notices of its future are left out.
+    /// The notices up to the craft's instant. If it has gone back in time, later ones are left out.
     fn notices_so_far(&self) -> Vec<Notice> {
         let now = self.simulation.since_zero(self.simulation.now());
         self.console.transcript.notices_up_to(now)

@@ -25,7 +25,8 @@ impl Arguments {
         }
     }
 
-    /// Text, for which a number will do, as it does for an address.
+    /// A text argument. A JSON number is taken as its digits, so that an address can be either a
+    /// number or a symbol.
     pub fn optional_text(&self, name: &str) -> Result<Option<String>> {
         match self.by_name.get(name) {
             Some(Json::Number(number)) => Ok(Some(number.to_string())),
@@ -53,7 +54,7 @@ impl Arguments {
         self.get(name).or_else(|_| parse_time(&self.text(name)?))
     }
 
-    /// The argument `window`: how much of the latest flight the call is to cover.
+    /// The argument `window`: how far back from the craft's instant the call is to look.
     pub fn window(&self, default: Nanos, max: Nanos) -> Result<Nanos> {
         if !self.by_name.contains_key("window") {
             return Ok(default);

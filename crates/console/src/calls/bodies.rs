@@ -82,7 +82,8 @@ fn link_frames(machine: &Machine, body: &str, links: &[Link]) -> Vec<DAffine3> {
             frames.push(DAffine3::IDENTITY);
             continue;
         };
-        // It is in radians, or in metres for a prismatic joint. A fixed joint has no such variable.
+        // The variable `angle` is in radians, or in metres for a prismatic joint. A fixed joint has
+        // no such variable.
         let variable = format!("{}.angle", joint_path(&joint.name));
         let position = peek(machine, body, &variable).map_or(0.0, |value| value.real());
         let motion = match joint.kind {
@@ -137,8 +138,8 @@ fn equivalent_box(link: &Link) -> Shape {
     }
 }
 
-/// The body's mounts to whose port `thrust` something is spliced. A thruster pushes along its
-/// mount's z axis.
+/// The body's thrusters: the mounts that have something spliced to their port `thrust`. A thruster
+/// pushes along its mount's z axis.
 fn thrusters(
     machine: &Machine,
     body: ElementId,

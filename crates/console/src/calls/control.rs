@@ -22,7 +22,8 @@ const STRIDES: [(&str, Stride); 4] = [
 ];
 
 impl Context<'_> {
-    /// Calls a script function. Its error names no file or line, as the call has none.
+    /// Calls a script function. Any error is given without a file or line, since the call comes
+    /// from the page and not from a script.
     fn call_script(&mut self, function: &str, arguments: Vec<Dynamic>) -> Result<Json> {
         let outcome = self.simulation.call_function(function, arguments);
         to_json(&outcome.map_err(Error::unplaced)?)
@@ -177,14 +178,16 @@ pub fn evaluate(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     } = context;
     let entry = arguments.text("entry")?;
     console.transcript.add(LineKind::Entry, &entry);
-    // The script function `run` would fly flat out to the end, with the page unanswered meanwhile.
+    // The script function `run` would fly to the end at full speed, and the page would get no
+    // answers meanwhile. So `run` does what the page's Run button does.
     if entry.trim() == "run" {
         pace.resume();
         return Ok(json!({ "text": null, "value": null }));
     }
 
     let instant_before = simulation.now();
-    let outcome = console.session.evaluate(simulation, &entry, 1);
+    let first_line = 1;
+    let outcome = console.session.evaluate(simulation, &entry, first_line);
     if simulation.now() != instant_before {
         let mut reason = None;
         if simulation.craft.breakpoint_hit.is_some() {

@@ -16,7 +16,7 @@ use serde_json::{Value as Json, json};
 use super::{Arguments, Context};
 use crate::replayable;
 
-/// The instructions that are listed before the one that is sought.
+/// How many instructions are listed before the one that was asked for.
 const LEADING_INSTRUCTIONS: usize = 4;
 
 const DEFAULT_INSTRUCTIONS: usize = 40;
@@ -56,7 +56,8 @@ pub fn registers(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     let element = &craft.machine.elements()[id];
     let mut registers = Vec::new();
     for variable in element.variables() {
-        // The kernel gives every element its power switch, and a dotted variable for each failure.
+        // These are not registers: the power switch that the kernel gives every element, and the
+        // variables of failure modes, whose names have a dot.
         if variable.name == SWITCHED_ON || variable.name.contains('.') {
             continue;
         }

@@ -59,8 +59,9 @@ impl Access {
         Ok(())
     }
 
-    /// Any name but `localhost` could be one that another site has pointed at this machine. Any
-    /// port will do, so that the console can be reached through a forwarded one.
+    /// Whether a request's `Host` header means this server. The only name allowed is `localhost`,
+    /// since another site could have pointed any other name at this machine. Any port will do, so
+    /// that the console can be reached through a forwarded one.
     fn is_this_server(&self, host: &str) -> bool {
         let Ok(authority) = host.parse::<Authority>() else {
             return false;
@@ -73,7 +74,7 @@ impl Access {
     }
 }
 
-/// A header that is there but is not ASCII is empty, and so matches nothing.
+/// A header's text. One that is not ASCII gives an empty text, which fails every check.
 fn header_text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
     Some(headers.get(name)?.to_str().unwrap_or_default())
 }

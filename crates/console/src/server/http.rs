@@ -72,7 +72,7 @@ pub(super) fn routes(shared: &Arc<Shared>) -> Router {
         .with_state(shared.clone())
 }
 
-/// Stands before every route.
+/// Checks each request before it reaches its route, and adds the security headers to the response.
 async fn check_access(
     State(shared): State<Arc<Shared>>,
     request: axum::extract::Request,
@@ -82,7 +82,7 @@ async fn check_access(
         Ok(()) => {
             shared.note_client();
             let response = route.run(request).await;
-            // A call can take long, and its client has been there all the while.
+            // The client is noted again, so that a long call does not make it seem to have gone.
             shared.note_client();
             response
         }

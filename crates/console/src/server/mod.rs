@@ -77,7 +77,8 @@ impl Shared {
             let cause = format!("the limit is {MAX_CALLS_PER_SECOND} calls in a second");
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, cause));
         }
-        // The interrupt is requested first, as the craft's thread withdraws it on taking the call.
+        // The interrupt must be requested before the call is queued, because the craft's thread
+        // withdraws the request as soon as it takes the call.
         let interrupts = request.call.effect == Effect::Interrupts;
         if interrupts {
             self.transcript.request_interrupt();
@@ -93,7 +94,7 @@ impl Shared {
     }
 }
 
-/// The craft's thread's handle on the server.
+/// The handle through which the craft's thread uses the server.
 pub struct Server {
     /// The page's address, with the token.
     pub url: String,

@@ -23,7 +23,7 @@ pub use self::tolerance::Tolerance;
 /// The most values of one file that wait for their counterparts. Past that, packets are unpaired.
 const MAX_WAITING_VALUES: usize = 1_000_000;
 
-/// A text counts as one more value for each so many bytes.
+/// For that limit, a text counts as one value, and as one more for each 128 bytes of its length.
 const TEXT_BYTES_PER_VALUE: usize = 128;
 
 /// A packet that cannot be decoded has one parameter of this name, whose value is its data.

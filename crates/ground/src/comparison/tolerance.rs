@@ -137,7 +137,8 @@ fn compare_values(first: &Json, second: &Json, bound: Option<Bound>) -> Option<M
         .reduce(Mismatch::combined)
 }
 
-/// With no bound they differ, even where two large integers round to the same float.
+/// Compares two numbers that are known not to be equal. With no bound they are therefore a
+/// mismatch, even if they are large integers that round to the same float.
 fn compare_numbers(first: f64, second: f64, bound: Option<Bound>) -> Option<Mismatch> {
     let size = (first - second).abs();
     let is_within_bound = match bound {

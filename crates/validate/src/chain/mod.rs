@@ -106,7 +106,8 @@ impl PreviousRun {
     }
 
     /// When the new flight starts unless it says otherwise: a whole number of seconds after the
-    /// previous start, and with as long to take in commands as the craft has at its boot.
+    /// previous start, and at least the mission's boot time after the previous flight's end, so
+    /// that the craft has that long to take in commands.
     pub fn default_start(&self, mission: &Mission) -> Date {
         let seconds = (self.flight.now.max(0) as Nanos + mission.boot).div_ceil(SECOND);
         self.flight.start.after((seconds * SECOND).into())
@@ -186,8 +187,9 @@ impl PreviousRun {
         craft
             .events
             .continue_from(pending_events, |action, was_added_in_flight| {
-                // Today's scripts have set the others again, unless the saved craft has replaced
-                // them.
+                // An event that was set while the craft was built need not be carried over, since
+                // building today's craft has set it again. That does not hold if the saved craft is
+                // flown in place of today's.
                 let is_missing = was_added_in_flight || self.flies_saved_craft;
                 is_missing && self.flight.chain.is_craft_file(action.file())
             });
@@ -249,8 +251,8 @@ impl PreviousRun {
         !saved_programs.any(|saved| saved.memory == saved_memory && saved.sha256 == program.sha256)
     }
 
-    /// Commands that are still on board will be executed, and nothing will hold them to their times
-    /// or their effects.
+    /// Notes the previous flight's commands that had not executed when it ended. Those that are on
+    /// board will execute in the new flight, which checks neither their times nor their effects.
     fn note_unflown_commands(&self, flight: &mut Flight) {
         let mut undelivered_count = 0;
         for queue in &self.flight.queues {

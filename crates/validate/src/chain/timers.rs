@@ -65,6 +65,8 @@ impl Handover {
             _ => {}
         }
         self.by_rule.entry(key).or_default().push_back(timer);
+        // The description of a `test` lists its inputs but not its function, so it does not
+        // identify a timer outside its own rule.
         if !description.contains("test([") {
             self.by_description.insert(description, timer);
         }
@@ -89,7 +91,8 @@ impl Handover {
     /// Deals with a timer that the previous flight did not have.
     fn start_new_timer(&mut self, rule: &Rule, timed: Timed, timer: &mut Timer) {
         match timed {
-            // The state holds already, and a late start could hide a violation.
+            // The timed state is true already. A timer that started only now would count too little
+            // and could hide a violation, so it starts when the state's flag last changed.
             Timed::Hold {
                 flag,
                 breaks_rule: true,

@@ -1,7 +1,8 @@
 //! Checks that each sequence which a step has started could start when it did: that its engine was
-//! free, and that the step came in its turn.
+//! free, and that the step was not due before the steps above it.
 //!
-//! Planning cannot tell that where times wait for completions, but the finished flight can.
+//! Where a step waits for an earlier command to complete, its time is not known when the flight is
+//! planned. So this is checked after the flight.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};

@@ -112,9 +112,9 @@ impl Planner<'_> {
                 zero.after(run.start.earliest)
             );
         }
-        // An engine takes its steps in file order. If a command is late behind another command,
-        // the flight shows that. But directives are worked out here, so their order is checked
-        // here.
+        // An engine takes its steps in file order. If a command is timed before the command above
+        // it, it executes late, and the flight reports that. But directives, such as one that
+        // activates a sequence, are never sent to the craft, so their order is checked here.
         let step_above = match step.role {
             Role::Activate | Role::Load => cursor.latest_step,
             Role::Command => cursor.latest_directive,

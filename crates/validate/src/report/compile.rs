@@ -69,7 +69,8 @@ impl Flight {
     }
 
     fn violations(&self) -> Result<Vec<Violation>> {
-        // The rules of the end say nothing of a flight that was cut short.
+        // Rules about the final state (`end_state`) are checked only if the flight reached its end,
+        // and not if it was cut short.
         let end = (self.outcome == FlightOutcome::Flown).then_some(self.now);
         self.raw_violations(end)
             .iter()

@@ -89,7 +89,7 @@ pub enum UncheckedKind {
     Effect,
     /// Code cannot be told from data, so nothing guards it against being overwritten.
     Code,
-    /// A rule was not applied, or was applied without its past.
+    /// A rule was not applied, or was applied without knowing what happened in earlier flights.
     Rule,
     /// Scripts had set events that were not yet due.
     Event,

@@ -35,7 +35,8 @@ enum ViolationSource<'a> {
 }
 
 impl Flight {
-    /// The violations so far, in the order of their starts, without those of the rules of the end.
+    /// The violations so far, in the order of their starts. Rules about the final state
+    /// (`end_state`) are not checked.
     pub(crate) fn raw_violations_so_far(&self) -> Vec<RawViolation<'_>> {
         self.raw_violations(None)
     }
@@ -90,7 +91,8 @@ impl Flight {
                 } else if let Some(due) = command.due {
                     let deadline = due + allowed_delay;
                     let is_late = command.executed.unwrap_or(self.now) > deadline;
-                    // A command that has been given up is never passed, however long its deadline.
+                    // If the flight has stopped waiting for a command that never executed, that is
+                    // a violation even though its deadline has not come.
                     let is_given_up = self.is_settled(id) && command.executed.is_none();
                     if !is_late && !is_given_up {
                         continue;

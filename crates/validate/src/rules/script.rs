@@ -64,7 +64,7 @@ fn warn_at_end(state: Condition) -> Result<RuleLogic> {
     RuleLogic::new(RuleKind::WarnAtEnd, &state, state.clone())
 }
 
-/// Returns the options that are left to read too.
+/// The logic of an activity, and its options, from which the caller reads the remaining ones.
 fn activity(state: Condition, options: Map) -> Result<(RuleLogic, Fields)> {
     let mut options = Fields::new(options, &["ends_by_itself", "blame"])?;
     let ends_by_itself = options.flag("ends_by_itself")?.unwrap_or(true);
@@ -72,7 +72,7 @@ fn activity(state: Condition, options: Map) -> Result<(RuleLogic, Fields)> {
     Ok((logic, options))
 }
 
-/// Returns the options that are left to read too.
+/// The logic of a limit, and its options, from which the caller reads the remaining ones.
 fn limit(craft: &Craft, path: &str, options: Map) -> Result<(RuleLogic, Fields)> {
     let mut options = Fields::new(options, &[&COMMON_OPTIONS[..], &["min", "max"]].concat())?;
     let min = options.read("min", read_number)?;

@@ -207,8 +207,8 @@ pub fn apply(simulation: &mut Simulation, values: &StartingValues) -> Result<()>
     Error::gather(errors)
 }
 
-/// A variable that only shows something else is left alone, so that reading it back tells whether
-/// that other thing has been set.
+/// A variable that is read-only, or is a copy of another, is not written. Reading it back later
+/// then tells whether its source has been given the right value.
 fn set_variable(machine: &mut Machine, handle: Handle, value: &Value) -> Result<()> {
     if machine.variable(handle).is_writable() && machine.copied_source(handle).is_none() {
         machine.poke(handle, value.clone())?;

@@ -51,7 +51,8 @@ pub fn check_scripted_elements(
 
 fn needs_trial(craft: &Craft, assignment: &Assignment) -> bool {
     let variable = craft.machine.variable(assignment.handle);
-    // The craft answers for a value if it has said what goes with that value.
+    // No trial is needed if the craft's script has declared which other values this one implies, or
+    // that another value implies this one.
     let is_vouched_for = assignment.implied_by.is_some() || variable.starting.implication.is_some();
     craft.is_scripted(assignment.handle.element()) && !variable.is_health() && !is_vouched_for
 }
@@ -167,7 +168,8 @@ impl<'a> Trial<'a> {
         let words = [(Message::Word(0), 0.0), (Message::Word(1), 1.0)];
         let port = &self.machine.elements()[input.element].ports()[input.port];
         let probes = match port.carries {
-            // A mode that power sets to 1, and that has other values too, is more than a copy.
+            // A line carries only 0 or 1. So a variable that is to be 2, say, is no copy of the
+            // line, even if the line sets it to 1.
             PortType::Line if is_flag || matches!(value, Value::Integer(0 | 1)) => words,
             PortType::Word { .. } => words,
             PortType::Signal { .. } => [(Message::Real(1.0), 1.0), (Message::Real(2.0), 2.0)],

@@ -51,8 +51,14 @@ fn declare(
         if simulation.has_flight() {
             refuse!("effects are declared before the flight begins");
         }
+        let argument_count = 1;
         let function = match function {
-            Some(function) => Some(Callback::new(simulation, context, function, 1)?),
+            Some(function) => Some(Callback::new(
+                simulation,
+                context,
+                function,
+                argument_count,
+            )?),
             None => None,
         };
         let location = calling_line(context);
