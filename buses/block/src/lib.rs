@@ -11,7 +11,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The terminal number to which every adapter listens. A read of it is not answered.
+/// The terminal number to which every adapter listens. No adapter answers a read that is addressed
+/// to this number.
 pub const BROADCAST: u8 = 31;
 
 /// The size of a descriptor: a header, and then the local address as a big-endian word.
@@ -48,7 +49,8 @@ pub struct Header {
     pub address: u16,
     /// The block's length in bytes.
     pub count: u16,
-    /// A label that the adapter shows its processor after a write, or 0 for none.
+    /// A number by which the terminal's software can tell what has arrived: the adapter shows it to
+    /// its processor after a write. 0 means no tag.
     pub tag: u16,
 }
 
@@ -119,7 +121,7 @@ pub struct Transaction {
 }
 
 impl Transaction {
-    /// Reads a descriptor. Returns `None` for one that ends the list.
+    /// Reads a descriptor. Returns `None` if the descriptor marks the end of the list.
     #[inline]
     pub fn decode(descriptor: &[u8; DESCRIPTOR_BYTES]) -> Option<Self> {
         let [header @ .., local_high, local_low] = descriptor;
@@ -144,6 +146,7 @@ mod tests {
 
     #[test]
     fn a_descriptor_is_a_header_and_a_local_address() {
+        // 0x43 is operation 2 (write) in the top three bits, and terminal 3 in the rest.
         let descriptor = [0x43, 0x12, 0x34, 0, 2, 0x80, 0x01, 0xAB, 0xCD];
         let transaction = Transaction::decode(&descriptor).unwrap();
         assert_eq!(transaction.header, HEADER);

@@ -151,7 +151,7 @@ pub mod mode {
     pub const RESET: u8 = 8;
     /// Asks for the vector word, which says what service the terminal requests.
     pub const TRANSMIT_VECTOR: u8 = 16;
-    /// Is [`SYNCHRONIZE`] with a data word for the terminal.
+    /// Does what [`SYNCHRONIZE`] does, and also gives the terminal a data word.
     pub const SYNCHRONIZE_WITH_DATA: u8 = 17;
     /// Asks for the last valid command word before this one.
     pub const TRANSMIT_LAST_COMMAND: u8 = 18;
@@ -167,7 +167,8 @@ pub mod mode {
 pub mod status {
     /// The last message was invalid or illegal.
     pub const MESSAGE_ERROR: u16 = 0x0400;
-    /// Is clear in a conforming status word. Some systems set it in commands, to tell them apart.
+    /// This bit is clear in a conforming status word. Some systems set it in every command word, to
+    /// tell command words from status words.
     pub const INSTRUMENTATION: u16 = 0x0200;
     /// The terminal asks the controller for service.
     pub const SERVICE_REQUEST: u16 = 0x0100;

@@ -21,7 +21,8 @@ pub struct Request {
     pub command: Command,
     /// The transmit command of a transfer between terminals.
     pub second: Option<Command>,
-    /// The data words that follow the command. Their number is not checked against the command's.
+    /// The data words that follow the command. Their number is not checked against the command's
+    /// word count.
     pub data: SmallVec<[u16; 32]>,
 }
 
@@ -75,8 +76,8 @@ impl Controller {
         self.pending.is_some()
     }
 
-    /// Begins a message as soon after `now` as the gap allows, in place of any that is under way.
-    /// Returns the words to put on the wire.
+    /// Begins a message as soon after `now` as the gap allows, and abandons any message that is
+    /// under way. Returns the words to put on the wire.
     pub fn send(&mut self, request: &Request, now: Nanos) -> Transmission {
         let silence = self.gap.saturating_sub(GAP_MARGIN);
         let start = now.max(self.idle_since + silence);

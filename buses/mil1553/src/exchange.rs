@@ -33,7 +33,7 @@ stored_as_tuple!(AwaitedResponse {
 pub(crate) struct Exchange {
     /// The words and errors so far.
     message: Message,
-    /// The responses still to come, as a stack: the next is last.
+    /// The responses still to come, in reverse order, so that the next one can be popped.
     awaited: SmallVec<[AwaitedResponse; 2]>,
     /// How long to wait for each response.
     timeout: Nanos,
@@ -62,9 +62,12 @@ impl Exchange {
         if let Some(transmit_command) = transmit_command {
             // The sending terminal answers first.
             exchange.await_response_to(transmit_command);
-            exchange.add_run(run, 2, 0);
+            let command_words = 2;
+            let data_words = 0;
+            exchange.add_run(run, command_words, data_words);
         } else {
-            exchange.add_run(run, 1, command.words_to_terminal());
+            let command_words = 1;
+            exchange.add_run(run, command_words, command.words_to_terminal());
         }
         exchange
     }
@@ -78,7 +81,7 @@ impl Exchange {
     }
 
     /// Adds a run that should be `header_words` command or status words and then `data_words` data
-    /// words, and notes how it differs from that.
+    /// words, and records any difference from that form among the message's errors.
     fn add_run(&mut self, run: &[TimedWord], header_words: usize, data_words: usize) {
         let message = &mut self.message;
         message.errors.word_count |= run.len() != header_words + data_words;
@@ -150,7 +153,8 @@ impl Exchange {
         // (4.3.3.5.3.8, 4.4.3.4).
         let declined = run.len() == 1 && status_word & (status::BUSY | status::MESSAGE_ERROR) != 0;
         let data_words = if declined { 0 } else { awaited.data_words };
-        self.add_run(run, 1, data_words);
+        let status_words = 1;
+        self.add_run(run, status_words, data_words);
     }
 
     pub fn into_message(self) -> Message {

@@ -14,7 +14,8 @@ pub enum FaultKind {
     Parity,
     /// The word has the other sync: data for a command or status word, and the reverse.
     Sync,
-    /// One bit of the word lacks its transition.
+    /// One bit of the word lacks the change of level that Manchester code has in the middle of
+    /// every bit.
     Manchester,
     /// The word is one bit short.
     BitCount,
@@ -35,7 +36,8 @@ pub struct Fault {
     pub kind: FaultKind,
     /// Limits the fault to one channel.
     pub channel: Option<Channel>,
-    /// The fault applies to what the controller sends. Otherwise it applies to responses.
+    /// If true, the fault applies to what the controller sends. If false, it applies to terminals'
+    /// responses.
     pub in_commands: bool,
     /// Limits the fault to the responses of one terminal, or to the commands addressed to it.
     pub terminal: Option<u8>,

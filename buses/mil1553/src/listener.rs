@@ -1,4 +1,5 @@
-//! A receiver's view of one channel: the words that it has been told of and has not yet acted on.
+//! A receiver's view of one channel: the words that the wire has announced, and that the receiver
+//! has not yet acted on.
 //!
 //! A *run* is a series of words with no gap between them.
 
@@ -28,8 +29,9 @@ impl Listener {
             .words
             .partition_point(|timed| timed.end() <= update.since);
         self.words.truncate(unrevised);
-        // Words that are out of order are dropped, whatever the update holds, because the times
-        // of all events rest on that order.
+        // A word that starts before the previous one has ended is dropped. The receiver's next
+        // event is computed from the first word in the queue, so the queue must stay in order even
+        // if an update is malformed.
         let mut known_until = self.words.last().map_or(self.taken_until, TimedWord::end);
         for timed in update.words.iter() {
             if Some(timed.sender) != ignored_sender && timed.start >= known_until {

@@ -40,7 +40,7 @@ pub struct Message {
     pub end: Nanos,
     /// All words in bus order, without sync or parity.
     pub words: SmallVec<[u16; 36]>,
-    /// The message is a transfer between terminals, and so begins with two commands.
+    /// Whether the message is a transfer between terminals, and so begins with two commands.
     pub between_terminals: bool,
     /// For each response, the position of its status word in `words`, and its response time.
     pub responses: SmallVec<[(usize, Nanos); 2]>,

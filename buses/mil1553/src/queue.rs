@@ -88,7 +88,8 @@ impl FromIterator<TimedWord> for WordQueue {
     }
 }
 
-/// A clone goes into a snapshot and lives long, so it does not use up a spare buffer.
+/// Clones are made for snapshots, which live long. So a clone allocates a new buffer, and leaves
+/// the spare ones for short-lived queues.
 impl Clone for WordQueue {
     fn clone(&self) -> Self {
         Self {

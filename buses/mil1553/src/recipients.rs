@@ -40,10 +40,11 @@ impl RecipientFilter {
     /// Returns who needs `update`: bit n for the terminal with address n, and bit
     /// [`Self::CONTROLLERS`].
     ///
-    /// `origin` is the sender whose transmission led to the update. There is none when a channel
-    /// has been cut or mended.
+    /// `origin` is the sender whose transmission led to the update. It is `None` if the update
+    /// comes from cutting or mending a channel.
     pub fn recipients(&mut self, update: &Transmission, origin: Option<Origin>) -> u64 {
-        // The sender to whom the update is only an echo, because no other sender has words in it.
+        // If all the words of the update come from the sender that caused it, the update is only an
+        // echo to that sender, which need not hear it.
         let sole_sender = origin.filter(|origin| {
             let mut words = update.words.iter();
             words.all(|timed| timed.sender == origin.sender)
@@ -106,7 +107,8 @@ fn addressed_terminals(update: &Transmission, origin: Option<Origin>) -> (u32, N
             continue;
         };
         command_count += 1;
-        // A status word looks like a command to the terminal that sent it, but is none.
+        // A status word has a command's sync and holds its sender's address. It must not be taken
+        // for a command that the terminal has addressed to itself.
         let addressee = Origin {
             sender: timed.sender,
             terminal: Some(command.terminal()),

@@ -65,10 +65,12 @@ pub struct Origin {
     pub terminal: Option<u8>,
 }
 
-/// The words on a channel from an instant on, in place of any that were announced earlier.
+/// An announcement of the words that will be on a channel from the instant `since`. It replaces
+/// whatever was announced earlier for that time.
 ///
-/// From a sender, it holds that sender's words; with none, it cuts the sender's last transmission
-/// short. From the [`Wire`](crate::Wire), it is an *update* and holds the words of all senders.
+/// A sender's transmission holds only that sender's words. If it has no words, it cuts the sender's
+/// previous transmission short. A transmission that the [`Wire`](crate::Wire) returns is called an
+/// *update*, and holds the words of all senders.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Transmission {
     /// The channel that carries the words.

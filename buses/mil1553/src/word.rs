@@ -15,7 +15,8 @@ pub(crate) const BITS_PER_WORD: u8 = 20;
 /// The duration of a valid word.
 pub(crate) const WORD_TIME: Nanos = BITS_PER_WORD as Nanos * BIT_TIME;
 
-/// The first half of each of the 17 bits that follow the sync. It equals the bit's value.
+/// A mask of the first half of each of the 17 bits that follow the sync. The level of a bit's first
+/// half is the bit's value.
 const FIRST_HALVES: u64 = 0x2_AAAA_AAAA;
 
 /// The six half-bits of the sync lie above the 34 of the content and parity.

@@ -1,8 +1,8 @@
 //! The one error type of Flatsat, which says what is wrong, and on which line of a user's file.
 //!
-//! An [`Error`] holds one or more [`Problem`]s, so that a reader can report all that it found at
-//! once. Most problems are faults in a user's input. A *finding* is the other kind: the input was
-//! sound, and the run found something wrong with the spacecraft.
+//! An [`Error`] holds one or more [`Problem`]s, so that the parser of a file can report all the
+//! mistakes in it at once. Most problems are faults in a user's input. A *finding* is the other
+//! kind: the input was sound, and the run found something wrong with the spacecraft.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The most problems that are reported at once. Input with more is probably not of the right kind
-/// at all, so a reader may stop there.
+/// at all, so a parser may stop there.
 pub const MAX_PROBLEMS: usize = 1000;
 
 /// A line of a file.
@@ -33,13 +33,14 @@ pub struct Problem {
     pub place: Option<SourceLocation>,
     /// What is wrong, in words for the user. It has no capital at its start and no full stop.
     pub message: String,
-    /// The input was sound, and the run found something wrong with the spacecraft.
+    /// Whether the input was sound, and the run found something wrong with the spacecraft.
     pub finding: bool,
-    /// What went wrong, for the few problems that a program handles in a way of their own.
+    /// A tag for the few problems that calling code must recognize, so that it need not match the
+    /// text of the message.
     pub cause: Option<ErrorCause>,
 }
 
-/// The problems that a program has to tell from all others.
+/// The kinds of problem that calling code must recognize, in order to handle them specially.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorCause {
@@ -102,8 +103,9 @@ impl Error {
         ))
     }
 
-    /// Fails with all of `errors` at once, if there are any. It takes no more of them than it needs
-    /// to find [`MAX_PROBLEMS`] problems and one over, which it replaces by a note that it stopped.
+    /// Fails with all of `errors` at once, if there are any. If they hold more than
+    /// [`MAX_PROBLEMS`] problems, the rest of the iterator is not read, and a last problem says
+    /// that the list was cut short.
     pub fn gather(errors: impl IntoIterator<Item = Self>) -> Result<()> {
         let all_problems = errors.into_iter().flat_map(|error| error.problems);
         let mut problems: Vec<Problem> = all_problems.take(MAX_PROBLEMS + 1).collect();
@@ -163,9 +165,9 @@ impl Error {
 
     /// A copy in which each problem's location has moved to the end of its message.
     ///
-    /// This is for a fault in one file that a line of another has run into, as when a sequence uses
-    /// a faulty command of a dictionary. [`Error::or_at`] can then give it the line of the
-    /// sequence.
+    /// Use it when an error involves two files. For example, a sequence uses a command whose
+    /// definition in the dictionary is faulty. The dictionary's line moves into the message, and
+    /// [`Error::or_at`] can then locate the error at the sequence's line.
     #[must_use]
     pub fn cited(&self) -> Self {
         let mut error = self.clone();

@@ -1,5 +1,7 @@
 //! The layout of a command block: eight words of shared RAM that tell the chip, as a bus
-//! controller, to send one message or to take one step through its list.
+//! controller, to send one message, or to wait, jump or interrupt. A block's control word selects
+//! *conditions*, such as a failed message or a busy terminal, on which the block retries or
+//! branches.
 
 use smallvec::SmallVec;
 
@@ -10,7 +12,7 @@ use crate::message::Message;
 use crate::stored::stored_as_tuple;
 use crate::transmission::Channel;
 
-/// The offsets of a block's words.
+/// The offsets of a block's words from the block's address.
 pub(super) mod field {
     pub const CONTROL: u16 = 0;
     /// The command word, which is the receiver's in a transfer between terminals.
@@ -39,11 +41,12 @@ pub(super) mod opcode {
     pub const SEND: u16 = 0x4;
     pub const SEND_AND_BRANCH: u16 = 0x5;
     pub const BRANCH_ON_CONDITION: u16 = 0x6;
-    /// Sends again while a condition is met, as do the next two opcodes.
+    /// Sends the message again while its outcome meets a condition, up to the block's number of
+    /// retries. The next two opcodes retry in the same way.
     pub const RETRY_ON_CONDITION: u16 = 0x7;
     /// Branches if there was any retry.
     pub const RETRY_AND_BRANCH: u16 = 0x8;
-    /// Branches if every try met a condition.
+    /// Branches if the retries ran out, and the last try still met a condition.
     pub const BRANCH_IF_RETRIES_FAIL: u16 = 0x9;
     /// Raises an interrupt, and goes on.
     pub const INTERRUPT: u16 = 0xA;

@@ -1,8 +1,9 @@
 //! The chip as a remote terminal: a table of descriptors in shared RAM says where the messages of
 //! each subaddress and mode code lie.
 //!
-//! A descriptor is a control word and three addresses. Those are buffer A, buffer B and the
-//! broadcast buffer or, with circular buffers, the top, the current position and the bottom.
+//! A descriptor is a control word and three addresses. Normally they are the addresses of buffer A,
+//! buffer B and the broadcast buffer. If the chip is set to circular buffers, they are the buffer's
+//! first address (its top), the position of the next message, and its last address (its bottom).
 //!
 //! A message in RAM is an information word, a time tag, and the data.
 
@@ -35,7 +36,8 @@ const WAS_BROADCAST: u16 = 1 << 5;
 /// The words of a message before its data: the information word and the time tag.
 const HEADER_WORDS: u16 = 2;
 
-/// The subsystem behind the chip's terminal, borrowed for the instant `now`.
+/// The chip's registers and RAM, acting as the [`Subsystem`] of its terminal. One is made for each
+/// call that advances the terminal, and `now` is the time of that call.
 pub(super) struct DescriptorTable<'a, R> {
     pub registers: &'a mut Registers,
     pub ram: &'a mut R,

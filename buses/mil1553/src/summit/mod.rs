@@ -52,14 +52,15 @@ enum Activity {
     Terminal(Terminal),
 }
 
-/// A SuMMIT-style interface chip. Register numbers repeat every [`Summit::REGISTERS`].
+/// A SuMMIT-style interface chip. Register numbers are taken modulo [`Summit::REGISTERS`]. A
+/// *strap* is a pin that the board wires high or low, to fix a setting that software cannot change.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Summit {
     /// The chip's number among the senders on the bus.
     pub sender: u16,
-    /// The chip is strapped so that it cannot start as a controller.
+    /// Whether the chip is strapped so that it cannot start as a controller.
     pub is_terminal_only: bool,
-    /// The chip is strapped so that it cannot start as a terminal.
+    /// Whether the chip is strapped so that it cannot start as a terminal.
     pub is_controller_only: bool,
     /// A strapped terminal address, which overrides the one in the operation register.
     pub address: Option<u8>,
@@ -125,7 +126,8 @@ impl Summit {
                 }
             }
             register::TIME_TAG => self.registers.set_time_tag(value, now),
-            // These two are read-only, and the mode and address are locked while the chip runs.
+            // `COMMAND` and `PENDING` are read-only. `OPERATION`, which holds the mode and the
+            // address, is locked while the chip runs.
             register::COMMAND | register::PENDING => {}
             register::OPERATION if is_running => {}
             number => self.registers.words[number] = value,
@@ -141,8 +143,8 @@ impl Summit {
             operation::TERMINAL_MODE if !self.is_controller_only => {
                 Activity::Terminal(self.start_terminal())
             }
-            // The chip does not start against its straps, or in the monitor modes, which are not
-            // modelled.
+            // The chip stays stopped if its straps forbid the selected mode, or if that is one of
+            // the monitor modes, which are not modelled.
             _ => {
                 self.registers.stop();
                 Activity::Stopped

@@ -91,7 +91,8 @@ const LOG_OFFSET_MASK: u16 = 16 * LOG_ENTRY_WORDS - 1;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Registers {
-    /// The registers by number. The time tag's holds its value as of `time_tag_set`.
+    /// The registers by number. The time tag is not updated as it counts: its entry holds the value
+    /// that it had at the time `time_tag_set`.
     pub words: [u16; Summit::REGISTERS],
     time_tag_set: Nanos,
 }

@@ -17,18 +17,19 @@ use crate::stored::stored_as_tuple;
 use crate::transmission::{Channel, TimedWord, Transmission};
 use crate::{NEVER, Nanos, PROPAGATION};
 
-/// How a [`Terminal`] is strapped and built.
+/// A [`Terminal`]'s address, timing and optional features.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct TerminalOptions {
     /// The terminal's address, from 0 to 30.
     pub address: u8,
-    /// The address straps have the right parity. If not, the terminal answers nothing (A.2.3).
+    /// Whether the wired pins that set the address have the right parity. If not, the terminal
+    /// answers nothing (A.2.3).
     pub address_is_valid: bool,
     /// The gap before a response. The standard allows 4 to 12 us (4.3.3.8).
     pub response_time: Nanos,
-    /// The terminal acts on commands to the broadcast address.
+    /// Whether the terminal acts on commands to the broadcast address.
     pub takes_broadcasts: bool,
-    /// The terminal refuses illegal commands, which the standard leaves optional (4.4.3.4).
+    /// Whether the terminal refuses illegal commands, which the standard leaves optional (4.4.3.4).
     pub checks_legality: bool,
     /// A failure: once the terminal has begun to send, it goes on until its fail-safe cuts it off.
     pub transmitter_stuck: bool,
@@ -76,7 +77,7 @@ pub struct Terminal {
     last_command: Command,
     /// For each channel, whether a mode command has shut its transmitter down.
     shut_down: [bool; 2],
-    /// A mode command has inhibited the terminal flag.
+    /// Whether a mode command has inhibited the terminal flag.
     flag_inhibited: bool,
 }
 
@@ -253,8 +254,9 @@ impl Terminal {
             self.last_response.end = now;
         }
 
-        // The two mode commands that report on the last message leave what they report unchanged
-        // (4.3.3.5.4).
+        // Two mode commands report on the previous message, so they must not overwrite its record
+        // (4.3.3.5.4). Both keep the status flags, and "transmit last command" also keeps the last
+        // command.
         let is_mode = |code| command.mode_code() == Some(code) && command.is_defined();
         if !is_mode(mode::TRANSMIT_LAST_COMMAND) {
             self.last_command = command;

@@ -38,7 +38,8 @@ pub(super) enum WordOutcome {
     /// The word came after a gap or in place of the sender's status word. The message is invalid,
     /// and the word may begin a new one.
     Interrupted,
-    /// The word is invalid or has the wrong sync. The message is invalid, and the word with it.
+    /// The word is invalid or has the wrong sync. The message is invalid, and the word is discarded
+    /// too: it cannot begin a new message.
     BadWord,
 }
 
@@ -51,7 +52,7 @@ pub(super) struct Reception {
     pub data: SmallVec<[u16; MAX_DATA_WORDS]>,
     /// The next word must start before this.
     pub deadline: Nanos,
-    /// Is set once the message has turned out to be a transfer between terminals.
+    /// The sending terminal, once the message has turned out to be a transfer between terminals.
     sender: Option<SendingTerminal>,
 }
 

@@ -20,8 +20,8 @@ impl Terminal {
         subsystem: &mut impl Subsystem,
         outgoing: &mut impl Extend<Transmission>,
     ) {
-        // This is read first, so that a transmitter that is shut down does not answer the reset
-        // that switches it on.
+        // This is read before the command is carried out. A reset switches a transmitter that was
+        // shut down on again, but the reset itself must get no answer from it.
         let may_send = !self.shut_down[message.channel as usize];
         let mut reply = [0; MAX_DATA_WORDS];
         let reply_length = self.carry_out(message, &mut reply, subsystem);
@@ -76,7 +76,8 @@ impl Terminal {
         }
         let reply_length = command.words_from_terminal();
         if !command.is_defined() {
-            // A terminal that does not check legality answers in form, with zeros (4.4.3.4).
+            // A terminal that does not check legality answers as if the command were legal, with
+            // zeros for any data (4.4.3.4).
             return reply_length;
         }
         if let Some(code) = command.mode_code() {

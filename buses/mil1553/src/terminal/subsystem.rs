@@ -21,8 +21,8 @@ pub trait Subsystem {
     /// Fills in the data for a transmit command. `data` starts as zeros.
     fn transmit(&mut self, command: Command, data: &mut [u16]);
 
-    /// Is told of a mode command, with its data word if it has one. Returns the word to send, for
-    /// the mode codes that ask for one.
+    /// Called for each mode command that the terminal carries out, with its data word if it has
+    /// one. Returns the word to send, for the mode codes that ask for one.
     fn mode(&mut self, command: Command, data: Option<u16>) -> u16 {
         0
     }
@@ -39,6 +39,6 @@ pub trait Subsystem {
         true
     }
 
-    /// Is told of a message that the terminal did not carry out.
+    /// Called for each message that the terminal did not carry out.
     fn refused(&mut self, command: Command, reason: Refusal) {}
 }

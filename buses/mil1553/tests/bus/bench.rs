@@ -168,7 +168,8 @@ impl Bench {
         }
     }
 
-    /// Makes one delivery that is due, and advances each part that has asked for it, and no other.
+    /// Makes one delivery that is due, and advances only the parts whose `next_event` is due. A
+    /// part that reports its next event too late therefore fails the tests.
     fn step(&mut self) {
         let now = self.now;
         if self.next_delivery_time() <= now {

@@ -2,7 +2,9 @@
 //! Plan.
 //!
 //! Most rows inject some words, and then ask for the status word or the last command to see what
-//! the terminal made of them. The bench checks the form and the timing of every response.
+//! the terminal made of them. The bench checks the form and the timing of every response. `receive`
+//! and `transmit` take a terminal, a subaddress and a word count. Data words such as 7 and 8 are
+//! arbitrary.
 
 use flatsat_mil1553::Channel::{A, B};
 use flatsat_mil1553::mode::{self, SYNCHRONIZE, TRANSMIT_LAST_COMMAND};
@@ -50,7 +52,8 @@ fn bench_after_bad_data() -> Bench {
     )
 }
 
-/// Asserts that `words` change neither the status word, clear or not, nor the last command.
+/// Asserts that `words` change neither the terminal's status word nor its last command. This is
+/// tried once with a clear status, and once after an error.
 #[track_caller]
 fn assert_ignored(mut bench: Bench, words: &[Word]) {
     for (command, status) in [
@@ -314,11 +317,13 @@ fn row_19_least_gap_between_messages() {
             let message = bench.exchange(request);
             assert!(!message.errors.any());
             if let Some(previous_end) = previous_end {
+                // The standard's least gap of 4 us is 2 us of silence (see `GAP_MARGIN`).
                 assert_eq!(message.start - previous_end, 2 * US);
             }
             previous_end = Some(message.end);
         }
     }
+    // Each of the ten rounds had two receive commands and one mode command.
     assert_eq!(bench.device.received.len(), 20);
     assert_eq!(bench.device.modes.len(), 10);
 }
@@ -327,6 +332,7 @@ fn row_19_least_gap_between_messages() {
 fn row_20_superseding_command_on_the_same_bus() {
     let mut bench = Bench::new();
     bench.inject(A, 0, &command_words(receive(RT, 1, 4), &[1, 2]));
+    // The three words above take 60 us. The new command follows after 2 us of silence.
     let end = bench.inject(A, 62 * US, &command_words(receive(RT, 2, 1), &[7]));
     assert_eq!(bench.await_response(A, end), [CLEAR]);
     assert_eq!(bench.device.received, [(receive(RT, 2, 1), vec![7])]);
@@ -353,6 +359,7 @@ fn row_21_superseding_command_on_the_other_bus() {
         assert_eq!(superseding.responses[..], [(1, 6 * US)]);
         let superseded = message_on(A);
         assert!(superseded.errors.any());
+        // The command on B ends at 120 us, by when at most four data words can have begun on A.
         assert!(superseded.response_data().len() < 5);
         assert_eq!(bench.ask_status(), CLEAR);
         assert_eq!(bench.device.received, []);

@@ -1,5 +1,6 @@
 //! Tests of each injected fault as the controller, the terminal and the monitor see it, and of
-//! collisions and cut channels.
+//! collisions and cut channels. The second argument of `response_fault` and `command_fault` is the
+//! position of the word to corrupt, where 0 is the status or command word.
 
 use flatsat_mil1553::Channel::{A, B};
 use flatsat_mil1553::FaultKind::{
@@ -52,6 +53,7 @@ fn controller_and_monitor_see_the_same_fault_in_a_response() {
         (response_fault(WordCount(1), 0), COUNT_ERROR),
         (response_fault(WordCount(-1), 0), COUNT_ERROR),
         (response_fault(WordCount(i8::MIN), 0), COUNT_ERROR),
+        // The response time of 6 us and a delay of 8 us just reach the time-out of 14 us.
         (response_fault(Late(8 * US), 0), NO_ERROR),
         (response_fault(Late(8 * US + 1), 0), TIMEOUT),
         (response_fault(Late(2 * US), 2), COUNT_ERROR),
@@ -178,6 +180,7 @@ fn a_fault_waits_for_a_transmission_that_has_its_word() {
 fn a_status_from_the_wrong_address_is_a_format_error() {
     let mut bench = Bench::new();
     let status_of_terminal_1 = 0x0800;
+    // The command takes 20 us, and the response follows after 4 us of silence.
     bench.inject(A, 24 * US, &response_words(status_of_terminal_1, &[]));
     let message = bench.exchange(&request(mode_command(ABSENT, mode::SYNCHRONIZE), &[]));
     assert_eq!(message.errors, FORMAT_ERROR);
@@ -210,6 +213,7 @@ fn two_terminals_at_one_address_garble_each_other() {
 fn a_collision_that_begins_later_corrupts_a_message_under_way() {
     let mut bench = Bench::new();
     bench.begin(&request(receive(RT, 1, 8), &pattern(8)));
+    // At 70 us the third data word is on the wire.
     bench.run_for(70 * US);
     bench.inject(A, 0, &[Word::data(0)]);
     assert_eq!(bench.finish().errors, TIMEOUT);
@@ -250,6 +254,7 @@ fn a_cut_channel_carries_nothing_until_it_is_mended() {
 fn a_channel_cut_in_mid_message_keeps_the_words_that_had_ended() {
     let mut bench = Bench::new();
     bench.begin(&read_three_words());
+    // The response's first data word ends at 64 us, and its second at 84 us.
     bench.run_for(70 * US);
     bench.cut(A);
     let message = bench.finish();

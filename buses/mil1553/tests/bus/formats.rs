@@ -1,4 +1,6 @@
-//! Tests of the ten message formats (4.3.3.6), to the nanosecond.
+//! Tests of the ten message formats (4.3.3.6), to the nanosecond. The expected command words are
+//! written out, so that they also test the packing of the fields: 0x2822 is terminal 5, receive,
+//! subaddress 1, 2 words. 0xD000 and 0xD001 are the data that the bench's devices send.
 
 use flatsat_mil1553::mode::{SYNCHRONIZE, SYNCHRONIZE_WITH_DATA, TRANSMIT_VECTOR};
 use flatsat_mil1553::{BROADCAST, Channel, Message, MessageErrors, Nanos, Request, status};

@@ -1,4 +1,5 @@
-//! The addresses on the test bench, and short ways to write commands, requests and faults.
+//! The addresses on the test bench, and short ways to write commands, requests and faults. For
+//! example, `receive(RT, 1, 3)` commands terminal `RT` to receive 3 words at subaddress 1.
 
 use flatsat_mil1553::{
     Channel, Command, Fault, FaultKind, Nanos, Request, Transmission, Word, mode,
@@ -11,7 +12,7 @@ pub const MS: Nanos = 1_000_000;
 
 /// The address of the remote terminal under test.
 pub const RT: u8 = 5;
-/// That terminal's status word with no flag set.
+/// That terminal's status word with no flag set: only its address, in the top five bits.
 pub const CLEAR: u16 = 0x2800;
 /// The address of the second terminal.
 pub const PEER: u8 = 9;

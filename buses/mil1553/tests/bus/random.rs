@@ -118,9 +118,9 @@ struct DisturbedMessage {
     channel: Channel,
     /// Words that are injected on the channel, if any are.
     noise: Option<Vec<Word>>,
-    /// The channel is cut. Otherwise it is mended.
+    /// If true the channel is cut, and if false it is mended.
     cuts_channel: bool,
-    /// The controller finishes the message. Otherwise the next message supersedes it.
+    /// Whether the controller finishes the message. If not, the next message supersedes it.
     is_finished: bool,
 }
 
@@ -335,5 +335,6 @@ fn the_wire_holds_a_limited_number_of_future_words() {
         let transmission = Transmission::new(Channel::A, 0, start, [Word::data(0); 5000]);
         most_words = most_words.max(wire.carry(transmission, 0).words.len());
     }
+    // 45,000 words were announced, and this is the wire's limit.
     assert_eq!(most_words, 1 << 14);
 }

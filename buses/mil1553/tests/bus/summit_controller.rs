@@ -143,6 +143,7 @@ fn send_moves_data_both_ways_and_writes_back_the_status() {
     assert_eq!(write.channel, Channel::A);
     assert_eq!(read.channel, Channel::B);
     assert_eq!(write.start, START + FETCH_TIME);
+    // The chip's gap of 8 us is 6 us of silence (see `GAP_MARGIN`).
     assert_eq!(read.start - write.end, 6 * US);
 }
 
@@ -269,6 +270,7 @@ fn the_instrumentation_bit_is_a_condition() {
     // No terminal sets this bit, so the response is injected.
     let mut bench = Bench::new();
     let status_word = u16::from(ABSENT) << 11 | status::INSTRUMENTATION;
+    // It comes after 2 us to fetch the block, 20 us of command, and 4 us of silence.
     bench.inject(Channel::B, 26 * US, &response_words(status_word, &[]));
     let command = mode_command(ABSENT, SYNCHRONIZE);
     let block = branching_message(BRANCH_ON_CONDITION | IF_INSTRUMENTATION, command, 2);
@@ -290,7 +292,8 @@ fn a_retry_count_of_zero_means_four() {
 
 #[test]
 fn the_retrying_opcodes_differ_in_when_they_branch() {
-    // Each block has two tries. The lists give the numbers of lost responses at which it branches.
+    // Each block has two tries. Beside each opcode are the numbers of lost responses, out of 0, 1
+    // and 2, after which it should branch.
     let cases: [(u16, &[u64]); 3] = [
         (RETRY_ON_CONDITION, &[]),
         (RETRY_AND_BRANCH, &[1, 2]),

@@ -36,6 +36,9 @@ const BUFFER_A: u16 = 0x1000;
 const BUFFER_B: u16 = 0x1100;
 const BROADCAST_BUFFER: u16 = 0x1200;
 
+/// Returns the address of a descriptor. The table has 32 each for receiving subaddresses (from
+/// index 0), transmitting subaddresses (32), receiving mode codes (64) and transmitting mode codes
+/// (96).
 const fn descriptor(index: u16) -> u16 {
     TABLE + 4 * index
 }
@@ -75,6 +78,7 @@ fn a_received_message_is_stored_with_its_count_and_time() {
     let mut bench = running_terminal(0);
     let command = receive(CHIP, 1, 2);
     assert_eq!(bench.ask(command, &[7, 8]), [CHIP_CLEAR]);
+    // The message is stored when its three words of 20 us have ended.
     let time_tag = ((START + 60 * US) / TICK) as u16;
     assert_eq!(
         bench.ram.words(BUFFER_A, 5),
@@ -170,7 +174,10 @@ fn a_circular_buffer_wraps_after_its_bottom_even_at_the_end_of_memory() {
 
 #[test]
 fn each_illegal_map_refuses_its_own_commands_only() {
-    // Each command with the bit that marks it as illegal, counted through all 16 registers.
+    // Each command with the bit that marks it as illegal, counted through all 16 registers. Each
+    // kind of command has two registers, with a bit for each subaddress or mode code. The kinds are
+    // receive, transmit, broadcast receive and broadcast transmit, and then the same four for mode
+    // commands.
     let bit_of = |register_offset: usize, bit: usize| 16 * register_offset + bit;
     let commands = [
         (receive(CHIP, 1, 1), bit_of(0, 1)),

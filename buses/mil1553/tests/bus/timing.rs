@@ -16,6 +16,7 @@ fn a_response_is_timed_and_accepted_up_to_the_timeout() {
         let message = bench.exchange(&request(transmit(RT, 1, 1), &[]));
         assert_eq!(message.responses[..], [(1, response_time)]);
         assert_eq!(message.errors, MessageErrors::default());
+        // A response time is 2 us longer than its silence (see `GAP_MARGIN`).
         assert_eq!(
             message.end - message.start,
             3 * WORD_TIME + response_time - 2 * US

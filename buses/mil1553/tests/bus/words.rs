@@ -48,6 +48,7 @@ fn any_one_wrong_half_bit_or_bit_is_caught() {
         word.half_bits ^= mask;
         word.decode()
     };
+    // The low 34 half-bits are the 16 bits of content and the parity bit. The sync is above them.
     for half_bit in 0..34 {
         assert_eq!(decode_flipped(1 << half_bit), Err(Defect::Manchester));
     }
@@ -91,6 +92,7 @@ fn a_transmission_survives_encoding_and_a_truncated_one_is_refused() {
     transmission.terminal = Some(7);
     let bytes = encoded(&transmission);
     assert_eq!(Transmission::decode(&bytes), Some(transmission));
+    // The header has 12 bytes, so 11 ends inside it.
     for length in [0, 11, bytes.len() - 1] {
         assert_eq!(Transmission::decode(&bytes[..length]), None);
     }

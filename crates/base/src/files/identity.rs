@@ -1,8 +1,9 @@
 //! Tells whether two paths lead to one file, through links, `..` and folders that are mounted
 //! twice.
 //!
-//! A file is known in two ways. Its inode finds it under any hard link. Its folder's inode and its
-//! name there find it before it exists, and after a write has replaced it by a new inode.
+//! A file is known in two ways. Its inode identifies it under any of its hard links. The pair of
+//! its folder's inode and its name identifies it even before it exists, and after a write has
+//! replaced it by a new inode.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -79,7 +80,7 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// A map whose keys are files, by whatever paths they are named.
 pub struct FileMap<T> {
-    /// Each value, after the path by which its file was first named.
+    /// For each file, the path by which it was first named, and its value.
     items: Vec<(PathBuf, T)>,
     indices_by_entry: HashMap<FolderEntry, usize>,
     indices_by_id: HashMap<FileId, usize>,
@@ -103,7 +104,8 @@ impl<T> FileMap<T> {
         Some((first_path, value))
     }
 
-    /// Adds a file. One that is there already keeps its value, and only its identity is renewed.
+    /// Adds a file. A file that is in the map already keeps its value, and only its present inode
+    /// is recorded.
     pub fn add(&mut self, path: &Path, value: T) {
         let index = match self.index_of(path) {
             Some(index) => index,

@@ -47,12 +47,13 @@ fn without_dots(path: &Path) -> PathBuf {
     result
 }
 
-/// Whether a file can be read a second time, as a pipe cannot.
+/// Whether a file can be read a second time. An ordinary or built-in file can, and a pipe cannot.
 pub fn is_kept(path: &Path) -> bool {
     path.is_file() || path.starts_with(BUILT_IN)
 }
 
-/// The sequence files in the folders of a library, whether or not a flight comes to read them.
+/// Lists every sequence file in the folders of a sequence library, including files that no flight
+/// will read.
 pub fn sequences_in(folders: &[PathBuf]) -> Vec<PathBuf> {
     const EXTENSIONS: [&str; 4] = ["seqn", "seq", "json", "txt"];
     let mut sequences = Vec::new();

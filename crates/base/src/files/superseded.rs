@@ -18,8 +18,9 @@ pub struct Superseded {
 }
 
 impl Superseded {
-    /// Gives a file the first new name that no file has, and for which `is_claimed` does not hold.
-    /// A symbolic link stays as it is, and the file to which it leads is renamed.
+    /// Renames a file to `NAME.superseded`, or else to `NAME.superseded-2` and so on. It takes the
+    /// first of these names that no file has and that `is_claimed` says no output has claimed. A
+    /// symbolic link stays as it is, and the file to which it leads is renamed.
     pub(super) fn rename(name: &Path, mut is_claimed: impl FnMut(&Path) -> bool) -> Result<Self> {
         let file = follow_links(name);
         let mut new_name = file.with_added_extension(EXTENSION);

@@ -1,4 +1,5 @@
-//! Writes a result so that a failure leaves no part of it under its name, and any old file whole.
+//! Writes a result atomically. If the writing fails, no partial file appears under the result's
+//! name, and any old file of that name is left as it was.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -70,8 +71,8 @@ impl Write for Destination {
     }
 }
 
-/// The error for an output that could not be written. If `cause` only wraps the guard's refusal, as
-/// that of [`Destination::commit`] may, the error is that refusal.
+/// The error for an output that could not be written. [`Destination::commit`] wraps a refusal by
+/// the guard in an `io::Error`. If `cause` is such a wrapper, the guard's own error is returned.
 pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
     if let Some(inner) = cause.get_ref()
         && let Some(refusal) = inner.downcast_ref::<Error>()

@@ -129,7 +129,8 @@ fn parse_decimal(text: &str) -> Option<Ratio> {
     let text = text.trim().replace('_', "");
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    // The digits are read without their point, for which the exponent makes up.
+    // The digits are read as a whole number, and the exponent is lowered by the number of decimals:
+    // 2.5e-3 becomes 25e-4.
     let digits: u64 = format!("{whole}{fraction}").parse().ok()?;
     let decimals = i32::try_from(fraction.len()).ok()?;
     let exponent = exponent.parse::<i32>().ok()?.checked_sub(decimals)?;

@@ -144,8 +144,9 @@ impl Message {
         if command.is_transmit() && !has_sender {
             return word_count;
         }
-        // A receiver answers only if it got the right number of words (MIL-STD-1553B, 4.4.3.6), so
-        // any further words are the receiver's.
+        // A receiving terminal answers only if it got the right number of words (MIL-STD-1553B,
+        // 4.4.3.6). It did answer, so the commanded data came first, and all further words are its
+        // response.
         let sender_status_words = usize::from(has_sender);
         let words_before = command.data_words() + sender_status_words;
         word_count.saturating_sub(words_before).max(1)

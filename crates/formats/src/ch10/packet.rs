@@ -123,7 +123,8 @@ impl Header {
         start..start + self.data_bytes
     }
 
-    /// Verifies the other checksums of the whole `packet` that this header opens.
+    /// Verifies the checksums of the secondary header and of the data, in the whole `packet` that
+    /// begins with this header.
     pub fn verify_checksums(&self, packet: &[u8]) -> Result<(), Damage> {
         let data_start = self.data_range().start;
         let secondary_header = &packet[HEADER_BYTES..data_start];

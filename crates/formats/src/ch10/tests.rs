@@ -148,6 +148,7 @@ fn packet_with_flags(data_type: u8, flags: u8, data: &[u8]) -> Vec<u8> {
     header.extend(2_u16.to_le_bytes());
     header.extend((packet_bytes as u32).to_le_bytes());
     header.extend((data.len() as u32).to_le_bytes());
+    // The data type version is 3, and the sequence number 0. Six bytes of time follow.
     header.extend([3, 0, flags, data_type]);
     header.extend([0; 6]);
     append_checksum(&mut header, 2);
@@ -165,10 +166,12 @@ fn packet_data(messages: &[Message]) -> Vec<u8> {
 
 #[test]
 fn every_checksum_size_is_checked_with_or_without_a_secondary_header() {
+    // The low two bits choose the size of the checksum, and 0x80 adds a secondary header.
     for flags in [0, 1, 2, 3, 0x80, 0x81, 0x82, 0x83] {
         let mut packet = packet_with_flags(MIL1553_DATA, flags, &packet_data(&[message_at(5)]));
         assert_eq!(read(&packet), intact(vec![message_at(5)]), "{flags:#x}");
 
+        // This damages the secondary header if there is one, and otherwise the data.
         packet[HEADER_BYTES + 1] ^= 0x10;
         let lost_bytes = read(&packet).losses[0].bytes;
         assert_eq!(lost_bytes, packet.len() as u64, "{flags:#x}");
@@ -198,6 +201,7 @@ fn time_runs_on_when_the_clock_wraps() {
 
 #[test]
 fn a_full_packet_is_written_before_it_outgrows_the_limit() {
+    // At 20 bytes each, these are more than the 512 KiB that a packet may hold.
     let messages = vec![message_at(0); 30_000];
     assert_eq!(read(&write(&messages)), intact(messages));
 }

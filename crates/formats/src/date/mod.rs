@@ -48,7 +48,7 @@ pub struct Date {
 /// The whole second of a date, in POSIX time.
 struct PosixSecond {
     seconds: i64,
-    /// The date lies in the leap second after `seconds`, which POSIX time cannot name.
+    /// Whether the date lies in the leap second after `seconds`, which POSIX time cannot name.
     is_leap_second: bool,
 }
 
@@ -75,7 +75,8 @@ impl Date {
         }
     }
 
-    /// The date as POSIX time, in nanoseconds. As in POSIX, a second 60 reads as the one after it.
+    /// The date as POSIX time, in nanoseconds. POSIX has no leap seconds, so 23:59:60 gives the
+    /// same number as the 00:00:00 that follows it.
     pub fn posix_nanoseconds(self) -> i128 {
         let posix = self.posix_second();
         let seconds = posix.seconds + i64::from(posix.is_leap_second);

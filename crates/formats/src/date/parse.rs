@@ -102,7 +102,7 @@ fn parse_date(text: &str) -> Result<Date> {
     if !LEAP_MIDNIGHTS.contains(&posix_seconds) {
         refuse!("there was no leap second then, so seconds go up to 59");
     }
-    // POSIX time has read 23:59:60 as the midnight one second later.
+    // Adding up the fields has turned 23:59:60 into the following midnight, so go back one second.
     Ok(date.after(-NANOSECONDS_PER_SECOND))
 }
 

@@ -50,6 +50,7 @@ fn a_leap_second_is_counted_and_shown() {
         date("2016-366T23:59:60").posix_nanoseconds(),
         date("2017-001").posix_nanoseconds()
     );
+    // Those 46 years have 16,802 days, and 27 leap seconds were inserted in them.
     assert_eq!(
         date("2017-001").since(date("1971-001")),
         (16_802 * 86_400 + 27) * SECOND

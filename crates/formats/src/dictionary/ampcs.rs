@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
 
     /// Reads the arguments of a command or of a `<repeat>`.
     fn arguments(&self, owner: Node<'a>) -> Result<Vec<ArgumentSpec>> {
-        // A filler is bits for which a sequence gives no value.
+        // A `<fill_arg>` is padding, for which a sequence gives no value.
         let nodes = items(owner, "arguments").filter(|&node| tag(node) != "fill_arg");
         collect_all(nodes.map(|node| self.argument(node)))
     }
@@ -120,7 +120,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A string must fit its field, and its length must fit any prefix that counts its bytes.
+    /// Reads a string argument's type. Its longest value is limited both by the size of its field
+    /// and by the size of any length prefix.
     fn string_type(&self, node: Node<'a>, size_attribute: &str) -> Result<ArgumentType> {
         let field_bits: u32 = self.xml.required_number(node, size_attribute)?;
         let largest_prefix = self.largest_count(node, "prefix_bit_length")?;
@@ -140,7 +141,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The number of repetitions must also fit the prefix that counts them.
+    /// Reads a repeat group's type. The size of its count prefix limits the number of repetitions,
+    /// as well as any `max`.
     fn repeat_type(&self, node: Node<'a>) -> Result<ArgumentType> {
         let repeat = self.xml.required_child(node, "repeat")?;
         let largest_prefix = self.largest_count(node, "prefix_bit_length")?;
@@ -206,7 +208,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The codes that an enum's field can hold. The dictionary does not say whether they are
-    /// signed.
+    /// signed, so the range covers both readings: -128 to 255 for 8 bits.
     fn codes_that_fit(&self, node: Node<'a>) -> Result<RangeInclusive<f64>> {
         let largest_unsigned = self.largest_count(node, "bit_length")? as f64;
         let smallest_signed = -(largest_unsigned + 1.0) / 2.0;
@@ -237,9 +239,9 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The largest number that a field holds, whose size in bits an attribute gives. There is no
-    /// limit without the attribute, or with 0 bits, as a string or a group may have no prefix at
-    /// all.
+    /// The largest unsigned number that fits in as many bits as `size_attribute` says. If the
+    /// attribute is missing or 0, the string or group has no count prefix, so this gives
+    /// `u64::MAX`.
     fn largest_count(&self, node: Node<'a>, size_attribute: &str) -> Result<u64> {
         match self.xml.optional_number::<u32>(node, size_attribute)? {
             Some(bits @ 1..64) => Ok((1 << bits) - 1),

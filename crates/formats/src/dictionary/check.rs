@@ -92,7 +92,7 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn check_allowed_ranges(&self) -> Result<()> {
-        // An enum's ranges are of its codes, and a number is the wrong type for it anyway.
+        // The ranges of an enum apply to its codes, and `check_enum` tests them.
         let is_enum = matches!(self.spec.value_type, ArgumentType::Enum(_));
         if !is_enum
             && let Some(number) = self.as_float()
@@ -233,7 +233,8 @@ impl Checker<'_> {
             let wanted = format!("a group in brackets of ({})", list_names(specs));
             return Err(self.wrong_type(&wanted));
         };
-        // SeqJSON and F Prime can mark where each repetition ends, whereas SeqN's group is flat.
+        // SeqJSON and F Prime can bracket each repetition, as in `[[1, 2], [3, 4]]`. SeqN writes
+        // `[1 2 3 4]`, which must be cut up by the number of members.
         let marked: Option<Vec<&[Argument]>> = items.iter().map(Argument::members).collect();
         let repetitions = marked.unwrap_or_else(|| items.chunks(specs.len()).collect());
         let mut count_error = None;
@@ -306,7 +307,8 @@ impl Checker<'_> {
     }
 }
 
-/// Checks the members of a struct or of one repetition. Those that have names may be in any order.
+/// Checks the members of a struct or of one repetition. Members that are given with their names may
+/// be in any order.
 fn check_members(specs: &[ArgumentSpec], members: &[Argument]) -> Result<Json> {
     let mut members = members.to_vec();
     members.sort_by_key(|member| {
@@ -317,7 +319,8 @@ fn check_members(specs: &[ArgumentSpec], members: &[Argument]) -> Result<Json> {
     check_arguments(specs, &members).map(Json::Object)
 }
 
-/// Puts a range in words. An end that is also that of the `widest` possible range is left out.
+/// Puts a range in words. An end that equals the same end of `widest` is no real limit, and is left
+/// out.
 fn describe_range<T: PartialEq + Debug>(
     range: &RangeInclusive<T>,
     widest: RangeInclusive<T>,

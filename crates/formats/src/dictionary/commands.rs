@@ -18,7 +18,7 @@ impl Dictionary {
     /// The stem that a sequence means by `written`.
     ///
     /// An F Prime sequence may leave off the modules before a component, and so write `camera.ON`
-    /// for `Craft.camera.ON`, as long as only one stem ends so.
+    /// for `Craft.camera.ON`, as long as only one stem has that ending.
     pub fn stem(&self, written: &str) -> Result<&str> {
         if let Some((stem, _)) = self.commands.get_key_value(written) {
             return Ok(stem);
@@ -71,8 +71,8 @@ impl Dictionary {
         words.join(" ")
     }
 
-    /// The bytes of a command that has been checked, or `None` if the dictionary does not lay its
-    /// commands out.
+    /// The bytes of a command that has been checked, or `None` if the dictionary does not say what
+    /// bytes its commands are.
     pub fn encode(&self, stem: &str, values: &Arguments) -> Option<Result<Vec<u8>>> {
         let xtce = self.command_layouts.as_ref()?;
         let bytes = xtce
@@ -81,14 +81,16 @@ impl Dictionary {
         Some(bytes.map_err(|error| error.cited()))
     }
 
-    /// What telemetry must show of a command, if the dictionary is XTCE that says so.
+    /// A command's verifiers, which say how telemetry shows its effect. Only an XTCE dictionary can
+    /// have any.
     ///
     /// `downlink` is [`Dictionary::downlink`], or `None` for a craft that sends no packets.
     pub fn verifiers(&self, stem: &str, downlink: Option<&Xtce>) -> Option<Verifiers> {
         Verifiers::of(self.command_layouts.as_ref()?, stem, downlink)
     }
 
-    /// The arguments of the command whose whole stem this is.
+    /// The specifications of a command's arguments. `stem` must be complete, as
+    /// [`Dictionary::stem`] gives it.
     pub(super) fn argument_specs(&self, stem: &str) -> Result<&[ArgumentSpec]> {
         let specs = self.commands[stem].arguments.as_deref();
         specs.map_err(|error| error.cited().about(stem))

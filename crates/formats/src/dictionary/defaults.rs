@@ -13,7 +13,8 @@ pub fn for_missing(specs: &[ArgumentSpec], given_count: usize) -> impl Iterator<
 
 /// An argument's default, as a sequence would give it.
 ///
-/// A default that does not parse as its type becomes a string, for the check to refuse.
+/// A default that does not parse as its type becomes a string, so that the check of the arguments
+/// refuses it later.
 pub fn default_argument(spec: &ArgumentSpec) -> Option<Argument> {
     let text = spec.default.as_deref()?;
     let parsed = match spec.value_type {
@@ -80,7 +81,7 @@ fn fill_in_repetitions(members: &[ArgumentSpec], items: &[Argument]) -> Box<[Arg
             .map(|repetition| fill_in_group(members, repetition))
             .collect()
     } else {
-        // SeqN's group is flat, so only its last repetition can be short.
+        // SeqN does not bracket each repetition, so only the last one can lack members.
         items
             .chunks(members.len())
             .flat_map(|repetition| fill_in(members, repetition))

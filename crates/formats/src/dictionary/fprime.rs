@@ -97,7 +97,7 @@ struct Member {
     descriptor: Descriptor,
     /// Its position in the struct.
     index: usize,
-    /// If it has a size, the member is an array of its type.
+    /// If this is given, the member is an array of so many items of its type.
     size: Option<usize>,
 }
 
@@ -172,7 +172,8 @@ impl LineFinder<'_> {
     }
 }
 
-/// Converts F Prime's types to those of arguments. `depth` counts the definitions that are open.
+/// Converts F Prime's types to those of arguments. In its methods, `depth` is the number of
+/// definitions in which the present type is nested.
 struct Converter<'a> {
     /// The file's definitions of types, by their qualified names.
     definitions: BTreeMap<&'a str, &'a Definition>,
@@ -196,7 +197,8 @@ impl Converter<'_> {
         let mut value_type = self
             .convert_descriptor(&formal.descriptor, 0)
             .map_err(|error| error.about(format!("argument `{}`", shown(&formal.name))))?;
-        // The limit is not for a string within an array or a struct, which has a buffer of its own.
+        // `FW_CMD_STRING_MAX_SIZE` limits only a string that is itself an argument. A string within
+        // an array or a struct has its own buffer on board.
         if let ArgumentType::String { max_bytes, .. } = &mut value_type {
             *max_bytes = self.max_string_bytes.min(*max_bytes);
         }

@@ -1,4 +1,5 @@
-//! Reads a command's definition from the map that a craft's script gives, once that is JSON:
+//! Reads a command's definition from the map that a craft's script gives, after that map has been
+//! converted to JSON:
 //!
 //! ```text
 //! #{ help: "Opens the shutter", args: [#{ name: "ms", type: "integer", min: 1, max: 60000 }] }
@@ -80,7 +81,8 @@ fn read_argument(json: &Json, owner: Owner) -> Result<ArgumentSpec> {
 fn read_type_name(definition: Definition) -> Result<String> {
     let type_names = TYPES.map(|(name, _)| name);
     let Some(type_name) = definition.text("type")? else {
-        // The key may only be misspelt, which is then the better thing to say.
+        // Perhaps the key `type` is only misspelt. Check the keys first, as "did you mean `type`"
+        // is the more helpful error.
         let mut any_keys = TYPES.map(|(_, keys)| keys).concat();
         any_keys.extend(COMMON_KEYS);
         definition.allow_only(&any_keys)?;
@@ -93,11 +95,11 @@ fn read_type_name(definition: Definition) -> Result<String> {
     Ok(type_name)
 }
 
-/// `type_name` is one of [`TYPES`].
+/// Reads the keys that are particular to a type. `type_name` is one of [`TYPES`].
 fn read_type(definition: Definition, type_name: &str, owner: Owner) -> Result<ArgumentType> {
     match type_name {
         "integer" => {
-            // Without bounds, an integer must still fit in a script's.
+            // Without bounds, an integer must still fit the 64 bits of a script's integers.
             let widest = i64::MIN.into()..=i64::MAX.into();
             definition
                 .range("an integer", as_integer, widest)
@@ -224,7 +226,7 @@ impl<'a> Definition<'a> {
         Ok(self.get(key, "a string", Json::as_str)?.map(String::from))
     }
 
-    /// Reads `min` and `max`. An end that is not given is that of the `widest` range.
+    /// Reads `min` and `max`. A missing end is taken from `widest`.
     fn range<T: PartialOrd + Display + Copy>(
         self,
         wanted: &str,

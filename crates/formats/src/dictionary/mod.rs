@@ -36,7 +36,8 @@ use crate::text::shown;
 use crate::xml::{Xml, tag};
 use crate::xtce::Xtce;
 
-/// In place of a file's name, errors give this for XTCE that was written from the dictionary.
+/// XTCE that Flatsat generates from the dictionary has no file. Errors in it use this as the file
+/// name.
 const GENERATED_XTCE_NAME: &str = "the craft's dictionary as XTCE";
 
 /// The commands and the packets of a craft.
@@ -44,7 +45,7 @@ const GENERATED_XTCE_NAME: &str = "the craft's dictionary as XTCE";
 pub struct Dictionary {
     /// The commands, by their stems.
     commands: BTreeMap<String, CommandSpec>,
-    /// The packets that scripts have defined, each after its name.
+    /// The packets that scripts have defined, each with its name.
     packets: Vec<(String, Packet)>,
     /// The XTCE that lays out all the commands, if they come from XTCE.
     command_layouts: Option<Arc<Xtce>>,
@@ -108,7 +109,8 @@ impl Dictionary {
         !self.packets.is_empty() || self.packet_layouts.is_some()
     }
 
-    /// Whether the dictionary says what bytes its commands are, as only one read from XTCE does.
+    /// Whether the dictionary says what bytes its commands are, which only a dictionary from XTCE
+    /// does.
     pub fn lays_out_commands(&self) -> bool {
         self.command_layouts.is_some()
     }
@@ -131,7 +133,7 @@ impl Dictionary {
         Xtce::parse(&path, &text)
     }
 
-    /// The name by which errors call the XTCE of [`Dictionary::downlink`], and its text.
+    /// The file name and the text of the XTCE from which [`Dictionary::downlink`] is parsed.
     pub fn downlink_source(&self) -> Result<(PathBuf, String)> {
         if let Some(path) = &self.packet_layouts {
             return Ok((path.clone(), files::read_text(path)?));

@@ -8,7 +8,8 @@ use crate::text::shown;
 
 const MAX_APID: u16 = 0x7FF;
 
-/// A spare field is shorter than this, which is all the data that a space packet can have.
+/// A spare field must have fewer bits than this, which is 64 KiB: all the data of the longest space
+/// packet.
 const SPARE_BITS_LIMIT: u32 = 1 << 19;
 
 /// A CCSDS space packet. Its fields follow the primary header, with no gaps.
@@ -64,7 +65,7 @@ pub fn check_name(name: &str) -> Result<()> {
 }
 
 impl Packet {
-    /// Reads and checks the map that a script gives, once that is JSON.
+    /// Reads and checks the map that a script gives, after that map has been converted to JSON.
     pub fn read(definition: &Json) -> Result<Self> {
         let packet =
             Self::deserialize(definition).map_err(|cause| Error::new(cause.to_string()))?;

@@ -22,7 +22,8 @@ pub struct Received<'dict> {
 impl Dictionary {
     /// Identifies and checks a command's packet. `uplink` is what [`Dictionary::uplink`] gave.
     ///
-    /// If the packet is no command at all, the error is a finding.
+    /// If the packet matches no command, the error is an [`Error::finding`]: the fault is in the
+    /// run, and not in a file.
     pub fn receive(&self, uplink: &Xtce, packet: &[u8]) -> Result<Received<'_>> {
         let Some((command, fields)) = uplink.identify(packet) else {
             return Err(Error::finding("the packet is no command of the dictionary"));
@@ -55,8 +56,8 @@ impl Dictionary {
         }
     }
 
-    /// A packet's fields as a sequence would give them: in order, and without the counts of arrays
-    /// that only the packet needs.
+    /// A packet's fields as a sequence would give them: in order, and without the extra fields in
+    /// which the packet gives the lengths of its arrays.
     fn to_arguments(&self, specs: &[ArgumentSpec], fields: &Arguments) -> Result<Vec<Argument>> {
         let mut args = Vec::new();
         for spec in specs {
@@ -98,7 +99,8 @@ impl Dictionary {
                 }
                 Ok(Argument::List(repetitions.into()))
             }
-            // The packet has a float for a time, which is mostly a whole count.
+            // A time is sent as a float. Give it as an integer where it is a whole number, as a
+            // sequence would.
             (ArgumentType::Time { .. }, _) if let Some(count) = as_whole_number(value) => {
                 Ok(Argument::Number(count.into()))
             }

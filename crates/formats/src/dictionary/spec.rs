@@ -10,9 +10,10 @@ use crate::xtce::BooleanWords;
 #[derive(Clone)]
 pub struct CommandSpec {
     pub help: String,
-    /// A faulty command in a file does not refuse the file. Its error is raised where it is used.
+    /// The arguments, or what is wrong with their definitions. One faulty command does not make its
+    /// whole file unusable: the error is raised only when a sequence uses the command.
     pub arguments: Result<Vec<ArgumentSpec>>,
-    /// The command bypasses the flight software, so no sequence engine can send it.
+    /// Whether the command bypasses the flight software, so no sequence engine can send it.
     pub is_hardware: bool,
 }
 
@@ -34,7 +35,8 @@ pub struct ArgumentSpec {
     pub value_type: ArgumentType,
     pub unit: Option<String>,
     pub help: Option<String>,
-    /// As the dictionary writes it. Arguments that have a default can be left off the end.
+    /// The default value, as the dictionary writes it. Arguments that have a default can be left
+    /// off the end.
     pub default: Option<String>,
     /// A number, or an enum's code, must also lie in one of these, if there are any.
     pub allowed_ranges: Vec<RangeInclusive<f64>>,
@@ -67,11 +69,11 @@ pub enum ArgumentType {
     Float(RangeInclusive<f64>),
     Enum(Vec<EnumValue>),
     String {
-        /// In bytes of UTF-8, which is what must fit on board.
+        /// The greatest length, counted in bytes of UTF-8 and not in characters.
         max_bytes: usize,
         pattern: Option<Regex>,
     },
-    /// The dictionary may have words of its own for false and true.
+    /// A truth value, with the dictionary's own words for false and true if it has any.
     Boolean(Option<BooleanWords>),
     /// A count, a reading of the spacecraft's clock, or a date.
     Time {
@@ -97,7 +99,8 @@ pub struct EnumValue {
 }
 
 impl ArgumentType {
-    /// Any finite float of 32 bits, or for any other size one of 64 bits.
+    /// The type of any finite float. It has the range of an `f32` if `bits` is 32, and otherwise of
+    /// an `f64`.
     pub fn float(bits: u32) -> Self {
         if bits == 32 {
             Self::Float(f32::MIN.into()..=f32::MAX.into())
@@ -129,7 +132,7 @@ pub enum Signedness {
 }
 
 impl Signedness {
-    /// The integers that so many bits hold. It is `None` unless they are from 1 to 64.
+    /// The integers that so many bits hold. It is `None` unless `bits` is from 1 to 64.
     pub fn range_of(self, bits: u32) -> Option<RangeInclusive<i128>> {
         if !(1..=64).contains(&bits) {
             return None;

@@ -60,7 +60,7 @@ type Zip = ZipArchive<Cursor<Vec<u8>>>;
 /// A ZIP archive whose paths and declared sizes have been checked.
 struct Archive {
     zip: Zip,
-    /// The path of each entry, with forward slashes. That of a folder ends in a slash.
+    /// The path of each entry, with forward slashes. A folder's path ends in a slash.
     paths: Vec<String>,
 }
 
@@ -129,7 +129,7 @@ impl Archive {
                 )
             })
             .collect();
-        // The last candidate names the host most exactly.
+        // Prefer the last candidate, because its name includes the processor's architecture.
         if let Some(binary) = candidates.iter().rfind(|path| self.paths.contains(path)) {
             return Ok(binary.clone());
         }
@@ -208,7 +208,8 @@ fn unpack_file(zip: &mut Zip, index: usize, destination: &Path) -> io::Result<()
     copy_entry(zip, index, &mut options.open(destination)?)
 }
 
-/// Copies an entry, and fails if it is not of its declared size, which is what the limits checked.
+/// Copies an entry, and fails unless it has exactly its declared size. The limits were checked
+/// against the declared sizes, so this enforces them.
 fn copy_entry(zip: &mut Zip, index: usize, destination: &mut impl Write) -> io::Result<()> {
     let entry = zip.by_index(index)?;
     let declared_bytes = entry.size();

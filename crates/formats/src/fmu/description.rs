@@ -27,9 +27,9 @@ pub struct Description {
     /// The text by which the library checks that this description is its own. FMI 2 calls it
     /// `guid`.
     pub instantiation_token: String,
-    /// The FMU can copy its state in memory, and return to such a copy.
+    /// Whether the FMU can copy its state in memory, and return to such a copy.
     pub can_get_and_set_state: bool,
-    /// The FMU can also turn such a copy into bytes, and back.
+    /// Whether the FMU can also turn such a copy into bytes, and back.
     pub can_serialise_state: bool,
     /// The model's time at its start, in seconds.
     pub start_time: f64,

@@ -35,7 +35,8 @@ pub enum ScalarType {
     Text,
 }
 
-/// Who gives a variable its value, and who reads it.
+/// Who gives a variable its value, and who reads it. The importer is the program that runs the FMU,
+/// which here is Flatsat.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Causality {
     /// The importer sets the variable before each step.
@@ -70,9 +71,9 @@ pub struct ModelVariable {
     pub scalar_type: std::result::Result<ScalarType, &'static str>,
     /// The number of items in all dimensions together, if the variable is an array.
     pub length: Option<u64>,
-    /// The variable can change after the model's initialisation.
+    /// Whether the variable can change after the model's initialisation.
     pub varies: bool,
-    /// The importer may give the variable a start value.
+    /// Whether the importer may give the variable a start value.
     pub takes_start: bool,
 }
 

@@ -1,4 +1,5 @@
-//! Linked COFF files of the GNU tools for the 1750A. They are big-endian, and count bytes.
+//! Linked COFF files of the GNU tools for the 1750A. Their fields are big-endian, and their
+//! addresses count bytes and not words.
 
 use std::path::Path;
 
@@ -32,7 +33,8 @@ pub fn has_magic(bytes: &[u8]) -> bool {
     matches!(bytes, [0x00, 0xDB | 0xDC, ..])
 }
 
-/// Reads an image of bytes, whose labels are the addresses of words.
+/// Reads a file into an image that has one byte at each address. Only its labels are already
+/// converted to word addresses.
 pub fn read(path: &Path, bytes: &[u8]) -> Result<Image> {
     let file = File { bytes };
     file.image().map_err(|error| error.about(path.display()))
@@ -77,6 +79,7 @@ impl<'a> File<'a> {
         }
         let mut image = Image {
             segments: segments.finish(),
+            // These bytes of the optional header are the program's entry point.
             start: optional_header.get(16..20).map(big_endian),
             ..Image::default()
         };

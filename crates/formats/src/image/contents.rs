@@ -97,7 +97,7 @@ impl Image {
         self.symbols.insert(name, value);
     }
 
-    /// Cuts an image of bytes into rows of at most `row_length`.
+    /// Cuts an image that has one byte at each address into rows of at most `row_length` bytes.
     pub(super) fn rows(&self, row_length: usize) -> Vec<Row> {
         let mut rows = Vec::new();
         for segment in &self.segments {

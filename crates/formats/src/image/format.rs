@@ -73,8 +73,8 @@ impl Format {
         }
     }
 
-    /// The format that a file's extension settles. Only source and raw dumps go by that: the other
-    /// formats are known by their contents, whatever the file is called.
+    /// The format of a file, if its extension alone decides that. It does so only for source and
+    /// for raw dumps: the other formats are known by their contents, whatever the file is called.
     pub fn of_name(path: &Path) -> Option<Self> {
         Self::suggested_by(path).filter(|format| matches!(format, Self::Asm | Self::Raw))
     }
@@ -87,6 +87,8 @@ impl Format {
         records::leading(&files::decode(bytes)).find_map(Self::of_record)
     }
 
+    /// Tells a format by the first character of a record, and by how many hexadecimal digits its
+    /// shortest header has.
     fn of_record(record: &str) -> Option<Self> {
         let hex_digits_from = |column| {
             let rest = record.bytes().skip(column);

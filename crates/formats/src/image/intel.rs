@@ -25,7 +25,7 @@ struct Reader {
     segments: SegmentBuilder,
     /// What is added to the address of each data record.
     base: u32,
-    /// Under a segment base, addresses wrap within 64K.
+    /// Whether `base` came from a segment base record. Addresses then wrap within 64K.
     is_segmented: bool,
     start: Option<u32>,
     /// The address that follows the last data record.
@@ -39,8 +39,9 @@ pub fn read(path: &Path, text: &str) -> Result<Image> {
     let mut reader = Reader::default();
     records::for_each(path, text, |record| reader.record(record))?;
     let segments = reader.segments.finish();
-    // The A18 assembler puts the start in the end record. But where the source names no start, it
-    // puts its location counter there.
+    // The A18 assembler puts the start address in the end record. But if the source names no start,
+    // it puts there the address after the last data. So the end record's address is believed only
+    // if it points into the program.
     let is_start = |&address: &u32| {
         let is_loaded = segments
             .iter()

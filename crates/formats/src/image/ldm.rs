@@ -24,7 +24,8 @@ pub fn parse(text: &str, comment_letters: &str) -> Result<Option<Record>> {
     let Some(rest) = text.strip_prefix('/') else {
         refuse!("a TLD or XTC record starts with `/`")
     };
-    // Of the comment `/; text`, only the slash gets here.
+    // The caller strips comments from the `;` on, so the comment record `/; text` arrives as a lone
+    // slash.
     let Some(letter) = rest.chars().next() else {
         return Ok(None);
     };

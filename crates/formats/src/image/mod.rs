@@ -2,7 +2,9 @@
 //!
 //! Each format is read into an [`Image`], and assembly source counts as one more format. A file
 //! seldom says which processor it is for, so the caller gives an [`Architecture`], which settles
-//! what one address holds and how source is assembled.
+//! what one address holds and how source is assembled. The readers of most formats first give an
+//! *image of bytes*, which has one byte at each address. For a processor that addresses words, the
+//! bytes are then joined in pairs.
 
 mod coff;
 mod contents;
@@ -41,7 +43,7 @@ pub struct ImageOptions {
     pub alternatives: Vec<&'static dyn Architecture>,
     /// The format, in place of what the file's name and contents say.
     pub format: Option<Format>,
-    /// The symbols that assembly source finds already defined.
+    /// The symbols that are defined before assembly source is read.
     pub defines: BTreeMap<String, i64>,
 }
 

@@ -23,7 +23,8 @@ pub fn read(path: &Path, bytes: &[u8], options: &ImageOptions) -> Result<Image> 
             MAX_BYTES >> 20
         );
     }
-    // If only its name makes the file raw, it may really be hex, whose text would run as code.
+    // A file that is taken for raw only because of its extension may really be hex. Loading that
+    // would make the processor run its text as code.
     if options.format.is_none()
         && let Some(format) = text_format(bytes)
     {

@@ -152,7 +152,8 @@ pub fn bytes_of(digits: &str) -> Result<Vec<u8>> {
 }
 
 /// Reads a record whose first byte is its length and whose last is its checksum, and gives all but
-/// the checksum. The length leaves out `uncounted_bytes` of the record.
+/// the checksum. `uncounted_bytes` is how many bytes the record has beyond those that its length
+/// field counts.
 pub fn checked_bytes(
     digits: &str,
     uncounted_bytes: usize,

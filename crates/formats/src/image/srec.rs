@@ -18,8 +18,8 @@ const BYTES_PER_RECORD: usize = 32;
 struct Reader {
     segments: SegmentBuilder,
     data_records: u32,
-    /// A count record vouches for the data before it, so a module that has one may
-    /// omit the end record.
+    /// Whether a correct count record has followed the last data record. That shows the module to
+    /// be complete, so it may omit the end record.
     is_counted: bool,
     start: Option<u32>,
 }
@@ -48,7 +48,9 @@ impl Reader {
             self.data_records += 1;
             self.is_counted = false;
         }
-        let bytes = records::checked_bytes(&record[2..], 1, checksum)?;
+        // The length counts every byte of the record but itself.
+        let uncounted_bytes = 1;
+        let bytes = records::checked_bytes(&record[2..], uncounted_bytes, checksum)?;
         let Some((address, data)) = bytes[1..].split_at_checked(address_length(kind)) else {
             refuse!("the record is too short for its address");
         };

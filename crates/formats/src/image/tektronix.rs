@@ -116,7 +116,8 @@ impl Reader {
         while !fields.rest.is_empty() {
             match fields.digits(1)? {
                 SECTION => fields.skip_bounds()?,
-                // objcopy gives a section's bounds under this type, and never a symbol.
+                // objcopy, whose sections' names begin with a dot, uses this type for a section's
+                // bounds and never for a symbol.
                 ADDRESS if section.starts_with('.') => {
                     self.is_from_objcopy = true;
                     fields.skip_bounds()?;
@@ -188,7 +189,8 @@ fn checksum(text: &str) -> u8 {
 }
 
 /// Refuses a wrong checksum. Letter case counts in the sum, and a file may have been put in lower
-/// case since it was written. So the record is also summed in upper case, with and without `names`.
+/// case since it was written. So two more sums are accepted: with the whole record in upper case,
+/// and with all of it but the symbols' `names` in upper case.
 fn verify(stated: u8, summed: &str, names: &str) -> Result<()> {
     let in_upper_case = |text: &str| checksum(&text.to_ascii_uppercase());
     let as_written = checksum(summed);

@@ -21,7 +21,8 @@ pub struct Ephemeris {
 impl Ephemeris {
     /// The state at `time`, which is in nanoseconds from the epoch given to [`Ephemeris::read`].
     ///
-    /// It is `None` outside every segment. Of two segments that overlap, the later one counts.
+    /// It is `None` outside every segment. If two segments cover `time`, the one that comes later
+    /// in the file is used.
     pub fn state(&self, time: i64) -> Option<State> {
         let segment = self.segments.iter().rfind(|segment| segment.covers(time))?;
         Some(segment.interpolate(time))

@@ -15,7 +15,8 @@ use super::segment::{Interpolation, Point, Segment};
 use crate::date::Date;
 use crate::text::{numbered_lines, shown};
 
-/// The frames whose axes are the ICRF's to within its frame bias, which is 0.02 arcseconds.
+/// The reference frames that are accepted. Their axes differ from those of the ICRF by about 0.02
+/// arcseconds at most, so they are all treated as the ICRF.
 const FRAMES: [&str; 5] = ["ICRF", "EME2000", "J2000", "GCRF", "ICRF3"];
 const TIME_SYSTEMS: [&str; 5] = ["UTC", "TAI", "TT", "TDB", "GPS"];
 const INTERPOLATIONS: [&str; 3] = ["LAGRANGE", "HERMITE", "LINEAR"];
@@ -23,7 +24,8 @@ const DEFAULT_DEGREE: usize = 7;
 const MAX_DEGREE: usize = 21;
 const METRES_PER_KILOMETRE: f64 = 1_000.0;
 
-/// This is far beyond any distance in km, and yet small enough to interpolate without overflow.
+/// The numbers of a state must be smaller than this. It is far beyond any real distance in km, and
+/// yet small enough to interpolate without overflow.
 const NUMBER_LIMIT: f64 = 1e30;
 
 /// Times stay this near to the epoch, so that the difference of any two fits an `i64`.
@@ -196,6 +198,8 @@ impl Reader {
     fn add_point(&mut self, line: &str) -> Result<()> {
         let (date, numbers) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let numbers: Option<Vec<f64>> = numbers.split_whitespace().map(parse_number).collect();
+        // Six numbers are a position and a velocity. Three more are an acceleration, which is not
+        // used.
         let Some(numbers) = numbers.filter(|numbers| matches!(numbers.len(), 6 | 9)) else {
             refuse!(
                 "a state is a date, a position in km and a velocity in km/s, \
@@ -250,7 +254,8 @@ fn utc_instant(date: Date) -> Epoch {
     Epoch::from_unix_duration(Duration::from_total_nanoseconds(date.posix_nanoseconds()))
 }
 
-/// The instant at which the calendar of another time system reads as `date` does in UTC.
+/// Dates are parsed as UTC. This takes the year, day and time of day of `date`, and gives the
+/// instant that they mean in the time system `system`, such as TAI.
 fn same_calendar_date_in(system: &str, date: Date) -> Option<Epoch> {
     let hifitime_name = if system == "GPS" { "GPST" } else { system };
     let scale = hifitime_name.parse().ok()?;

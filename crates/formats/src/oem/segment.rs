@@ -23,12 +23,14 @@ pub enum Interpolation {
 }
 
 pub struct Segment {
-    /// In the order of time. The reader refuses a segment with fewer than two.
+    /// The points in the order of time. There are at least two, as `Ephemeris::read` refuses a
+    /// segment with fewer.
     pub points: Vec<Point>,
     pub interpolation: Interpolation,
     /// The degree of the interpolating polynomials.
     pub degree: usize,
-    /// Points outside these times serve only to interpolate.
+    /// The times for which the segment may be asked for a state. Points outside them only help to
+    /// interpolate near the ends.
     pub useable_times: RangeInclusive<i64>,
 }
 

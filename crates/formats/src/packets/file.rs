@@ -23,7 +23,8 @@ pub struct PacketFile<'a> {
 }
 
 impl<'a> PacketFile<'a> {
-    /// Opens a file in which each packet follows `prefix_bytes` bytes that are no part of it.
+    /// Opens a file in which each packet has a prefix of `prefix_bytes` bytes, such as a recorder's
+    /// time stamp, which is skipped.
     pub fn open(path: &'a Path, prefix_bytes: usize) -> Result<Self> {
         let file = File::open(path).map_err(|cause| cannot_read(path, &cause))?;
         Ok(Self {

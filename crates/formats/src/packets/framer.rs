@@ -31,7 +31,7 @@ const MAX_STREAM_OFFSET: u64 = 1 << 62;
 pub enum Piece<'a> {
     /// A whole packet, with its header.
     Packet(&'a [u8]),
-    /// So many bytes that are no packet, or only the start of one.
+    /// This many bytes were skipped, because they are not a packet or are only part of one.
     Lost(usize),
 }
 
@@ -56,7 +56,8 @@ pub struct Framer {
     /// The identification word and the length of each kind of packet so far.
     #[serde(rename = "seen")]
     seen_headers: BTreeSet<(u16, usize)>,
-    /// The number of bytes after `start` that have been searched in vain for a better header.
+    /// How many bytes after `start` have been searched for a more believable header than the one at
+    /// `start`, without finding any. The next search begins after them.
     #[serde(rename = "searched")]
     searched_bytes: usize,
     /// The offset in the stream of the byte at `start`.
@@ -100,7 +101,7 @@ impl Framer {
         source.take(limit as u64).read_to_end(&mut self.buffer)
     }
 
-    /// The number of bytes that it holds and has not given out.
+    /// The number of bytes in the buffer that have not been given out.
     pub(super) fn available(&self) -> usize {
         self.buffer.len() - self.start
     }
@@ -122,7 +123,8 @@ impl Framer {
             return Some(self.lose(distance));
         }
 
-        // The last few bytes may turn out to begin a header, once more have come.
+        // The last few bytes are kept, as they may turn out to begin a header when more bytes
+        // arrive.
         let undecided_bytes = if has_ended {
             0
         } else {
@@ -185,12 +187,16 @@ impl Framer {
             };
         }
 
+        // The header is believed if its length leads to a known identification word, or exactly to
+        // the end of the stream. `is_next_apid_seen` is `None` until the next header has come.
         let is_next_apid_seen =
             complete_size.and_then(|size| self.has_seen_identification(self.start + size));
         let ends_the_stream = has_ended && complete_size == Some(available);
         if is_next_apid_seen == Some(true) || ends_the_stream {
             return None;
         }
+        // It is also believed if an earlier packet had the same header, and nothing speaks against
+        // it.
         let is_cut_off = has_ended && complete_size.is_none();
         if self.has_seen_header(self.start) && is_next_apid_seen != Some(false) && !is_cut_off {
             return None;
@@ -264,7 +270,8 @@ impl Framer {
         Some(of_any_length.next().is_some())
     }
 
-    /// A header of nothing but zeros is taken for padding.
+    /// The packet that would begin at `index`, if a header could be there. A header of nothing but
+    /// zeros is taken for padding, and gives `None`.
     fn candidate_at(&self, index: usize) -> Option<Candidate<'_>> {
         let header = self.after_prefix(index);
         if header.starts_with(&[0; HEADER]) {
@@ -281,8 +288,9 @@ impl Framer {
             .take(MAX_LOOKAHEAD_PACKETS)
     }
 
-    /// Whether packets of new kinds lead from `index` to a seen identification word or to the end
-    /// of the buffer, without hiding a seen header inside them.
+    /// Whether the bytes from `index` are believable as packets of kinds that have not been seen
+    /// before. They are if following their lengths leads exactly to the end of the buffer or to a
+    /// known identification word, and no known header lies inside any of them.
     fn leads_to_seen_packet(&self, index: usize) -> bool {
         for Candidate { span, .. } in self.candidates_from(index) {
             if span.end > self.buffer.len() {

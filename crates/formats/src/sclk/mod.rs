@@ -22,7 +22,8 @@ const START_OF_LEAP_SECONDS: &str = "1972-01-01T00:00:00";
 /// A spacecraft's clock, as a kernel describes it.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Clock {
-    /// The records count in barycentric dynamical time (TDB), and not in terrestrial time (TT).
+    /// If true, the records count in barycentric dynamical time (TDB). If false, they count in
+    /// terrestrial time (TT).
     is_barycentric: bool,
     /// Each field's modulus, and the value from which the field counts.
     fields: Vec<(u64, u64)>,
@@ -37,7 +38,7 @@ pub struct Clock {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(from = "[f64; 3]", into = "[f64; 3]")]
 struct Record {
-    /// Counted from the start of the first partition, through all the partitions.
+    /// The clock's ticks since the start of the first partition, added up over all partitions.
     ticks: f64,
     seconds_from_j2000: f64,
     seconds_per_count: f64,
@@ -123,7 +124,7 @@ impl Clock {
         Ok(libm::round(record.ticks + counts * ticks_per_count))
     }
 
-    /// A date in the time system of the records.
+    /// The seconds from J2000 to `date`, in the time system of the records.
     fn seconds_from_j2000(&self, date: Date) -> Result<f64> {
         let mut seconds = date.since(J2000.parse()?) as f64 / 1e9;
         if date < START_OF_LEAP_SECONDS.parse()? {

@@ -36,7 +36,8 @@ impl Clock {
     }
 }
 
-/// Gives the clock's number as the names of its variables end with it.
+/// Chooses one of the kernel's clocks, and gives the suffix with which the names of its variables
+/// end: `82` for `SCLK_DATA_TYPE_82`.
 fn choose_clock<'a>(
     path: &Path,
     variables: &'a BTreeMap<String, Variable>,
@@ -93,8 +94,8 @@ impl ClockReader<'_> {
         })
     }
 
-    /// The values of a variable, which are at least one. `rule` says in words what `obeys_rule`
-    /// tests.
+    /// Gives the values of one of the clock's variables, which must have at least one. The values
+    /// must pass the test `obeys_rule`, and `rule` describes that test for the error.
     fn numbers(
         &self,
         name: &str,
@@ -178,7 +179,8 @@ impl ClockReader<'_> {
             .collect())
     }
 
-    /// The records need not be in order: real kernels step back where a clock was corrected.
+    /// Reads the records. They need not be in order: real kernels step back where a clock was
+    /// corrected.
     fn records(&self) -> Result<Vec<Record>> {
         let numbers = self.numbers(
             "SCLK01_COEFFICIENTS",

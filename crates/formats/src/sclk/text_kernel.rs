@@ -1,7 +1,8 @@
 //! Reads the variables of a SPICE text kernel (NAIF's Kernel Required Reading).
 //!
-//! Only the lines between `\begindata` and `\begintext` count. They hold assignments such as
-//! `NAME = ( 1, 2.5D3, @2000-JAN-01 )`, or with `+=` additions to an earlier one.
+//! Only the lines between `\begindata` and `\begintext` count. They hold assignments such as `NAME
+//! = ( 1, 2.5D3, @2000-JAN-01 )`, where `+=` in place of `=` appends to the values that the
+//! variable has.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -28,12 +29,12 @@ const APPEND: &str = "\0";
 pub struct Variable {
     /// The line of its first assignment.
     pub line: usize,
-    /// Its values as they are written, in upper case.
+    /// The values as they are written, in upper case.
     values: Vec<String>,
 }
 
 impl Variable {
-    /// Its values as numbers, or `None` if any is neither a number nor a date.
+    /// The variable's values as numbers, or `None` if any is neither a number nor a date.
     pub fn numbers(&self) -> Option<Vec<f64>> {
         self.values.iter().map(|value| parse_value(value)).collect()
     }

@@ -20,9 +20,9 @@ pub enum Argument {
     Boolean(bool),
     /// Quoted text, which is also how SeqN and SeqJSON write an enum value.
     String(Arc<str>),
-    /// A bare name in F Prime.
+    /// An enum value in F Prime, which writes it as a name without quotes.
     Enum(Arc<str>),
-    /// A bare name in SeqN, or a SeqJSON symbol.
+    /// The name of a variable: a name without quotes in SeqN, or a symbol in SeqJSON.
     Variable(Arc<str>),
     /// An F Prime array, or a repeat group, which gives a set of arguments any number of times.
     List(Box<[Argument]>),

@@ -21,7 +21,7 @@ pub const MAX_NESTING: usize = 32;
 
 pub struct SequenceBuilder {
     pub sequence: Sequence,
-    /// Each error, after the number of its line.
+    /// The line number and the error, for each error that has been reported.
     errors: Vec<(usize, Error)>,
     interned_texts: HashSet<Arc<str>>,
     /// The number of steps that have been pushed, including those since moved into a request.
@@ -73,7 +73,8 @@ impl SequenceBuilder {
         self.sequence.steps.drain(first_index..).collect()
     }
 
-    /// Adds a parameter or a local variable. Of a local variable only the name matters.
+    /// Adds a parameter or a local variable. Local variables are not simulated, so only their names
+    /// are kept, for the advice in errors.
     pub fn declare(&mut self, variable: Parameter, scope: Scope) {
         self.sequence.variable_names.insert(variable.name.clone());
         if scope == Scope::Parameter {

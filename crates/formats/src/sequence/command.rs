@@ -10,7 +10,7 @@ use crate::date::Date;
 pub struct Command {
     /// The line of the sequence file on which the step begins.
     pub line: usize,
-    /// The command's name. For the other roles, see [`Role`].
+    /// The command's name. For a step that is not a command, [`Role`] says what this holds.
     pub stem: String,
     /// The arguments, with the values of the sequence's parameters filled in.
     pub args: Vec<Argument>,
@@ -18,8 +18,8 @@ pub struct Command {
     pub time: Timing,
     /// What the step does.
     pub role: Role,
-    /// The step waits for the previous command's response, whatever its time, and is not flown if
-    /// that command fails. This is how F Prime's CmdSequencer treats every record.
+    /// If true, the step waits for the previous command's response, whatever its time, and is not
+    /// flown if that command fails. This is how F Prime's CmdSequencer treats every record.
     pub needs_success: bool,
     /// The options of a step that starts or loads a sequence.
     pub start_options: Option<Box<StartOptions>>,
@@ -35,7 +35,7 @@ pub struct StartOptions {
 }
 
 impl StartOptions {
-    /// These options, with the value from `defaults` for each that is not set.
+    /// Fills in each option that is not set with its value in `defaults`.
     pub fn or(self, defaults: Self) -> Self {
         Self {
             engine: self.engine.or(defaults.engine),
@@ -64,9 +64,9 @@ pub enum Timing {
     Immediate,
     /// At a date.
     Absolute(Date),
-    /// So long after the previous step started.
+    /// This long after the previous step started.
     PreviousStart(u64),
-    /// So long after the previous step completed.
+    /// This long after the previous step completed.
     PreviousEnd(u64),
     /// At an offset from the sequence's epoch.
     Epoch(i64),

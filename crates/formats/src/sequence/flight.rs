@@ -65,7 +65,8 @@ impl Sequence {
     }
 
     /// Gives the number of steps, and the bytes of memory that they and `values` would take after
-    /// [`Sequence::commands_with`]. A caller can so refuse a huge expansion before it is made.
+    /// [`Sequence::commands_with`]. With these a caller can refuse a huge expansion before it is
+    /// made.
     pub fn size_with(&self, values: &[Argument]) -> (usize, usize) {
         let value_sizes: Vec<usize> = values
             .iter()
@@ -101,7 +102,8 @@ impl Sequence {
         let mut reasons = Vec::new();
         if let Some(reason) = step.why_kind_cannot_fly() {
             reasons.push(reason);
-            // An assignment is a command but for its result, so its other faults matter too.
+            // An assignment is a command that also returns a value, so its arguments and its time
+            // are still checked. Other kinds of step are not examined further.
             if !matches!(step.kind, StepKind::Assignment(_)) {
                 return Err(reasons);
             }
@@ -141,7 +143,8 @@ impl Sequence {
         }
     }
 
-    /// A bare name that the sequence has not declared was most likely not meant for a variable.
+    /// Gives the advice for a variable that has no value. If the sequence has not declared the
+    /// name, the user most likely meant an enum value or a boolean.
     fn hint_for_variable(&self, name: &str) -> String {
         if self.variable_names.contains(name) {
             "write the value in its place".into()

@@ -36,7 +36,7 @@ fn is_directive(step: &Step) -> bool {
 }
 
 fn write_step(f: &mut fmt::Formatter<'_>, step: &Step, indent: &str) -> fmt::Result {
-    // A directive needs no time tag, so none is called missing.
+    // A directive needs no time tag, so the listing does not say that its tag is missing.
     let tag: &dyn fmt::Display = if is_directive(step) && step.tag == TimeTag::Missing {
         &""
     } else {
@@ -89,7 +89,7 @@ impl Serialize for Sequence {
     }
 }
 
-/// A step's type, and the key of its name, are those of SeqJSON.
+/// The listing uses SeqJSON's words for a step's type, and for the key that holds its name.
 impl Serialize for Step {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let is_immediate = self.tag == TimeTag::Immediate;

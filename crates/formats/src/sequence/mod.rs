@@ -48,7 +48,7 @@ pub struct Sequence {
     variable_names: HashSet<String>,
     /// The variables whose values are given by the step that starts this sequence.
     parameters: Vec<Parameter>,
-    /// Loading the sequence also starts it, as SeqN's `@LOAD_AND_GO` asks.
+    /// Whether loading the sequence also starts it, as SeqN's `@LOAD_AND_GO` asks.
     pub starts_when_loaded: bool,
 }
 

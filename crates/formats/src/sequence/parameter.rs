@@ -101,7 +101,8 @@ impl Parameter {
         Ok(parameter)
     }
 
-    /// Refuses a value that has another name or type, or that the declaration does not allow.
+    /// Refuses an argument that is named for another parameter, has the wrong type, or is not among
+    /// the declared ranges and values.
     pub fn check(&self, argument: &Argument) -> Result<()> {
         if let Some(name) = argument.name()
             && name != self.name

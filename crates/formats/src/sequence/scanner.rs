@@ -1,7 +1,7 @@
 //! Splits the two text formats, SeqN and F Prime, into lines, words and strings.
 //!
-//! It also words the errors about a stray character, which is often one that a word processor or a
-//! web page has put in place of a plain one.
+//! It also builds the error messages about a stray character, which is often one that a word
+//! processor or a web page has put in place of a plain one.
 
 use flatsat_base::{Error, Result, refuse};
 use serde::de::IgnoredAny;
@@ -17,7 +17,7 @@ pub struct Syntax {
     pub comment: char,
     /// The characters that end a word, besides blanks and a comment.
     pub punctuation: &'static str,
-    /// A backslash at the end of a line joins that line to the next.
+    /// Whether a backslash at the end of a line joins that line to the next.
     pub continues_lines: bool,
 }
 
@@ -39,7 +39,8 @@ pub fn read_lines<'a>(
     builder: &mut SequenceBuilder,
     mut read_statement: impl FnMut(&mut Scanner<'a>, &mut SequenceBuilder) -> Result<()>,
 ) {
-    // An editor shows a new line after a lone CR, while a comment would swallow the command on it.
+    // A lone carriage return is refused. An editor shows a new line after it, but a comment runs on
+    // to the next line feed, and would silently hide the command on that new line.
     if let Some(index) = text.lines().position(|line| line.trim_end().contains('\r')) {
         let message =
             "a carriage return without a line feed; save the file with LF or CRLF line ends";

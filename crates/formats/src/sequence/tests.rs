@@ -10,7 +10,8 @@ use serde_json::{Number, Value as Json, json};
 use super::{Argument, Command, Role, Timing, parse};
 use crate::test_support::{commands_of, fixed_seed};
 
-/// Asserts that flying a file is refused on exactly these lines, each for a cause with these words.
+/// Asserts which steps of a file cannot be flown. `expected` has the line number of each refusal,
+/// and words that its message must contain.
 #[track_caller]
 fn assert_refusals(file_name: &str, text: &str, expected: &[(usize, &str)]) {
     let (_, refusals) = parse(Path::new(file_name), text).unwrap().commands_to_fly();

@@ -27,9 +27,9 @@ pub enum TimeTag {
     Hardware,
     /// `A`: at a date.
     Absolute(Date),
-    /// `R`: so long after the previous step started.
+    /// `R`: this long after the previous step started.
     PreviousStart(u64),
-    /// `C`: so long after the previous step completed. In SeqN the wait is always zero.
+    /// `C`: this long after the previous step completed. In SeqN the wait is always zero.
     PreviousEnd(u64),
     /// `E`: at an offset from the sequence's epoch.
     Epoch(i64),

@@ -137,7 +137,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Adds the name of a link or a joint to the `taken` names of its sort.
+/// Checks the name of a link or a joint, and adds it to `taken`, the names of the links or of the
+/// joints so far.
 fn claim_name<'a>(name: &'a str, taken: &mut BTreeSet<&'a str>) -> Result<()> {
     if name.is_empty() {
         refuse!("it has no name");

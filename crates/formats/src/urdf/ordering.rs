@@ -53,8 +53,8 @@ fn breadth_first_order(links: &[Link]) -> Result<Vec<usize>> {
     Ok(order)
 }
 
-/// A link on the cycle from which `start` hangs. Going up by as many joints as there are links is
-/// sure to end on the cycle itself.
+/// Finds a link that is part of the cycle among the ancestors of `start`. Going up by as many
+/// joints as there are links is sure to end on the cycle itself.
 fn link_on_cycle(links: &[Link], start: usize) -> usize {
     let mut index = start;
     for _ in 0..links.len() {

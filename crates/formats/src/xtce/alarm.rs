@@ -61,7 +61,8 @@ pub struct Alarm {
 pub struct AlarmRange {
     pub level: Level,
     pub interval: Interval,
-    /// The values inside the interval are the violations, and not those outside it.
+    /// If this is true, the values inside the interval are violations. Otherwise the values outside
+    /// it are.
     pub is_violated_inside: bool,
 }
 
@@ -105,8 +106,8 @@ impl Alarm {
     }
 }
 
-/// Finds the worst violation in a field, or among its items and members. It fails if the dictionary
-/// is faulty in an alarm that is needed.
+/// Finds the worst violation in a field, or among its items and members. It fails if the field
+/// needs an alarm whose definition in the dictionary is faulty.
 pub fn worst_violation<'dict>(
     value_type: &'dict Type,
     field: &Field,

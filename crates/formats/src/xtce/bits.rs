@@ -98,7 +98,8 @@ pub struct BitWriter {
     pub position: usize,
     /// For each of `bytes`, the bits that fields have written.
     usage: Vec<ByteUsage>,
-    /// The first byte in which a field took the bits of another only because their orders differ.
+    /// The first byte in which a big-endian field and a little-endian field have written the same
+    /// bits. That can happen when they share a byte, because they fill it from opposite ends.
     pub first_clash: Option<usize>,
 }
 
@@ -121,7 +122,7 @@ impl BitWriter {
     /// Writes the low `bits` bits of `bytes` as a big-endian field. If `bytes` has too few, zeros
     /// go before them.
     pub fn put_big_endian(&mut self, bytes: &[u8], bits: usize) {
-        // Even an empty field makes the command reach its position.
+        // Pad the command with zeros up to the present position, even if the field has no bits.
         self.skip(0);
         for bit in (0..bits).rev() {
             let byte = byte_from_end(bytes, bit / 8);
@@ -185,7 +186,7 @@ impl BitWriter {
     }
 }
 
-/// The byte that is `index` places before the last, or zero if there are too few.
+/// The byte that is `index` places before the last of `bytes`, or zero if `bytes` is too short.
 fn byte_from_end(bytes: &[u8], index: usize) -> u8 {
     bytes.iter().nth_back(index).copied().unwrap_or(0)
 }

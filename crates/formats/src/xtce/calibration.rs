@@ -8,7 +8,8 @@ use super::value::Value;
 pub enum Calibrator {
     Polynomial(Vec<PolynomialTerm>),
     Spline(Spline),
-    /// A formula in reverse Polish order. The reader has checked that it leaves one value.
+    /// A formula in reverse Polish order. It was checked, when the dictionary was read, to leave
+    /// exactly one value on the stack.
     Formula(Vec<Token>),
 }
 
@@ -21,9 +22,10 @@ pub struct PolynomialTerm {
 pub struct Spline {
     /// At least two, in the order of their inputs.
     pub points: Vec<SplinePoint>,
-    /// The output holds from each point to the next, and does not follow a straight line.
+    /// Whether the output stays the same from each point to the next, instead of following a
+    /// straight line.
     pub is_stepped: bool,
-    /// An input beyond the first or the last point has an output too.
+    /// Whether an input beyond the first or the last point has an output too.
     pub extrapolates: bool,
 }
 

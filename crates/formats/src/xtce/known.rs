@@ -15,10 +15,11 @@ use super::value::{Field, Value};
 /// on a line of the dictionary.
 #[derive(Default)]
 pub struct KnownValues<'dict> {
-    /// By its id, the latest value of each parameter to which something refers.
+    /// For each parameter id, its latest value. It is kept only if a size, a condition or a
+    /// calibrator uses that parameter.
     pub parameters: Vec<Option<Field<'dict>>>,
-    /// By name, a command's arguments and the members so far of the aggregates that are open. Of
-    /// two with one name, the later counts.
+    /// A command's arguments, and the earlier members of any aggregate that is being read or
+    /// written, each with its name. If two have the same name, the later one is used.
     pub locals: Vec<(&'dict str, Field<'dict>)>,
 }
 

@@ -124,8 +124,8 @@ impl Meaning {
 
     /// Gives the engineering value of a field that has been decoded and calibrated.
     ///
-    /// It gives `None` if `value` is to stay as it is. That is so where it has the right kind
-    /// already, and where it has no such meaning, as a code that an enumeration lacks.
+    /// It gives `None` if `value` is to stay as it is. Either it needs no conversion, or none is
+    /// possible, as for a code that the enumeration does not list.
     #[inline]
     pub fn interpret(&self, value: &Value) -> Option<Value<'_>> {
         match (self, value) {

@@ -6,8 +6,8 @@
 //! container. The bits of a field give its *raw* value, which a *calibrator* or an enumeration
 //! turns into its *engineering* value.
 //!
-//! A definition that is faulty or not supported does not refuse the whole file. It is kept as an
-//! error with its line, which is raised only when a packet or a command needs the definition.
+//! A definition that is faulty or not supported does not make the whole file unusable. It is kept
+//! as an error with its line, which is raised only when a packet or a command needs the definition.
 
 mod alarm;
 mod bits;

@@ -144,7 +144,7 @@ fn decode_1750a(field: u64, bits: u32) -> f64 {
 fn encode_1750a(number: f64, bits: u32) -> Option<u64> {
     const SIGN_AND_EXPONENT_BITS: u32 = 9;
     let (fraction, mut exponent) = libm::frexp(number);
-    // The mantissa that would stand for 1.0.
+    // `unity` is the integer mantissa that would stand for 1.0.
     let unity = 1_i64 << (bits - SIGN_AND_EXPONENT_BITS);
     let mut mantissa = libm::round(fraction * unity as f64) as i64;
     // A normalized mantissa lies in [1/2, 1) or in [-1, -1/2).

@@ -8,7 +8,7 @@ use std::fmt;
 use flatsat_base::files::hexadecimal;
 use serde::{Serialize, Serializer};
 
-/// From here on, a float stands for several integers.
+/// 2^53. From this magnitude on, neighbouring integers round to the same `f64`.
 const EXACT_INTEGER_LIMIT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// A raw or an engineering value.
@@ -28,7 +28,7 @@ pub enum Value<'dict> {
     Bytes(Vec<u8>),
     /// The items of an array, or the repetitions of an entry.
     List(Vec<Field<'dict>>),
-    /// The members of an aggregate, each after its name.
+    /// The members of an aggregate, each with its name.
     Record(Vec<(&'dict str, Field<'dict>)>),
 }
 
@@ -162,7 +162,8 @@ impl Value<'_> {
                 Some(truth.cmp(&literal_truth))
             }
             (_, Some(number)) => self.compare(number),
-            // An enumeration's code that has no label is unlike any label.
+            // A number against a word, such as a code that has no label against a label. They are
+            // compared as text, and so are unequal.
             (_, None) => Some(self.to_string().as_str().cmp(text)),
         }
     }

@@ -1,9 +1,10 @@
-//! Guards the files of a command, so that no output replaces an input or another output.
+//! Keeps a `flatsat` command from overwriting one of its inputs, or writing two outputs to one
+//! file. Either case is called a *clash*.
 //!
 //! Every read and write of [`crate::files`] reports to the guard, so it also knows the inputs that
-//! come to light only when scripts run. A command *claims* each output as soon as that is named, so
-//! that a clash is refused before any work is done. A *working file* is an output that the command
-//! may also read back and write again, as a script does with its checkpoints.
+//! come to light only when scripts run. A command *claims* each output as soon as it knows the
+//! name, so that a clash is refused before any work is done. A *working file* is an output that the
+//! command may also read back and write again, as a script does with its checkpoints.
 //!
 //! The functions here use the guard that [`Guard::watch`] has set for the thread. Outside that,
 //! each call has a fresh guard that knows of no other file.
@@ -80,8 +81,8 @@ fn with_registry<T>(action: impl FnOnce(&mut Registry) -> T) -> T {
     action(&mut Guard::current().registry.lock())
 }
 
-/// Notes that the command reads a file. It fails if the file is claimed for an output, which then
-/// will not be written.
+/// Notes that the command reads a file. It fails if the file is claimed for an output that has yet
+/// to be written, and that output will then be refused too.
 pub fn note_input(path: &Path) -> Result<()> {
     if path.starts_with(BUILT_IN) {
         return Ok(());
@@ -132,7 +133,7 @@ pub(super) fn check_write(path: &Path) -> Result<()> {
     with_registry(|registry| registry.check_write(path))
 }
 
-/// Notes that a file has been written, and removes the earlier result that it succeeds.
+/// Notes that a file has been written, and removes any earlier version of it that was set aside.
 pub(super) fn note_written(path: &Path) -> Result<()> {
     with_registry(|registry| registry.note_written(path))
 }

@@ -9,9 +9,9 @@ use crate::files::identity::{FileMap, folder_of, follow_links};
 use crate::files::paths::{has_extension_among, is_stream};
 use crate::{Error, Result, refuse};
 
-/// An existing file with one of these extensions is never an output. If a user forgets the file
-/// after an option such as `--junit`, the option takes the next argument, which is often such a
-/// file.
+/// An existing file with one of these extensions is never an output. This protects a user who
+/// forgets the file name after an option: `--junit load.seqn` would otherwise overwrite the
+/// sequence.
 const SOURCE_EXTENSIONS: [&str; 3] = ["rhai", "seq", "seqn"];
 
 /// Whether the command may read an output back, and write it more than once.
@@ -24,7 +24,7 @@ pub enum Rewriting {
 struct Output {
     content: Content,
     rewriting: Rewriting,
-    /// The command line has named the file, so no script may write it.
+    /// Whether the command line has named the file, so no script may write it.
     is_reserved: bool,
     is_written: bool,
 }
@@ -127,7 +127,8 @@ impl Registry {
     }
 
     pub fn note_written(&mut self, path: &Path) -> Result<()> {
-        // A file that was never claimed becomes a working file. One that was has a new inode now.
+        // A file that was never claimed becomes a working file. For a claimed file, this call
+        // records the new inode that the write has given it.
         self.add_output(path, Content::Other, Rewriting::Allowed);
         let Some((output_path, output)) = self.outputs.get(path) else {
             return Ok(());
@@ -145,7 +146,7 @@ impl Registry {
         let mut group = Vec::new();
         for path in paths {
             let file = Superseded::rename(path, |name| self.outputs.get(name).is_some())?;
-            // As an input, the new name cannot be taken by a later output.
+            // The renamed file is registered as an input, so that no later output can overwrite it.
             self.inputs.add(&file.new_name, ());
             group.push(file);
         }

@@ -24,6 +24,7 @@ fn with_argument_type(argument_type: &str) -> Dictionary {
             </MetaCommand>"
         )
     };
+    // Each header is the 6 bytes of a primary header, with the APID 8 or 7, and the opcode 9.
     let other = command("OTHER", "1008C000000009");
     let set = command("SET", "1007C000000009");
     let text = format!(
@@ -96,7 +97,7 @@ fn round_trip(dictionary: &Dictionary, text: &str) -> Result<String, String> {
         .encode(&command.stem, &arguments)
         .unwrap()
         .unwrap();
-    // A ground system fills this in.
+    // A ground system fills in the sequence count, so any value there must be accepted.
     packet[SEQUENCE_COUNT_BYTE] = 77;
     let received = receive(dictionary, &packet)?;
     assert_eq!(received.arguments, arguments, "{text}");
@@ -114,7 +115,8 @@ fn a_command_comes_back_as_it_was_given() {
     let little_endian = "<IntegerArgumentType name='a'>
         <IntegerDataEncoding sizeInBits='12' byteOrder='leastSignificantByteFirst'/>
         </IntegerArgumentType>";
-    // 2.5 is sent as 8, which stands for more than the range allows.
+    // 3 * 2.5 is rounded to the raw value 8. Converted back, that is 2.67, which is above the
+    // range.
     let rounded_out_of_range = calibrated_type("Float", &line(3.0, 0.0), "maxInclusive='2.5'");
     for (argument_type, value) in [
         (calibrated_float(&line(10.0, 0.0)), "2.5"),
@@ -155,6 +157,7 @@ fn a_calibrator_that_has_no_inverse_refuses_the_command_unless_its_argument_is_f
 #[test]
 fn a_raw_value_that_no_integer_gives_is_refused() {
     let dictionary = with_argument_type(&calibrated_type("Integer", &line(10.0, 0.0), ""));
+    // The argument is multiplied by 10 when it is sent, so no integer gives 25.
     let set_with_raw_value_25 = [0x10, 7, 0xC0, 0, 0, 1, 9, 25];
     let message = receive(&dictionary, &set_with_raw_value_25).err().unwrap();
     assert!(message.contains("the raw value 25"), "{message}");

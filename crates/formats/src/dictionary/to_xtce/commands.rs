@@ -126,7 +126,8 @@ impl TypeSet {
             .collect()
     }
 
-    /// Adds the type of one argument. Gives its declaration, after that of any count that it needs.
+    /// Adds the type of one argument. Gives the argument's declaration. For an array of varying
+    /// length, the declaration of its count comes first.
     fn declare(&mut self, owner: &str, spec: &ArgumentSpec) -> Vec<Declaration> {
         let name = xtce_name(&spec.name);
         let type_name = format!("{owner}__{name}");
@@ -235,7 +236,8 @@ fn float_type(type_name: &str, spec: &ArgumentSpec, range: &RangeInclusive<f64>)
         .child(valid_range_set(spec, range, limits))
 }
 
-/// The ranges of a number, each cut to `type_range`. `type_limits` are the ends of that as text.
+/// The `<ValidRangeSet>` of a number: its allowed ranges, each clipped to `type_range`.
+/// `type_limits` has the ends of `type_range` as text, which keeps large integers exact.
 fn valid_range_set(
     spec: &ArgumentSpec,
     type_range: &RangeInclusive<f64>,
@@ -267,7 +269,8 @@ fn valid_range_set(
     Element::new("ValidRangeSet").children(ranges)
 }
 
-/// A value without a code gets its position. One whose code does not fit its field is left out.
+/// An enumerated type. A value that has no code gets its position in the list as its code. A value
+/// whose code is outside the argument's ranges is left out.
 fn enum_type(type_name: &str, spec: &ArgumentSpec, values: &[EnumValue]) -> Element {
     let mut labels = Vec::new();
     let mut min = 0;
@@ -285,9 +288,10 @@ fn enum_type(type_name: &str, spec: &ArgumentSpec, values: &[EnumValue]) -> Elem
         .child(enumeration_list(labels))
 }
 
-/// A string follows a count of its bytes.
+/// A string type, in which a count of bytes comes before the text.
 fn string_type(type_name: &str, max_bytes: usize) -> Element {
-    // The schema wants a size too. This is how the Yamcs ground system leaves that to the count.
+    // XTCE's schema requires a size even where a count gives the length. A reference to
+    // `_yamcs_ignore` is how the Yamcs ground system says that there is none.
     let no_size = Element::new("DynamicValue")
         .child(Element::new("ParameterInstanceRef").attribute("parameterRef", "_yamcs_ignore"));
     let size = Element::new("Variable")

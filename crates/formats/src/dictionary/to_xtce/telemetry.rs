@@ -25,7 +25,7 @@ const HEADER_FIELDS: [(&str, u32); 7] = [
     ("CCSDS_LENGTH", 16),
 ];
 
-/// `packets` has each packet after its name.
+/// The `<TelemetryMetaData>` for `packets`, each of which comes with its name.
 pub fn metadata(packets: &[(String, Packet)]) -> Result<Element> {
     let header = HEADER_FIELDS.map(|(name, bits)| Field {
         name: Some(name.into()),
@@ -106,7 +106,7 @@ fn scaling_calibrator(scale: f64) -> Element {
     Element::new("DefaultCalibrator").child(Element::new("PolynomialCalibrator").child(term))
 }
 
-/// Spare fields have no entries. They become an offset of the next field that has a name.
+/// Spare fields have no entries. Their bits become a gap before the next field that has a name.
 fn entry_list(fields: &[Field]) -> Element {
     let mut entries = Vec::new();
     let mut spare_bits = 0;

@@ -61,8 +61,9 @@ fn every_format_holds_the_words_of_the_source() {
             (0x100, Some(0x100)),
             "{name}"
         );
-        // The GNU tools pad with a word of zero.
+        // Only the beginning is compared, because the GNU tools add a word of zero at the end.
         assert_eq!(image.segments[0].units[..program.len()], program, "{name}");
+        // Only `int.llm` gives a warning.
         assert_eq!(
             image.warnings.len(),
             usize::from(name == "int.llm"),

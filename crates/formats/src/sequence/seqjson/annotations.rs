@@ -1,4 +1,4 @@
-//! Reads the parts of SeqJSON that are no steps: declarations of variables, metadata, models, and
+//! Reads the parts of SeqJSON that are not steps: declarations of variables, metadata, models, and
 //! the options of a step that starts another sequence.
 //!
 //! Metadata and models are meant for ground tools. Their form is checked, and they are dropped.
@@ -59,7 +59,7 @@ pub fn read_variables<'a>(document: &mut Document<'a>, node: Node<'a>) -> Vec<Pa
     document.report_if_empty_array(node);
     document.array(node, |document, declaration| {
         check_declaration(document, declaration);
-        // Whatever could fail here has just been reported.
+        // If any of these steps fails, `check_declaration` has already reported the reason.
         let json: Json = serde_json::from_str(declaration.text).ok()?;
         let name = json["name"].as_str()?;
         Parameter::from_json(name.into(), declaration.text).ok()

@@ -103,8 +103,8 @@ impl<'a> Object<'a> {
 pub struct Document<'a> {
     text: &'a str,
     pub builder: &'a mut SequenceBuilder,
-    /// The last offset whose line was asked for. The next is seldom far away, so lines are counted
-    /// from here.
+    /// The offset whose line number was last asked for, which is `last_line`. The next offset is
+    /// seldom far away, so line feeds are counted from here and not from the start.
     last_offset: usize,
     last_line: usize,
 }

@@ -1,7 +1,7 @@
 //! Reads SeqJSON, the JSON form of a SeqN sequence, and checks all that its schema 1.3.1 demands.
 //!
 //! The functions here report each fault to the [`Document`] and go on, so that one reading finds
-//! them all. They give `None` where a fault leaves nothing to give.
+//! them all. A function returns `None` when a fault has kept it from reading its value.
 
 mod annotations;
 mod document;

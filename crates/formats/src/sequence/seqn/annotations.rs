@@ -1,4 +1,4 @@
-//! Reads the SeqN lines that are no steps: declarations of variables, metadata, models, and the
+//! Reads the SeqN lines that are not steps: declarations of variables, metadata, models, and the
 //! options of a step that starts another sequence.
 //!
 //! Metadata and models are meant for ground tools. Their form is checked, and they are dropped.

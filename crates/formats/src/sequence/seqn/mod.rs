@@ -103,7 +103,8 @@ struct OpenRequest {
     first_step_index: usize,
 }
 
-/// The last step so far, as far as that decides which directives may describe it.
+/// The kind of the last step that was read, which decides what may follow. `@MODEL` needs any step
+/// before it, and `@ENGINE` and `@EPOCH` need an `@ACTIVATE` or a `@LOAD`.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum LastStep {
     #[default]
@@ -123,8 +124,9 @@ impl Reader {
         {
             return annotations::read_declaration(scanner, declarations.scope, builder);
         }
-        // The rest of a line with a faulty tag is still read, so that it opens its request or takes
-        // the directives after it, and those do not give errors of their own.
+        // The rest of a line is read even if its time tag is faulty. Otherwise a later
+        // `@REQUEST_END` or `@MODEL` that belongs to this line would give a second, misleading
+        // error.
         let tag_result = values::read_time_tag(scanner, builder);
         let tag = tag_result.clone().unwrap_or(None);
         let rest_result = if scanner.accept('@') {
@@ -288,7 +290,8 @@ impl Reader {
         self.section_tag = Some(tag);
     }
 
-    /// A faulty line opens its request too, so that the request's end is not another error.
+    /// Reads a `@REQUEST_BEGIN`. The request is opened even if the line is faulty, so that its
+    /// `@REQUEST_END` does not give a second error.
     fn begin_request(
         &mut self,
         tag: Option<TimeTag>,
@@ -332,7 +335,7 @@ impl Reader {
     }
 }
 
-/// The kind of step that a directive writes, if it writes one.
+/// The kind of step that a directive stands for, or `None` if the directive is not a step.
 fn step_kind(directive: &str) -> Option<StepKind> {
     match directive {
         "@ACTIVATE" => Some(StepKind::Activate(Box::default())),

@@ -7,11 +7,12 @@ use crate::xtce::value::{Field, Value};
 
 /// Where a parameter was last put among a packet's fields.
 ///
-/// It is not reset between packets, so it counts only if the field there is that parameter's.
+/// Slots are not cleared between packets. So a slot is valid only if the present packet's field at
+/// `index` belongs to the same parameter.
 #[derive(Clone, Copy, Default)]
 pub struct FieldSlot {
     index: usize,
-    /// The field is a list of the repetitions of an entry.
+    /// Whether the field is a list of the repetitions of an entry.
     holds_repetitions: bool,
 }
 
@@ -30,9 +31,9 @@ pub struct ContainerReader<'a, 'dict> {
     packet: &'a mut Packet<'dict>,
     /// There is one for each parameter.
     slots: &'a mut [FieldSlot],
-    /// How many containers are open.
+    /// How deeply the container that is being read is nested.
     depth: usize,
-    /// The present entry, or a container that holds it, is repeated.
+    /// Whether the present entry, or a container that holds it, is repeated.
     is_repeating: bool,
     /// The position after the furthest field so far.
     furthest_bit: usize,
@@ -99,7 +100,8 @@ impl<'a, 'dict> ContainerReader<'a, 'dict> {
         self.read_entries(id, start)
     }
 
-    /// Reads each container derived from `base_id` whose restriction holds, from where that ended.
+    /// Reads each container derived from `base_id` whose restriction holds. Each starts where the
+    /// base ended.
     fn read_derived(
         &mut self,
         base_id: ContainerId,
@@ -126,7 +128,8 @@ impl<'a, 'dict> ContainerReader<'a, 'dict> {
         Ok(())
     }
 
-    /// Bounds the work on containers that hold themselves.
+    /// Counts one more level of nesting. The limits stop a container that holds itself from being
+    /// read for ever.
     fn enter_container(&mut self) -> Result<(), DecodeError<'dict>> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
@@ -185,8 +188,8 @@ impl<'a, 'dict> ContainerReader<'a, 'dict> {
         Ok(())
     }
 
-    /// The fast path, for an uncalibrated number that comes once and to which nothing refers. Most
-    /// fields are such. It says whether the item was one; if not, nothing has been read.
+    /// The fast path, for the commonest item: a number that has no calibrator, is not repeated, and
+    /// is used by no size or condition. It gives `false`, and reads nothing, for any other item.
     #[inline]
     fn try_read_plain_number(&mut self, item: &Item) -> bool {
         let &Item::Parameter { id, .. } = item else {
@@ -207,8 +210,8 @@ impl<'a, 'dict> ContainerReader<'a, 'dict> {
             index: self.packet.fields.len(),
             holds_repetitions: false,
         };
-        // The field is built in its place, as moving one that was just written stalls the
-        // processor.
+        // Push a placeholder and then set its value. Building the field first and moving it into
+        // the list is slower, as the host's processor stalls on reading what it has just written.
         let (_, field) = self.packet.fields.push_mut((id, Value::Float(0.0).into()));
         field.value = number;
         true

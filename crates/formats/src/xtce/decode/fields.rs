@@ -87,7 +87,8 @@ impl<'a, 'dict> FieldReader<'a, 'dict> {
         Ok(Value::List(items).into())
     }
 
-    /// The members are gathered among the known values, as a later one may depend on an earlier.
+    /// Reads an aggregate. Each member is added to the known values while the rest are read,
+    /// because the size of a later member may depend on it.
     fn read_aggregate(
         &mut self,
         members: &'dict [Member],
@@ -139,7 +140,8 @@ impl<'a, 'dict> FieldReader<'a, 'dict> {
         }
     }
 
-    /// Calibrates a raw value, if a calibrator applies. The result is NaN where that has no answer.
+    /// Calibrates a raw value, if a calibrator applies. The result is NaN if the calibrator has no
+    /// output for that value.
     #[inline]
     fn calibrate(&self, encoding: &NumberEncoding, raw: &Value) -> Option<f64> {
         let calibrator = self.known.choose(&encoding.calibrators)?;
@@ -240,7 +242,8 @@ fn interpret_calibrated<'dict>(
 ) -> Value<'dict> {
     let calibrated = Value::Float(number);
     match meaning {
-        // To round an argument would change the command.
+        // An argument is not rounded, because the rounded value would be encoded as a different
+        // command.
         Meaning::Integer { .. } if encoding.is_of_argument => calibrated,
         // A parameter is rounded as the Yamcs ground system does it, with a half going up.
         Meaning::Integer { .. } => without_fraction(Value::Float(libm::floor(number + 0.5))),

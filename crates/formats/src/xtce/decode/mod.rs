@@ -60,7 +60,7 @@ pub struct Packet<'dict> {
     pub(crate) alarm_error: Option<&'dict Error>,
     /// The number of whole bytes after the last field.
     pub(crate) spare_bytes: usize,
-    /// Some parameter is in `fields` more than once.
+    /// Whether some parameter is in `fields` more than once.
     pub(crate) has_duplicates: bool,
 }
 
@@ -99,13 +99,14 @@ impl<'dict> Decoder<'dict> {
         })
     }
 
-    /// Gives a parameter the value that a packet before this decoder's first one brought.
+    /// Tells a new decoder a parameter's value from an earlier packet, on which the sizes or
+    /// conditions of later packets may depend.
     pub(crate) fn restore_value(&mut self, id: ParameterId, field: Field<'dict>) {
         self.known.parameters[id] = Some(field);
     }
 
-    /// Decodes a whole packet. If no root fits, the error is that of the first root to find a
-    /// fault.
+    /// Decodes a whole packet. If no root fits, it gives the first error other than
+    /// [`DecodeError::Unknown`], if there is one.
     pub fn decode(&mut self, bytes: &[u8]) -> Result<&Packet<'dict>, DecodeError<'dict>> {
         let mut first_error = DecodeError::Unknown;
         for &root in &self.roots {

@@ -70,6 +70,7 @@ impl<'dict> FieldWriter<'dict> {
         array_sizes: &[Size],
         value: &Json,
     ) -> Result<Field<'dict>> {
+        // This only counts the field towards the limit on their number.
         self.reserve(0)?;
         match (&value_type.shape, value) {
             (Shape::Scalar(scalar), _) => self.write_scalar(value_type, scalar, &unquoted(value)),
@@ -132,7 +133,8 @@ impl<'dict> FieldWriter<'dict> {
         Ok(Value::List(fields).into())
     }
 
-    /// The members are gathered among the known values, as a later one may depend on an earlier.
+    /// Writes an aggregate. Each member is added to the known values while the rest are written,
+    /// because the size of a later member may depend on it.
     fn write_aggregate(&mut self, members: &'dict [Member], value: &Json) -> Result<Field<'dict>> {
         let Some(member_values) = value.as_object() else {
             refuse!("expected an aggregate, found {}", shown(&value.to_string()))

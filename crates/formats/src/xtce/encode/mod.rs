@@ -35,7 +35,8 @@ impl Xtce {
         Ok(bytes)
     }
 
-    /// Checks a command's arguments alone, as only a ground system may know its parameters.
+    /// Checks that a command's arguments can be encoded. Its parameters are skipped, because their
+    /// values may be known only to the ground system.
     pub(crate) fn check(&self, command: &Command, arguments: &Arguments) -> Result<()> {
         let fields = self.argument_fields(command.layout()?, arguments);
         fields.map_err(|error| error.about(&command.name))?;
@@ -80,7 +81,8 @@ impl Xtce {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Parameters {
     Written,
-    /// The other fields are then not in their places, so the bytes are of no use.
+    /// Parameters are skipped, to check the arguments alone. The later fields then move up, so the
+    /// bytes are not a valid command.
     LeftOut,
 }
 
@@ -91,7 +93,8 @@ struct CommandWriter<'a, 'dict> {
     user_values: &'a Arguments,
     parameters: Parameters,
     fields: FieldWriter<'dict>,
-    /// The byte order of the last argument or parameter, which a fixed value after it may need.
+    /// The byte order of the last argument or parameter, which a fixed value takes over if it
+    /// starts in the middle of a byte.
     previous_order: ByteOrder,
 }
 
@@ -131,8 +134,9 @@ impl<'a, 'dict> CommandWriter<'a, 'dict> {
         Ok(self.fields)
     }
 
-    /// Finds the value of every argument. Those of scalars are made known at once, since a size or
-    /// a condition may depend on an argument that comes later, or that is in no entry.
+    /// Finds the value of every argument. The values of scalar arguments are added to the known
+    /// values before anything is written, since a size or a condition may depend on an argument
+    /// that comes later, or that is in no entry.
     fn resolve_arguments(&mut self) -> Result<Vec<ArgumentValue<'dict>>> {
         let mut resolved = Vec::new();
         let mut missing = Vec::new();
@@ -224,7 +228,8 @@ impl<'a, 'dict> CommandWriter<'a, 'dict> {
             Item::Parameter { id, array_sizes } if self.parameters == Parameters::Written => {
                 self.write_parameter(*id, array_sizes)
             }
-            // The reader has put the entries of each container in its place.
+            // A parameter gets here only if parameters are left out. A container never does: when
+            // the dictionary was read, each container in a command was replaced by its entries.
             Item::Parameter { .. } | Item::Container(_) => Ok(()),
         }
     }

@@ -21,7 +21,8 @@ const MAX_DIGITS: usize = 17;
 /// So many decimal digits of a float of 64 bits survive a few steps of arithmetic.
 const RELIABLE_DIGITS: usize = 13;
 
-/// Gives the free arguments of a command whose packet has been read into `known`.
+/// Gives the arguments that a user chooses, which are those that the command does not fix. The
+/// fields of the packet must have been read into `known`.
 pub fn recover<'dict>(layout: &'dict Layout, mut known: KnownValues<'dict>) -> Result<Arguments> {
     let mut arguments = Arguments::new();
     for argument in layout.free_arguments() {
@@ -35,7 +36,7 @@ pub fn recover<'dict>(layout: &'dict Layout, mut known: KnownValues<'dict>) -> R
     Ok(arguments)
 }
 
-/// The value that a user gives for a packet to have this field.
+/// The value that a user must have given, for encoding to produce `field`.
 fn recover_value<'dict>(
     value_type: &'dict Type,
     field: &Field,

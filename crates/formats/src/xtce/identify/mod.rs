@@ -27,7 +27,7 @@ impl Xtce {
     /// The command that a space packet is, and the engineering values of its arguments. Of several
     /// commands that fit, it is the one with the fewest free arguments.
     ///
-    /// The arguments are an error if a calibrator hides what they were.
+    /// The arguments are an error if one of them has a calibrator that cannot be inverted.
     pub(crate) fn identify(&self, packet: &[u8]) -> Option<(&Command, Result<Arguments>)> {
         let matches = self
             .commands
@@ -64,8 +64,9 @@ impl Xtce {
         })
     }
 
-    /// A size or a condition may depend on an argument that is in no entry, so each argument
-    /// starts with its assigned or default value.
+    /// The values that are known before a packet is read as this command. They include the assigned
+    /// or default value of each argument, because a size or a condition may depend on an argument
+    /// that is not in the packet.
     fn values_before_reading<'dict>(&'dict self, layout: &'dict Layout) -> KnownValues<'dict> {
         let mut known = KnownValues::initial(self);
         for argument in &layout.arguments {
@@ -95,7 +96,8 @@ struct Matcher<'a, 'dict> {
     xtce: &'dict Xtce,
     layout: &'dict Layout,
     reader: FieldReader<'a, 'dict>,
-    /// The byte order of the last argument or parameter, which a fixed value after it may need.
+    /// The byte order of the last argument or parameter, which a fixed value takes over if it
+    /// starts in the middle of a byte.
     previous_order: ByteOrder,
 }
 
@@ -133,8 +135,9 @@ impl<'dict> Matcher<'_, 'dict> {
             Item::Argument { name, array_sizes } => {
                 let value_type = &self.layout.argument(name)?.value_type;
                 let field = self.match_field(name, value_type, array_sizes)?;
-                // If a calibrator has no inverse, the assigned value says more than the field's
-                // NaN.
+                // A field decodes as NaN if its calibrator cannot be inverted. If the command fixes
+                // that argument, its true value is already among the known values, and must not be
+                // replaced by the NaN.
                 let is_nan = field.value.number().is_some_and(f64::is_nan);
                 if !is_nan || self.layout.assigned_value(name).is_none() {
                     self.reader.known.locals.push((name, field));
@@ -228,7 +231,8 @@ fn count_and_length_mask(byte_index: usize) -> u8 {
     mask
 }
 
-/// Whether a user may give `value`, and the packet then has the bits that `field` was read from.
+/// A round trip: encodes `value`, decodes the result, and says whether that gives the raw value of
+/// `field`. It is `false` if `value` cannot be encoded.
 ///
 /// It leaves `known` as it was.
 fn encodes_as<'dict>(
@@ -247,7 +251,8 @@ fn encodes_as<'dict>(
         && reader
             .read(value_type, array_sizes)
             .is_ok_and(|read_back| read_back.raw() == field.raw());
-    // An aggregate that could not be written has left its first members behind.
+    // If writing an aggregate failed part way, its earlier members are still among the known
+    // values. Remove them.
     known.locals.truncate(local_count);
     is_same
 }

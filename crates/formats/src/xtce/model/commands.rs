@@ -15,7 +15,7 @@ pub struct Command {
     /// Its space systems and its name, as in `/Craft/Power/RESET`.
     pub(crate) path: String,
     pub(crate) layout: Result<Layout>,
-    /// The command bypasses the flight software.
+    /// Whether the command bypasses the flight software.
     pub(crate) is_hardware: bool,
     /// Its own verifiers and those that it inherits, in the order of their stages.
     pub(crate) verifiers: Vec<Verifier>,
@@ -59,8 +59,8 @@ impl Layout {
         Some(&assignment.value)
     }
 
-    /// The arguments that a user gives, in their order. They are those that the command leaves
-    /// open.
+    /// The arguments that a user gives, in their order. They are the arguments to which the command
+    /// assigns no value.
     pub fn free_arguments(&self) -> impl Iterator<Item = &Member> {
         self.arguments
             .iter()
@@ -108,6 +108,6 @@ pub enum Check {
 pub struct Window {
     pub start: u64,
     pub stop: u64,
-    /// The times count from when the previous verifier passed, and not from the command.
+    /// Whether the times count from when the previous verifier passed, and not from the command.
     pub follows_previous: bool,
 }

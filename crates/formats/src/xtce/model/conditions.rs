@@ -14,12 +14,13 @@ use crate::xtce::value::Value;
 /// Names the value of a parameter or an argument, or of a member of one.
 #[derive(Clone)]
 pub struct Reference {
-    /// It is `None` for an argument, or for an earlier member of the same aggregate.
+    /// The parameter that is meant. It is `None` for an argument, or for an earlier member of the
+    /// same aggregate.
     pub parameter: Option<ParameterId>,
     pub name: String,
     /// The names that lead from the whole value to the member that is meant.
     pub members: Vec<String>,
-    /// The engineering value is meant, and not the raw one.
+    /// Whether the engineering value is meant, and not the raw one.
     pub is_calibrated: bool,
 }
 
@@ -77,14 +78,15 @@ impl Condition {
     }
 }
 
-/// One of several alternatives, such as a type's calibrators or alarms. The first applies that has
-/// no context, or whose context holds.
+/// One of several alternatives, such as a type's calibrators or alarms. The one that applies is the
+/// first whose `context` holds or is `None`.
 pub struct Contextual<T> {
     pub context: Option<Condition>,
     pub value: T,
 }
 
-/// An operator of comparison. It is stored as whether it holds for less, for equal and for greater.
+/// An operator of comparison. A checkpoint stores it as three flags: whether it holds when the left
+/// side is less than, equal to and greater than the right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "[bool; 3]", into = "[bool; 3]")]
 pub enum Operator {

@@ -13,17 +13,18 @@ pub type ContainerId = usize;
 pub struct Container {
     /// Its name, or its whole path if another container has the same name.
     pub name: String,
-    /// No packet is of this container alone; one derived from it must match.
+    /// If this is true, a packet must also match a container that is derived from this one.
     pub is_abstract: bool,
     pub base: Option<ContainerId>,
-    /// What must hold of a packet of the base for it to be a packet of this container.
+    /// The condition on the base's fields by which a packet is recognised as this container, such
+    /// as `APID == 5`.
     pub restriction: Result<Option<Condition>>,
     /// The containers whose base this one is.
     pub derived: Vec<ContainerId>,
     pub entries: Vec<Result<Entry>>,
     /// The container's size, if the dictionary fixes it.
     pub size_bits: Option<usize>,
-    /// Another container has this one as an entry.
+    /// Whether another container has this one as an entry.
     pub is_included: bool,
 }
 

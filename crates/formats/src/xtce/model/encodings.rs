@@ -20,8 +20,8 @@ pub struct NumberEncoding {
     pub bits: u32,
     pub byte_order: ByteOrder,
     pub calibrators: Vec<Contextual<Calibrator>>,
-    /// The type is an argument's, whose calibrators turn engineering values into raw ones. A
-    /// parameter's calibrators go the other way.
+    /// Whether the encoding is an argument's. An argument's calibrators turn engineering values
+    /// into raw ones. A parameter's calibrators go the other way.
     pub is_of_argument: bool,
     /// Where the dictionary defines the encoding.
     pub location: SourceLocation,

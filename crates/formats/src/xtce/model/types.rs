@@ -23,9 +23,10 @@ pub struct Parameter {
     pub value_type: Result<Arc<Type>>,
     /// Its value before any packet has brought one, as the dictionary writes it.
     pub(crate) initial_value: Option<String>,
-    /// A size, a condition or a calibrator refers to it, so a decoder must remember its value.
+    /// Whether a size, a condition or a calibrator refers to it, so that a decoder must remember
+    /// its value.
     pub(crate) is_referenced: bool,
-    /// Some container of telemetry holds it.
+    /// Whether some container of telemetry holds it.
     pub is_sent: bool,
 }
 
@@ -49,7 +50,7 @@ pub struct Type {
     pub(crate) initial_value: Option<String>,
     /// A value must lie in one of these, if there are any.
     pub(crate) valid_ranges: Vec<Interval>,
-    /// The valid ranges are of raw values, and not of engineering values.
+    /// Whether the valid ranges apply to raw values, and not to engineering values.
     pub(crate) valid_ranges_are_raw: bool,
     pub(crate) alarms: Option<Result<Vec<Contextual<Alarm>>>>,
 }
@@ -160,7 +161,7 @@ impl Type {
         }
     }
 
-    /// The byte order of its last field. All but numbers count as big-endian.
+    /// The byte order of its last field. A field that is not a number counts as big-endian.
     pub(crate) fn last_byte_order(&self) -> ByteOrder {
         let order = match &self.shape {
             Shape::Scalar(scalar) => scalar.number_encoding().map(|encoding| encoding.byte_order),

@@ -46,7 +46,8 @@ impl<'a> Reader<'a> {
 
     fn command(&self, id: usize, node: Node<'a>) -> Command {
         let unique_name = self.names.unique_name(Category::Command, id);
-        // If the bases cannot be found, the layout has the error, and the command no verifiers.
+        // If the base commands cannot be found, the command gets no verifiers. The error is not
+        // lost, because `self.layout` runs into it too.
         let with_bases = self.with_base_commands(node).unwrap_or_default();
         Command {
             name: unique_name.trim_start_matches('/').replace('/', "_"),
@@ -94,7 +95,8 @@ impl<'a> Reader<'a> {
         };
         let mut added_containers = Vec::new();
         for (index, &container) in containers.iter().enumerate() {
-            // A container that a later one holds as an entry gets its place from that entry.
+            // If a derived command's container has this one as an entry, its fields are added at
+            // that entry, and must not be added here too.
             let later_containers = &containers[index + 1..];
             if !later_containers
                 .iter()
@@ -180,7 +182,8 @@ impl<'a> Reader<'a> {
         if added_containers.contains(&container) {
             return Ok(());
         }
-        // Only the most derived container's size counts, but every container must be understood.
+        // The size is not needed here. The call is made because it refuses a container that has
+        // unsupported parts.
         self.container_size_bits(container)?;
         if let Some(base) = child(container, "BaseContainer") {
             self.add_base_container(base, layout, added_containers, depth)?;
@@ -209,8 +212,9 @@ impl<'a> Reader<'a> {
         let follows_base_command = !added_containers.is_empty() && entries_before > 0;
         self.add_container(container, layout, added_containers, depth + 1)?;
 
-        // By the schema the packet would then start with this container, but in the Yamcs ground
-        // system with that of the base command.
+        // The base command has given entries already, and this unrelated root container gives more.
+        // XTCE's schema would put this container first, and the Yamcs ground system would put it
+        // second. Refuse that, rather than guess.
         let is_root = child(container, "BaseContainer").is_none();
         if is_root && follows_base_command && layout.entries.len() > entries_before {
             let message = "the <BaseContainer> and the <BaseMetaCommand> \
@@ -268,7 +272,8 @@ impl<'a> Reader<'a> {
         Ok(entry)
     }
 
-    /// In a command, each restriction gives a parameter its value.
+    /// Turns the restrictions of a command's container into assignments. In a command, `APID == 5`
+    /// means that the parameter `APID` is sent as 5.
     fn add_restrictions(
         &self,
         criteria: Node,

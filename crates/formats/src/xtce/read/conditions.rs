@@ -51,7 +51,8 @@ impl<'a> Reader<'a> {
             members: split_members(member_path),
             is_calibrated,
         };
-        // Looking for its labels also checks that the parameter has those members.
+        // The labels are not needed here. The call is made because it fails if the parameter lacks
+        // the members that the path names.
         self.labels_of(node, &reference)?;
         Ok(reference)
     }

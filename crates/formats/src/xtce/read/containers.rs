@@ -85,7 +85,8 @@ impl<'a> Reader<'a> {
         }
         match self.container_size_bits(node) {
             Ok(size_bits) => container.size_bits = size_bits,
-            // As a first entry, the error is raised when a packet comes to this container.
+            // The error is stored as the first entry, so it is raised only when a packet is read as
+            // this container.
             Err(error) => container.entries.push(Err(error)),
         }
         for entry in items(node, "EntryList") {
@@ -193,9 +194,9 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    /// From a container's end, XTCE locates the end of an entry (XTCE 1.2,
-    /// `ReferenceLocationType`). This gives the offset of the entry's start, for which the entry's
-    /// size must be known.
+    /// The offset of an entry's start from its container's end. XTCE gives the offset of the
+    /// entry's end there (XTCE 1.2, `ReferenceLocationType`), so the entry's size must be fixed, to
+    /// be added to it.
     fn offset_from_container_end(
         &self,
         entry: Node<'a>,

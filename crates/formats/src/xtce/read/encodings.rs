@@ -45,7 +45,7 @@ impl<'a> Reader<'a> {
     }
 
     fn integer_form(&self, node: Node) -> Result<IntegerForm> {
-        // XTCE 1.1 has the misspellings.
+        // XTCE 1.1 itself misspells "complement" as "compliment".
         match node.attribute("encoding").unwrap_or("unsigned") {
             "unsigned" => Ok(IntegerForm::Unsigned),
             "twosComplement" | "twosCompliment" | "signed" => Ok(IntegerForm::TwosComplement),

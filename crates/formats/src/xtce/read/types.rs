@@ -130,7 +130,8 @@ impl<'a> Reader<'a> {
         };
         let parameter = self.names.node(Category::Parameter, id);
         let Ok(mut chain) = chain_of(parameter, "parameterTypeRef") else {
-            // The parameter has this error itself.
+            // The type is faulty. That error is raised when the parameter is used, so it is not
+            // raised here.
             return Ok(Vec::new());
         };
         for name in &reference.members {
@@ -254,7 +255,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Dictionaries say this under two names, on the range, on its set or on its type.
+    /// Whether valid ranges apply to raw values. Dictionaries say so with either of two attributes,
+    /// on any of three elements: the range, its set or its type.
     fn are_of_raw_values(&self, valid_ranges: &[Node<'a>]) -> Result<bool> {
         let mut are_raw = false;
         for holder in valid_ranges
@@ -271,7 +273,7 @@ impl<'a> Reader<'a> {
     }
 
     fn shape(&self, category: Category, chain: &TypeChain<'a>, depth: usize) -> Result<Shape> {
-        // Names are matched loosely, as XTCE 1.1 has an `ArgumementArrayType`.
+        // Names are matched loosely, because XTCE 1.1 has the misspelt name `ArgumementArrayType`.
         let element_name = tag(chain.node());
         if element_name.contains("Array") {
             let sizes = self.array_sizes(chain.child("DimensionList"))?;
@@ -328,7 +330,7 @@ impl<'a> Reader<'a> {
             })),
             "String" => self.text_meaning(chain),
             "Binary" => Ok(Meaning::Binary),
-            // XTCE 1.1 has the misspelling.
+            // XTCE 1.1 itself misspells "Argument" in the last of these.
             "AbsoluteTime" | "RelativeTime" | "RelativeTimeAgumentType" => self.time_meaning(chain),
             _ => Err(self.xml.unsupported(chain.node())),
         }

@@ -1,6 +1,6 @@
 //! Reads the verifiers of XTCE's commands, which say how telemetry shows a command's progress.
 //!
-//! What is wrong with a verifier stays with that verifier, and does not refuse its command.
+//! What is wrong with a verifier stays with that verifier, and does not make its command unusable.
 
 use flatsat_base::Result;
 use flatsat_base::time::{DAY, SECOND};
@@ -148,8 +148,8 @@ fn stage_of(verifier: Node) -> Option<Stage> {
 
 /// Parses XML Schema's `duration`, such as `P1DT2H3M4.5S`, as nanoseconds.
 fn parse_duration(text: &str) -> Option<u64> {
-    /// Years and months have no fixed length. With this one, any number of them but zero is too
-    /// long.
+    /// Years and months have no fixed length. Giving them the greatest possible length accepts
+    /// `P0Y0M`, and makes any other number of them too long.
     const NO_FIXED_LENGTH: u64 = u64::MAX;
     const DATE_UNITS: [(char, u64); 3] =
         [('Y', NO_FIXED_LENGTH), ('M', NO_FIXED_LENGTH), ('D', DAY)];
@@ -160,7 +160,7 @@ fn parse_duration(text: &str) -> Option<u64> {
     }
     let (date, time) = fields.split_once('T').unwrap_or((fields, ""));
     let total = sum_fields(date, &DATE_UNITS)?.checked_add(sum_fields(time, &TIME_UNITS)?)?;
-    // The times of a flight are signed.
+    // A flight keeps its times as `i64`, so the duration must fit that.
     if total <= i64::MAX as u64 {
         Some(total)
     } else {

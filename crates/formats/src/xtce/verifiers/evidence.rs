@@ -41,12 +41,14 @@ pub(super) struct Change {
     pub parameter: Operand,
     /// The least rise, or if negative the least fall. Zero stands for any change.
     pub amount: f64,
-    /// The size of a plain unsigned integer, which wraps if it is a counter.
+    /// The bits of the parameter, if it is an uncalibrated unsigned integer. It may then be a
+    /// counter that wraps.
     pub counter_bits: Option<u32>,
-    /// The value when the command was executed, or for want of one the first value after that.
+    /// The value when the command was executed, or, if none was known then, the first value after
+    /// that.
     #[serde(rename = "from")]
     pub baseline: Option<Sample>,
-    /// No packet had brought the parameter before the command was executed.
+    /// Whether no packet had brought the parameter before the command was executed.
     #[serde(rename = "lacks_start")]
     pub is_baseline_late: bool,
 }
@@ -141,9 +143,9 @@ impl Criterion {
 impl Change {
     /// Takes the value from which the change counts.
     ///
-    /// `awaited` are the changes for which earlier commands still wait. One of the same parameter
-    /// and direction is added to this one, or else one step of a counter would verify both
-    /// commands.
+    /// `awaited` are the changes for which earlier commands still wait. If one of them is a change
+    /// of the same parameter in the same direction, its amount is added to this one. Otherwise a
+    /// single step of a counter would verify both commands.
     pub fn set_baseline(&mut self, latest: &LatestValues, awaited: &[&Self]) {
         let earlier = awaited.iter().rfind(|earlier| {
             let has_same_direction = earlier.amount * self.amount > 0.0;

@@ -63,8 +63,9 @@ impl Verifiers {
             steps: Vec::new(),
             unchecked: Vec::new(),
         };
-        // A verifier that cannot be checked may pass at any time in its window. So the window of
-        // the next one, if it counts from there, must be longer by as many nanoseconds.
+        // A verifier that cannot be checked may pass at any time in its window. If the next
+        // verifier's window counts from that unknown moment, it must be extended by the whole of
+        // the unchecked window. `unseen_delay` adds up those nanoseconds.
         let mut unseen_delay = 0_u64;
         for verifier in &command.verifiers {
             let evidence = match &verifier.check {

@@ -20,7 +20,7 @@ pub(super) struct Operand {
     pub name: String,
     /// The names that lead from the whole value to the member that is meant.
     pub members: Vec<String>,
-    /// The engineering value is meant, and not the raw one.
+    /// Whether the engineering value is meant, and not the raw one.
     pub is_calibrated: bool,
     pub is_argument: bool,
     /// An argument's value, once the command's arguments are known.
@@ -47,8 +47,8 @@ impl Operand {
         Ok(())
     }
 
-    /// The part of a sample that the operand means. If that is the raw value, it is the field's
-    /// only.
+    /// The part of a sample that the operand means. If the operand means the raw value, the field
+    /// that is given has that as its `value`.
     pub fn field_in<'a>(&self, sample: &'a Sample) -> Option<Field<'a>> {
         let whole = sample.to_field();
         let field = whole.nested_member(&self.members)?;
@@ -98,7 +98,8 @@ impl Operand {
     }
 }
 
-/// Against a number, a label stands for its code.
+/// The value by which `field` is compared. For a label that is compared with a number, it is the
+/// code of the label.
 fn value_to_compare<'a, 'dict>(field: &'a Field<'dict>, other_side: &Field) -> &'a Value<'dict> {
     if matches!(field.value, Value::Label(_)) && other_side.value.number().is_some() {
         field.raw()

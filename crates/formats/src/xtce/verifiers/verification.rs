@@ -68,7 +68,8 @@ impl Step {
         self.stage == Stage::Failed
     }
 
-    /// Appends the values of the step's parameters to a sentence, after the words of `link`.
+    /// Appends the values of the step's parameters to a sentence. `link` is the words that
+    /// introduce them, such as ", when".
     fn with_values(&self, sentence: String, link: &str, received: &Samples) -> String {
         let values = self.evidence.describe_values(received);
         if values.is_empty() {
@@ -103,7 +104,8 @@ impl Verification {
         let awaited: Vec<&Change> = pending.flat_map(Self::awaited_changes).collect();
         let mut begun = self.clone();
         for step in &mut begun.steps {
-            // One step of a count of failures is enough to fail, however many commands are pending.
+            // A `FailedVerifier` does not add the changes that earlier commands await: a single
+            // step of an error counter fails every command that watches it.
             let awaited = if step.detects_failure() {
                 &[]
             } else {
@@ -192,7 +194,8 @@ impl Verification {
 
     fn passes(&self, index: usize, packet: &DecodedPacket, elapsed: u64) -> bool {
         let step = &self.steps[index];
-        // A command that fails never passes its other verifiers, so a failure cannot wait for them.
+        // A `FailedVerifier` is watched from the moment of execution. It cannot wait for the
+        // earlier verifiers to pass, because those of a failing command never do.
         let origin = if step.detects_failure() {
             Some(0)
         } else {
@@ -209,7 +212,8 @@ impl Verification {
             || parameters
                 .iter()
                 .any(|parameter| packet.samples.contains_key(&parameter.name));
-        // Values that came while a step waited for the one before it count once that has passed.
+        // If this packet has just passed the previous step, this step is tested too, as earlier
+        // packets may have brought its values.
         let has_just_opened = origin == elapsed;
         (is_relevant || has_just_opened) && step.evidence.is_shown(packet, &self.received)
     }
@@ -250,7 +254,8 @@ impl Verification {
                 && change.is_baseline_late
                 && change.baseline.is_some()
             {
-                // The first value may have had the change in it already.
+                // The baseline came from a packet after the command, so it may have included the
+                // change already. That is no failure, but neither is it evidence.
                 let cause = format!("no packet brought {} before the command", change.parameter);
                 self.unchecked.push(cannot_be_checked(&step.title, cause));
                 continue;

@@ -42,6 +42,7 @@ fn a_value_from_before_the_execution_is_no_evidence() {
 fn a_value_from_before_the_window_is_no_evidence() {
     let window = "timeToStartChecking='PT2S' timeToStopChecking='P0Y0M0DT0H1M0.5S'";
     let mut station = Station::new(&verifier_with_window("Complete", LAMP_IS_ON, window));
+    // The window stops after 1 min 0.5 s.
     let waiting = Status::Pending {
         until: 60_500_000_000,
     };

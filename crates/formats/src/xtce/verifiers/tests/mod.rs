@@ -1,7 +1,9 @@
 //! A ground station for the tests of verifiers, and the pieces of XTCE that they are made from.
 //!
 //! In `dictionary.xml` the command `SET` inherits from `Base`. A packet is a byte that says which
-//! container it has, and then its fields.
+//! container it has (1 for `Status`, 2 for `Power`), and then its fields. Times in the tests are
+//! seconds after the command. A window lasts 5 s from when the previous verifier passed, so one
+//! that opens at 4 s is pending until 9 s.
 
 mod evidence;
 mod stages;
