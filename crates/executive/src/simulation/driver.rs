@@ -1,8 +1,11 @@
-//! The sequence driver: what commands the craft as it runs, however the run is cut into steps.
+//! The sequence driver, which delivers a flight's commands as the craft runs and keeps the flight's
+//! state.
 //!
-//! A *flight* is one sequence driver at work. The executive knows it only by the
-//! [`SequenceDriver`] trait, so that the same run serves `validate`, the shell, a hunt and an
-//! editor. The crate that implements the trait reaches its own type through a [`DriverHandle`].
+//! A *flight* is a run of the craft in which sequences are flown and rules are applied. A
+//! simulation has a flight if it has a driver. The executive calls the driver from within every
+//! run, so commands are delivered in the same way under `validate`, the shell, a hunt and an
+//! editor. The executive knows the driver only by the [`SequenceDriver`] trait. The crate that
+//! implements the trait, `flatsat-validate`, reaches its own type through a [`DriverHandle`].
 
 use std::path::Path;
 use std::sync::Arc;
@@ -33,16 +36,17 @@ pub trait SequenceDriver: Send {
     /// craft has reached that end.
     fn next_leg_end(&self, simulation: &Simulation) -> Option<Nanos>;
 
-    /// Has the flight end `time` nanoseconds after time zero, whatever its commands.
+    /// Makes the flight end `time` nanoseconds after time zero, even if it still has commands then.
     fn end_at(&mut self, time: i64);
 
     /// Whether the flight has been cut short, by a halt, a limit or the user.
     fn is_stopped(&self) -> bool;
 
-    /// Why the flight has been cut short, unless it has not been, or the user interrupted it.
+    /// The halt or the limit that has cut the flight short, in words. Returns `None` if the flight
+    /// has not been cut short, and also if it was the user who interrupted it.
     fn stop_reason(&self) -> Option<String>;
 
-    /// Has the flight count as cut short.
+    /// Marks the flight as cut short, for this reason.
     fn stop(&mut self, reason: String);
 
     /// Cuts the flight's logs off at the craft's instant. Its [`Checks`] have been given an earlier
@@ -69,8 +73,8 @@ pub trait Checks {
 /// Completes a driver that has been read from a checkpoint.
 type Reviver<D> = dyn Fn(&mut D) + Send + Sync;
 
-/// The place in which a simulation's flight is kept, as seen by the crate that knows its type.
-/// Clones refer to the same place.
+/// A handle on the slot that holds a simulation's driver, for the crate that knows the driver's
+/// type. Clones of a handle refer to the same slot.
 pub struct DriverHandle<D> {
     slot: Arc<Mutex<Slot<D>>>,
     revive: Arc<Reviver<D>>,
@@ -96,7 +100,8 @@ impl<D> DriverHandle<D>
 where
     D: SequenceDriver + Checks + Clone + Serialize + DeserializeOwned + 'static,
 {
-    /// An empty place. `revive` fills in what a driver's checkpoint does not hold.
+    /// Makes a handle on a new, empty slot. `revive` is called on each driver that is read from a
+    /// checkpoint, to fill in what checkpoints do not hold.
     pub fn new(revive: impl Fn(&mut D) + Send + Sync + 'static) -> Self {
         Self {
             slot: Arc::new(Mutex::new(Slot::Empty)),
@@ -104,12 +109,14 @@ where
         }
     }
 
-    /// Makes this the place of a simulation's flight, so that it can restore checkpoints of one.
+    /// Makes the simulation keep its driver in this handle's slot. The simulation can then restore
+    /// checkpoints that hold a flight.
     pub fn attach_to(&self, simulation: &mut Simulation) {
         simulation.driver = Some(Arc::new(self.clone()));
     }
 
-    /// Has `driver` command the craft of the simulation to which this is attached.
+    /// Starts a flight, by putting `driver` in the slot. The handle must be attached to
+    /// `simulation`.
     pub fn start(&self, simulation: &mut Simulation, driver: D) {
         simulation.notices.start_keeping();
         *self.slot.lock() = Slot::Idle(Box::new(driver));
@@ -179,7 +186,7 @@ where
     }
 }
 
-/// A copy of a driver, which knows the place that it belongs in.
+/// A copy of a driver, together with the slot that it can be put back into.
 pub(crate) struct DriverState(Box<dyn FnOnce() + Send>);
 
 impl DriverState {
@@ -314,7 +321,8 @@ impl Simulation {
         Ok(self.with_flight(|flight| flight.stop_reason())?.flatten())
     }
 
-    /// Lets any flight work on the simulation. Scripts that it calls count as a mission's hooks.
+    /// Calls `action` with the driver and the simulation, if there is a driver. Any script code
+    /// that `action` calls has only the rights of a mission's hook.
     pub(crate) fn drive<T>(
         &mut self,
         action: impl FnOnce(&mut dyn SequenceDriver, &mut Self) -> Result<T>,

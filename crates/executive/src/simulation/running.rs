@@ -67,7 +67,8 @@ impl Simulation {
                 let until = end.min(next_input).min(next_event);
                 self.advance(until, goal, TriggeredEvents::Scheduled)
             };
-            // The flight has to hear of what led up to a failure too.
+            // `ending` is checked only afterwards, so that the flight takes in what led up to a
+            // failure too.
             self.drive(|flight, simulation| flight.collect_reports(simulation))?;
             limits::note_progress();
             if ending? == Ending::Halted
@@ -199,7 +200,8 @@ impl Simulation {
 
     /// Lets the peers and the flight act, and gives the next instant at which either will.
     fn take_due_inputs(&mut self) -> Result<Nanos> {
-        // In the past, what they did comes from the log of inputs.
+        // In the past, the peers and the flight are not called. Their inputs are replayed from the
+        // log.
         if self.is_in_the_past() {
             return Ok(NEVER);
         }

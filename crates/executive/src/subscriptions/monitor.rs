@@ -281,7 +281,8 @@ pub(super) struct ConditionState<'a> {
 
 impl ConditionState<'_> {
     pub fn evaluate(self, readings: &[Reading], now: Nanos) -> Result<ConditionChange> {
-        // A condition whose test fails counts as true, so that it is not set off by that failure.
+        // If a scripted test raises an error below, `holds` is left true. A monitor fires when its
+        // condition goes from false to true, so it cannot then fire just because of the error.
         let held = std::mem::replace(self.holds, true);
         let mut clock = Clock::at(now);
         let truth = self.evaluator.evaluate(readings, &mut clock)?;
