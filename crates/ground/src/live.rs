@@ -94,7 +94,7 @@ impl Live<'_> {
     /// Attends to the links, the operator and the frontend, and flies a leg if one is due.
     fn poll_and_fly_leg(&mut self) -> Result<ControlFlow<()>> {
         if let Some(relay) = &mut self.relay {
-            relay.exchange()?;
+            relay.exchange(self.simulation)?;
         }
         while let Ok(order) = self.orders.try_recv() {
             if self.obey(&order).is_break() {

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use super::links::{LinkEvent, Links};
 use flatsat_base::Result;
-use flatsat_executive::Console;
+use flatsat_executive::{Console, Simulation};
 use flatsat_formats::text::printable;
 use flatsat_validate::{Uplink, UplinkReply, Validation};
 
@@ -44,12 +44,14 @@ impl Relay {
     }
 
     /// Sends the telemetry so far, and uplinks the commands that have come.
-    pub(crate) fn exchange(&mut self) -> Result<()> {
+    pub(crate) fn exchange(&mut self, simulation: &mut Simulation) -> Result<()> {
         self.queue_telemetry();
         for event in self.links.poll() {
             let line = match event {
                 LinkEvent::Notice(line) => line,
-                LinkEvent::Command { packet, sender } => self.uplink_command(&packet, sender)?,
+                LinkEvent::Command { packet, sender } => {
+                    self.uplink_command(simulation, &packet, sender)?
+                }
             };
             self.console.print(&printable(&line));
         }
@@ -63,8 +65,13 @@ impl Relay {
     }
 
     /// Returns a line for the operator on what became of the command.
-    fn uplink_command(&mut self, packet: &[u8], sender: SocketAddr) -> Result<String> {
-        let refusal = match self.uplink.command(packet)? {
+    fn uplink_command(
+        &mut self,
+        simulation: &mut Simulation,
+        packet: &[u8],
+        sender: SocketAddr,
+    ) -> Result<String> {
+        let refusal = match self.uplink.command(simulation, packet)? {
             UplinkReply::Accepted(command) => return Ok(format!("{sender} sent {command}")),
             UplinkReply::Refused(refusal) => refusal,
         };

@@ -113,19 +113,29 @@ fn entry_as_of(flight: &Flight, command: &TrackedCommand, now: Time) -> CommandE
     entry
 }
 
+/// How many violations have begun, of those that [`violations`] lists.
+pub fn violation_count(simulation: &Simulation, handle: &FlightHandle) -> Result<usize> {
+    view_flight(simulation, handle, |flight, now| {
+        let all = flight.raw_violations_so_far();
+        Ok(all.partition_point(|violation| violation.start <= now))
+    })
+}
+
 /// The last `count` violations that have begun. Rules about the state in which the flight ends
 /// (`end_state`) are not checked here.
 pub fn violations(
-    simulation: &Simulation,
+    simulation: &mut Simulation,
     handle: &FlightHandle,
     count: usize,
 ) -> Result<LatestViolations> {
-    view_flight(simulation, handle, |flight, now| {
+    let now = simulation.since_zero(simulation.now());
+    let latest = handle.with(|flight| {
         let all = flight.raw_violations_so_far();
         let total = all.partition_point(|violation| violation.start <= now);
         let mut violations = Vec::new();
         for raw in &all[total.saturating_sub(count)..total] {
-            let mut violation = flight.describe(raw)?;
+            // This calls the craft's `clock` hook.
+            let mut violation = simulation.lend(|| flight.describe(raw))?;
             if violation.end.nanoseconds > now {
                 violation.end = Seconds::from_nanos(now);
                 violation.open = true;
@@ -133,5 +143,6 @@ pub fn violations(
             violations.push(violation);
         }
         Ok(LatestViolations { total, violations })
-    })
+    })?;
+    Ok(latest.unwrap_or_default())
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use flatsat_base::{Error, Result, files, refuse};
+use flatsat_executive::Simulation;
 use flatsat_formats::dictionary::{Dictionary, Received};
 use flatsat_formats::xtce::Xtce;
 
@@ -118,7 +119,7 @@ pub enum UplinkReply {
 impl Uplink {
     /// Decodes a command's packet, and adds the command to the flight's immediate commands. An
     /// error means that the link cannot work at all.
-    pub fn command(&self, packet: &[u8]) -> Result<UplinkReply> {
+    pub fn command(&self, simulation: &mut Simulation, packet: &[u8]) -> Result<UplinkReply> {
         let layouts = self
             .layouts
             .get_or_init(|| self.dictionary.uplink())
@@ -128,8 +129,9 @@ impl Uplink {
             Err(error) => return Ok(UplinkReply::Refused(error)),
         };
         let description = format!("{} {}", received.stem, received.written);
+        // The craft's scripts encode the command and declare its effects, and may look at the craft.
         let added = with_flight(&self.flight, |flight| {
-            self.add_command(flight, received, packet)
+            simulation.lend(|| self.add_command(flight, received, packet))
         })?;
         Ok(match added {
             Ok(()) => UplinkReply::Accepted(description.trim_end().into()),

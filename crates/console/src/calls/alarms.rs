@@ -17,8 +17,8 @@ const MAX_ALARMS: usize = 10_000;
 impl Context<'_> {
     /// How many alarms have been raised up to the craft's instant.
     pub(crate) fn alarm_count(&self) -> Result<usize> {
-        let broken = progress::violations(self.simulation, &self.console.flight, 0)?;
-        Ok(broken.total + self.notices_so_far().len())
+        let broken = progress::violation_count(self.simulation, &self.console.flight)?;
+        Ok(broken + self.notices_so_far().len())
     }
 
     /// The notices up to the craft's instant. If it has gone back in time, later ones are left out.
