@@ -29,7 +29,7 @@ const INCOMPLETE: &str = "COMMAND_INCOMPLETE";
 const CODE_OVERWRITTEN: &str = "CODE_OVERWRITTEN";
 const GUEST_FAULT: &str = "GUEST_FAULT";
 
-/// The checks that no craft can replace.
+/// The names of the built-in checks that apply to every craft.
 pub const NAMES: [&str; 6] = [
     EARLY,
     REPEATED,
@@ -125,7 +125,8 @@ impl Flight {
                     .map(|execution| execution.time);
                 self.code
                     .note_change(&simulation.craft, time, element, change, last_execution);
-                // The time of each change is kept, which is no fault of the scripts.
+                // The time of each change is kept. That memory must not count against the scripts'
+                // limit.
                 simulation.excuse_heap(2 * size_of::<Time>());
             }
             Entry::Occurrence { record, .. } => {

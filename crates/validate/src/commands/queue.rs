@@ -204,6 +204,7 @@ impl CommandQueue {
         if on_board == 0 {
             return Time::MIN;
         }
-        self.commands[self.settled + on_board / 4].planned.earliest
+        let first_quarter = on_board / 4;
+        self.commands[self.settled + first_quarter].planned.earliest
     }
 }

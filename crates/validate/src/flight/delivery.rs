@@ -31,8 +31,8 @@ pub(super) struct RefusedOffer {
 stored_as_tuple!(RefusedOffer { time, retry_time });
 
 impl Flight {
-    /// Offers the craft a command from each queue in turn, until no queue moves on. Returns when
-    /// there may be more to do, or `Time::MAX`.
+    /// Offers the craft a command from each queue in turn, until no queue moves on. Returns the
+    /// next time at which a command may be due, or `Time::MAX` if there is none.
     pub(super) fn deliver_commands(&mut self, simulation: &mut Simulation) -> Result<Time> {
         loop {
             let mut has_moved_on = false;

@@ -11,7 +11,8 @@ use crate::plan::MAX_FLIGHT;
 use crate::report::Warning;
 use crate::{Time, starting_state};
 
-/// The longest that the craft runs before the flight looks again at whether it is over.
+/// The craft is run in *legs*, and after each the flight looks at whether it is over. This is the
+/// longest leg.
 const LONGEST_LEG: Time = 60 * SECOND as Time;
 
 /// Each violation and each logged change is kept for the report. So a flight that has more than
@@ -46,8 +47,9 @@ impl SequenceDriver for Flight {
             simulation.log_observation(|| Observation::Incident(incident.clone()));
         }
         self.update_last_fault(simulation);
-        // Old spans are needed to go back in time. They are also needed once the commands have
-        // been settled, when any of them may decide the end.
+        // The spans in which activities went on are forgotten once they are old, with two
+        // exceptions. Going back in time needs them. And once all commands are settled, any span
+        // may decide when a flight with no set length ends.
         let rest_decides_end = self.duration.is_none() && self.commands_settled_time().is_some();
         if !simulation.has_history() && !rest_decides_end {
             self.checker

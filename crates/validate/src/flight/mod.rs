@@ -118,10 +118,12 @@ pub struct Flight {
     pub(crate) warnings: Vec<Warning>,
     /// How many further warnings there were.
     pub(crate) unlisted_warnings: usize,
-    /// In a chain of flights: the rules that could not be applied, or not with their past.
+    /// In a chain of flights: the rules that could not be applied, or that were applied without
+    /// knowing what happened in the earlier flights.
     #[serde(rename = "unchecked", default)]
     pub(crate) unchecked_rules: Vec<Unchecked>,
-    /// Whether a checkpoint of the flight is one to resume from. The first release did not say.
+    /// Whether a checkpoint of the flight is one to resume from. It is `None` in checkpoints from
+    /// Flatsat's first release, which did not record this.
     #[serde(rename = "is_progress", default)]
     pub(crate) is_for_resuming: Option<bool>,
     /// The time up to which the flight has taken in what happened.

@@ -234,7 +234,8 @@ impl RuleChecker {
     /// variable of their states ever changed.
     pub fn unexercised_rules(&self, craft: &Craft) -> Vec<String> {
         let rules = self.rules();
-        // A rule of the end is tried by every flight that ends.
+        // Rules about the final state are left out, as every flight that ends puts them to the
+        // test.
         let candidates = rules.iter().filter(|rule| rule.applies_throughout());
         let mut names: BTreeSet<&String> = candidates.map(|rule| &rule.name).collect();
         for breach in self.all_breaches() {
@@ -264,8 +265,9 @@ impl RuleChecker {
         self.plots.limit_entries(self.rules())
     }
 
-    /// A checkpoint of the first release has no spans. Those of the warnings of the end, which are
-    /// the only ones that it can have needed, follow from its open breaches.
+    /// A checkpoint from Flatsat's first release has no spans. That release had no activities, so
+    /// only the spans of `warn_at_end` conditions are needed, and they are rebuilt from the
+    /// checkpoint's open breaches.
     pub fn restore_spans(&mut self) {
         for breach in self.open_breaches.iter().flatten() {
             if let RuleKind::WarnAtEnd = self.rule_set.rules[breach.rule].kind {

@@ -44,7 +44,7 @@ pub enum RuleKind {
     Activity { ends_by_itself: bool },
 }
 
-/// A rule, a warning of the end, or an activity.
+/// A flight rule, a warning about the final state (`warn_at_end`), or an activity.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Rule {
     pub name: String,

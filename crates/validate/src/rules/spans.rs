@@ -129,7 +129,7 @@ impl Spans {
         for (index, (rule, spans)) in rules.iter().zip(&self.by_rule).enumerate() {
             let is_awaited = match rule.kind {
                 RuleKind::Activity { ends_by_itself } => ends_by_itself || ending == Ending::Final,
-                // On a craft that declares no activities, its warnings of the end stand for them.
+                // If a craft declares no activities, each `warn_at_end` condition counts as one.
                 RuleKind::WarnAtEnd => !declares_activities,
                 RuleKind::Never | RuleKind::Limit { .. } | RuleKind::NotAtEnd => false,
             };

@@ -229,8 +229,9 @@ impl EffectCheck {
     }
 }
 
-/// A variable as the craft has it now. One that stands still is taken to have always done so, since
-/// `unchanged_for` in an effect must not show a change that nobody saw.
+/// A variable as the craft has it now. When it last changed is not known. So one that is not
+/// drifting counts as unchanged since the craft was created; otherwise `unchanged_for` would report
+/// a change that may never have happened.
 fn read_variable(input: &MonitorInput, craft: &Craft) -> Result<Reading> {
     let handle = input.handle(&craft.machine)?;
     let rate = craft.machine.rate(handle);
