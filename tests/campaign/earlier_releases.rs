@@ -34,7 +34,7 @@ fn stored_campaign_of_version_1() -> Bench {
 
 fn summary_of(bench: &Bench) -> Json {
     let output = bench.run("campaign --read out --json");
-    serde_json::from_str(&output.out).expect(&output.err)
+    serde_json::from_str(&output.stdout).expect(&output.stderr)
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn no_run_is_added_to_results_of_the_weaker_verdict() {
     }
     assert_eq!(bench.record_lines("out"), lines_before);
     assert_says(
-        &bench.run("campaign --read out").err,
+        &bench.run("campaign --read out").stderr,
         &["an earlier release judged these runs"],
     );
 }
@@ -85,10 +85,10 @@ fn a_run_of_version_1_is_flown_as_it_was_and_judged_anew() {
     // tank overflows.
     let output = stored_campaign_of_version_1().run(REPLAY_FIRST_RUN);
     assert_says(
-        &output.err,
+        &output.stderr,
         &["run 0 has flown as it did", "the verdict `pass`"],
     );
-    assert_says(&output.out, &["FAIL", "OVERFLOW"]);
+    assert_says(&output.stdout, &["FAIL", "OVERFLOW"]);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_run_on_a_built_in_craft_that_has_changed_replays_on_its_copy() {
     bench.run("init earlier --from balloon");
     bench.edit("c.rhai", "balloon", "earlier");
     assert_says(
-        &bench.run("campaign c.rhai --replay 0").err,
+        &bench.run("campaign c.rhai --replay 0").stderr,
         &["run 0 has flown as it did"],
     );
 

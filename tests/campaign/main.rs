@@ -4,7 +4,7 @@
 //! results go to the folder `c.results`, unless `--out` names another.
 
 #[allow(dead_code, reason = "it also serves the tests of validation")]
-#[path = "../validate/bench.rs"]
+#[path = "../validate/bench/mod.rs"]
 mod bench;
 mod earlier_releases;
 mod inputs;
@@ -65,7 +65,7 @@ impl Bench {
     #[track_caller]
     fn run_campaign(&self, options: &str) -> Json {
         let output = self.run(&format!("campaign c.rhai --json {options}"));
-        serde_json::from_str(&output.out).unwrap_or_else(|_| panic!("{}", output.err))
+        serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{}", output.stderr))
     }
 
     /// The lines of all the files of records in a folder, sorted. A folder that does not exist yet

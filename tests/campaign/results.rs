@@ -181,10 +181,10 @@ fn a_summary_counts_all_the_runs_that_were_asked_for() {
     // This shard has the runs 0 and 4.
     bench.run("campaign c.rhai --runs 7 --shard 0/4");
     for command in ["campaign --read c.results", "campaign c.rhai --merge"] {
-        assert_says(&bench.run(command).out, &["INCOMPLETE: 2 of 7"]);
+        assert_says(&bench.run(command).stdout, &["INCOMPLETE: 2 of 7"]);
     }
     assert_says(
-        &bench.run("campaign c.rhai").err,
+        &bench.run("campaign c.rhai").stderr,
         &["leaves out", "--runs 5"],
     );
 }
@@ -211,7 +211,7 @@ fn an_error_or_a_time_out_is_no_pass_and_stops_no_other_run() {
     assert_eq!(output.status, Some(1));
     let headline = "FAIL: 3 of 6 runs passed, 2 had an error, 1 passed their limit";
     assert_says(
-        &output.out,
+        &output.stdout,
         &[headline, "tank.rhai:12: the script has thrown", "256 MiB"],
     );
     let records = bench.records("c.results");

@@ -25,7 +25,7 @@ fn assert_sequence_outcome(suite_file: &str, status: i32, message: &str) {
     let bench = tank_suite(suite_file, &[("a.seqn", TWO_COMMANDS)]);
     let output = bench.run("test . --junit out.xml");
     assert_eq!(output.status, Some(status));
-    assert_says(&output.out, &[message]);
+    assert_says(&output.stdout, &[message]);
     let failures = usize::from(status == FAILED);
     assert_says(
         &bench.read("out.xml"),
@@ -107,7 +107,7 @@ fn each_skipped_file_is_listed_with_the_reason() {
     );
     let output = bench.run("test . a.seqn");
     let skipped: Vec<&str> = output
-        .err
+        .stderr
         .lines()
         .filter_map(|line| line.strip_prefix("skipped "))
         .collect();
@@ -132,8 +132,8 @@ fn assert_script_outcome(line: &str, status: i32, message: &str) {
         &[("s.rhai", &script), ("lib/limits.rhai", limits)],
     );
     let output = bench.run("test .");
-    assert_eq!(output.status, Some(status), "{}", output.out);
-    assert_says(&output.out, &[message]);
+    assert_eq!(output.status, Some(status), "{}", output.stdout);
+    assert_says(&output.stdout, &[message]);
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn warnings_reach_every_output_of_a_suite() {
     let output = bench.run("test . --junit out.xml");
     let of_sequence = "Warnings of a.seqn\n  at 2.000 s: it <drips>";
     assert_says(
-        &output.out,
+        &output.stdout,
         &[of_sequence, "mind the script", "PASS: 2 of 2"],
     );
     assert_says(
@@ -193,6 +193,6 @@ fn warnings_reach_every_output_of_a_suite() {
 fn what_could_not_be_checked_reaches_every_output_of_a_suite() {
     let unchecked = "NOTHING has no declared effect";
     let bench = tank_suite("", &[("a.seqn", "R1 NOTHING")]);
-    assert_says(&bench.run("test . --junit out.xml").err, &[unchecked]);
+    assert_says(&bench.run("test . --junit out.xml").stderr, &[unchecked]);
     assert_says(&bench.read("out.xml"), &[unchecked]);
 }

@@ -50,8 +50,14 @@ fn edited_suite(file: &str, old: &str, new: &str) -> Bench {
 #[track_caller]
 fn assert_one_test_is_amiss(bench: &Bench, status: i32, message: &str) {
     let output = bench.run("test . --junit out.xml --limit 3s");
-    assert_eq!(output.status, Some(status), "{}{}", output.out, output.err);
-    assert_says(&output.out, &[message, "FAIL: 3 of 4"]);
+    assert_eq!(
+        output.status,
+        Some(status),
+        "{}{}",
+        output.stdout,
+        output.stderr
+    );
+    assert_says(&output.stdout, &[message, "FAIL: 3 of 4"]);
     let counts = match status {
         FAILED => r#"failures="1" errors="0""#,
         _ => r#"failures="0" errors="1""#,
@@ -63,8 +69,11 @@ fn assert_one_test_is_amiss(bench: &Bench, status: i32, message: &str) {
 fn each_test_comes_out_as_expected() {
     let bench = passing_suite();
     let output = bench.run("test . --junit out.xml");
-    assert_eq!(output.status, Some(PASSED), "{}", output.err);
-    assert_eq!(output.out.trim(), "PASS: 4 of 4 tests came out as expected");
+    assert_eq!(output.status, Some(PASSED), "{}", output.stderr);
+    assert_eq!(
+        output.stdout.trim(),
+        "PASS: 4 of 4 tests came out as expected"
+    );
     let counts = r#"tests="4" failures="0" errors="0""#;
     assert_says(
         &bench.read("out.xml"),
@@ -75,7 +84,7 @@ fn each_test_comes_out_as_expected() {
 #[test]
 fn a_name_on_the_command_line_selects_tests() {
     let bench = passing_suite();
-    assert_says(&bench.run("test . leaks").out, &["1 of 1"]);
+    assert_says(&bench.run("test . leaks").stdout, &["1 of 1"]);
     bench.assert_refused("test . leaks laeks", &["laeks"]);
 }
 

@@ -105,9 +105,9 @@ fn a_replayed_run_opens_in_the_shell_as_it_was_flown() {
     let replay = bench.command("campaign c.rhai --replay 2 --shell --json");
     let output = Bench::finish(replay, "now\nrun\ndigest\n");
 
-    let lines: Vec<&str> = output.out.lines().collect();
+    let lines: Vec<&str> = output.stdout.lines().collect();
     let [_record_as_json, time_at_prompt, .., digest_at_end] = lines[..] else {
-        panic!("{}{}", output.out, output.err);
+        panic!("{}{}", output.stdout, output.stderr);
     };
     let record = &bench.records("c.results")[2];
     let violation_start = record["violations"][0]["start"].as_f64().unwrap();

@@ -17,7 +17,10 @@ fn a_run_with_commands_unflown_is_incomplete_in_every_output() {
 
     let shortfall = "1 command had not been flown, from a.seqn:2 on";
     let headline = "INCOMPLETE: 0 of 2 runs passed, 2 incomplete";
-    assert_says(&output.out, &[headline, "(incomplete): 2 runs", shortfall]);
+    assert_says(
+        &output.stdout,
+        &[headline, "(incomplete): 2 runs", shortfall],
+    );
     assert_says(
         &bench.read("c.results/summary.html"),
         &[headline, shortfall],
@@ -83,7 +86,7 @@ fn a_run_whose_drawn_fault_falls_after_its_end_is_counted_apart() {
 
     let judged_runs = 40 - late_runs;
     let headline = format!("PASS: {judged_runs} of 40 runs passed, {late_runs} not judged");
-    assert_says(&output.out, &[&headline]);
+    assert_says(&output.stdout, &[&headline]);
     let failure_rate = &bench.run_campaign("")["failure_rate"];
     assert_eq!(failure_rate["count"], 0);
     assert_eq!(failure_rate["of"], judged_runs);
@@ -113,7 +116,7 @@ fn a_campaign_that_judged_no_run_has_not_passed() {
         let output = bench.run(command);
         assert_eq!(output.status, Some(1));
         assert_says(
-            &output.out,
+            &output.stdout,
             &[
                 "INCOMPLETE: 0 of 3 runs passed, 3 not judged",
                 "No run was judged",
@@ -127,7 +130,7 @@ fn warnings_reach_every_output_of_a_campaign() {
     let bench = tank_campaign(r#"runs: 3, monitor: "m.rhai""#);
     bench.write("m.rhai", WARNING_MONITOR);
     assert_says(
-        &bench.run("campaign c.rhai").out,
+        &bench.run("campaign c.rhai").stdout,
         &["PASS", "Warnings", "it <drips>"],
     );
     assert_eq!(
@@ -145,7 +148,7 @@ fn what_could_not_be_checked_reaches_every_output_of_a_campaign() {
     let bench = tank_campaign(r#"sequences: "a.seqn""#);
     bench.write("a.seqn", "R1 NOTHING");
     assert_says(
-        &bench.run("campaign c.rhai").out,
+        &bench.run("campaign c.rhai").stdout,
         &["PASS", "Not checked", unchecked],
     );
     for file in ["runs.jsonl", "summary.json", "summary.html"] {

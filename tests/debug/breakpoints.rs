@@ -1,15 +1,14 @@
-//! Breakpoints and watchpoints.
+//! Tests breakpoints, which stop a craft before an instruction, and watchpoints, which stop it at
+//! an access to memory. A script's `run_for` returns false if the craft was stopped.
+//!
+//! Most tests use an 1802 that runs [`COUNTER`](crate::support::COUNTER). Times are in nanoseconds.
 
-use crate::bench::{Bench, fly_with};
-use crate::{COSMAC, COUNTER, MIL1750A};
-
-fn counter(script: &str) -> crate::Output {
-    Bench::computer(COSMAC, COUNTER).debug(script)
-}
+use crate::bench::{Bench, INPUT_ERROR, assert_says, fly_with_script};
+use crate::support::{BOARD_1750A, PAGED_BOARD_1750A, computer, counter};
 
 #[test]
 fn a_breakpoint_stops_before_its_instruction_however_it_is_named() {
-    for place in [
+    for location in [
         "9",
         r#""keep""#,
         r#""LOOP+3""#,
@@ -17,123 +16,191 @@ fn a_breakpoint_stops_before_its_instruction_however_it_is_named() {
         "9..10",
         r#"[0x800, "KEEP"]"#,
     ] {
-        let script = r#"for n in 0..2 { print(`${run_for("1 s")} ${now()} ${here()} ${peek("ram.data[COUNT]")}`) }"#;
-        counter(&format!(r#"break_at("cpu", {place}); {script}"#))
-            .prints("false 13125 KEEP 0|false 23125 KEEP 1");
+        counter().check_on_craft(&format!(
+            r#"break_at("cpu", {location});
+            for count in 0..2 {{
+                assert(!run_for("1 s"));
+                assert_equal(now(), 13_125 + count * 10_000);
+                assert_equal(next_label(), "KEEP");
+                assert_equal(peek("ram.data[COUNT]"), count);
+            }}"#
+        ));
     }
 }
 
 #[test]
 fn a_condition_is_text_or_a_function_and_can_peek() {
-    for condition in [
-        r#"`peek("cpu.d") == 40`"#,
-        r#"|hit| peek("ram.data[COUNT]") == 39 && hit.symbol == "KEEP""#,
-    ] {
-        counter(&format!(
-            r#"break_at("cpu", "KEEP", {condition}); run_for("1 s"); print(now())"#
-        ))
-        .prints("403125");
+    let text = r#"`peek("cpu.d") == 40`"#;
+    let function = r#"|hit| peek("ram.data[COUNT]") == 39 && hit.symbol == "KEEP""#;
+    for condition in [text, function] {
+        counter().check_on_craft(&format!(
+            r#"break_at("cpu", "KEEP", {condition});
+            run_for("1 s");
+            assert_equal(now(), 403_125);"#
+        ));
     }
 }
 
 #[test]
-fn a_watchpoint_stops_just_after_the_access() {
-    let show = r#"run_for("1 s"); let hit = last_stop(); print(`${now()} ${hit.kind} ${hit.value} ${hit.old} ${hit.symbol}`)"#;
-    counter(&format!(
-        r#"break_on_write("cpu[COUNT]", "hit.value == 3"); {show}"#
-    ))
-    .prints("33126 write 3 2 KEEP");
-    counter(&format!(r#"break_on_read("ram.data[0x100]"); {show}"#)).prints("9126 read 0  LOOP");
+fn a_watchpoint_stops_just_after_a_write() {
+    counter().check_on_craft(
+        r#"break_on_write("cpu[COUNT]", "hit.value == 3");
+        run_for("1 s");
+        assert_equal(now(), 33_126);
+        let hit = last_stop();
+        assert_equal(hit.kind, "write");
+        assert_equal(hit.value, 3);
+        assert_equal(hit.old, 2);
+        assert_equal(hit.symbol, "KEEP");"#,
+    );
+}
+
+#[test]
+fn a_watchpoint_stops_just_after_a_read() {
+    counter().check_on_craft(
+        r#"break_on_read("ram.data[0x100]");
+        run_for("1 s");
+        assert_equal(now(), 9_126);
+        let hit = last_stop();
+        assert_equal(hit.kind, "read");
+        assert_equal(hit.value, 0);
+        assert_equal(hit.old, ());
+        assert_equal(hit.symbol, "LOOP");"#,
+    );
 }
 
 #[test]
 fn a_removed_breakpoint_stops_nothing() {
-    let script = r#"remove_breakpoint(break_at("cpu", "KEEP")); print(`${run_for("1 ms")} ${breakpoints()}`)"#;
-    counter(script).prints("true []");
+    counter().check_on_craft(
+        r#"remove_breakpoint(break_at("cpu", "KEEP"));
+        assert(run_for("1 ms"));
+        assert_equal(breakpoints(), []);"#,
+    );
 }
 
 #[test]
 fn the_1750a_stops_at_instructions_and_writes_paged_or_not() {
-    let program = "loop aisp r1,1\nkeep st r1,count\n br loop\ncount data 0\n";
-    for board in [
-        MIL1750A.into(),
-        MIL1750A.replace(r#""cpu");"#, r#""cpu", #{ expanded: true });"#),
-    ] {
-        let script = r#"let n = break_at("cpu", "keep", `peek("cpu.r[1]") == 5`); run_for("1 s");
-            print(`${here()} ${peek("ram.data[count]")}`); remove_breakpoint(n);
-            break_on_write("cpu[count]", "hit.value == 9"); run_for("1 s"); print(last_stop().source)"#;
-        Bench::computer(&board, program)
-            .debug(script)
-            .prints("KEEP 4|a.asm:2");
+    let program = "\
+loop    aisp    r1,1
+keep    st      r1,count
+        br      loop
+count   data    0
+";
+    for board in [BOARD_1750A, PAGED_BOARD_1750A] {
+        computer(board, program).check_on_craft(
+            r#"let breakpoint = break_at("cpu", "keep", `peek("cpu.r[1]") == 5`);
+            run_for("1 s");
+            assert_equal(next_label(), "KEEP");
+            assert_equal(peek("ram.data[count]"), 4);
+            remove_breakpoint(breakpoint);
+
+            break_on_write("cpu[count]", "hit.value == 9");
+            run_for("1 s");
+            assert_equal(last_stop().source, "a.asm:2");"#,
+        );
     }
 }
 
 #[test]
 fn writes_by_dma_and_by_a_bus_are_seen_and_traced_to_their_cause() {
-    let script = r#"import "galileo"; keep_history(); run_for("1 s");
-        let n = break_on_write("hlm1a.ring"); inject("uplink.send", [0x5A]); run_for("1 s");
-        print(`${last_stop().value} ${last_stop().instruction}`); remove_breakpoint(n);
-        break_on_write("hlm1a[GATHERED+8]"); run_for("1 s"); print(last_stop().by);
-        let write = last_write("hlm1a[GATHERED+8]"); print(`${write.by} ${write.value == peek("llm1a.ram.data[HEARTBEAT]")}`);
-        print(write.messages.len())"#;
-    Bench::with(&[])
-        .script(script)
-        .prints("90 |a.hlm.controller|a.hlm.controller true|2");
+    Bench::empty().check_script(
+        r#"import "galileo";
+        keep_history();
+        run_for("1 s");
+
+        // A byte of the uplink reaches the ring buffer by DMA.
+        let watchpoint = break_on_write("hlm1a.ring");
+        inject("uplink.send", [0x5A]);
+        run_for("1 s");
+        assert_equal(last_stop().value, 0x5A);
+        assert_equal(last_stop().instruction, ());
+        remove_breakpoint(watchpoint);
+
+        // The bus controller copies another computer's heartbeat to this address.
+        break_on_write("hlm1a[GATHERED+8]");
+        run_for("1 s");
+        assert_equal(last_stop().by, "a.hlm.controller");
+        let write = last_write("hlm1a[GATHERED+8]");
+        assert_equal(write.by, "a.hlm.controller");
+        assert_equal(write.value, peek("llm1a.ram.data[HEARTBEAT]"));
+        assert_equal(write.messages.len(), 2);"#,
+    );
 }
 
 #[test]
 fn interrupts_and_bus_messages_stop_the_whole_craft() {
-    let script = r#"import "cassini"; let n = break_on_interrupt("aacs_b"); run_for("1 s");
-        print(`${last_stop().number} ${now() / 1000}`); remove_breakpoint(n);
-        break_on_message("bus", "hit.terminal == 5"); run_for("1 s");
-        let stopped = digest(); let then = now(); print(`${last_stop().words.len()} ${last_stop().subaddress} ${then} ${stopped}`)"#;
-    let bench = Bench::with(&[]);
-    let output = bench.script(script);
-    output.says(0, &["8 125001\n6 1 "]);
-    let [.., then, digest] = output.out.split_whitespace().collect::<Vec<_>>()[..] else {
-        panic!()
+    let bench = Bench::empty();
+    let stopped = bench.check_script(
+        r#"import "cassini";
+        let breakpoint = break_on_interrupt("aacs_b");
+        run_for("1 s");
+        assert_equal(last_stop().number, 8);
+        let microseconds = now() / 1000;
+        assert_equal(microseconds, 125_001);
+        remove_breakpoint(breakpoint);
+
+        break_on_message("bus", "hit.terminal == 5");
+        run_for("1 s");
+        assert_equal(last_stop().words.len(), 6);
+        assert_equal(last_stop().subaddress, 1);
+        print(now());
+        print(digest());"#,
+    );
+    let [time, digest] = stopped.lines()[..] else {
+        panic!("{}", stopped.stdout)
     };
-    bench
-        .script(&format!(
-            r#"import "cassini"; run_until({then}); print(digest())"#
-        ))
-        .prints(digest);
+    // Every element stands where it would after a plain run to that time.
+    bench.check_script(&format!(
+        r#"import "cassini";
+        run_until({time});
+        assert_equal(digest(), "{digest}");"#
+    ));
 }
 
 #[test]
 fn the_last_write_is_an_instruction_or_a_poke_or_nothing() {
-    let script = r#"run_for("55 us"); let write = last_write("cpu[COUNT]");
-        print(`${write.nanoseconds} ${write.line} ${write.old} ${last_write("cpu[COUNT+1]")} ${last_change("cpu.r[7]").source}`);
-        poke("ram.data[COUNT]", 0); print(last_write("cpu[COUNT]").cause)"#;
-    counter(script).prints("53125 5 4  INC     7|input");
+    counter().check_on_craft(
+        r#"run_for("55 us");
+        let write = last_write("cpu[COUNT]");
+        assert_equal(write.nanoseconds, 53_125);
+        assert_equal(write.line, 5);
+        assert_equal(write.old, 4);
+        assert_equal(last_write("cpu[COUNT+1]"), ());
+        assert_equal(last_change("cpu.r[7]").source, "INC     7");
+
+        poke("ram.data[COUNT]", 0);
+        assert_equal(last_write("cpu[COUNT]").cause, "input");"#,
+    );
 }
 
 #[test]
-fn wrong_places_and_conditions_are_refused() {
-    for (call, cause) in [
-        (r#"break_at("cpu", "KEPE")"#, "did you mean `KEEP`"),
+fn wrong_locations_and_conditions_are_refused() {
+    for (script, cause) in [
+        (r#"break_at("cpu", "KEPE");"#, "did you mean `KEEP`"),
         (
-            r#"break_at("cpu", "a.asm:99")"#,
+            r#"break_at("cpu", "a.asm:99");"#,
             "no code at or after line 99",
         ),
-        (r#"break_at("ram", 0)"#, "not a processor"),
-        (r#"break_at("cpu", 0x10000)"#, "last address"),
-        (r#"break_on_write("cpu.d")"#, "not in a memory"),
-        (r#"break_on_write("ram[5000]")"#, "end at 0xFFF"),
-        (r#"break_at("cpu", 9, "1 +")"#, "the condition:1"),
+        (r#"break_at("ram", 0);"#, "not a processor"),
+        (r#"break_at("cpu", 0x10000);"#, "last address"),
+        (r#"break_on_write("cpu.d");"#, "not in a memory"),
+        (r#"break_on_write("ram[5000]");"#, "end at 0xFFF"),
+        (r#"break_at("cpu", 9, "1 +");"#, "the condition:1"),
         (
-            r#"break_at("cpu", 9, "5"); run_for("1 s")"#,
+            r#"break_at("cpu", 9, "5"); run_for("1 s");"#,
             "true or false",
         ),
-        ("remove_breakpoint(7)", "no breakpoint 7"),
+        ("remove_breakpoint(7);", "no breakpoint 7"),
     ] {
-        counter(call).says(2, &[cause]);
+        counter()
+            .run_on_craft(script)
+            .assert_ends(INPUT_ERROR, &[cause]);
     }
 }
 
 #[test]
 fn a_breakpoint_fails_a_validation() {
-    let report = fly_with("R5 NO_OP", r#"break_at("hlm1a", "CARRY_OUT");"#, "");
+    let report = fly_with_script("R5 NO_OP", r#"break_at("hlm1a", "CARRY_OUT");"#);
     assert_eq!(report.verdict, "fail");
-    assert!(report.stopped.unwrap().contains("CARRY_OUT"));
+    assert_says(&report.stopped.unwrap(), &["CARRY_OUT"]);
 }

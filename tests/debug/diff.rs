@@ -1,173 +1,206 @@
-//! `diff`.
+//! Tests `flatsat diff`, which runs two crafts side by side and reports where they first differ.
+//! With `--all` it lists every logged change that only one of them makes.
 
-use serde_json::{Value, json};
+use serde_json::{Value as Json, json};
 
 use crate::bench::Bench;
-use crate::{COSMAC, COUNTER};
+use crate::support::{FAILURE, SUCCESS, counter};
 
-/// Each difference as its path, and the two values.
-fn differences(report: &Value) -> Vec<String> {
-    let row = |it: &Value| {
-        format!(
-            "{} {} {}",
-            it["path"].as_str().unwrap(),
-            it["first"]["value"],
-            it["second"]["value"]
-        )
-    };
-    report["differences"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(row)
-        .collect()
+/// A variable, and its value in each craft. The value is null where that craft made no change.
+#[derive(Debug, PartialEq)]
+struct Difference {
+    path: String,
+    first: Json,
+    second: Json,
+}
+
+fn difference(path: &str, first: impl Into<Json>, second: impl Into<Json>) -> Difference {
+    Difference {
+        path: path.into(),
+        first: first.into(),
+        second: second.into(),
+    }
+}
+
+fn differences(report: &Json) -> Vec<Difference> {
+    let mut differences = Vec::new();
+    for entry in report["differences"].as_array().unwrap() {
+        differences.push(Difference {
+            path: entry["path"].as_str().unwrap().into(),
+            first: entry["first"]["value"].clone(),
+            second: entry["second"]["value"].clone(),
+        });
+    }
+    differences
 }
 
 #[test]
 fn two_images_part_at_a_difference_that_heals() {
-    let program = " LOAD 2,100H\n LDI 1\n STR 2\n LDI 0\n STR 2\n IDL\n";
+    let program = "\
+START   LOAD    2,100H
+        LDI     1
+        STR     2
+        LDI     0
+        STR     2
+        IDL
+";
     let bench = Bench::with(&[
         ("a.asm", program),
-        ("b.asm", &program.replace("LDI 1", "LDI 2")),
+        ("b.asm", &program.replace("LDI     1", "LDI     2")),
     ]);
-    let line = "diff --cpu cdp1802 a.asm b.asm --for 1h";
-    let report = bench.json(line, 1);
-    assert_eq!(differences(&report), ["cpu.d 1 2"]);
+    let diff = |options: &str, status: i32| {
+        bench.run_json(
+            &format!("diff --cpu cdp1802 a.asm b.asm --for 1h {options}"),
+            status,
+        )
+    };
+
+    let report = diff("", FAILURE);
+    assert_eq!(differences(&report), [difference("cpu.d", 1, 2)]);
+    assert_eq!(report["causes"][1]["line"], 2);
+    // The images themselves differ in one byte.
+    assert_eq!(report["unequal_memories"], json!([["ram.data", 1]]));
+
+    let without_registers = diff("--ignore cpu", FAILURE);
     assert_eq!(
-        (&report["causes"][1]["line"], &report["unequal_memories"]),
-        (&json!(2), &json!([["ram.data", 1]]))
+        differences(&without_registers),
+        [difference("ram.data[0x0100]", 1, 2)]
     );
-    assert_eq!(
-        differences(&bench.json(&format!("{line} --ignore cpu"), 1)),
-        ["ram.data[0x0100] 1 2"]
-    );
-    assert_eq!(
-        bench.json(&format!("{line} --ignore cpu.d --ignore ram[0x100]"), 0)["same"],
-        true
-    );
-    assert_eq!(
-        bench.json(&format!("{line} --only *.r"), 0)["end_nanoseconds"],
-        3_600_000_000_000u64
-    );
+
+    let without_either = diff("--ignore cpu.d --ignore ram[0x100]", SUCCESS);
+    assert_eq!(without_either["same"], true);
+
+    let whole_hour = diff("--only *.r", SUCCESS);
+    assert_eq!(whole_hour["end_nanoseconds"], 3_600_000_000_000_u64);
 }
 
 #[test]
 fn a_craft_is_the_same_as_itself() {
     for craft in ["galileo", "cassini"] {
-        let report = Bench::with(&[]).json(&format!("diff {craft} {craft} --for 1s"), 0);
-        assert!(report["compared"].as_u64().unwrap() > 100 && report["not_compared"] == json!([]));
+        let report = Bench::empty().run_json(&format!("diff {craft} {craft} --for 1s"), SUCCESS);
+        assert!(report["compared"].as_u64().unwrap() > 100);
+        assert_eq!(report["not_compared"], json!([]));
     }
 }
 
 #[test]
-fn a_poke_a_first_value_and_a_lone_element_are_all_noticed() {
-    let bench = Bench::computer(COSMAC, COUNTER);
-    bench.write(
-        "b.rhai",
-        r#"import "craft"; at("1 ms", || poke("ram.data[0x200]", 5)); create("latch", "extra");"#,
-    );
-    let report = bench.json("diff . b.rhai --for 1s", 1);
-    assert_eq!(
-        (differences(&report), &report["end_nanoseconds"]),
-        (vec!["ram.data[0x0200] 0 5".into()], &json!(1_000_000))
-    );
-    assert_eq!(
-        (&report["causes"][1]["cause"], &report["not_compared"][0]),
-        (&json!("input"), &json!("extra.output"))
-    );
+fn a_poke_and_an_element_that_only_one_craft_has_are_noticed() {
+    let bench = counter();
+    let second_craft = r#"
+        import "craft";
+        at("1 ms", || poke("ram.data[0x200]", 5));
+        create("latch", "extra");"#;
+    bench.write("b.rhai", second_craft);
+    let report = bench.run_json("diff . b.rhai --for 1s", FAILURE);
+    assert_eq!(differences(&report), [difference("ram.data[0x0200]", 0, 5)]);
+    assert_eq!(report["end_nanoseconds"], 1_000_000);
+    assert_eq!(report["causes"][1]["cause"], "input");
+    assert_eq!(report["not_compared"][0], "extra.output");
+}
+
+#[test]
+fn a_value_that_differs_from_the_start_is_noticed() {
+    let bench = counter();
     bench.write("b.rhai", r#"import "craft"; poke("cpu.r[9]", 1);"#);
-    assert_eq!(
-        differences(&bench.json("diff . b.rhai --for 1s", 1)),
-        ["cpu.r[9] 0 1"]
-    );
+    let report = bench.run_json("diff . b.rhai --for 1s", FAILURE);
+    assert_eq!(differences(&report), [difference("cpu.r[9]", 0, 1)]);
 }
 
 #[test]
 fn two_sequences_part_at_the_command_that_differs() {
-    let first = "R1 POWER \"HEATER_A\" \"ON\"\nR5 POWER \"CAMERA\" \"ON\"\nR5 SAFE\n";
+    let sequence = r#"R1 POWER "HEATER_A" "ON"
+        R5 POWER "CAMERA" "ON"
+        R5 SAFE"#;
     let bench = Bench::with(&[
-        ("a.seqn", first),
-        ("b.seqn", &first.replace("CAMERA", "RECORDER")),
+        ("a.seqn", sequence),
+        ("b.seqn", &sequence.replace("CAMERA", "RECORDER")),
     ]);
-    let line = "diff cassini --sequence a.seqn --other-sequence b.seqn";
-    let report = bench.json(&format!("{line} --only power.watts"), 1);
+    let diff = |options: &str| {
+        bench.run_json(
+            &format!("diff cassini --sequence a.seqn --other-sequence b.seqn {options}"),
+            FAILURE,
+        )
+    };
+
+    let report = diff("--only power.watts");
     assert_eq!(
-        (
-            differences(&report),
-            report["end_nanoseconds"].as_i64().unwrap() / 1_000_000_000
-        ),
-        (vec!["power.watts 365.0 360.0".into()], 6)
+        differences(&report),
+        [difference("power.watts", 365.0, 360.0)]
     );
-    let listed = differences(&bench.json(
-        &format!("{line} --all --only camera.powered --only recorder.powered"),
-        1,
-    ));
-    assert_eq!(
-        listed,
-        [
-            "recorder.powered null 1",
-            "camera.powered 1 null",
-            "recorder.powered null 0",
-            "camera.powered 0 null"
-        ]
-    );
+    let whole_seconds = report["end_nanoseconds"].as_i64().unwrap() / 1_000_000_000;
+    assert_eq!(whole_seconds, 6);
+
+    let all_changes = diff("--all --only camera.powered --only recorder.powered");
+    let expected = [
+        difference("recorder.powered", Json::Null, 1),
+        difference("camera.powered", 1, Json::Null),
+        difference("recorder.powered", Json::Null, 0),
+        difference("camera.powered", 0, Json::Null),
+    ];
+    assert_eq!(differences(&all_changes), expected);
 }
 
 #[test]
 fn a_patch_that_only_shifts_time_passes_within_a_tolerance() {
-    let sequence = "R1 POWER \"RECORDER\" \"ON\"\nR1 RECORDER \"RECORD\"\nR1 SCAN_SLEW 95 3\nR9 RECORDER \"STOP\"\n";
+    let sequence = r#"R1 POWER "RECORDER" "ON"
+        R1 RECORDER "RECORD"
+        R1 SCAN_SLEW 95 3
+        R9 RECORDER "STOP""#;
     let bench = Bench::with(&[("a.seqn", sequence)]);
     bench.run("init patched --from galileo");
+    // The NOP delays each command to a device by about 15 µs.
     bench.edit(
         "patched/firmware-samples/galileo/llm.asm",
         "OURS    ADI",
         "OURS    NOP\n        ADI",
     );
-    let line = "diff galileo patched --sequence a.seqn --all";
-    assert_eq!(
-        bench.json(&format!("{line} --tolerance 20us"), 0)["differences"],
-        json!([])
-    );
-    assert!(
-        differences(&bench.json(&format!("{line} --tolerance 10us"), 1))
-            .contains(&"platform.moving 1 null".into())
-    );
+    let diff = "diff galileo patched --sequence a.seqn --all";
+
+    let tolerant = bench.run_json(&format!("{diff} --tolerance 20us"), SUCCESS);
+    assert_eq!(differences(&tolerant), []);
+    let strict = bench.run_json(&format!("{diff} --tolerance 10us"), FAILURE);
+    assert!(differences(&strict).contains(&difference("platform.moving", 1, Json::Null)));
 }
 
 #[test]
-fn a_loaded_patch_shows_in_the_bus_data() {
+fn a_patch_that_is_loaded_into_either_craft_shows_in_the_bus_data() {
+    // The patched word is the last of the status that this computer sends.
     let bench = Bench::with(&[("patch.asm", " org 0x2006\n data 0x77\n")]);
-    let listed = differences(&bench.json(
-        "diff cassini --for 0.2s --other-load cds_b.ram=patch.asm --all --only bus",
-        1,
-    ));
+    let diff = "diff cassini --for 0.2s --all --only bus";
+    let report = bench.run_json(&format!("{diff} --other-load cds_b.ram=patch.asm"), FAILURE);
+    let unpatched = "A: 0C24 0800 0000 0001 0000 0001";
+    let patched = "A: 0C24 0800 0000 0001 0000 0077";
     assert_eq!(
-        listed,
-        [r#"bus "A: 0C24 0800 0000 0001 0000 0001" "A: 0C24 0800 0000 0001 0000 0077""#]
+        differences(&report),
+        [difference("bus", unpatched, patched)]
     );
-    bench.json(
-        "diff cassini --for 0.2s --load cds_b.ram=patch.asm --all --only bus",
-        1,
-    );
+
+    bench.run_json(&format!("{diff} --load cds_b.ram=patch.asm"), FAILURE);
 }
 
 #[test]
-fn a_comparison_of_nothing_is_refused_and_a_halt_does_not_pass() {
-    let bench = Bench::computer(COSMAC, COUNTER);
-    for (options, cause) in [
-        (". --for 1s --only cpu.z", "unknown variable"),
-        (". --for 1s --only cpu.cycles", "leaves nothing to compare"),
-        (". --for 1s --ignore *", "no path in common"),
-        (". --for 1s --all", "no path in common"),
-        ("--for 1s", "name a second craft"),
-        (".", "--for"),
+fn a_comparison_of_nothing_is_refused() {
+    for (arguments, cause) in [
+        ("diff . . --for 1s --only cpu.z", "unknown variable"),
+        (
+            "diff . . --for 1s --only cpu.cycles",
+            "leaves nothing to compare",
+        ),
+        ("diff . . --for 1s --ignore *", "no path in common"),
+        ("diff . . --for 1s --all", "no path in common"),
+        ("diff . --for 1s", "name a second craft"),
+        ("diff . .", "--for"),
     ] {
-        bench.assert_refused(&format!("diff . {options}"), &[cause]);
+        counter().assert_refused(arguments, &[cause]);
     }
+}
+
+#[test]
+fn a_halt_does_not_pass_unless_it_comes_after_the_end() {
+    let bench = counter();
     bench.write("b.rhai", r#"import "craft"; at("1 ms", || halt());"#);
-    assert_eq!(bench.json("diff . b.rhai --for 1s", 1)["halted"], true);
-    assert_eq!(
-        bench.json("diff . b.rhai --for 0.9ms --tolerance 1ms", 0)["end_nanoseconds"],
-        900_000
-    );
+    let halted = bench.run_json("diff . b.rhai --for 1s", FAILURE);
+    assert_eq!(halted["halted"], true);
+    let ended_first = bench.run_json("diff . b.rhai --for 0.9ms --tolerance 1ms", SUCCESS);
+    assert_eq!(ended_first["end_nanoseconds"], 900_000);
 }

@@ -1,9 +1,24 @@
-//! A flight that goes back forgets just what came later.
+//! Tests that a flight which goes back in time forgets just what came later, so that its report is
+//! the one that it had then.
+//!
+//! The tests fly the dial, a small craft that [`DIAL`] describes, in the shell.
 
-use crate::bench::{Bench, DIAL};
+use crate::bench::{Bench, DIAL, assert_says};
+use crate::support::SUCCESS;
 
-const SEQUENCE: &str = "R1 SET 6\nR1 PICKY\nR1 SET 9\nC SLOW\nC SET 0\nR1 WRONG\nR1 SET 7\nR1 SET 2\nR1 SET 8\nR1 LOST";
+/// A sequence with commands that wait, are offered again, are rejected and are lost.
+const SEQUENCE: &str = "R1 SET 6
+    R1 PICKY
+    R1 SET 9
+    C SLOW
+    C SET 0
+    R1 WRONG
+    R1 SET 7
+    R1 SET 2
+    R1 SET 8
+    R1 LOST";
 
+/// One of each thing that remembers part of a flight.
 const RULES: &str = r#"
     let level = value("dial.level");
     limit("HIGH", "dial.level", #{ max: 5 });
@@ -13,64 +28,62 @@ const RULES: &str = r#"
     command_effect("SET", |args| #{ state: (level == args.level).held_for("0.9 s"), within: "1 s" });
     on_condition(level == 7, || warn("seven"));"#;
 
-/// At each event of the flight, and just after.
-fn instants() -> impl Iterator<Item = u64> {
-    (0..12).flat_map(|second| [0, 1, 2, 600_000_000].map(|later| second * 1_000_000_000 + later))
-}
-
-/// What the shell prints for these lines.
-fn printed(lines: impl IntoIterator<Item = String>) -> String {
+/// Returns what the shell prints for `entries`.
+fn run_shell(entries: &str) -> String {
     let bench = Bench::with(&[
         ("craft.rhai", DIAL),
         ("a.seqn", SEQUENCE),
         ("r.rhai", RULES),
     ]);
-    let output = bench.piped(
-        "shell . --sequence a.seqn --rules r.rhai",
-        &Vec::from_iter(lines).join("\n"),
-    );
-    assert_eq!(output.status, Some(0), "{}", output.err);
-    output.out
+    let output = bench.run_with_input("shell . --sequence a.seqn --rules r.rhai", entries);
+    output.assert_status(SUCCESS);
+    output.stdout
+}
+
+/// Returns entries that print the report at each event of the flight, just after it, and between
+/// events. They reach each instant with the script function `go`.
+fn print_reports_with(go: &str) -> String {
+    let mut entries = String::new();
+    for second in 0..12_u64 {
+        for nanoseconds in [0, 1, 2, 600_000_000] {
+            let time = second * 1_000_000_000 + nanoseconds;
+            entries += &format!("{go}({time}); print(report());\n");
+        }
+    }
+    entries
 }
 
 #[test]
 fn the_report_of_a_past_instant_is_the_one_that_was_given_then() {
-    let reports =
-        |go: &'static str| instants().map(move |time| format!("{go}({time}); print(report());"));
-    let then = printed(reports("run_until"));
-    assert!(
-        then.contains("9, limit 5") && then.contains("6, limit 5") && then.contains("seven"),
-        "{then}"
-    );
-    assert!(then.starts_with("INCOMPLETE"), "{then}");
-    let now = printed(
-        ["run_until(\"20 s\");".into()]
-            .into_iter()
-            .chain(reports("go_to")),
-    );
-    now.lines()
-        .zip(then.lines())
-        .for_each(|(now, then)| assert_eq!(now, then));
-    assert_eq!(now, then);
+    let as_flown = run_shell(&print_reports_with("run_until"));
+    assert!(as_flown.starts_with("INCOMPLETE"), "{as_flown}");
+    assert_says(&as_flown, &["9, limit 5", "6, limit 5", "seven"]);
+
+    let revisited = run_shell(&format!(
+        "run_until(\"20 s\");\n{}",
+        print_reports_with("go_to")
+    ));
+    // The texts are long, so show the first line that differs.
+    for (revisited_line, flown_line) in revisited.lines().zip(as_flown.lines()) {
+        assert_eq!(revisited_line, flown_line);
+    }
+    assert_eq!(revisited, as_flown);
 }
 
 #[test]
 fn a_future_that_is_flown_again_ends_in_the_same_report() {
-    let end = r#"run_until("16 s"); print(report());"#;
-    let first = printed([end.into()]);
-    assert!(
-        first.starts_with("FAIL") && first.contains("OFF") && !first.contains("interrupted"),
-        "{first}"
-    );
-    for time in [
-        1_000_000_000_u64,
-        2_100_000_000,
-        3_000_000_001,
-        5_500_000_000,
-        7_000_000_000,
-        8_500_000_000,
-    ] {
-        let again = format!(r#"run_until("16 s"); go_to({time}); poke("dial.count", 0);"#);
-        assert_eq!(printed([again, end.into()]), first, "from {time} ns");
+    let fly_to_end = r#"run_until("16 s");"#;
+    let expected = run_shell(&format!("{fly_to_end} print(report());"));
+    assert!(expected.starts_with("FAIL"), "{expected}");
+    assert_says(&expected, &["OFF"]);
+    assert!(!expected.contains("interrupted"), "{expected}");
+
+    for time in ["1 s", "2.1 s", "3000000001 ns", "5.5 s", "7 s", "8.5 s"] {
+        // The poke changes no value, but it starts a new future.
+        let flown_again = run_shell(&format!(
+            r#"{fly_to_end} go_to("{time}"); poke("dial.count", 0);
+            {fly_to_end} print(report());"#
+        ));
+        assert_eq!(flown_again, expected, "from {time}");
     }
 }

@@ -257,7 +257,7 @@ fn the_ground_keeps_a_dated_step_for_flight_code_that_cannot_and_no_uplink_is_wr
     assert_eq!(whole_seconds, [0.0, 5.0, 20.0]);
 
     let refused = bench.run("validate . a.seq --uplink up.bin");
-    assert_says(&refused.err, &["a.seq:2", "dated_waits"]);
+    assert_says(&refused.stderr, &["a.seq:2", "dated_waits"]);
     assert!(!bench.path("up.bin").exists());
 }
 

@@ -310,7 +310,10 @@ fn the_digest_is_the_same_for_any_threads_and_slice_and_across_a_checkpoint() {
         "rest.rhai",
         r#"restore("middle.ckpt"); run_until("40 s"); print(digest());"#,
     );
-    assert_eq!(bench.run("run rest.rhai --threads 2").out.trim(), expected);
+    assert_eq!(
+        bench.run("run rest.rhai --threads 2").stdout.trim(),
+        expected
+    );
 }
 
 #[test]

@@ -24,11 +24,11 @@ fn no_flight_passes_that_changes_one_instruction_byte_of_a_computer() {
     let bench = Bench::with(&[("list.rhai", LIST_CODE)]);
     let listing = bench.run("run list.rhai");
     let code: Vec<CodeByte> = listing
-        .out
+        .stdout
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
-    assert!(code.len() > 100, "{}", listing.err);
+    assert!(code.len() > 100, "{}", listing.stderr);
 
     let fly_write = |address: u16, value: u8| {
         bench.write(

@@ -96,7 +96,7 @@ fn a_limit_that_stops_a_flight_halts_a_script_that_runs_it() {
         "shell . --sequence a.seqn",
         r#"run_until("400 d"); print(now())"#,
     );
-    let nanoseconds: u64 = shell.out.trim().parse().unwrap();
+    let nanoseconds: u64 = shell.stdout.trim().parse().unwrap();
     // The first wait ends 7 s after the 300 days.
     assert_eq!(nanoseconds, (300 * 86_400 + 7) * 1_000_000_000);
 }
@@ -155,7 +155,7 @@ fn sequences_start_each_other_32_deep_and_no_deeper() {
 #[test]
 fn errors_come_in_the_order_of_the_files() {
     let bench = bench_with_child("R1 @ACTIVATE(\"child\")\nR1 SET 101", "R1 SET 102");
-    let errors = bench.run(&format!("validate {FLIGHT}")).err;
+    let errors = bench.run(&format!("validate {FLIGHT}")).stderr;
     let position_of = |location: &str| errors.find(location).unwrap();
     assert!(
         position_of("a.seqn:2") < position_of("child.seqn:1"),
@@ -209,7 +209,7 @@ fn jitter_keeps_the_order_after_a_completion() {
 #[test]
 fn a_report_gives_its_jitter_and_the_seed_of_that() {
     let output = bench("R1 WRONG").run("validate . a.seqn --jitter 1s..2s,7 --json");
-    assert_says(&output.out, &["1s..2s,7"]);
+    assert_says(&output.stdout, &["1s..2s,7"]);
 }
 
 #[test]

@@ -142,5 +142,5 @@ fn a_fault_that_is_due_after_the_end_leaves_the_flight_incomplete() {
 
     let comparison =
         bench.run("diff galileo --for 1s --only camera --other-fault camera.stuck_open@3s");
-    assert_says(&comparison.err, &["not yet due"]);
+    assert_says(&comparison.stderr, &["not yet due"]);
 }

@@ -69,7 +69,7 @@ fn a_wait_before_the_start_of_a_sequence_is_a_violation_if_it_times_out() {
 fn an_element_is_told_that_it_cannot_report() {
     let output = bench(r#"inject("lamp.frame", command.bytes);"#).run("validate . a.seqn");
     assert_ne!(output.status, Some(0));
-    let all_output = output.out + &output.err;
+    let all_output = output.stdout + &output.stderr;
     assert_says(&all_output, &["craft.rhai:2", "an element cannot report"]);
 }
 

@@ -7,7 +7,7 @@ use crate::bench::{Bench, assert_says};
 fn assert_copy_flies_samples(craft: &str, sample: &str, unsafe_rule_count: usize) {
     const SAMPLES: &str = "mine/firmware-samples/sequences";
     let bench = Bench::empty();
-    let listing = bench.run(&format!("init mine --from {craft}")).out;
+    let listing = bench.run(&format!("init mine --from {craft}")).stdout;
     let (_, suggested_arguments) = listing.split_once("Try: flatsat validate ").unwrap();
     let copy = bench.validate(suggested_arguments);
     copy.assert_passes_without_warnings();
@@ -66,6 +66,6 @@ fn the_suggested_command_is_quoted_for_a_shell() {
     let bench = Bench::empty();
     let mut command = bench.command("init --from balloon");
     command.arg("my craft");
-    let listing = Bench::finish(command, "").out;
+    let listing = Bench::finish(command, "").stdout;
     assert_says(&listing, &["Try: flatsat validate 'my craft"]);
 }

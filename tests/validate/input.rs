@@ -28,8 +28,8 @@ fn every_wrong_line_of_every_file_is_named_at_once() {
     let output =
         bench.run("validate galileo a.seqn b.seqn --rules r.rhai --rules s.rhai --monitor m.rhai");
     assert_eq!(output.status, Some(INPUT_ERROR));
-    assert_eq!(output.out, "");
-    let errors = output.err;
+    assert_eq!(output.stdout, "");
+    let errors = output.stderr;
     for (line, (_, cause)) in (1..).zip(wrong_steps) {
         assert_says(&errors, &[&format!("a.seqn:{line}:"), cause]);
     }

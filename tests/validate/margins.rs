@@ -14,7 +14,7 @@ const SEQUENCE: &str = r#"R1 SCAN_SLEW 70 0
 /// Flies the bench's sequence, and returns the report's entry for each limit.
 fn limits(bench: &Bench, options: &str) -> Vec<Json> {
     let output = bench.run(&format!("validate galileo a.seqn --json {options}"));
-    let report: Json = serde_json::from_str(&output.out).unwrap();
+    let report: Json = serde_json::from_str(&output.stdout).unwrap();
     report["limits"].as_array().unwrap().clone()
 }
 

@@ -29,9 +29,9 @@ fn bench(parent: &str, child: &str) -> Bench {
 /// Asserts that the flight is refused, and returns the first line of each error.
 fn errors_of(parent: &str, child: &str) -> Vec<String> {
     let output = bench(parent, child).run("validate . a.seqn --library .");
-    assert_eq!(output.status, Some(INPUT_ERROR), "{}", output.err);
+    assert_eq!(output.status, Some(INPUT_ERROR), "{}", output.stderr);
     output
-        .err
+        .stderr
         .lines()
         .filter_map(|line| line.strip_prefix("error: "))
         .map(String::from)
@@ -71,7 +71,7 @@ fn started_commands_are_not_held_against_the_scripts_memory() {
     let with_text = r#"define_command(stem, #{ args: [#{ name: "text", type: "string" }] })"#;
     bench.edit("craft.rhai", "define_command(stem)", with_text);
     let output = bench.run("validate . a.seqn --library . --for 0.5s");
-    assert_eq!(output.err, "");
+    assert_eq!(output.stderr, "");
 }
 
 #[test]

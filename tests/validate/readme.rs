@@ -55,5 +55,5 @@ fn the_report_that_the_readme_shows_is_up_to_date() {
     let shown_report = &code_blocks("text")[0];
     let shown_lines: Vec<&str> = shown_report.lines().filter(|line| *line != "...").collect();
     let output = bench().run("validate galileo firmware-samples/sequences/unsafe-imaging.seqn");
-    assert_says(&output.out, &shown_lines);
+    assert_says(&output.stdout, &shown_lines);
 }

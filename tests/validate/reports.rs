@@ -15,9 +15,9 @@ R2 CAMERA_SHUTTER 500"#;
 fn the_readable_report_gives_date_clock_line_and_values() {
     let output = Bench::with(&[("a.seqn", SEQUENCE)]).run("validate galileo a.seqn");
     assert_eq!(output.status, Some(1));
-    assert_eq!(output.err, "");
+    assert_eq!(output.stderr, "");
     assert_eq!(
-        output.out.lines().next(),
+        output.stdout.lines().next(),
         Some("FAIL: 1 violation; 2 of 2 commands executed")
     );
     let parts = [
@@ -27,7 +27,7 @@ fn the_readable_report_gives_date_clock_line_and_values() {
         "camera.powered = 1",
         "2         2.000         2.067  CAMERA_SHUTTER 500",
     ];
-    assert_says(&output.out, &parts);
+    assert_says(&output.stdout, &parts);
 }
 
 /// The names of the test cases in a JUnit file.
@@ -71,7 +71,7 @@ fn junit_is_well_formed_whatever_the_text() {
     let output = bench.run("validate galileo a&b.seqn --rules r.rhai --junit out.xml");
     let xml = bench.read("out.xml");
     assert!(!xml.contains(is_unprintable), "{xml}");
-    assert!(!output.out.contains(is_unprintable), "{}", output.out);
+    assert!(!output.stdout.contains(is_unprintable), "{}", output.stdout);
 
     let cases = read_junit(&xml);
     assert_eq!(cases.failed, [r#"<A & "B">"#, "CAMERA_WARMUP"]);
@@ -141,13 +141,14 @@ fn events_list_commands_and_changes_in_time_order() {
 fn the_report_lists_what_was_set_and_what_was_left_at_its_default() {
     let bench = Bench::with(&[("a.seqn", "R1 NO_OP")]);
     let flight = "validate galileo a.seqn --poke recorder.tape=1200";
-    let report: Json = serde_json::from_str(&bench.run(&format!("{flight} --json")).out).unwrap();
+    let report: Json =
+        serde_json::from_str(&bench.run(&format!("{flight} --json")).stdout).unwrap();
     let state = &report["starting_state"];
     assert_eq!(state["set"], json!({ "recorder.tape": 1200.0 }));
     assert_eq!(state["defaults"]["platform.cone"], 90.0);
     assert_eq!(state["defaults"].get("recorder.tape"), None);
 
-    let text = bench.run(&format!("{flight} --report page.html")).out;
+    let text = bench.run(&format!("{flight} --report page.html")).stdout;
     assert_says(
         &text,
         &[

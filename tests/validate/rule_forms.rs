@@ -144,7 +144,7 @@ fn a_script_that_adds_nothing_is_warned_of() {
         "validate galileo --for 1s --rules called.rhai --rules uncalled.rhai --monitor m.rhai",
     );
     assert_says(
-        &output.out,
+        &output.stdout,
         &[
             "PASS: 0 violations, 1 warning;",
             "adds no rule",

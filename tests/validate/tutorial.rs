@@ -73,8 +73,8 @@ fn check_transcript(bench: &Bench, transcript: &str) {
         output.status,
         Some(expected_status),
         "{command}: {}",
-        output.err
+        output.stderr
     );
     let expected_lines: Vec<&str> = shown.lines().filter(|line| *line != "...").collect();
-    assert_says(&output.out, &expected_lines);
+    assert_says(&output.stdout, &expected_lines);
 }

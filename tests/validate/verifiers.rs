@@ -115,7 +115,7 @@ fn a_verifier_is_judged_after_a_restore() {
         r#"save("half.ckpt")"#,
     );
     let restored = bench.run_with_input("shell half.ckpt", "run(); print(report())");
-    assert_says(&restored.out, &["FAIL", "COMMAND_NO_EFFECT"]);
+    assert_says(&restored.stdout, &["FAIL", "COMMAND_NO_EFFECT"]);
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn a_wide_window_leaves_a_narrow_one_its_violation() {
     report.assert_passes();
     assert_eq!(waiver_lines(&report), [Some(7), Some(1)]);
 
-    let readable_report = bench.run(&format!("validate {FLIGHT}")).out;
+    let readable_report = bench.run(&format!("validate {FLIGHT}")).stdout;
     assert_says(
         &readable_report,
         &["PASS: 0 violations, 2 waived", "w.toml:7  agreed"],
@@ -162,7 +162,7 @@ fn an_unused_waiver_says_why() {
         first_violation,
         first_violation,
     ]);
-    let text = bench.run(&format!("validate {FLIGHT}")).out;
+    let text = bench.run(&format!("validate {FLIGHT}")).stdout;
     let causes: Vec<&str> = text
         .lines()
         .filter_map(|line| line.split(" is unused: ").nth(1))

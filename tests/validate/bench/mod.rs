@@ -2,7 +2,6 @@
 //!
 //! The tests of the debugger and of campaigns use this module too.
 
-#[path = "bench/report.rs"]
 mod report;
 
 use std::path::{Path, PathBuf};
@@ -54,8 +53,8 @@ pub const DIAL: &str = r#"
 pub struct Output {
     /// The exit status, unless a signal ended the run.
     pub status: Option<i32>,
-    pub out: String,
-    pub err: String,
+    pub stdout: String,
+    pub stderr: String,
 }
 
 /// A scratch folder, which is deleted when the bench is dropped.
@@ -127,8 +126,8 @@ impl Bench {
             .unwrap();
         Output {
             status: output.status.code(),
-            out: String::from_utf8(output.stdout).unwrap(),
-            err: String::from_utf8(output.stderr).unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
         }
     }
 
@@ -142,11 +141,11 @@ impl Bench {
             "--threads 1"
         };
         let output = self.run(&format!("validate {arguments} --json {threads}"));
-        let mut report: Report = serde_json::from_str(&output.out)
-            .unwrap_or_else(|cause| panic!("{cause}: {}", output.err));
+        let mut report: Report = serde_json::from_str(&output.stdout)
+            .unwrap_or_else(|cause| panic!("{cause}: {}", output.stderr));
         let expected_status = if report.verdict == "pass" { 0 } else { 1 };
-        assert_eq!(output.status, Some(expected_status), "{}", output.err);
-        report.printed = output.err.lines().map(String::from).collect();
+        assert_eq!(output.status, Some(expected_status), "{}", output.stderr);
+        report.printed = output.stderr.lines().map(String::from).collect();
         report
     }
 
@@ -154,9 +153,9 @@ impl Bench {
     #[track_caller]
     pub fn assert_refused(&self, arguments: &str, parts: &[&str]) {
         let output = self.run(arguments);
-        assert_eq!(output.status, Some(INPUT_ERROR), "{}", output.err);
-        assert_eq!(output.out, "");
-        assert_says(&output.err, parts);
+        assert_eq!(output.status, Some(INPUT_ERROR), "{}", output.stderr);
+        assert_eq!(output.stdout, "");
+        assert_says(&output.stderr, parts);
     }
 }
 
