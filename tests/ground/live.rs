@@ -1,8 +1,9 @@
 //! Tests of `flatsat serve`, with the test as a ground system on the loopback interface.
 
-use std::io::{BufRead, BufReader, Lines, Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpStream, UdpSocket};
-use std::process::{Child, ChildStderr, Stdio};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use serde_json::Value as Json;
@@ -19,29 +20,42 @@ const SHUTTER_FOR_NO_TIME: &str = "1064c0000003 0001 0000";
 const HEADER_BYTES: usize = 6;
 const LONGEST_PACKET_BYTES: usize = 80;
 
+/// How long a test waits for the server to say or send anything, before it fails.
+const TIMEOUT: Duration = Duration::from_secs(60);
+
 /// A running `flatsat serve`, which is killed when it is dropped.
 struct Server {
     process: Child,
-    messages: Lines<BufReader<ChildStderr>>,
+    /// The lines of its standard error. A thread reads them, so that a wait for one can time out.
+    messages: Receiver<String>,
 }
 
 impl Server {
     fn start(folder: &Folder, craft: &str, options: &str) -> Self {
         let mut command = folder.command(&format!("serve {craft} --json --for 1h {options}"));
         let mut process = command.stdin(Stdio::piped()).spawn().unwrap();
-        let messages = BufReader::new(process.stderr.take().unwrap()).lines();
+        let stderr = BufReader::new(process.stderr.take().unwrap());
+        let (sender, messages) = mpsc::channel();
+        std::thread::spawn(move || {
+            for line in stderr.lines().map_while(Result::ok) {
+                // The test may be over, and then nobody wants the line.
+                sender.send(line).ok();
+            }
+        });
         Self { process, messages }
     }
 
     /// Waits for a message that has `words`, and gives the rest of its line.
     #[track_caller]
     fn wait_for(&mut self, words: &str) -> String {
-        for line in &mut self.messages {
-            if let Some((_, rest)) = line.unwrap().split_once(words) {
+        let mut skipped_lines = Vec::new();
+        while let Ok(line) = self.messages.recv_timeout(TIMEOUT) {
+            if let Some((_, rest)) = line.split_once(words) {
                 return rest.into();
             }
+            skipped_lines.push(line);
         }
-        panic!("the server ended without saying `{words}`")
+        panic!("the server did not say `{words}`, but only {skipped_lines:#?}")
     }
 
     /// Types a line at the server, as its operator would.
@@ -94,6 +108,7 @@ fn a_command_by_tcp_shows_in_the_telemetry_and_the_run_replays() {
         .write_all(&from_hex(&[SHUTTER_FOR_NO_TIME, HEATER_ON].concat()))
         .unwrap();
     assert!(server.wait_for("is refused").contains("0 is out of range"));
+    server.wait_for("sent POWER");
     while !shows_heater_on(&read_packet(&mut ground)) {}
 
     let report = server.quit();
@@ -109,9 +124,7 @@ fn a_command_by_tcp_shows_in_the_telemetry_and_the_run_replays() {
 fn udp_carries_both_ways_and_a_pause_holds_the_craft() {
     let folder = Folder::with(&[]);
     let ground = UdpSocket::bind("127.0.0.1:0").unwrap();
-    ground
-        .set_read_timeout(Some(Duration::from_secs(60)))
-        .unwrap();
+    ground.set_read_timeout(Some(TIMEOUT)).unwrap();
     let ground_address = ground.local_addr().unwrap();
     let options = format!("--udp-commands 0 --udp-telemetry {ground_address} --paused");
     let mut server = Server::start(&folder, "cassini", &options);
