@@ -43,9 +43,14 @@ fn a_link_with_no_joint_is_refused() {
 fn a_body_that_cannot_exist_is_refused_by_name() {
     for (bad_leg, message) in [
         (link("leg", -1.0, [1.0; 3]), "negative"),
+        // No principal moment of inertia can exceed the sum of the other two.
         (link("leg", 1.0, [1.0, 1.0, 2.1]), "inertia"),
+        // No moment of inertia can be negative.
         (link("leg", 1.0, [1.0, 1.0, -0.1]), "inertia"),
+        // With this product of inertia, the principal moments are 0.4, 1 and 1.6, so again one
+        // exceeds the sum of the other two.
         (leg().replace(r#"ixy="0""#, r#"ixy="0.6""#), "inertia"),
+        // A body with no mass can have no inertia.
         (link("leg", 0.0, [1.0; 3]), "inertia"),
         (link("leg", f64::NAN, [1.0; 3]), "NaN"),
         (link("leg", 0.0, [0.0; 3]), "too little"),
@@ -82,6 +87,7 @@ fn a_file_may_be_saved_in_many_ways() {
         plain.replace("</link>", &format!("<visual>{deep_nest}</visual></link>"));
     for urdf in [from_windows, with_tabs, with_deep_visuals] {
         let mass: f64 = load(&urdf).passes().trim().parse().unwrap();
+        // The hub has 100 kg, and the arm 25 kg.
         assert_eq!(mass, 125.0);
     }
 }

@@ -13,6 +13,7 @@ fn the_monitor_logs_and_counts_each_message() {
         run_for("1 ms");
         assert_is("bus.messages", 2);
         assert_is("bus.bad_messages", 1);
+        // The messages have five words and one, of 20 us each, and the terminal pauses for 4 us.
         assert_is("bus.busy_time", 124_000);
         assert_is("bus.words_sent[5]", 3);
     "#;
@@ -155,6 +156,7 @@ fn a_terminal_is_a_few_lines_of_rhai() {
 
         assert_exchange(#{ terminal: 31, mode: 17, data: 9 }, [0xF811, 9]);
         assert_is("sensor.frame", 9);
+        // Mode code 16 asks for a word, and the sensor answers each such request with 0x77.
         assert_exchange(#{ terminal: 7, mode: 16 }, [0x3C10, STATUS, 0x77]);
 
         poke("sensor.flags", BUSY);
@@ -220,7 +222,7 @@ fn one_chip_writes_to_another_and_interrupts_it() {
         // The sender has stored the status word in its command block, and has stopped.
         assert_is("sender_ram.data[4]", 0x0800);
         assert_is("sender.register[0]", 0);
-        // The receiver has stored the data after an information word and a time tag.
+        // The receiver has stored the data at 0x400, after an information word and a time tag.
         assert_equal(peek("receiver_ram.data").extract(0x402, 2), [7, 8]);
         assert_is("interrupts.pending", 1);
         "#,
