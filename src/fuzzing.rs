@@ -55,12 +55,12 @@ pub fn read(reader: &str, bytes: &[u8], folder: &Path) -> Result<()> {
         }
         #[cfg(feature = "fmi")]
         "fmu" => {
-            flatsat_formats::fmu::Description::parse(folder, &files::decode(bytes))?;
+            flatsat_formats::fmu::Description::parse(folder, &files::decode_text(bytes))?;
         }
         "dap" => {
             debug::dap::wire::read_message(&mut &*bytes)?;
         }
-        "words" => words(&files::decode(bytes))?,
+        "words" => words(&files::decode_text(bytes))?,
         "checkpoint" => checkpoint(bytes, folder)?,
         _ => panic!("there is no reader `{reader}`"),
     }

@@ -73,7 +73,7 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
         ),
     ])?;
     if arguments.output.is_none() {
-        output::print(&files::decode(&module))?;
+        output::print(&files::decode_text(&module))?;
     }
 
     let origin = image::raw_origin(&program.image, options.architecture);

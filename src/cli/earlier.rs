@@ -33,11 +33,11 @@ fn checksum_file(uplink: &Path) -> PathBuf {
 /// Whether `file` is an uplink that Flatsat wrote: it has a checksum file beside it, whose text is
 /// exactly what `--uplink` would write for it.
 fn is_uplink(file: &Path) -> bool {
-    let checksum = files::opening(&checksum_file(file), RECOGNISED_BYTES);
+    let checksum = files::first_bytes(&checksum_file(file), RECOGNISED_BYTES);
     if checksum.is_empty() || !file.is_file() {
         return false;
     }
-    let hash = files::sha256_of(&files::opening(file, files::MAX_FILE_SIZE));
+    let hash = files::sha256_of(&files::first_bytes(file, files::MAX_FILE_SIZE));
     let name = file.file_name().unwrap_or_default().display();
     checksum == format!("{hash}  {name}\n").as_bytes()
 }
@@ -70,7 +70,7 @@ pub fn supersede_checkpoint(file: &Path) -> Result<()> {
 }
 
 fn supersede_if_marked(file: &Path, marks: &[&str]) -> Result<()> {
-    let start = files::decode(&files::opening(file, RECOGNISED_BYTES));
+    let start = files::decode_text(&files::first_bytes(file, RECOGNISED_BYTES));
     if marks.iter().all(|mark| start.contains(mark)) {
         guard::set_aside(&[file])?;
     }

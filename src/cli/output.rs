@@ -96,7 +96,7 @@ pub fn complain(error: &Error) {
     for (index, problem) in error.problems().iter().enumerate() {
         log(format_args!("error: {problem}"));
         if index < MAX_EXCERPTS
-            && let Some(location) = &problem.place
+            && let Some(location) = &problem.location
             && let Some(excerpt) = source_excerpt(location)
         {
             log(excerpt);
@@ -107,7 +107,7 @@ pub fn complain(error: &Error) {
 /// The source line at `location`, numbered and underlined, if it is text that is fit to show.
 fn source_excerpt(location: &SourceLocation) -> Option<String> {
     // A pipe cannot be read a second time.
-    if !files::is_kept(&location.file) {
+    if !files::can_be_read_twice(&location.file) {
         return None;
     }
     let source = files::read_text(&location.file).ok()?;

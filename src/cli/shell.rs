@@ -131,7 +131,9 @@ impl LineSource for PipedInput {
             );
         }
         Ok(Input::Line(
-            files::decode(&bytes).trim_end_matches(['\r', '\n']).into(),
+            files::decode_text(&bytes)
+                .trim_end_matches(['\r', '\n'])
+                .into(),
         ))
     }
 

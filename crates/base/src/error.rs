@@ -30,7 +30,7 @@ pub struct SourceLocation {
 #[non_exhaustive]
 pub struct Problem {
     /// The line that is at fault, if there is one.
-    pub place: Option<SourceLocation>,
+    pub location: Option<SourceLocation>,
     /// What is wrong, in words for the user. It has no capital at its start and no full stop.
     pub message: String,
     /// Whether the input was sound, and the run found something wrong with the spacecraft.
@@ -60,7 +60,7 @@ impl Error {
     /// A problem that has no location yet. [`Error::or_at`] can give it one.
     pub fn new(message: impl Into<String>) -> Self {
         let problem = Problem {
-            place: None,
+            location: None,
             message: message.into(),
             finding: false,
             cause: None,
@@ -113,7 +113,7 @@ impl Error {
             return Ok(());
         }
         if let Some(one_too_many) = problems.get_mut(MAX_PROBLEMS) {
-            one_too_many.place = None;
+            one_too_many.location = None;
             one_too_many.message = format!("stopped after {MAX_PROBLEMS} errors");
         }
         Err(Self { problems })
@@ -149,7 +149,7 @@ impl Error {
     #[must_use]
     pub fn or_at(mut self, location: &SourceLocation) -> Self {
         for problem in &mut self.problems {
-            problem.place.get_or_insert_with(|| location.clone());
+            problem.location.get_or_insert_with(|| location.clone());
         }
         self
     }
@@ -169,10 +169,10 @@ impl Error {
     /// definition in the dictionary is faulty. The dictionary's line moves into the message, and
     /// [`Error::or_at`] can then locate the error at the sequence's line.
     #[must_use]
-    pub fn cited(&self) -> Self {
+    pub fn with_locations_in_messages(&self) -> Self {
         let mut error = self.clone();
         for problem in &mut error.problems {
-            if let Some(location) = problem.place.take() {
+            if let Some(location) = problem.location.take() {
                 problem.message = format!("{} ({location})", problem.message);
             }
         }
@@ -181,9 +181,9 @@ impl Error {
 
     /// Drops each problem's location, as for text that is in no file.
     #[must_use]
-    pub fn unplaced(mut self) -> Self {
+    pub fn without_locations(mut self) -> Self {
         for problem in &mut self.problems {
-            problem.place = None;
+            problem.location = None;
         }
         self
     }
@@ -232,7 +232,7 @@ impl fmt::Display for SourceLocation {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.place {
+        match &self.location {
             Some(location) => write!(f, "{location}: {}", self.message),
             None => f.write_str(&self.message),
         }

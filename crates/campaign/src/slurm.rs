@@ -49,7 +49,7 @@ fn run_program(command: &mut Command) -> Result<Reply> {
         Ok(output) => output,
         Err(cause) => refuse!("cannot run `{}`: {cause}", command.get_program().display()),
     };
-    let text = |bytes| files::decode(bytes).trim().to_owned();
+    let text = |bytes| files::decode_text(bytes).trim().to_owned();
     Ok(if output.status.success() {
         Reply::Success {
             stdout: text(&output.stdout),
@@ -89,7 +89,7 @@ impl JobId {
     /// The job that an earlier command has submitted from this folder.
     fn last_submitted(folder: &Path) -> Option<Self> {
         let bytes = files::read_working_file(&folder.join(JOB_ID_FILE)).ok()?;
-        Self::parse(&files::decode(&bytes))
+        Self::parse(&files::decode_text(&bytes))
     }
 
     fn cluster_option(&self) -> Option<String> {

@@ -15,7 +15,7 @@ use crate::processor::{Processor, inspect, instruction_of};
 /// An instruction, with its symbol and its source line.
 #[derive(Clone, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Listed {
+pub struct ListedInstruction {
     /// The instruction's address.
     pub address: u32,
     /// The address as `LABEL` or `LABEL+3`.
@@ -41,10 +41,10 @@ pub struct Executed {
     pub count: u64,
     /// The instruction.
     #[serde(flatten)]
-    pub listed: Listed,
+    pub listed: ListedInstruction,
 }
 
-impl Listed {
+impl ListedInstruction {
     /// Adds to an instruction what the listing knows of its address.
     pub fn new(listing: &Listing, address: u32, instruction: Option<Instruction>) -> Self {
         let source = listing.line(address);
@@ -80,7 +80,7 @@ impl Listed {
     }
 }
 
-impl fmt::Display for Listed {
+impl fmt::Display for ListedInstruction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let row = format!(
             "{:04X}  {:<16} {:<24} {:<18} {}",
@@ -104,8 +104,10 @@ pub fn recent(simulation: &mut Simulation, id: ElementId, count: usize) -> Resul
                 continue;
             };
             let listed = match instruction_of(hit) {
-                Some(instruction) => Listed::new(processor.listing, address, Some(instruction)),
-                None => Listed::at(processor, address),
+                Some(instruction) => {
+                    ListedInstruction::new(processor.listing, address, Some(instruction))
+                }
+                None => ListedInstruction::at(processor, address),
             };
             executed.push(Executed {
                 nanoseconds: hit.nanoseconds,

@@ -38,7 +38,7 @@ pub(super) fn register(engine: &mut Engine) {
     engine.register_fn("other_ranges", |processor: &str| {
         with_listing(processor, |listing| {
             let end = listing.architecture.last_address().saturating_add(1);
-            Ok(to_ranges(&listing.code().others(end)))
+            Ok(to_ranges(&listing.code().complement(end)))
         })
     });
 }

@@ -147,7 +147,7 @@ pub fn nodes_of(machine: &Machine) -> impl Iterator<Item = (ElementId, &Node)> {
     let declarations = machine.elements().iter().enumerate();
     declarations
         .filter(|(_, declaration)| declaration.kind == KIND)
-        .filter_map(|(id, _)| Some((id, machine.running(id)?)))
+        .filter_map(|(id, _)| Some((id, machine.element_as(id)?)))
 }
 
 fn make(options: &Options) -> Result<Blueprint> {

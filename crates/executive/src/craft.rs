@@ -159,7 +159,7 @@ impl Craft {
         };
         let sites = self.creation_sites.iter();
         let element_count = sites.take_while(|site| is_kept(site)).count();
-        self.machine = self.machine.unstarted(element_count)?;
+        self.machine = self.machine.fresh_copy(element_count)?;
         self.creation_sites.truncate(element_count);
         self.programs
             .retain(|program| program.memory < element_count);

@@ -67,12 +67,12 @@ impl Addresses {
     /// This set, less the addresses of `removed`.
     #[must_use]
     pub fn without(&self, removed: &Self) -> Self {
-        self.others(u32::MAX).with(removed).others(u32::MAX)
+        self.complement(u32::MAX).with(removed).complement(u32::MAX)
     }
 
     /// The complement: the addresses below `end` that are not in this set.
     #[must_use]
-    pub fn others(&self, end: u32) -> Self {
+    pub fn complement(&self, end: u32) -> Self {
         let mut gaps = Vec::new();
         let mut gap_start = 0;
         for range in &self.0 {
@@ -111,7 +111,7 @@ mod tests {
             set.without(&Addresses::one(9)).ranges(),
             [0..6, 8..9, 10..12]
         );
-        assert_eq!(set.others(16).ranges(), [6..8, 12..16]);
+        assert_eq!(set.complement(16).ranges(), [6..8, 12..16]);
     }
 
     #[test]

@@ -123,7 +123,7 @@ impl Validation {
     /// The files that the flight was made from, apart from pipes, which cannot be read again.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         let paths = self.input_files.iter().map(|input| &input.path);
-        paths.filter(|path| files::is_kept(path))
+        paths.filter(|path| files::can_be_read_twice(path))
     }
 
     /// Each of the [files](Self::files), with the SHA-256 that it has now.
@@ -139,7 +139,7 @@ impl Validation {
     pub(crate) fn read_input_files(&self) -> Result<Vec<InputFile>> {
         let mut inputs = self.input_files.clone();
         for input in &mut inputs {
-            if !files::is_kept(&input.path) {
+            if !files::can_be_read_twice(&input.path) {
                 continue;
             }
             if input.roles.contains(&FileRole::Sequence) {

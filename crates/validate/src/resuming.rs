@@ -41,7 +41,7 @@ pub fn fingerprint(spec: &FlightSpec, simulation: &Simulation) -> Result<String>
         .chain(&spec.from)
     {
         // A pipe cannot be read a second time.
-        if files::is_kept(file) {
+        if files::can_be_read_twice(file) {
             hash.update(files::sha256(file)?);
         }
     }

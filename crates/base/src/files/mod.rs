@@ -11,9 +11,9 @@ mod read;
 mod superseded;
 mod write;
 
-pub use self::paths::{beside, is_kept, sequences_in, tidy};
+pub use self::paths::{beside, can_be_read_twice, sequences_in, tidy};
 pub use self::read::{
-    MAX_FILE_SIZE, cannot_read, decode, hexadecimal, opening, read_bytes, read_text,
+    MAX_FILE_SIZE, cannot_read, decode_text, first_bytes, hexadecimal, read_bytes, read_text,
     read_working_file, sha256, sha256_of,
 };
 pub use self::write::{Destination, cannot_write, write};

@@ -48,7 +48,7 @@ fn without_dots(path: &Path) -> PathBuf {
 }
 
 /// Whether a file can be read a second time. An ordinary or built-in file can, and a pipe cannot.
-pub fn is_kept(path: &Path) -> bool {
+pub fn can_be_read_twice(path: &Path) -> bool {
     path.is_file() || path.starts_with(BUILT_IN)
 }
 

@@ -20,9 +20,9 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     read_working_file(path)
 }
 
-/// Reads an input of the command as text, as [`decode`] understands it.
+/// Reads an input of the command as text, as [`decode_text`] understands it.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(decode(&read_bytes(path)?))
+    Ok(decode_text(&read_bytes(path)?))
 }
 
 /// Reads a file in which the command keeps its own records, and which it may therefore replace.
@@ -49,7 +49,7 @@ pub fn read_working_file(path: &Path) -> Result<Vec<u8>> {
 /// is.
 ///
 /// Anything else gives no bytes, so that nothing is taken out of a pipe.
-pub fn opening(path: &Path, length: u64) -> Vec<u8> {
+pub fn first_bytes(path: &Path, length: u64) -> Vec<u8> {
     if !path.is_file() {
         return Vec::new();
     }
@@ -69,7 +69,7 @@ pub fn cannot_read(path: &Path, cause: &io::Error) -> Error {
 
 /// Decodes bytes as UTF-8, or as UTF-16 if a byte-order mark says so. The mark is dropped, and
 /// bytes that are no character become U+FFFD.
-pub fn decode(bytes: &[u8]) -> String {
+pub fn decode_text(bytes: &[u8]) -> String {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     text.into_owned()
 }

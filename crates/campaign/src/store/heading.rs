@@ -51,7 +51,7 @@ impl Heading {
 
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(HEADING_FILE);
-        let text = files::decode(&files::read_working_file(&path)?);
+        let text = files::decode_text(&files::read_working_file(&path)?);
         let heading: Self = serde_json::from_str(&text).map_err(|cause| {
             let message = format!("this is no campaign's heading: {cause}");
             Error::at(&path, cause.line().max(1), message)

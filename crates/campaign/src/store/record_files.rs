@@ -108,7 +108,7 @@ impl RecordFile {
     }
 
     fn parse(&self, line: &[u8], line_number: usize) -> Result<Record> {
-        serde_json::from_str(&files::decode(line)).map_err(|cause| {
+        serde_json::from_str(&files::decode_text(line)).map_err(|cause| {
             let message = format!("this is no run's result: {cause}");
             Error::at(&self.path, line_number, message)
         })

@@ -4,7 +4,7 @@
 
 use flatsat_base::{Error, Result, refuse};
 use flatsat_debug::shell::display;
-use flatsat_debug::stepping::{self, Stride};
+use flatsat_debug::stepping::{self, StepKind};
 use flatsat_executive::{STEP_LIMIT, Simulation, from_json, to_json};
 use flatsat_ground::pace::parse_rate;
 use flatsat_kernel::ElementId;
@@ -14,11 +14,11 @@ use serde_json::{Value as Json, json};
 use super::{Arguments, Context};
 use crate::transcript::LineKind;
 
-const STRIDES: [(&str, Stride); 4] = [
-    ("over", Stride::Over),
-    ("line", Stride::Line),
-    ("into", Stride::Into),
-    ("out", Stride::Out),
+const STRIDES: [(&str, StepKind); 4] = [
+    ("over", StepKind::Over),
+    ("line", StepKind::Line),
+    ("into", StepKind::Into),
+    ("out", StepKind::Out),
 ];
 
 impl Context<'_> {
@@ -26,7 +26,7 @@ impl Context<'_> {
     /// from the page and not from a script.
     fn call_script(&mut self, function: &str, arguments: Vec<Dynamic>) -> Result<Json> {
         let outcome = self.simulation.call_function(function, arguments);
-        to_json(&outcome.map_err(Error::unplaced)?)
+        to_json(&outcome.map_err(Error::without_locations)?)
     }
 
     /// Pauses the craft, moves it in time, and returns its status.
@@ -90,7 +90,7 @@ pub fn step(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     })
 }
 
-fn stride_named(name: &str) -> Result<Stride> {
+fn stride_named(name: &str) -> Result<StepKind> {
     match STRIDES.into_iter().find(|(known, _)| *known == name) {
         Some((_, stride)) => Ok(stride),
         None => Err(Error::unknown(

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use flatsat_base::time::{Nanos, SECOND};
 use flatsat_base::{Result, refuse};
 use flatsat_cpu_common::Reference;
-use flatsat_debug::listed::Listed;
+use flatsat_debug::listed::ListedInstruction;
 use flatsat_debug::processor::{Processor, inspect};
 use flatsat_executive::Craft;
 use flatsat_executive::symbols::Listing;
@@ -115,7 +115,11 @@ fn instructions_from(processor: Processor, start: u32, count: usize) -> Vec<Json
         && let Some((instruction, units)) = processor.decode(address)
     {
         next_address = address.checked_add(units.len() as u32);
-        let mut listed = json!(Listed::new(processor.listing, address, Some(instruction)));
+        let mut listed = json!(ListedInstruction::new(
+            processor.listing,
+            address,
+            Some(instruction)
+        ));
         listed["units"] = units.into();
         instructions.push(listed);
     }

@@ -12,7 +12,7 @@ use super::requests::{Granularity, Movement, StepArguments};
 use super::responses::{Event, OutputCategory, StopReason, Stopped};
 use super::target::Target;
 use crate::shell::{explain, time_of};
-use crate::stepping::{self, Stride};
+use crate::stepping::{self, StepKind};
 
 /// The host time that one leg of a run should take. A request may have to wait that long.
 const LEG_HOST_TIME: Duration = Duration::from_millis(40);
@@ -24,7 +24,7 @@ const FIRST_LEG: Nanos = MILLISECOND;
 pub enum Step {
     /// One instruction, even into an interrupt routine.
     Instruction,
-    Forward(Stride),
+    Forward(StepKind),
     BackInstruction,
     BackLine,
 }
@@ -55,11 +55,11 @@ impl Target {
                 Ok(Motion::Pause(processor))
             }
             Movement::Next(step) => {
-                self.plan_step(step, Forward(Stride::Over), Forward(Stride::Line))
+                self.plan_step(step, Forward(StepKind::Over), Forward(StepKind::Line))
             }
-            Movement::StepIn(step) => self.plan_step(step, Instruction, Forward(Stride::Into)),
+            Movement::StepIn(step) => self.plan_step(step, Instruction, Forward(StepKind::Into)),
             Movement::StepOut(step) => {
-                self.plan_step(step, Forward(Stride::Out), Forward(Stride::Out))
+                self.plan_step(step, Forward(StepKind::Out), Forward(StepKind::Out))
             }
             Movement::StepBack(step) => self.plan_step(step, BackInstruction, BackLine),
         }

@@ -9,7 +9,7 @@ use super::references::{bytes_per_unit, reference_to};
 use super::requests::DisassembleArguments;
 use super::responses::{Body, DisassembledInstruction, InstructionHint};
 use super::target::Target;
-use crate::listed::Listed;
+use crate::listed::ListedInstruction;
 use crate::processor::{Processor, inspect};
 
 /// The most instructions by which a disassembly can be moved from its reference.
@@ -78,7 +78,7 @@ impl Target {
         if let Ok(address) = u32::try_from(address)
             && let Some((decoded, units)) = processor.decode(address)
         {
-            let listed = Listed::new(processor.listing, address, Some(decoded));
+            let listed = ListedInstruction::new(processor.listing, address, Some(decoded));
             let digits = 2 * bytes_per_unit(processor) as usize;
             let mut code = format!("{address:04X}:");
             for unit in &units {

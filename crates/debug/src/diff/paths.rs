@@ -59,10 +59,11 @@ impl Patterns {
     fn wanted_items(&self, candidate: &Candidate) -> Addresses {
         let mut unwanted = chosen(&self.ignored, &candidate.matched_path);
         if !self.only.is_empty() {
-            let not_chosen = chosen(&self.only, &candidate.matched_path).others(candidate.length);
+            let not_chosen =
+                chosen(&self.only, &candidate.matched_path).complement(candidate.length);
             unwanted = unwanted.with(&not_chosen);
         }
-        unwanted.others(candidate.length)
+        unwanted.complement(candidate.length)
     }
 }
 

@@ -18,7 +18,7 @@ use parking_lot::Mutex;
 use rhai::{Array, Dynamic, Engine, Map};
 
 use self::calls::{Calls, instructions_and_interrupts};
-use crate::listed::{Listed, recent};
+use crate::listed::{ListedInstruction, recent};
 use crate::processor::inspect;
 
 /// The instructions that are replayed to find all the calls under way. It is enough to look back
@@ -34,7 +34,7 @@ const LONGEST_LINE: usize = 256;
 
 /// How far a step goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stride {
+pub enum StepKind {
     /// One instruction, with all that it calls.
     Over,
     /// One source line, with all that it calls.
@@ -48,7 +48,7 @@ pub enum Stride {
 /// One line of a backtrace.
 pub struct BacktraceEntry {
     /// The next instruction, a call, or an instruction that was interrupted.
-    pub listed: Listed,
+    pub listed: ListedInstruction,
     /// Which of those it is: `next`, `call` or `interrupt`.
     pub kind: &'static str,
 }
@@ -56,7 +56,7 @@ pub struct BacktraceEntry {
 /// A step that is under way.
 struct Step {
     calls: Calls,
-    stride: Stride,
+    stride: StepKind,
     start_depth: Depth,
     start_address: u32,
     /// Whether an instruction has run at the depth where the step began. An interrupt may come
@@ -92,10 +92,10 @@ impl Step {
         };
         let has_returned = depth < self.start_depth;
         let has_gone_far_enough = match self.stride {
-            Stride::Out => false,
-            Stride::Over => depth == self.start_depth,
-            Stride::Line => depth == self.start_depth && is_new_line(),
-            Stride::Into => !tracker.is_interrupted_from(self.start_depth) && is_new_line(),
+            StepKind::Out => false,
+            StepKind::Over => depth == self.start_depth,
+            StepKind::Line => depth == self.start_depth && is_new_line(),
+            StepKind::Into => !tracker.is_interrupted_from(self.start_depth) && is_new_line(),
         };
         self.is_done = has_returned || self.has_begun && has_gone_far_enough;
         self.is_done
@@ -107,7 +107,7 @@ impl Step {
 pub fn step(
     simulation: &mut Simulation,
     id: ElementId,
-    stride: Stride,
+    stride: StepKind,
     limit: Nanos,
 ) -> Result<bool> {
     let step = begin_step(simulation, id, stride)?;
@@ -155,17 +155,17 @@ pub fn step(
     Ok(is_done)
 }
 
-fn begin_step(simulation: &mut Simulation, id: ElementId, stride: Stride) -> Result<Step> {
+fn begin_step(simulation: &mut Simulation, id: ElementId, stride: StepKind) -> Result<Step> {
     let calls = if !simulation.has_history() {
         inspect(simulation, id, |processor| Ok(Calls::new(processor)))?
-    } else if stride == Stride::Out {
+    } else if stride == StepKind::Out {
         Calls::from_history(simulation, id, LONG_REPLAY)?
     } else {
         Calls::from_history(simulation, id, SHORT_REPLAY)?
     };
     inspect(simulation, id, |processor| {
         let tracker = &calls.tracker;
-        if stride == Stride::Out && tracker.is_complete() && tracker.callers().is_empty() {
+        if stride == StepKind::Out && tracker.is_complete() && tracker.callers().is_empty() {
             refuse!(
                 "`{}` is in no call or interrupt to step out of",
                 processor.name
@@ -197,7 +197,7 @@ pub fn step_back_line(simulation: &mut Simulation, id: ElementId) -> Result<()> 
     simulation.step_back(id, instructions)
 }
 
-fn is_earlier_in_same_line(earlier: &Listed, later: &Listed) -> bool {
+fn is_earlier_in_same_line(earlier: &ListedInstruction, later: &ListedInstruction) -> bool {
     later.line.is_some()
         && earlier.line == later.line
         && earlier.file == later.file
@@ -209,12 +209,12 @@ pub fn backtrace(simulation: &mut Simulation, id: ElementId) -> Result<Vec<Backt
     let calls = Calls::from_history(simulation, id, LONG_REPLAY)?;
     inspect(simulation, id, |processor| {
         let mut entries = vec![BacktraceEntry {
-            listed: Listed::at(processor, processor.pc()),
+            listed: ListedInstruction::at(processor, processor.pc()),
             kind: "next",
         }];
         for caller in calls.tracker.callers() {
             entries.push(BacktraceEntry {
-                listed: Listed::at(processor, caller.address),
+                listed: ListedInstruction::at(processor, caller.address),
                 kind: if caller.is_interrupt {
                     "interrupt"
                 } else {
@@ -228,10 +228,10 @@ pub fn backtrace(simulation: &mut Simulation, id: ElementId) -> Result<Vec<Backt
 
 pub(super) fn register(engine: &mut Engine) {
     let strides = [
-        ("step_over", Stride::Over),
-        ("step_line", Stride::Line),
-        ("step_into", Stride::Into),
-        ("step_out", Stride::Out),
+        ("step_over", StepKind::Over),
+        ("step_line", StepKind::Line),
+        ("step_into", StepKind::Into),
+        ("step_out", StepKind::Out),
     ];
     for (function, stride) in strides {
         engine.register_fn(function, move |processor: &str| {

@@ -13,7 +13,7 @@ use flatsat_kernel::{ElementId, Occurrence, Value};
 use super::channels::{Carries, Channel};
 use super::trace::{Format, Sink};
 use super::{Output, close};
-use crate::listed::Listed;
+use crate::listed::ListedInstruction;
 use crate::processor::{Processor, decode};
 use crate::views::shown;
 
@@ -66,7 +66,7 @@ enum Writer {
 struct CachedInstruction {
     /// The code from which it was disassembled. Other code at its address replaces it.
     code: ReportedCode,
-    listed: Listed,
+    listed: ListedInstruction,
     /// Its line in a trace of text.
     text: String,
 }
@@ -154,7 +154,7 @@ impl Rows {
                 (address..end).map_while(initial_unit).copied().collect()
             }
         };
-        let listed = Listed::new(listing, address, decode(listing, address, &units));
+        let listed = ListedInstruction::new(listing, address, decode(listing, address, &units));
         CachedInstruction {
             code,
             text: printable(&listed.to_string()),
@@ -175,7 +175,7 @@ fn write_csv_event(csv: &mut csv::Writer<Output>, name: &str, hit: &Hit) -> io::
     let mut symbol = String::new();
     let mut source = String::new();
     if let Some((listing, instruction_address)) = hit.instruction() {
-        let listed = Listed::new(listing, instruction_address, None);
+        let listed = ListedInstruction::new(listing, instruction_address, None);
         source = listed.place();
         symbol = listed.symbol.unwrap_or_default();
     }

@@ -3,7 +3,7 @@
 use flatsat_base::{Result, refuse};
 use flatsat_executive::symbols::Listing;
 
-use crate::listed::Listed;
+use crate::listed::ListedInstruction;
 use crate::processor::Processor;
 
 /// The lines of source that are shown on each side of the line that was asked for.
@@ -19,7 +19,7 @@ pub(super) fn disassembly(processor: Processor, start: u32, count: u32) -> Resul
         && let Some(address) = next_address
         && let Some((instruction, units)) = processor.decode(address)
     {
-        let mut listed = Listed::new(processor.listing, address, Some(instruction));
+        let mut listed = ListedInstruction::new(processor.listing, address, Some(instruction));
         // A macro makes several instructions of one line, which is shown beside the first.
         let line = processor.listing.line(address);
         if line == previous_line {

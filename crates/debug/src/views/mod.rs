@@ -12,7 +12,7 @@ use rhai::{Dynamic, Engine, INT};
 
 pub use self::registers::shown;
 use crate::breakpoints::places;
-use crate::listed::{Listed, recent};
+use crate::listed::{ListedInstruction, recent};
 use crate::processor::{Processor, inspect};
 
 /// The instructions that `disassemble` and `recent` list, unless the script asks for another
@@ -59,7 +59,7 @@ pub fn position(simulation: &Simulation, id: ElementId) -> Result<String> {
     inspect(simulation, id, |processor| {
         let is_idle = processor.register("idle") == Some(1);
         let state = if is_idle { "idle" } else { "" };
-        let next = Listed::at(processor, processor.pc());
+        let next = ListedInstruction::at(processor, processor.pc());
         Ok(format!("{:<12} {state:<4}  {next}", processor.name))
     })
 }

@@ -51,7 +51,7 @@ pub fn is_checkpoint(path: &Path) -> bool {
     if extension.eq_ignore_ascii_case("ckpt") {
         return true;
     }
-    let first_bytes = files::opening(path, BYTES_TO_RECOGNISE);
+    let first_bytes = files::first_bytes(path, BYTES_TO_RECOGNISE);
     first_bytes.len() >= MIN_BYTES_TO_RECOGNISE && begins_as_checkpoint(&first_bytes)
 }
 
@@ -59,7 +59,7 @@ pub fn is_checkpoint(path: &Path) -> bool {
 /// name cannot destroy that file.
 pub fn check_destination(path: &Path) -> Result<()> {
     guard::claim_working_file(path, Content::Checkpoint)?;
-    let is_empty = files::opening(path, BYTES_TO_RECOGNISE).is_empty();
+    let is_empty = files::first_bytes(path, BYTES_TO_RECOGNISE).is_empty();
     if !is_empty && !is_checkpoint(path) {
         let path = path.display();
         refuse!("{path} is not a checkpoint, and will not be overwritten");

@@ -33,7 +33,7 @@ pub fn add_fault(simulation: &mut Simulation, text: &str) -> Result<()> {
     let events_before = simulation.craft.events.added();
     simulation
         .run_source("--fault".as_ref(), &script)
-        .map_err(|error| error.unplaced().about(format!("--fault {text}")))?;
+        .map_err(|error| error.without_locations().about(format!("--fault {text}")))?;
     simulation.craft.events.mark_as_faults_after(events_before);
     Ok(())
 }

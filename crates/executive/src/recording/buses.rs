@@ -93,7 +93,7 @@ impl BusRecording {
     pub fn open(path: &Path, recordings: &Recordings) -> Result<Arc<Self>> {
         guard::claim(path, Content::Other)?;
         // If its file name is forgotten, `--record` takes the next argument, such as a script.
-        let first_bytes = files::opening(path, SYNC.len() as u64);
+        let first_bytes = files::first_bytes(path, SYNC.len() as u64);
         if !first_bytes.is_empty() && first_bytes != SYNC {
             refuse!(
                 "{} is not a Chapter 10 recording, and will not be overwritten",

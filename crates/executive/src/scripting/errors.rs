@@ -116,7 +116,7 @@ pub(super) fn explain(
     }
     // Rhai gives a few errors no position, and those at least get their file.
     let problems = explained.problems();
-    if problems.iter().all(|problem| problem.place.is_none()) {
+    if problems.iter().all(|problem| problem.location.is_none()) {
         return explained.about(file.display());
     }
     explained

@@ -216,7 +216,7 @@ impl Condition {
 
     /// Returns the condition unchanged if it can ever hold. Otherwise it fails, as a rule or a
     /// monitor made from the condition would never fire.
-    pub fn able_to_hold(self) -> Result<Self> {
+    pub fn require_can_hold(self) -> Result<Self> {
         if !self.can_be(true) || self.contradicts_itself() {
             refuse!("this can never fire: its variables have no values that would make it");
         }

@@ -106,7 +106,7 @@ fn monitor_variables(
 }
 
 fn monitor_condition(craft: &mut Craft, condition: Condition, action: Action) -> Result<INT> {
-    let trigger = Trigger::Condition(condition.able_to_hold()?);
+    let trigger = Trigger::Condition(condition.require_can_hold()?);
     Ok(craft.subscribe(Monitor::new(Vec::new(), trigger, action))? as INT)
 }
 

@@ -132,7 +132,7 @@ impl Craft {
         };
         let span = u32::try_from(span).unwrap_or(u32::MAX);
         let Some(index) = index else {
-            return Ok(Addresses::default().others(span));
+            return Ok(Addresses::default().complement(span));
         };
         let address = |text: &str| parse_address(text, &|name| self.symbol_within(element, name));
         let mut ranges = Vec::new();

@@ -78,7 +78,7 @@ impl Dictionary {
         let bytes = xtce
             .command(stem)
             .and_then(|command| xtce.encode(command, values));
-        Some(bytes.map_err(|error| error.cited()))
+        Some(bytes.map_err(|error| error.with_locations_in_messages()))
     }
 
     /// A command's verifiers, which say how telemetry shows its effect. Only an XTCE dictionary can
@@ -93,7 +93,7 @@ impl Dictionary {
     /// [`Dictionary::stem`] gives it.
     pub(super) fn argument_specs(&self, stem: &str) -> Result<&[ArgumentSpec]> {
         let specs = self.commands[stem].arguments.as_deref();
-        specs.map_err(|error| error.cited().about(stem))
+        specs.map_err(|error| error.with_locations_in_messages().about(stem))
     }
 
     fn check_arguments(&self, stem: &str, args: &[Argument]) -> Result<Arguments> {
@@ -104,7 +104,7 @@ impl Dictionary {
             let result = xtce
                 .command(stem)
                 .and_then(|command| xtce.check(command, &values));
-            result.map_err(|error| error.cited())?;
+            result.map_err(|error| error.with_locations_in_messages())?;
         }
         Ok(values)
     }

@@ -28,7 +28,7 @@ impl Dictionary {
         let Some((command, fields)) = uplink.identify(packet) else {
             return Err(Error::finding("the packet is no command of the dictionary"));
         };
-        let fields = fields.map_err(|error| error.cited())?;
+        let fields = fields.map_err(|error| error.with_locations_in_messages())?;
         let stem = match self
             .stems()
             .find(|stem| self.name_in_uplink(stem) == command.name)

@@ -115,7 +115,7 @@ impl Archive {
         let mut bytes = Vec::new();
         copy_entry(&mut self.zip, index, &mut bytes)
             .map_err(|cause| cannot_unpack(DESCRIPTION_FILE, &cause))?;
-        Ok(files::decode(&bytes))
+        Ok(files::decode_text(&bytes))
     }
 
     /// The path of the shared library that this host can load.

@@ -84,7 +84,7 @@ impl Format {
         if coff::has_magic(bytes) {
             return Some(Self::Coff);
         }
-        records::leading(&files::decode(bytes)).find_map(Self::of_record)
+        records::leading(&files::decode_text(bytes)).find_map(Self::of_record)
     }
 
     /// Tells a format by the first character of a record, and by how many hexadecimal digits its

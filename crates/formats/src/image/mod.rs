@@ -94,7 +94,7 @@ pub fn read(path: &Path, options: &ImageOptions) -> Result<Image> {
         return Ok(source::assemble(path, options)?.image);
     }
     let bytes = files::read_bytes(path)?;
-    let text = || files::decode(&bytes);
+    let text = || files::decode_text(&bytes);
     let Some(format) = named_format.or_else(|| Format::of_contents(&bytes)) else {
         return Err(records::unrecognised(path, &text()));
     };

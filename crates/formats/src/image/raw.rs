@@ -51,7 +51,7 @@ pub fn read(path: &Path, bytes: &[u8], options: &ImageOptions) -> Result<Image> 
 
 /// The format that a file has, if it is a module in a text format.
 fn text_format(bytes: &[u8]) -> Option<Format> {
-    let sample = files::decode(&bytes[..bytes.len().min(SAMPLE_BYTES)]);
+    let sample = files::decode_text(&bytes[..bytes.len().min(SAMPLE_BYTES)]);
     let is_text = |character: char| {
         character.is_ascii_graphic() || character.is_whitespace() || character == records::CONTROL_Z
     };

@@ -228,7 +228,7 @@ impl Machine {
     }
 
     /// An element itself, if it is of the type `E` and is switched on.
-    pub fn running<E: Element>(&self, element: ElementId) -> Option<&E> {
+    pub fn element_as<E: Element>(&self, element: ElementId) -> Option<&E> {
         let instance = self.instance(element);
         if instance.kept.health.is_off {
             return None;

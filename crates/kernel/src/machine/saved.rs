@@ -112,7 +112,7 @@ impl Machine {
 
     /// A new machine, at the instant 0, with fresh copies of the first `count` of this one's
     /// elements and with the splices between those.
-    pub fn unstarted(&mut self, count: usize) -> Result<Self> {
+    pub fn fresh_copy(&mut self, count: usize) -> Result<Self> {
         let mut saved = self.saved()?;
         saved.elements.truncate(count);
         for element in &mut saved.elements {

@@ -94,7 +94,7 @@ impl CommandToEncode<'_> {
     fn as_refusal(&self, error: &Error) -> Error {
         let problem = &error.problems()[0];
         let mut message = format!("{}: {}", self.stem, problem.message);
-        if let Some(location) = &problem.place {
+        if let Some(location) = &problem.location {
             message += &format!(" (refused by {location})");
         }
         Error::new(message)

@@ -109,7 +109,7 @@ impl PlanErrors {
     /// Fails with the errors, if there are any, in the order of `files` and of their lines.
     pub fn into_result(mut self, files: &[PathBuf]) -> Result<()> {
         self.errors.sort_by_cached_key(|error| {
-            let location = error.problems()[0].place.as_ref()?;
+            let location = error.problems()[0].location.as_ref()?;
             let file_index = files.iter().position(|file| *file == location.file);
             Some((file_index, location.line))
         });

@@ -28,7 +28,7 @@ impl RuleLogic {
     fn new(kind: RuleKind, state: &Condition, condition: Condition) -> Result<Self> {
         Ok(Self {
             kind,
-            condition: condition.able_to_hold()?,
+            condition: condition.require_can_hold()?,
             state_inputs: state.inputs().len(),
         })
     }

@@ -59,7 +59,7 @@ impl Source {
     fn explain(&self, path: &str, error: Error) -> Error {
         let path = shown(path);
         // A craft's refusal is located in its script, but the user's line matters more.
-        let error = error.cited();
+        let error = error.with_locations_in_messages();
         match self {
             Self::Line(location) => error.about(format!("cannot set `{path}`")).or_at(location),
             Self::Packets(file) => error.about(format!("{}: cannot set `{path}`", file.display())),

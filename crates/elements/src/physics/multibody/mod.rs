@@ -102,7 +102,7 @@ fn make(options: &Options) -> Result<Blueprint> {
 /// The force on each mount of a multibody, in N and in that mount's frame. The list is empty while
 /// the element is switched off.
 pub fn mount_forces(machine: &Machine, multibody: ElementId) -> Vec<[f64; 3]> {
-    let Some(element) = machine.running::<MultibodyElement>(multibody) else {
+    let Some(element) = machine.element_as::<MultibodyElement>(multibody) else {
         return Vec::new();
     };
     element

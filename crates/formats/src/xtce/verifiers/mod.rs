@@ -101,7 +101,7 @@ impl Verifiers {
     fn add_unchecked(&mut self, title: &str, cause: Error) {
         // The title has the verifier's line already.
         self.unchecked
-            .push(cannot_be_checked(title, cause.unplaced()));
+            .push(cannot_be_checked(title, cause.without_locations()));
     }
 
     /// A sentence for each verifier that cannot be checked, with its name, its line and the cause.

@@ -144,7 +144,10 @@ impl<'a> Resolver<'a> {
         };
         // An argument that is in no entry need not have an encoding.
         if !is_argument {
-            let encoding = scalar.encoding.as_ref().map_err(Error::cited)?;
+            let encoding = scalar
+                .encoding
+                .as_ref()
+                .map_err(Error::with_locations_in_messages)?;
             operand.precision_bits = precision_bits(encoding);
         }
         Ok(TypedOperand { operand, scalar })
@@ -157,7 +160,10 @@ impl<'a> Resolver<'a> {
                 .iter()
                 .find(|parameter| parameter.is_sent && parameter.name == name)
         {
-            return parameter.value_type.as_deref().map_err(Error::cited);
+            return parameter
+                .value_type
+                .as_deref()
+                .map_err(Error::with_locations_in_messages);
         }
         refuse!("no packet carries `{}`", shown(name))
     }
