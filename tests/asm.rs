@@ -42,14 +42,15 @@ fn assert_refused(folder: &Folder, command: &str, causes: &[&str]) {
     assert_eq!(output.out, "");
 }
 
-/// The records of an Intel HEX file but the last, in which A18 puts its location counter.
+/// The records of an Intel HEX file without the end record. That one cannot be compared, because
+/// A18 puts its location counter there.
 fn without_end_record(module: &str) -> Vec<&str> {
     let mut records: Vec<&str> = module.lines().collect();
     records.pop();
     records
 }
 
-/// The records of a Tektronix file but those of symbols, whose fourth character is 3.
+/// The records of a Tektronix file without the symbol records, whose fourth character is 3.
 fn without_symbol_records(module: &str) -> Vec<&str> {
     module
         .lines()
@@ -96,7 +97,7 @@ fn the_1750a_benchmarks_assemble_to_what_as1750_made_of_them_and_back() {
 }
 
 #[test]
-fn a_1750a_module_is_written_as_its_name_suggests() {
+fn the_extension_of_the_output_file_chooses_a_1750a_modules_format() {
     let folder = Folder::with(&[("a.asm", &sample("mil1750a/int.asm"))]);
     output_of(&folder, "asm a.asm -o a.ldm");
     assert_eq!(folder.read_text("a.ldm"), sample("mil1750a/int.ldm"));
@@ -105,6 +106,7 @@ fn a_1750a_module_is_written_as_its_name_suggests() {
     assert!(output_of(&folder, "disasm a.hex").contains("SOJ     R14,PASS"));
 
     output_of(&folder, "asm a.asm -o a.bin");
+    // The program's last word, at 0x130, is its BPT.
     let disassembly = output_of(&folder, "disasm a.bin --cpu mil1750a --from 0x130");
     assert!(disassembly.contains("BPT"));
 
@@ -144,12 +146,15 @@ fn a_script_loads_words_into_a_wide_memory_and_shows_warnings() {
     let printed = output.json();
     assert_eq!(printed["address_of_label"], 3);
     assert_eq!(printed["word_from_source"], 0x1234);
+    // The module begins at address 256 with `lim r0,0xFFFF`, whose first word is 0x8500.
     assert_eq!(printed["word_from_module"], 0x8500);
 }
 
 #[test]
 fn each_text_format_is_written() {
     let folder = Folder::with(&[("a.asm", BLINK)]);
+    // The program is the bytes 7B (SEQ), 7A (REQ) and 30 10 (BR GO). Each format gives those bytes
+    // at 0x10, and then 0x10 as the start address.
     let intel = ":040010007B7A3010B7\n:0400000500000010E7\n:00000001FF\n";
     assert_eq!(output_of(&folder, "asm a.asm --cpu cdp1802"), intel);
     let riley = ":0010 7b 7a 30 10\n@0010\n";
@@ -198,6 +203,7 @@ GO:
 #[test]
 fn a_range_is_disassembled() {
     let folder = Folder::with(&[("a.hex", ":0010 7b 7a 30 10")]);
+    // Both ends of the range are the address of the second byte, 7A, which is REQ.
     let text = output_of(&folder, "disasm a.hex --from 17 --to 0x11");
     let mnemonics: Vec<&str> = text
         .lines()
@@ -217,7 +223,7 @@ fn a_range_is_disassembled() {
 }
 
 #[test]
-fn includes_lie_beside_their_file_and_see_the_defines() {
+fn an_include_is_found_beside_the_including_file_and_sees_the_defines() {
     let folder = Folder::with(&[
         ("src/a.asm", r" INCL 'lib\b.inc'"),
         ("src/lib/b.inc", " INCL c.inc"),
@@ -231,6 +237,7 @@ fn includes_lie_beside_their_file_and_see_the_defines() {
 
 #[test]
 fn errors_leave_the_old_output_alone() {
+    // Line 1 has an operand that does not fit in a byte, and line 3 branches off its page.
     let folder = Folder::with(&[("a.asm", " LDI 300\n NOP\n BR 100H"), ("a.hex", "old")]);
     assert_refused(&folder, "asm a.asm -o a.hex", &["a.asm:1: ", "a.asm:3: "]);
     assert_eq!(folder.read_text("a.hex"), "old");

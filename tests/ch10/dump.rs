@@ -13,7 +13,9 @@ fn the_listing_decodes_each_message() {
     let with_single_spaces = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
     let messages: Vec<String> = listing.lines().skip(1).map(with_single_spaces).collect();
     assert_eq!(messages.len(), ALL_MESSAGES);
-    // The columns after the time are the channel, the bus, the transfer and the words.
+    // The columns after the time are the channel, the bus, the transfer and the words. `x2` is a
+    // count of data words, and `~4.5` is a terminal's response time in microseconds. The lines are
+    // the messages 1, 2, 4, 12 and 13 of a round of `traffic.rhai`, each from one of the rounds.
     for expected in [
         "2 B RT1/1 > BC x2 0C22 ~4.5 0800 0000 BEEF",
         "2 B RT1/1 > RT2/30 x2 13C2 0C22 ~4.5 0800 0000 BEEF ~11.0 1000",
@@ -34,11 +36,15 @@ fn filters_narrow_the_list() {
     assert_eq!(count("--channel 3"), 0);
     // Every third round is on bus B.
     assert_eq!(count("--bus b"), ROUNDS / 3 * MESSAGES_PER_ROUND);
+    // Each round has four broadcasts, and three messages in which terminal 1 sends from its
+    // subaddress 1.
     assert_eq!(count("--terminal 31"), 4 * ROUNDS);
     assert_eq!(count("--terminal 1 --subaddress 1"), 3 * ROUNDS);
+    // Some transfers involve both terminal 1 and a subaddress 30, but that is terminal 2's.
     assert_eq!(count("--terminal 1 --subaddress 30"), 0);
+    // There is no terminal 9, so the one message to it in each round gets no response.
     assert_eq!(count("--errors --terminal 9"), ROUNDS);
-    // The first rounds are 70 ms apart.
+    // The first rounds are 70 ms apart, so this range has those that start at 70 ms and 140 ms.
     assert_eq!(count("--begin 69ms --end 209ms"), 2 * MESSAGES_PER_ROUND);
     folder
         .run("bus dump a.c10 --begin 2s --end 1s")
@@ -53,6 +59,7 @@ fn a_cut_recording_is_listed_with_a_warning() {
     folder.write("cut.c10", &bytes);
     let output = folder.run("bus dump cut.c10 --json");
     output.assert_succeeded(&["cut off"]);
+    // The cut spoils the last packet, which holds the last round.
     assert_eq!(output.lines().len(), ALL_MESSAGES - MESSAGES_PER_ROUND);
 }
 

@@ -54,6 +54,7 @@ def check(recording: Path, log: list[str]) -> None:
     assert [as_logged(message) for message in messages] == log
     # The second message is a transfer between terminals that answer in 4.5 and 11 us.
     assert messages[1].rt2rt
+    # The gap word has a byte for each response time, in tenths of a microsecond.
     assert messages[1].gap_time == 110 << 8 | 45
 
 

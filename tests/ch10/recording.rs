@@ -69,7 +69,9 @@ fn a_script_chooses_buses_and_the_option_takes_all_even_late_ones() {
     );
     let folder = folder_with_script();
     run_script(&folder, &script, "--record all.c10").passes();
-    // Each recording numbers its buses from channel 2.
+    // Each recording numbers its buses from channel 2, in the order in which it was given them.
+    // `late` carries two messages. `bus` carries one before the calls of `record_bus` and one
+    // after.
     let channels = |file| -> Vec<Json> {
         let messages = dump(&folder, file);
         messages
@@ -141,7 +143,8 @@ fn validate_records_too() {
 #[test]
 fn a_full_disk_is_reported() {
     let folder = folder_with_script();
-    // One message is written only at the end, whereas many fill a packet before that.
+    // A single message is written only when the run ends. 2,000 messages fill a packet, so that the
+    // write fails in the middle of the run.
     for count in [1, 2_000] {
         let script = format!("{BUS} for turn in 0..{count} {{ {} }}", send_one());
         run_script(&folder, &script, "--record /dev/full")

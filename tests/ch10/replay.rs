@@ -5,7 +5,9 @@ use serde::Deserialize;
 
 use crate::{BUS, Output, folder_with_recording, run_script};
 
-/// The recording has the polled command 24 times, and its terminal answered 18 of them.
+/// The scripts here ask terminal 1 for two words from its subaddress 1. The recording has that
+/// command twice in each of its 12 rounds. In 3 of the rounds `traffic.rhai` makes both responses
+/// get lost, which leaves 18 responses and 6 silences.
 const RECORDED_RESPONSES: u32 = 18;
 const RECORDED_SILENCES: u32 = 6;
 
@@ -17,8 +19,8 @@ struct Counts {
     unmatched: u32,
 }
 
-/// A script that sends one command so many times to a replay with these options, and then prints
-/// its [`Counts`].
+/// A script that sends the same command `poll_count` times to a replay with these options, and then
+/// prints the replay's [`Counts`].
 fn polling_script(options: &str, poll_count: u32) -> String {
     format!(
         r#"{BUS}
@@ -36,7 +38,7 @@ fn polling_script(options: &str, poll_count: u32) -> String {
     )
 }
 
-/// Polls a replay of the recording twice more than the recording has the command.
+/// Polls a replay 26 times, which is two polls more than the recording has.
 fn poll_beyond_the_recording(options: &str) -> Output {
     let script = polling_script(options, RECORDED_RESPONSES + RECORDED_SILENCES + 2);
     run_script(&folder_with_recording(), &script, "")
@@ -62,7 +64,7 @@ fn a_replay_makes_the_same_recording_again() {
 }
 
 #[test]
-fn responses_run_out() {
+fn polls_beyond_the_end_of_the_recording_are_unmatched() {
     let printed = poll_beyond_the_recording(r#"file: "a.c10""#).passes();
     let expected = Counts {
         responses: RECORDED_RESPONSES,
@@ -73,7 +75,7 @@ fn responses_run_out() {
 }
 
 #[test]
-fn responses_can_repeat() {
+fn with_repeat_the_recorded_responses_start_over() {
     let printed = poll_beyond_the_recording(r#"file: "a.c10", repeat: true"#).passes();
     let expected = Counts {
         responses: RECORDED_RESPONSES + 2,

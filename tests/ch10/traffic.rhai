@@ -17,7 +17,9 @@ if replay == "" {
 
 for round in 0..12 {
     if replay == "" {
+        // Each subaddress has 32 words, so these are the first two of subaddress 1.
         poke("rt1.transmit[32]", [round, 0xBEEF]);
+        // 8 is the busy bit of the status word.
         poke("rt2.conditions", if round == 5 { 8 } else { 0 });
         if round % 4 == 3 { bus_fault("bus", "no_response", #{ terminal: 1, count: 2 }); }
     }

@@ -186,6 +186,7 @@ fn a_symmetric_top_precesses_at_eulers_rate() {
         create_body("top", #{});
         poke("body.omega", [0.1, 0, 1]);
         run_for("3 s");
+        // Euler's rate is the spin, 1 rad/s, times (axial - transverse moment) / transverse moment.
         let precession_rate = (3.0 - 2.0) / 2.0;
         let angle = 3.0 * precession_rate;
         assert_near(peek("body.omega"), [0.1 * cos(angle), 0.1 * sin(angle), 1.0], 1e-10);
@@ -193,7 +194,9 @@ fn a_symmetric_top_precesses_at_eulers_rate() {
     run_with_files(script, &[("top.urdf", &urdf)]).passes();
 }
 
-/// A free base takes `coupling² / inertia` from the modal mass of 1.
+/// A mode has a modal mass of 1 while its base is held. If the base is free, the modal mass is less
+/// by `coupling² / inertia`, which is here 4² over the hub's 40 kg m² about z. The frequency with
+/// the base held is 0.5 Hz, or π rad/s.
 #[test]
 fn a_base_that_is_free_to_turn_raises_a_modes_frequency() {
     assert_passes(
@@ -211,6 +214,7 @@ fn a_base_that_is_free_to_turn_raises_a_modes_frequency() {
     );
 }
 
+/// As in the test above, but the coupling is 6 and the inertia is the hub's mass of 100 kg.
 #[test]
 fn a_base_that_is_free_to_slide_raises_a_modes_frequency() {
     assert_passes(
@@ -239,6 +243,7 @@ fn a_mode_decays_by_its_damping_ratio() {
     );
 }
 
+/// The square of the coupling, 121, exceeds the hub's 100 kg, so the modal mass would be negative.
 #[test]
 fn a_mode_that_outweighs_its_link_is_refused() {
     let script = r#"

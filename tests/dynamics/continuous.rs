@@ -32,6 +32,7 @@ fn an_input_splits_the_step() {
         inject("lag.target", 2.0);
         run_for("1 s");
         assert_near(peek("lag.level"), 2.0 - 2.0 * exp(-1.0), 1e-8);
+        // The input at 33 ms adds nothing to the count of one step for each whole 20 ms.
         assert_is("lag.steps", 1033 / 20);
         "#,
     );
@@ -44,6 +45,7 @@ fn a_poke_at_the_instant_of_a_step_does_not_lose_that_step() {
         at("100 ms", || poke("lag.level", 1.0));
         run_for("201 ms");
         assert_is("lag.steps", 10);
+        // The level has decayed from 1 for the 101 ms since the poke.
         assert_near(peek("lag.level"), exp(-0.101), 1e-9);
         "#,
     );
@@ -51,7 +53,7 @@ fn a_poke_at_the_instant_of_a_step_does_not_lose_that_step() {
 
 /// The ball falls for 1 s, and bounces at half its speed, so that it lands again at 2 s.
 #[test]
-fn a_ball_bounces_at_the_nanosecond() {
+fn a_balls_bounces_are_timed_to_within_nanoseconds() {
     let script = r#"
         define_element("ball", #{
             variables: #{ height: 5.0, speed: 0.0, previous_bounce: 0, last_bounce: 0 },
@@ -73,6 +75,7 @@ fn a_ball_bounces_at_the_nanosecond() {
         run_for("2250 ms");
         assert_near(peek("ball.previous_bounce"), 1_000_000_000, 4);
         assert_near(peek("ball.last_bounce"), 2_000_000_000, 4);
+        // It left the ground at 2.5 m/s, 0.25 s ago: 2.5 * 0.25 - 10 / 2 * 0.25² = 0.3125 m.
         assert_near(peek("ball.height"), 0.3125, 1e-7);
     "#;
     for integrator in ["rk4", "dormand_prince"] {

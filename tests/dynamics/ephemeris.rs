@@ -68,6 +68,7 @@ fn lagrange_and_hermite_interpolation_follow_the_circle() {
 fn linear_interpolation_follows_the_chord() {
     let script = r#"
         run_for("30 s");
+        // The first two states are 60 s apart, in which the orbit turns by 0.06 rad.
         let middle_of_chord = (7e6 + 7e6 * cos(0.06)) / 2.0;
         assert_near(peek("moon.position[0]"), middle_of_chord, 1e-6);
     "#;
@@ -76,6 +77,8 @@ fn linear_interpolation_follows_the_chord() {
 
 #[test]
 fn other_time_systems_are_ahead_of_utc() {
+    // TAI is ahead of UTC by 37 leap seconds. TT is 32.184 s ahead of TAI, and GPS is 19 s behind
+    // TAI.
     for (system, seconds_ahead) in [("TAI", 37.0), ("TT", 69.184), ("GPS", 18.0)] {
         let oem = oem_file("").replace("UTC", system);
         run_on(&oem, &check_circle_after_90_s(90.0 + seconds_ahead)).passes();
@@ -107,6 +110,7 @@ fn a_segment_counts_only_in_its_useable_time() {
     let wider_circle = segment("USEABLE_START_TIME = 2030-01-01T00:05:00", 8e3);
     let check_wider_circle = r#"
         run_until("6 min");
+        // In 6 minutes the orbit turns by 0.36 rad.
         assert_near(peek("moon.position[0]"), 8e6 * cos(0.36), 1e-3);
     "#;
     let oem = [oem_file(""), wider_circle].concat();
@@ -130,6 +134,7 @@ fn states_a_nanosecond_apart_and_years_away_can_be_read() {
     .passes();
 }
 
+/// The file ends at 600 s, and the element sends its state every 60 s.
 #[test]
 fn a_run_past_the_end_of_the_file_fails() {
     run_on(&oem_file(""), r#"run_for("1 h");"#)

@@ -48,7 +48,7 @@ fn the_command_line_lists_failure_modes() {
 }
 
 #[test]
-fn a_script_lists_the_failures_that_stand() {
+fn a_script_lists_the_failures_that_are_set() {
     with_thruster(
         r#"
         set_failure("jet.frozen");
@@ -88,6 +88,7 @@ fn a_failure_can_be_set_on_a_condition() {
     with_thruster(
         r#"
         when(value("jet.pulses") == 3, || set_failure("jet.stuck_open"));
+        // Each order fires a pulse of 7 ms, so the third pulse is at 3 s.
         every("1 s", || poke("jet.orders[0]", 7));
         run_for("2500 ms");
         assert_not_firing();
@@ -139,7 +140,9 @@ fn a_failure_clears_only_by_its_own_remedy() {
     }
 }
 
-/// A fault as text is `PATH@START,DURATION`.
+/// A fault as text is `PATH@START,DURATION`. The first fault would end at 6 s, but the second sets
+/// the same failure until 8 s. Later, a fault that would end at 11 s is overridden at 10 s by one
+/// that has no end.
 #[test]
 fn the_latest_setting_says_when_a_failure_ends() {
     with_thruster(
@@ -264,6 +267,7 @@ fn a_bit_of_memory_or_of_a_register_flips_at_its_instant() {
     );
 }
 
+/// A flip every 10 ms on average, for 2 s, makes about 200 flips.
 #[test]
 fn bits_flip_at_a_seeded_rate_within_their_time() {
     let script = r#"
@@ -300,6 +304,7 @@ fn a_fault_as_text_flips_bits_too() {
         assert_is("ram.data[3]", 1 << 2);
         assert(count_ones() == 1);
         run_for("1 s");
+        // About 100 flips have fallen on the 256 bits of the range, and some have undone others.
         assert(count_ones() > 30);
         let beyond_the_range = peek("ram.data").extract(32);
         assert(beyond_the_range.all(|word| word == 0));
@@ -308,7 +313,7 @@ fn a_fault_as_text_flips_bits_too() {
 }
 
 #[test]
-fn failures_that_stand_or_are_to_come_survive_a_checkpoint() {
+fn present_and_scheduled_failures_survive_a_checkpoint() {
     let folder = tempfile::tempdir().unwrap();
     let checkpoint = folder.path().join("failures.ckpt");
     let before_checkpoint = r#"

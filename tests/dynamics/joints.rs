@@ -13,6 +13,8 @@ fn a_spring_and_a_damper_follow_their_closed_form() {
         let shoulder = #{ stiffness: inertia, damping: 1.2 * inertia, rest_angle: 0.2, angle: 0.7 };
         create_body(tree, #{ joints: #{ shoulder: shoulder } });
         run_for("2 s");
+        // It starts 0.5 from rest. In 2 s it decays by exp(-0.6 * 2), and its phase advances by 2 s
+        // times the damped frequency of 0.8 rad/s. The factor 0.75 is 0.6 / 0.8.
         let deflection = 0.5 * exp(-1.2) * (cos(1.6) + 0.75 * sin(1.6));
         assert_near(peek("body.joints.shoulder.angle"), 0.2 + deflection, 1e-9);
     "#;
@@ -31,6 +33,8 @@ fn a_stop_is_met_at_its_instant_and_shares_the_momentum() {
         run_for("3 s");
         assert_is("body.joints.shoulder.angle", 1.0);
         assert_is("body.joints.shoulder.rate", 0.0);
+        // The arm, of 25 kg, meets the stop at 1 m. Then it and the hub, 125 kg in all, move as
+        // one.
         let impact_time = 1.0 / 0.7;
         let shared_speed = 0.7 * 25.0 / 125.0;
         assert_near(peek("body.velocity[2]"), shared_speed, 1e-12);
@@ -50,7 +54,7 @@ fn a_stop_holds_while_it_is_pushed_on_and_then_lets_go() {
         assert_is("body.joints.shoulder.angle", -1.0);
         assert_near(peek("body.omega[2]"), 0.0, 1e-10);
 
-        // At 0.5 rad/s² the joint takes 2 s to turn by 1 rad.
+        // 4 N m on 8 kg m² gives 0.5 rad/s², at which the joint takes 2 s to turn by 1 rad.
         inject("body.joints.shoulder.torque", 4.0);
         run_for("2 s");
         assert_near(peek("body.joints.shoulder.angle"), 0.0, 1e-10);
@@ -67,11 +71,13 @@ fn a_prescribed_joint_follows_its_acceleration_and_the_hub_recoils() {
         let shoulder = #{ acceleration: 0.5, stiffness: 1000 };
         create_body("continuous", #{ joints: #{ shoulder: shoulder } });
         run_for("2 s");
+        // After 2 s at 0.5 rad/s² the joint is at 1 rad, and turns at 1 rad/s.
         assert_near(peek("body.joints.shoulder.angle"), 1.0, 1e-12);
         assert_near(peek("body.omega[2]"), -0.2, 1e-12);
 
         inject("body.joints.shoulder.acceleration", -1.0);
         run_for("1 s");
+        // Braking from 1 rad/s to rest in 1 s adds 0.5 rad.
         assert_near(peek("body.joints.shoulder.angle"), 1.5, 1e-12);
         assert_near(peek("body.omega[2]"), 0.0, 1e-12);
         let hub_angle = -1.5 / 5.0;
@@ -81,7 +87,7 @@ fn a_prescribed_joint_follows_its_acceleration_and_the_hub_recoils() {
     );
 }
 
-/// The joint swings at 3 rad/s, so one step is almost a whole cycle.
+/// The joint swings at sqrt(72 / 8) = 3 rad/s, so one step of 2 s is almost a whole cycle.
 #[test]
 fn dormand_prince_meets_its_tolerance_at_a_step_that_is_too_long_for_rk4() {
     let script = r#"
@@ -110,9 +116,11 @@ fn a_mount_turns_with_its_link() {
         create("pointing", "pointing");
         splice("body.mounts.hand.attitude", "pointing.attitude");
         splice("body.mounts.hand.rate", "pointing.rate");
+        // This is the mount's quarter turn about x, as a quaternion that is not normalised.
         let first_attitude = [1, 1, 0, 0];
         poke("pointing.target", first_attitude);
         run_for("2001 ms");
+        // At 0.25 rad/s, the mount has turned 0.5 rad away from that attitude in 2 s.
         assert_near(peek("pointing.error"), to_degrees(0.5), 1e-9);
         assert_near(peek("pointing.speed"), to_degrees(0.25), 1e-9);
         assert_near(peek("pointing.closing"), to_degrees(-0.25), 1e-9);

@@ -103,11 +103,12 @@ fn j2_turns_the_ascending_node_back() {
     );
 }
 
-/// That point leads the moon by 60 degrees on the same circle.
+/// The fourth Lagrange point leads the moon by 60 degrees, on the moon's own circle.
 #[test]
 fn a_craft_stays_at_a_moons_fourth_lagrange_point() {
     about_the_earth(
         r#"
+        // The Earth has 81.3 times the mass of the Moon.
         let moon_mu = MU / 81.3;
         let distance = 3.844e8;
         let rate = sqrt((MU + moon_mu) / distance ** 3);
@@ -136,6 +137,7 @@ fn an_eclipse_begins_and_ends_between_steps() {
         splice("orbit.state", "sky.orbit");
         let edge_times = [];
         on_change("sky.eclipse", |level| edge_times.push(now() / 1e9));
+        // At this angle from x, the line from the craft to the Sun's centre grazes the Earth.
         let entry_angle =
             acos(EARTH_RADIUS / SEMI_MAJOR_AXIS) + acos(EARTH_RADIUS / ASTRONOMICAL_UNIT);
         let entry_time = entry_angle / MEAN_MOTION;
@@ -217,12 +219,16 @@ fn sunlight_pushes_a_plate_as_its_surface_dictates() {
         splice("pressure.torque", "body.mounts.panel.torque");
         run_for("1 s");
 
+        // This is the flux of sunlight at the Earth, in W/m², over the speed of light.
         let pressure = 1361.17 / 299792458.0;
+        // The lit plate has 3 m², and is foreshortened by the cosine of 45 degrees.
         let force_if_black = pressure * 3.0 / sqrt(2.0);
         let force = relative_force.map(|component| component * force_if_black);
         assert_near(peek("body.momentum"), force, 1e-10);
         assert_near(peek("body.angular_momentum"), [-2.0 * force[1], 2.0 * force[0], 0.0], 2e-10);
     "#;
+    // Scattered light adds 2/3 of the force on a black plate, against the plate's normal. The
+    // normal is at 45 degrees, so x and y each get 2/3 / sqrt(2) of that force.
     let scattering_push = 2.0_f64.sqrt() / 3.0;
     for (surface, relative_force) in [
         ("#{ specular: 0 }", [-1.0, 0.0, 0.0]),

@@ -50,7 +50,7 @@ fn ports_of_different_units_or_lengths_cannot_be_spliced() {
 }
 
 #[test]
-fn a_loop_with_no_break_is_refused_by_its_splices() {
+fn an_unbroken_loop_is_refused_and_its_splices_are_named() {
     let splices = [
         "`first.output` to `second.input`",
         "`second.output` to `first.input`",
@@ -69,7 +69,7 @@ fn a_latency_breaks_a_loop() {
 }
 
 #[test]
-fn an_output_of_state_breaks_a_loop() {
+fn an_output_that_is_declared_as_state_breaks_a_loop() {
     assert_passes(&[STATE_OUTPUT, AMPLIFIERS, CLOSE_THE_LOOP].concat());
 }
 
@@ -99,6 +99,7 @@ fn elements_of_mixed_rates_act_in_the_order_of_their_data() {
         "#,
     );
     let milliradians: Vec<f64> = printed.lines().map(|line| line.parse().unwrap()).collect();
+    // The samples at 150 ms and 450 ms see the angles that were sent at 100 ms and 400 ms.
     assert_eq!(milliradians, [100.0, 300.0, 400.0, 600.0]);
 }
 

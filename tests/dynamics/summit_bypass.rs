@@ -13,7 +13,7 @@ const CHIP_ON_A_BUS: &str = r#"
     }
 "#;
 
-/// The terminal at bus address N has its registers at 32 N.
+/// The bypass expects the registers of the terminal with bus address N at address 32 times N.
 const BYPASS: &str = r#"
     create("summit_bypass", "chip");
     splice("chip.units", "gyro.registers", #{ at: 32 });
@@ -69,11 +69,14 @@ const END_OF_LIST: Block = [0; 8];
 
 /// A block that sends a 1553 command word, and has its data at `data_address`.
 fn execute(command_word: u16, data_address: u16) -> Block {
+    // The words are the control word, whose opcode 4 means to send, the command, a second command
+    // that is not used here, and the data's address.
     [0x4000, command_word, 0, data_address, 0, 0, 0, 0]
 }
 
 /// A block that goes on with the block at `index` in the list.
 fn go_to(index: u16) -> Block {
+    // Opcode 2 means to go to the address in word 6.
     [0x2000, 0, 0, 0, 0, 0, LIST + 8 * index, 0]
 }
 
@@ -95,6 +98,7 @@ fn the_bypass_moves_the_same_words_as_the_chip() {
     let moved = moved_words(BYPASS, &blocks);
 
     let powered_status = 1;
+    // The script gives the gyro 0.1 rad/s about x, and a reading is in units of 1e-9 rad/s.
     let high_word_of_x_rate = 100_000_000 >> 16;
     assert_eq!(moved["from_gyro"][0], powered_status);
     assert_eq!(moved["from_gyro"][1], high_word_of_x_rate);

@@ -64,6 +64,7 @@ fn an_idle_cdp1802_counts_no_cycles_while_it_is_off() {
         run_for("1 ms");
         switch_off("cpu");
         let cycles = peek("cpu.cycles");
+        // A machine cycle takes 1 us.
         assert_near(cycles, 1000, 2);
         run_for("1 s");
         assert_is("cpu.cycles", cycles);
@@ -108,6 +109,7 @@ fn a_1750a_in_an_idle_loop_counts_no_instructions_while_it_is_off() {
         run_for("1 ms");
         switch_off("cpu");
         run_for("1 s");
+        // An instruction takes 10 cycles of 1 us, and the processor has been on for 1 ms.
         assert_is("cpu.instructions", 100);
 
         switch_on("cpu");
@@ -134,6 +136,7 @@ fn an_assembly_is_switched_as_a_whole() {
         run_for("4 ms");
         assert_is("prime.clock.ticks", 2);
         assert_is("backup.clock.ticks", 6);
+        // The program counts once in 4 us, and the prime string has been on for 2,500 us.
         assert_is("prime.cpu.r[7]", 2500 / 4);
 
         // The prime string comes on again at 7.5 ms, and runs for another 2.5 ms.
@@ -146,7 +149,7 @@ fn an_assembly_is_switched_as_a_whole() {
 
 /// The thruster accelerates the body at 1 m/s².
 #[test]
-fn outputs_go_to_zero_and_inputs_are_kept_for_later() {
+fn an_element_that_is_off_sends_zeros_and_keeps_its_inputs_for_later() {
     assert_passes(
         r#"
         create_body("rigid", #{ mounts: #{ nozzle: #{} } });

@@ -1,8 +1,8 @@
 //! Tests that every *engine*, which is a way to run a processor's code, gives the answers of the
 //! plain interpreter.
 //!
-//! The translator compiles hot code to host code, and jumps over loops that only wait. The *eager*
-//! engine is the translator with no patience: it compiles code the first time that it runs.
+//! The translator compiles code that runs often to host code, and jumps over loops that only wait.
+//! The *eager* engine is the translator, set to compile code the first time that it runs.
 
 mod crafts;
 mod machine_pair;

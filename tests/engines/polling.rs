@@ -13,9 +13,9 @@ const POLL_STATUS_1802: [&str; 3] = ["INP 2", "ANI 4", "BZ WAIT"];
 /// The same loop for a 1750A.
 const POLL_STATUS_1750A: [&str; 3] = ["xio r0,0x8100", "andm r0,4", "bez wait"];
 
-/// Returns an 1802 that runs `loop_body` from the label `WAIT`, and counts in R7 each time that
-/// the loop ends. A timer expires every 100 ms. It raises EF1, and has its status at port 2 and its
-/// count at ports 3 and 4.
+/// Returns an 1802 that runs `loop_body` from the label `WAIT`, and counts in R7 each time that the
+/// loop ends. A timer expires every 100 ms, and then raises EF1. The timer's status is at I/O port
+/// 2, and its count is at ports 3 and 4.
 fn waiting_1802(loop_body: &[&str]) -> MachinePair {
     let loop_body = loop_body.join("\n ");
     let program = format!(
@@ -92,12 +92,13 @@ fn a_wait_on_a_flag_line_or_a_status_register_is_jumped_over() {
         run_two_seconds(&mut pair);
         let share_skipped = pair.finish().skipped as f64 / pair.instruction_count() as f64;
         assert!(share_skipped > 0.8, "only {share_skipped} was jumped over");
+        // The timer expires every 100 ms, so 20 times in the two seconds.
         assert_eq!(finished_waits(&pair), 20);
     }
 }
 
 #[test]
-fn a_loop_that_counts_writes_or_reads_a_clock_is_run() {
+fn a_loop_that_counts_or_writes_or_reads_a_clock_is_not_jumped_over() {
     for mut pair in [
         // This loop counts.
         waiting_1802(&["INC 5", "BN1 WAIT"]),
@@ -147,6 +148,7 @@ WAIT    LDN 2
     }
     pair.run_for(MILLISECOND);
     assert_eq!(finished_waits(&pair), 10);
+    // The ten seconds hold about a million instructions, nearly all of them in the wait.
     assert!(pair.finish().skipped > 900_000);
 }
 

@@ -10,8 +10,9 @@ use crate::machine_pair::{CPU, MachinePair, Processor};
 const LONG_RUN_1802: Nanos = 40 * SECOND;
 const LONG_RUN_1750A: Nanos = 4 * SECOND;
 
-/// Asserts that most instructions ran as translated code, and that the translator did not go on
-/// compiling them.
+/// Asserts that most instructions ran as translated code, and that the translator compiled no more
+/// than `most_regions` regions in all. If it kept dropping a region and compiling it again, there
+/// would be more.
 #[track_caller]
 fn assert_settled(pair: &MachinePair, most_regions: u64) {
     let stats = pair.finish();

@@ -90,7 +90,8 @@ fn no_output_of_a_flight_replaces_an_input_by_any_name() {
     folder.run(&validate).assert_succeeded(&["PASS"]);
     let aliases_of_inputs = FLIGHT_INPUTS.map(|input| make_aliases(&folder, input));
 
-    // Each input meets each option. It takes its aliases in turn, which keeps the test short.
+    // Each input is tried with each option, but by only one of its aliases, which keeps the test
+    // short. The aliases take turns.
     let mut run_count = 0;
     for (command, options) in &commands_and_outputs {
         for option in *options {
@@ -117,7 +118,8 @@ fn no_output_of_another_command_replaces_an_input() {
     folder.write("suite/a.json", empty_sequence.as_bytes());
     folder.write("suite/b.rhai", script.as_bytes());
 
-    // Each command ends with an option that names an output, and reads the file beside it.
+    // Each command ends with an option that names an output. The second item of its pair is a file
+    // that the command reads, which the test then gives to that option.
     let commands_and_inputs = [
         (
             "validate . plain.txt --waive waivers.toml --junit",
@@ -266,7 +268,7 @@ fn a_script_may_restore_and_save_again_only_what_it_has_saved() {
 }
 
 #[test]
-fn an_option_whose_file_is_forgotten_does_not_take_a_sequence() {
+fn an_output_option_that_lacks_its_file_does_not_overwrite_the_sequence_after_it() {
     let folder = craft_folder();
     folder.write("first.seqn", b"R1 NOTHING\n");
     assert_refused_and_unchanged(

@@ -4,7 +4,7 @@
 
 use crate::{Folder, Output};
 
-/// Its clock counts seconds and 256ths, and has the number 99.
+/// A kernel whose clock has the number 99, and counts seconds and 256ths of a second.
 const KERNEL: &str = include_str!("../data/ground/clock.tsc");
 const TICKS_PER_SECOND: u64 = 256;
 
@@ -68,6 +68,7 @@ fn a_kernel_in_barycentric_time_gives_the_readings_that_spice_does() {
     assert_reading(&with_lone_cr, "2030-100T12:00:00.7521", "2/0355321258.131");
 }
 
+/// The two dates are one second apart, but their counts differ by 512 ticks, which is two seconds.
 #[test]
 fn the_clock_counts_two_seconds_across_the_start_of_1972_as_in_spice() {
     let beginning_in_1971 = KERNEL.replace("5.0E+08        1.0000001D0", "-9.0E+08 1.0");

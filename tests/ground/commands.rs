@@ -86,6 +86,7 @@ fn an_integer_is_sent_in_each_form() {
         "1987",
     );
     assert_encodes(&little_endian(24), "0x010203", "030201");
+    // The three bits, 101, go at the top of a byte that is padded with zeros.
     assert_encodes(&integer("sizeInBits='3'"), "5", "a0");
 }
 
@@ -96,6 +97,7 @@ fn a_float_is_sent_in_each_form() {
     let single = float("encoding='MILSTD_1750A'");
     let extended = float("encoding='MILSTD_1750A' sizeInBits='48'");
     assert_encodes(&single, "-1", "80000000");
+    // This rounds up to 1, which is a mantissa of 0.5 with an exponent of 1.
     assert_encodes(&single, "0.99999999999", "40000001");
     assert_encodes(&extended, "-12", "a00000040000");
 }
@@ -110,6 +112,7 @@ fn text_and_bytes_are_sent_in_each_form() {
 
 #[test]
 fn a_calibrator_applies_to_a_value_and_to_a_default() {
+    // 0.29 V is 29 hundredths, or 0x1d. The default of 1.5 V is 150, or 0x96.
     assert_encodes(&volts(), "0.29", "1d");
     assert_argument_bytes(encode_go(&[&volts()], ""), "96");
 }
@@ -126,6 +129,8 @@ fn arrays_and_aggregates_are_json_and_the_length_can_be_filled_in() {
 
     let by_path = r#"/S/GO a=2 b=[7,8] c={"x":1} --set-length"#;
     let with_length = encode_by(&command_dictionary(&types), by_path).passes();
+    // After the header come the opcode 09, `a` 02, `b` 07 08 and `c` 01 03. The header's last word
+    // is one less than the number of those bytes.
     assert_eq!(with_length, "1007c0000005090207080103\n");
     assert_argument_bytes(encode_go(&types, "a=0 b=[] c.x=1 c.y=2"), "000102");
     encode_go(&types, "a=1 b=[7,8] c.x=1").assert_refused(&["argument `b`", "an array of 1"]);
@@ -208,6 +213,9 @@ fn little_endian_fields_fill_a_byte_from_its_low_bit() {
 
 #[test]
 fn fields_whose_orders_give_them_the_same_bits_are_refused() {
+    // The arguments begin at byte 7, after the header and the opcode. The big-endian nibble takes
+    // the high half of that byte. The little-endian one counts from the low end, so its bits 4 to 7
+    // are that same half.
     let big_endian = integer("sizeInBits='4'");
     encode_go(&[&big_endian, &little_endian(4)], "a=1 b=2")
         .assert_refused(&["the same bits of byte 7"]);

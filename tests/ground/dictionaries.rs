@@ -105,6 +105,7 @@ fn assert_limit(argument: &str, [fits, too_much]: [&str; 2], cause: &str) {
 #[test]
 fn an_ampcs_argument_must_fit_its_field() {
     let string = "<var_string_arg name='q' prefix_bit_length='2' max_bit_length='800'/>";
+    // A length prefix of 2 bits can count only to 3.
     assert_limit(string, [r#""abc""#, r#""abcd""#], "the most is 3");
     let time = "<time_arg name='q' bit_length='32'/>";
     assert_limit(time, ["4294967295", "4294967296"], "from 0 to 4294967295");
@@ -231,6 +232,7 @@ fn an_f_prime_string_must_fit_the_buffer_that_holds_it_on_board() {
         let command = format!("camera.GO {{mode: FAST, pair: [1, 2]}} \"{label}\"");
         check_fprime(&dictionary.to_string(), &command)
     };
+    // The limit is the smaller of the buffer's size and the string's own size, which is 2.
     check(json!(1), "a").passes();
     check(json!(1), "ab").assert_refused(&["a.seq:1", "the most is 1"]);
     check(json!(40), "abc").assert_refused(&["a.seq:1", "the most is 2"]);

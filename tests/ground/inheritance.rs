@@ -25,7 +25,8 @@ fn base_container(name: Option<&str>) -> String {
 }
 
 impl Variant {
-    /// `HEAD` has the bytes `1838`, `CALL` has `4d` when `SAVE` assigns it, and `SAVE` has `05`.
+    /// The dictionary. `HEAD` contributes the bytes `1838`. `CALL` contributes its argument, which
+    /// `SAVE` sets to 77, or `4d`. `SAVE` contributes `05`.
     fn dictionary(&self) -> String {
         let base_of_call = base_container(self.base_of_call);
         let base_of_save = base_container(self.base_of_save);
@@ -94,7 +95,8 @@ fn the_fields_of_each_base_command_come_once_whatever_the_base_container_names()
     }
 }
 
-/// These bytes follow the schema. Yamcs leaves out every container but those of the commands.
+/// These bytes follow the XTCE schema. Yamcs gives others, because it leaves out every container
+/// that is not a command's own.
 #[test]
 fn a_container_between_two_commands_or_within_one_keeps_its_place() {
     let between = Variant {

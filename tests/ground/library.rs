@@ -98,8 +98,11 @@ fn an_activated_sequence_runs_beside_its_parent_with_its_parameters() {
     for craft in ["galileo", "cassini"] {
         let report = fly(craft, sequence).json();
         let mut commands = timeline(&report);
-        // That command waits for a completion, whose time differs between the crafts.
+        // The `NO_OP` on line 6 of `HEAT` waits for a completion, whose time differs between the
+        // crafts.
         commands.retain(|command| command.line != 6);
+        // Each has its file, its line, and when it is due in tenths of a second. `HEAT` starts at
+        // 10 s, so its commands are due at 11 s and 14 s.
         let expected = [
             Flown::new("lib/heat.seqn", 5, 110),
             Flown::new("a.seqn", 2, 130),
@@ -122,8 +125,12 @@ fn a_sequence_that_starts_on_a_completion_counts_from_that() {
     let report = fly("galileo", sequence).json();
     let due = due_tenths(&report);
     let safe_due = due[1];
+    // The slew starts at 1 s, and takes 5 s from 90 to 95 degrees. `SAFE` is due 0.5 s after the
+    // slew has completed.
     assert!((65..70).contains(&safe_due), "{due:?}");
     let after_safe: Vec<i64> = due[2..].iter().map(|due| due - safe_due).collect();
+    // `TWICE` has commands 1 s and 2 s after its start. It starts 0.5 s before `SAFE`, and again 10
+    // s after `SAFE`.
     assert_eq!(after_safe, [5, 15, 110, 120]);
 
     let on_one_thread = "validate galileo a.seqn --json --library lib --threads 1 --slice 7ms";
@@ -140,11 +147,13 @@ fn a_load_keeps_its_values_for_the_activation_unless_the_sequence_goes_at_once()
         R1 @LOAD("twice") 0
         R8 @ACTIVATE("heat")"#;
     let due = due_tenths(&fly("cassini", sequence).json());
+    // `TWICE` starts when it is loaded, at 2 s, so its commands are due at 3 s and 4 s. `HEAT`
+    // starts only when it is activated, at 10 s, and its first command is due 1 s later.
     assert_eq!(due[..3], [30, 40, 110]);
 }
 
 #[test]
-fn engines_are_used_again_once_they_are_free() {
+fn sequence_engines_are_used_again_once_they_are_free() {
     let one_after_another = "R2 @ACTIVATE(\"twice\") 0\n".repeat(20);
     let report = fly("cassini", &one_after_another).json();
     assert_eq!(timeline(&report).len(), 40);

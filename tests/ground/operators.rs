@@ -73,6 +73,7 @@ fn the_uplink_file_has_the_bytes_that_the_radio_sent() {
         .map(|line| line.parse().unwrap())
         .collect();
     let saved = folder.read("up.bin");
+    // The two sequences have five commands between them.
     assert_eq!(saved.len(), 5 * BYTES_PER_COMMAND);
     assert_eq!(saved, sent);
 
@@ -102,7 +103,7 @@ fn the_uplink_file_is_written_only_on_a_pass() {
 }
 
 #[test]
-fn the_uplink_file_is_of_the_times_as_written() {
+fn an_uplink_file_is_refused_if_the_times_are_jittered() {
     Folder::with(&[])
         .run("validate galileo a.seqn --uplink a.bin --jitter 1s..2s")
         .assert_refused(&["--uplink", "--jitter"]);

@@ -50,10 +50,11 @@ fn a_flight_with_nothing_to_do_passes() {
 }
 
 #[test]
-fn a_fault_that_is_still_to_come_leaves_it_incomplete() {
+fn a_fault_that_is_still_to_come_leaves_the_flight_incomplete() {
     assert_verdict_on_quit("--at 1s --fault valve.open.bit0@1h", "incomplete");
 }
 
+/// The last command is at 11 s, so the flight is complete only at 16 s.
 #[test]
 fn a_sequence_must_have_ended_and_lingered() {
     assert_verdict_on_quit("open_and_shut.seqn --at 5s", "incomplete");
@@ -63,7 +64,7 @@ fn a_sequence_must_have_ended_and_lingered() {
 }
 
 #[test]
-fn a_rule_that_is_running_out_leaves_it_incomplete_until_it_fails() {
+fn a_rule_whose_time_limit_is_running_leaves_the_flight_incomplete_until_it_fails() {
     assert_verdict_on_quit("open.seqn --at 20s", "incomplete");
     assert_verdict_on_quit("open.seqn --at 200s", "fail");
 }

@@ -130,10 +130,11 @@ fn endless_recursion_is_stopped_at_a_stated_limit() {
 /// The limit of a script's memory, as errors state it.
 const MEMORY_LIMIT: &str = "256 MiB";
 
-/// Makes `huge`, an array that is small because its 9,000 items share one string of 16 MiB. Any
-/// copy of it as text would take 140 GiB.
+/// Makes `huge`, an array that takes little memory because its 9,000 items share one string of 16
+/// MiB (of the letter A, whose code is 65). Any copy of it as text would take 140 GiB.
 const HUGE_ARRAY: &str = "let huge = []; huge.pad(9000, blob(1 << 24, 65).as_string());";
 
+/// In these statements, 44 is the code of a comma.
 #[test]
 fn growing_values_are_stopped_at_a_stated_limit() {
     for statements in [

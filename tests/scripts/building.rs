@@ -31,6 +31,7 @@ fn a_processor_sees_one_memory_through_mirrors() {
         poke("ram.data", [LOAD_IMMEDIATE, 9, STORE_VIA_R4]);
         poke("cpu.r[4]", 0x801);
         step("cpu", 2);
+        // The mirror puts address 0x800 at 0x80 in the RAM.
         assert_is("ram.data[0x81]", 9);
         "#,
     );
@@ -71,6 +72,7 @@ fn assemblies_nest_and_name_their_parts() {
         let parts = elements("prime").map(|element| element.name);
         assert_equal(parts, ["prime.left.port", "prime.right.port"]);
         let top_output = ports("top")[1];
+        // There are two racks of two cards each.
         assert_equal(top_output.spliced_to.len(), 4);
         assert_equal(variables("top")[0].path, "top.output");
         assert(kinds().some(|kind| kind.name == "rack"));
@@ -91,6 +93,7 @@ fn an_import_runs_once_and_finds_files_beside_itself() {
     let script = r#"
         import "parts/board" as board;
         import "parts/../parts/board.rhai";
+        // HERE is at address 1, after the NOP.
         assert_equal(board::twice(board::SYMBOLS.HERE), 2);
     "#;
     let files = [

@@ -5,7 +5,8 @@ use serde_json::{Value as Json, json};
 use crate::folder::Output;
 use crate::support::{REFUSED, run_flatsat, with_prelude};
 
-/// A CDP1802 program that idles after four instructions, and has an endless loop at address 5.
+/// A CDP1802 program that idles after four instructions, and has an endless loop at address 5. The
+/// NOP takes three machine cycles, and each other instruction takes two.
 const PROGRAM: &str = "
         LDI 5
         PLO 7
@@ -65,6 +66,7 @@ fn exec_starts_at_any_address_of_the_memory() {
     assert_eq!(report["instructions"], 1001);
     assert_eq!(report["cycles"], 2002);
     assert_eq!(report["registers"]["d"], 0);
+    // The loop has two instructions, and the run both begins and ends with the INC.
     assert_eq!(report["registers"]["r"][1], 501);
 
     exec("--start 0x10000").assert_ends(REFUSED, &["start address"]);
@@ -108,7 +110,7 @@ fn list_shows_a_crafts_elements_ports_and_variables() {
 }
 
 #[test]
-fn graph_boxes_cells_and_dashes_crossing_splices() {
+fn graph_draws_a_box_round_each_cell_and_dashes_the_splices_between_cells() {
     let craft = with_prelude(
         r#"
         create_computer();

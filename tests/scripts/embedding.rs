@@ -43,8 +43,9 @@ impl OverlapDetector {
 
 const OUTPUT: PortId = 1;
 
-/// Passes on each pulse, although its output has promised to send only on its timer. If it has a
-/// detector, it waits in that at 1 us.
+/// An element that passes on each pulse at once, although its output port has promised to send only
+/// on its timer. If it has a detector, it wakes at 1 us and waits in the detector for another
+/// relay.
 #[derive(Clone)]
 struct Relay {
     detector: Option<Arc<OverlapDetector>>,
@@ -128,7 +129,7 @@ fn the_members_of_a_serial_list_never_run_at_once() {
 
 #[test]
 fn the_members_of_a_parallel_list_can_run_at_once() {
-    // A relay waits so long only if the test is about to fail.
+    // A relay waits for the whole timeout only if no other runs beside it, and then the test fails.
     let timeout = Duration::from_secs(60);
     let parallel = Schedule::Parallel(by_name(&["first", "second", "third"]));
     assert!(relays_overlap(parallel, timeout));
@@ -163,8 +164,8 @@ fn a_schedule_that_splits_a_cell_is_refused() {
     assert!(error.contains("one cell"), "{error}");
 }
 
-/// The second relay has a clock of its own, so it runs ahead on the strength of the first's
-/// promise.
+/// The first relay's output promises to send only on its timer, which is never set. Relying on
+/// that, the second relay runs ahead with its own clock. The first then sends a pulse after all.
 #[test]
 fn a_broken_promise_is_reported() {
     let mut machine = three_relays(flatsat::built_in_kinds(), None);

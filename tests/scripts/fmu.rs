@@ -85,6 +85,8 @@ fn an_archive_is_held_to_the_sizes_that_it_declares() {
     const ENTRY_SIGNATURE: &[u8] = b"PK\x01\x02";
     const SIZE_OFFSET: usize = 24;
     for (declared_size, message) in [
+        // The first size is too large for the whole archive, and the second for a model
+        // description. The third is less than the description really has.
         (u32::MAX - 1, "limit of 1024 MiB"),
         (65 << 20, "limit of 64 MiB"),
         (9, "cannot unpack"),

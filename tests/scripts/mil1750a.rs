@@ -56,12 +56,15 @@ const INTERRUPT_COUNTER: &[&str] = &[
 fn an_idle_loop_counts_exactly_and_costs_nothing() {
     let script = r#"
         run_for("2500 ns");
+        // Instructions have started at 0, 1 and 2 us.
         assert_is("cpu.instructions", 3);
         assert_is("cpu.cycles", 30);
         assert_is("cpu.idle", 1);
         step("cpu", 1000);
+        // Instruction number 1,003 starts at 1,002 us, and a step halts 1 ns after that.
         assert_equal(now(), 1_002_001);
         run_for("1 d");
+        // A day adds 86,400 million instructions of 1 us.
         assert_is("cpu.instructions", 86_400_001_003);
         assert_is("cpu.cycles", 864_000_010_030);
     "#;
@@ -72,6 +75,8 @@ fn an_idle_loop_counts_exactly_and_costs_nothing() {
 fn pauses_and_steps_change_nothing() {
     let run_to_1_ms = r#"
         run_until("1 ms");
+        // There have been nine interrupts. Taking one costs the time of an instruction, but does
+        // not count as one, which leaves 991 of 1,000.
         assert_is("cpu.r[1]", 9);
         assert_is("cpu.instructions", 991);
         assert_is("cpu.cycles", 10_000);
@@ -110,6 +115,7 @@ fn pulses_and_levels_interrupt() {
         create("clock", "clock", #{ period: "20 us" });
         splice("clock.tick", "cpu.interrupt2");
         run_for("90 us");
+        // The clock has ticked at 20, 40, 60 and 80 us, and timer A has not yet overflowed.
         assert_is("cpu.r[1]", 4);
 
         // A level's bit cannot be cleared while the level is high.
@@ -196,7 +202,9 @@ fn trigger_go_can_raise_an_interrupt() {
     .passes();
 }
 
-/// The ROM hides the first instruction in RAM. The second then loads that instruction's operand.
+/// At first the ROM hides the two words of `lim r1,5` in RAM, so the processor runs the ROM's
+/// instruction instead, which disables the ROM. Then `l r1,1` loads the 5 from address 1 of the
+/// RAM.
 #[test]
 fn the_processor_starts_from_its_startup_rom() {
     let script = r#"
@@ -212,7 +220,7 @@ fn the_processor_starts_from_its_startup_rom() {
 }
 
 #[test]
-fn a_poke_of_the_instruction_counter_ends_a_breakpoint() {
+fn a_poke_of_the_instruction_counter_resumes_from_a_breakpoint() {
     let script = r#"
         run_for("1 ms");
         assert_is("cpu.breakpoint", 1);
@@ -222,6 +230,7 @@ fn a_poke_of_the_instruction_counter_ends_a_breakpoint() {
         poke("cpu.ic", 2);
         run_for("20 us");
         assert_is("cpu.breakpoint", 0);
+        // The idle loop has added 20 instructions to the NOP, and timer A counts every 10 us.
         assert_is("cpu.instructions", 21);
         assert_is("cpu.timer_a", 2);
     "#;
@@ -234,6 +243,7 @@ fn a_craft_picks_and_changes_the_times_of_instructions() {
     let script = r#"
         let add_cycles = 5;
         let load_cycles = 50;
+        // SLL is given 1 cycle, and 2 more for each of the 3 places that it shifts.
         let shift_cycles = 1 + 2 * 3;
         step("cpu", 3);
         assert_is("cpu.cycles", add_cycles + load_cycles + shift_cycles);
@@ -280,6 +290,7 @@ fn exec_prints_the_console_before_its_report() {
 fn exec_keeps_the_console_out_of_a_json_report() {
     let output = exec("--json", GREETING);
     assert_eq!(output.err, "hi\n!\n");
+    // The BPT follows five instructions of two words, and the LISP, which has one.
     assert_eq!(output.json()["registers"]["ic"], 11);
 }
 
@@ -308,5 +319,6 @@ fn exec_stays_in_an_idle_loop_with_every_interrupt_unmasked() {
         IDLE_LOOP,
     ];
     let output = exec("--start 0x100 --max-instructions 9000000", &program);
+    // The idle loop is at 0x105, after an instruction of one word and two of two words.
     assert!(output.out.contains("ic=105"), "{output:#?}");
 }

@@ -32,6 +32,8 @@ fn changes_and_samples_come_in_time_order() {
     ]);
 }
 
+/// The times follow from those of `run_with_latch`. For example, the output is not 0 from 1 s to 3
+/// s, which is too short for `held_for`, and again from 4 s on, which has lasted 2.5 s at 6.5 s.
 #[test]
 fn a_condition_calls_its_function_each_time_that_it_becomes_true() {
     for (condition, times_in_ms) in [
@@ -94,7 +96,8 @@ fn a_monitor_warns_halts_exactly_and_removes_itself() {
                 remove_monitor(monitor);
             }
         });
-        // A run gives false if it is halted. That leaves every element just after the instant.
+        // A run gives false if it is halted. Every element then stands 1 ns after the instant of
+        // the halt, which is the slow clock's second tick.
         assert(!run_for("1 s"));
         assert_equal(now(), 2_000_001);
         assert_is("fast.ticks", 2000);

@@ -21,7 +21,7 @@ fn events_go_by_time_and_then_by_creation() {
     run_script(script).assert_prints(&["paused", "beat at 2.0 s", "single event", "beat at 4.0 s"]);
 }
 
-/// A memory of zeros holds the CDP1802's instruction IDL.
+/// The memory is all zeros, and 0 is the CDP1802's instruction IDL, so the first instruction idles.
 #[test]
 fn step_gives_up_on_an_idle_processor() {
     run_script(r#"create_computer(); step("cpu", 3, "1 s");"#)
@@ -69,8 +69,9 @@ const FAULTY_INSTRUCTIONS: [FaultyInstruction; 3] = [
 ];
 
 impl FaultyInstruction {
-    /// Runs the instruction, at 4,125 ns, under `policy`. The script prints the time at which its
-    /// run of 1 ms has ended.
+    /// Runs the instruction under `policy`. It starts at 4,125 ns, after the 1,125 ns of the reset
+    /// and a NOP of 3 us. The script asks for a run of 1 ms, and prints the time at which the run
+    /// really ended.
     fn run_with_policy(&self, policy: &str) -> Output {
         let Self {
             fault_kind, opcode, ..

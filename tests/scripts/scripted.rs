@@ -54,6 +54,7 @@ fn an_address_target_gets_translated_addresses() {
         });
         create("target", "target");
         splice("master.bus", "target.bus", #{ at: 100, offset: 4 });
+        // The splice turns the master's address 100 into the target's 4, so 101 is 5 and 102 is 6.
         assert_equal(read_byte(101), 5);
         write_byte(102, 7);
     "#;

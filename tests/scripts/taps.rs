@@ -12,7 +12,8 @@ fn a_tap_corrupts_or_drops_accesses() {
         splice("master.bus", "ram.bus", #{ at: 16, offset: 4 });
         tap("tap", "master.bus", "ram.bus", #{ flip: 1 });
 
-        // The lowest bit is flipped on the way in, and again on the way out.
+        // Address 17 is the RAM's byte 5. The lowest bit of a value is flipped on the way in, and
+        // again on the way out.
         write_byte(17, 4);
         assert_is("ram.data[5]", 5);
         assert_equal(read_byte(17), 4);
@@ -21,6 +22,7 @@ fn a_tap_corrupts_or_drops_accesses() {
         write_byte(17, 9);
         assert_equal(read_byte(17), 0);
         assert_is("ram.data[5]", 5);
+        // The tap counts the two accesses that it dropped, as well as the two that it passed.
         assert_is("tap.count", 4);
         "#,
     );
@@ -161,6 +163,8 @@ fn a_tap_flips_the_bits_of_a_signal_while_that_leaves_a_number() {
         splice("source.out", "meter.input");
         tap("tap", "source.out", "meter.input");
 
+        // 1.5 is binary 1.1 with an odd exponent field, 0x3FF. So the first flip takes away the
+        // half, and the second halves the number.
         const TOP_OF_FRACTION = 51;
         const BOTTOM_OF_EXPONENT = 52;
         const TOP_OF_EXPONENT = 62;

@@ -15,6 +15,7 @@ R00:00:00 cam.OFF";
 fn a_relative_time_counts_from_the_previous_commands_end() {
     let listing = list_as_json("a.SEQ", SEQUENCE);
     let expected = [
+        // 2015-075T22:32:40.123, in nanoseconds since the start of 1970.
         time("absolute", 1_426_545_160_123_000_000),
         time("previous_end", 1_500_000_000),
         time("previous_end", 0),

@@ -27,6 +27,7 @@ fn steps_have_their_own_lines_and_exact_numbers() {
     assert_eq!(of_each_step(&listing, "time"), times);
     assert_eq!(
         listing["steps"][0]["args"],
+        // The first number is 2^53 + 1, which a 64-bit float cannot hold.
         json!([9_007_199_254_740_993_i64, 31, [[true]]])
     );
 }

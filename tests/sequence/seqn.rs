@@ -53,11 +53,13 @@ fn the_listing_has_every_kind_of_step() {
 fn each_time_tag_says_what_it_counts_from() {
     let listing = list_as_json("a.seqn", SURVEY);
     let expected = [
+        // 2024-123T04:05:06.123, in nanoseconds since the start of 1970.
         time("absolute", 1_714_622_706_123_000_000),
         time("previous_start", 86_400 * SECOND + 1000),
         time("epoch", -90 * SECOND),
         json!({"from": "epoch", "nanoseconds": SECOND, "ground_epoch": "dusk"}),
         time("previous_end", 0),
+        // The immediate and hardware commands have no time.
         Json::Null,
         Json::Null,
     ];

@@ -27,6 +27,7 @@ pub fn bus_kind() -> Kind {
             Ok(Blueprint::new(Bus::default())
                 .ports([
                     Port::output("nodes", port_type(), "To each node"),
+                    // The register is 32 bits wide, and takes up 4 addresses.
                     Port::target("register", 32, 4, "A write sends a frame"),
                 ])
                 .variables([Variable::new(

@@ -25,6 +25,7 @@ pub fn kind() -> Kind {
             translator: Default::default(),
         };
         Ok(Blueprint::new(element)
+            // The bus is 32 bits wide.
             .ports([Port::master("memory", 32, FULL_SPAN, "The memory bus").required()])
             .variables(variables())
             .processor(MEMORY))
@@ -67,6 +68,7 @@ fn variables() -> [Variable; 5] {
 #[derive(Clone)]
 struct Toy32Element {
     cpu: Cpu,
+    // A cycle lasts one period of the clock.
     clock: CycleClock<1>,
     heuristics: Heuristics,
     #[cfg(feature = "translator")]
@@ -85,6 +87,7 @@ impl Toy32Element {
 
 impl Element for Toy32Element {
     fn start(&mut self, cx: &mut Context) {
+        // The next cycle starts at the clock's next tick, with a delay of 0 ticks.
         self.clock.restart(self.cpu.instructions, cx.now(), 0);
         self.set_timer(cx);
     }
@@ -121,6 +124,7 @@ impl Core for Cpu {
 impl Processor for Toy32Element {
     type Core = Cpu;
 
+    // This is about how many host nanoseconds an interpreted instruction takes.
     const INSTRUCTION_COST: u64 = 5;
 
     fn core(&mut self) -> &mut Cpu {
@@ -183,6 +187,7 @@ struct Pins<'a, 'b> {
     cx: &'a mut Context<'b>,
 }
 
+/// An access to an instruction, which has 8 bytes, or to a word of data, which has 4.
 fn access(address: u32, bytes: usize) -> Access {
     let size = if bytes == 8 {
         AccessSize::Eight

@@ -20,7 +20,8 @@ const CRAFT: &str = r#"
     load("ram", "program.srec", #{ from: 0xC0000000 });
 "#;
 
-/// Counts a word of RAM up to 3 in a subroutine, and sends each count to node 5.
+/// Counts a word of RAM up to 3 in a subroutine, and sends each count to node 5. The word is at
+/// 0xCFFFFFF0 and is big-endian, so the tests find the count in its last byte, at 0xCFFFFFF3.
 const COUNTER: &[Instruction] = &[
     Add {
         register: 0,
@@ -114,6 +115,7 @@ impl Project {
 /// A load module with an S3 record for each instruction, and an S7 record for the start.
 fn s_records(program: &[Instruction]) -> String {
     let record = |kind: u8, address: u32, data: &[u8]| {
+        // The length also counts the four bytes of the address, and the checksum.
         let length = data.len() as u8 + 5;
         let mut bytes = [&[length][..], &address.to_be_bytes(), data].concat();
         bytes.push(bytes.iter().fold(0xFF, |sum, &byte| sum.wrapping_sub(byte)));
@@ -141,6 +143,8 @@ fn a_loaded_program_runs_and_reaches_a_node_of_the_bus() {
     );
 }
 
+/// The first five steps are three `Add`s, the `Call` and the subroutine's `Load`. The next six
+/// include its `Store` of the count 1.
 #[test]
 fn steps_back_undo_steps() {
     Project::new(COUNTER).run(
@@ -215,6 +219,8 @@ fn traces_and_profiles_have_the_instructions_and_the_frames() {
     assert_eq!(lines_with("HALT"), 1, "{trace}");
     assert_eq!(lines_with("`bus` carried 2 to node 5"), 1, "{trace}");
 
+    // Three `Add`s set up. Each of three turns has four instructions in the loop and four in the
+    // subroutine. Then comes the `Halt`.
     let instructions = 3 + 3 * 8 + 1;
     let profile = project.read("profile.txt");
     assert!(
@@ -237,7 +243,8 @@ fn a_checkpoint_goes_on_in_another_simulation_as_the_first_did() {
 #[cfg(feature = "translator")]
 #[test]
 fn translated_code_gives_the_digest_that_the_interpreter_does() {
-    // It counts to 2,000, at an address that moves on by an odd number of bytes in each turn.
+    // This program makes 2,000 turns. In place of sending a frame, each turn moves the count's
+    // address on by 3 bytes, so that most accesses are not aligned.
     let mut program = COUNTER.to_vec();
     program[0] = Add {
         register: 0,
@@ -252,7 +259,8 @@ fn translated_code_gives_the_digest_that_the_interpreter_does() {
         constant: 3,
     };
     let project = Project::new(&program);
-    // The poke changes the subroutine's addend once that has been translated.
+    // The poke changes the constant that the subroutine adds, whose last byte is at 0xC000004F,
+    // after the subroutine has been translated.
     let script = r#"import "craft"; keep_history();
         run_for("5 ms");
         poke("cpu[0xC000004F]", 7);

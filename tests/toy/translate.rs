@@ -83,6 +83,7 @@ unsafe impl Guest<Pages<'_>> for Cpu {
             }
             Instruction::Loop { counter, target } => {
                 emitter.set(counter, emitter.get(counter) - 1);
+                // It branches unless the counter is zero, and a branch takes 0 extra cycles.
                 emitter.branch(emitter.get(counter), emitter.constant(I32, target), 0_u64);
             }
             Instruction::Call { target } => {

@@ -77,9 +77,10 @@ fn a_tank_drains_by_its_outlets_and_its_leak() {
         inject("unit.flow1", 0.15);
         run_for("2 s");
         let grams = reading_i32(1);
+        // The outlets have taken 0.25 kg/s from 5 kg for 2 s.
         assert(grams == 4500);
 
-        // At 0.75 kg/s the next 3 kg take 4 s.
+        // With the leak, the tank loses 0.75 kg/s. The next 3 kg take 4 s, so it is low at 6 s.
         fail_only("leak");
         let times_when_low = [];
         on_condition(value("unit.mass") < 1.5, || times_when_low.push(now()));
@@ -98,13 +99,18 @@ fn a_wheel_has_friction_and_saturates() {
         const FULL_BACKWARDS = -32768;
         create_unit("reaction_wheel", #{ max_speed: 100, friction: 0.002, damping: 1e-5 });
         order(0, FULL_BACKWARDS);
+        // The default `max_torque` is 0.2 N m.
         assert_is("unit.torque", -0.2);
 
         inject("unit.motion", [0, -99.9]);
+        // The motion is an angle and a rate, and the reading is the rate in 1e-4 rad/s.
         assert(reading_i32(1) == -999_000);
+        // Dry friction fades near rest, to half at 0.1 rad/s. Here it is 0.002 * 99.9 / (99.9 +
+        // 0.1), and the damping adds 1e-5 * 99.9.
         let friction = 0.002997;
         assert_near(peek("unit.torque"), -0.2 + friction, 1e-12);
         fail_only("drag");
+        // This failure makes the friction 20 times as large.
         assert_near(peek("unit.torque"), -0.2 + 20.0 * friction, 1e-12);
         fail_only("no_torque");
         assert_near(peek("unit.torque"), friction, 1e-12);
@@ -126,17 +132,18 @@ fn a_wheel_turns_its_body_the_other_way() {
         const FULL_TORQUE = 32767;
         order(0, FULL_TORQUE);
         run_for("1 s");
+        // 8 N m on 8 kg m² gives 1 rad/s². The hub takes a fifth of the motion, the other way.
         assert_near(peek("body.joints.shoulder.rate"), 1.0, 1e-12);
         assert_near(peek("body.omega[2]"), -0.2, 1e-12);
 
-        // The wheel can pass its top speed by what it gains in one step.
+        // The wheel can pass its top speed by what it gains in one step of 20 ms: 0.02 rad/s.
         run_for("3 s");
         assert_near(peek("unit.speed"), 2.0, 0.021);
     "#;
     on_bench(&[wheel, ON_A_JOINT, script].concat());
 }
 
-/// One count of the encoder is 1 mrad.
+/// The encoder has 6,283 counts in a turn, so one count is 1 mrad.
 #[test]
 fn a_gimbal_goes_to_an_angle_or_runs_at_a_rate() {
     let gimbal = r#"
@@ -154,6 +161,8 @@ fn a_gimbal_goes_to_an_angle_or_runs_at_a_rate() {
         order_i32(GO_TO, -200);
         run_for("1 s");
         assert(status() == POWERED + SLEWING);
+        // At the default `max_rate` of 0.1 rad/s, the reference has moved to -0.1 rad. The joint
+        // lags it by about that rate times damping over stiffness, which is 0.04 rad.
         assert_near(peek("unit.angle"), -0.06, 0.01);
         run_for("4 s");
         assert(status() == POWERED);
@@ -162,6 +171,7 @@ fn a_gimbal_goes_to_an_angle_or_runs_at_a_rate() {
         order_i32(RUN_AT, 50);
         run_for("4 s");
         assert_near(peek("body.joints.shoulder.rate"), 0.05, 1e-5);
+        // 4 s at 50 counts a second have brought it back from -200.
         assert_near(reading_i32(1), 0, 2);
 
         fail_only("hard_over");

@@ -55,6 +55,7 @@ fn status() {
 // The signed 32-bit number in two fresh readings, from `first` on.
 fn reading_i32(first) {
     let words = readings();
+    // Rhai's integers have 64 bits, so the two shifts extend the sign of a 16-bit word.
     let signed_high_word = (words[first] << 48) >> 48;
     (signed_high_word << 16) | words[first + 1]
 }

@@ -11,6 +11,7 @@ fn a_solar_array_follows_the_cosine_of_the_suns_angle() {
         let turned_by_60_degrees = [cos(PI() / 6.0), 0.5, 0, 0];
         inject("unit.attitude", turned_by_60_degrees);
         let milliwatts = reading_i32(1);
+        // 1000 W/m² * 2 m² * 0.25 * cos 60° = 250 W. A lost wing halves that.
         assert(milliwatts == 250_000);
 
         fail_only("lost_wing");
@@ -36,12 +37,14 @@ fn a_battery_charges_at_a_loss_and_goes_flat_on_time() {
         run_for("1 h");
         assert(status() == POWERED + CHARGING);
         let hundredths_of_a_percent = readings()[1];
+        // The surplus of 10 W, stored at an efficiency of 0.9, has added 9 per cent to the 50.
         assert(hundredths_of_a_percent == 5900);
 
         fail_only("no_charging");
         run_for("1 h");
         inject("unit.supply", 0.0);
         run_for("1 h");
+        // The first of those hours added nothing, and in the second the load took 20 per cent.
         assert_near(peek("unit.charge"), 39.0, 1e-9);
 
         fail_only("open_circuit");
@@ -63,7 +66,8 @@ fn a_battery_charges_at_a_loss_and_goes_flat_on_time() {
     );
 }
 
-/// The node has a time constant of 50 s, and the heater holds it 10 K above its surroundings.
+/// The node has a time constant of 100 / 2 = 50 s. It starts at its surroundings' default of 273.15
+/// K, and the heater takes it towards 20 / 2 = 10 K above that.
 #[test]
 fn a_heater_warms_a_node_that_conducts() {
     on_bench(
@@ -76,6 +80,7 @@ fn a_heater_warms_a_node_that_conducts() {
         assert_near(peek("unit.temperature"), 283.15 - 10.0 * exp(-1.0), 1e-7);
         assert(status() == POWERED + HEATING);
         let millikelvin = reading_i32(1);
+        // This is the same temperature: 283.15 - 10 / e = 279.471 K.
         assert(millikelvin == 279_471);
         "#,
     );

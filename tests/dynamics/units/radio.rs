@@ -37,7 +37,7 @@ fn a_radio_takes_the_light_time() {
         assert_is("receiver.last_arrival", 1_000_000_000);
         assert_is("receiver.ones", 3);
 
-        // Ten times the range costs 20 dB.
+        // Ten times the range costs 20 dB, which leaves 40 of the 60.
         inject("unit.to_earth", [0, 0, 10 * LIGHT_SECOND]);
         assert_is("unit.light_time", 10.0);
         let hundredths_of_a_db = readings()[1];
@@ -48,6 +48,7 @@ fn a_radio_takes_the_light_time() {
         inject("unit.power", 0);
         inject("unit.input", [7]);
         run_for("1 min");
+        // The first of those two bytes left at 2 s, and took 10 s.
         assert_is("receiver.last_arrival", 12_000_000_000);
         assert_is("receiver.bytes", 3);
     "#;
@@ -59,6 +60,7 @@ fn a_radio_takes_the_light_time() {
 fn a_radios_errors_follow_its_pointing() {
     let radio = r#"create_unit("radio", #{ eb_n0: 19.6, range: 1000, beamwidth: 2 });"#;
     let script = r#"
+        // This failure costs 10 dB, which leaves 9.6.
         fail_only("weak");
         assert_near(peek("unit.bit_error_rate"), 1e-5, 5e-7);
         clear_failure("unit.weak");
@@ -70,6 +72,7 @@ fn a_radios_errors_follow_its_pointing() {
         let zeros = blob(10000);
         inject("unit.input", zeros);
         run_for("1 s");
+        // The 10,000 bytes were 80,000 zero bits, so each one bit that has arrived is an error.
         assert_near(peek("receiver.ones"), 80000 * 0.0125, 120);
         assert_is("unit.bit_errors", peek("receiver.ones"));
 

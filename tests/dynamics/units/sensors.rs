@@ -22,6 +22,7 @@ fn a_gyro_adds_its_bias_and_saturates() {
     let script = r#"
         create_unit("gyro", #{ bias: [1e-6, 0, 0] });
         inject("unit.rate", [0.001, -0.002, 9]);
+        // The rate about x is 0.001 rad/s plus the bias. The 9 rad/s about z do not fit in 32 bits.
         assert(reading_i32(X_RATE) == 1_001_000);
         assert(reading_i32(Y_RATE) == -2_000_000);
         assert(reading_i32(Z_RATE) == 0x7FFF_FFFF);
@@ -49,6 +50,7 @@ fn a_gyros_bias_walks_with_the_square_root_of_time() {
             run_for("4 s");
             reading_i32(Y_RATE)
         };
+        // The drift times the square root of 4 s is 2e-6 rad/s, or 2,000 units of the reading.
         assert_near(root_mean_square(walk_in_4_s), 2e3, 300);
     "#;
     on_bench(&[GYRO_READINGS, script].concat());
@@ -59,6 +61,7 @@ fn a_star_tracker_gives_its_attitude_unless_it_is_blinded() {
     on_bench(
         r#"
         const SEES_STARS = 2;
+        // The quaternion is read in units of 2^-30.
         const HALF = 1 << 29;
         create_unit("star_tracker", #{ sun_exclusion: 30 });
         // This attitude turns the tracker's axis to -x. It is read with a positive w.

@@ -43,6 +43,7 @@ fn install_interrupt_routine(memory: &mut [u16]) {
     const NEW_STATE: u16 = 0x44;
     const ROUTINE: u16 = NEW_STATE + 3;
     memory[VECTORS].copy_from_slice(&[OLD_STATE, NEW_STATE].repeat(16));
+    // The routine runs with a mask and a status word of zero.
     store(memory, NEW_STATE.into(), &[0, 0, ROUTINE]);
     store(memory, ROUTINE.into(), &[XIO, ENBL, LST, OLD_STATE]);
 }
@@ -112,6 +113,7 @@ impl RandomBoard for Board {
         let opcode = if random.one_in(8) {
             random.below(0x4B)
         } else {
+            // The opcodes from 0x50 to 0xFB.
             0x50 + random.below(0xAC)
         };
         let ra = random.below(16);

@@ -86,6 +86,7 @@ fn compare_engines<Board: RandomBoard>(seed: u64) -> Stats {
             3 => pair.for_both(|machine| machine.set_state(&saved_state).unwrap()),
             4 => {
                 // About a quarter of the first twelve blocks become write-protected.
+                // Each bit stands for a block, and is set only if it is set in both random numbers.
                 let blocks = random.below(0x1000) & random.below(0x1000);
                 pair.poke("ram.protected", blocks as u16);
             }

@@ -3,7 +3,8 @@
 use super::{decode, numbered_packet};
 use crate::xtce::telemetry_dictionary;
 
-/// Sends one packet for each value of a byte, and asserts the alarm's level after each.
+/// Sends one packet for each value of a byte, and asserts the alarm's level after each. `None`
+/// means that there is no alarm.
 #[track_caller]
 fn assert_levels(parameter_type: &str, values_and_levels: &[(u8, Option<&str>)]) {
     let mut packets = Vec::new();
@@ -29,6 +30,8 @@ fn an_alarm_takes_its_count_of_values_to_be_raised_and_as_many_to_be_cleared() {
           <CriticalRange maxExclusive='20'/>
         </StaticAlarmRanges></DefaultAlarm>
         </IntegerParameterType>";
+    // The ranges are those of the good values: above 10 is a warning, 20 or more is critical, and
+    // above 200 is invalid.
     let values_and_levels = [
         (10, None),
         (11, None),

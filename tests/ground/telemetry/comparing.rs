@@ -41,6 +41,7 @@ fn equal_files_are_the_same() {
 
 #[test]
 fn each_parameter_that_differs_is_summed_up() {
+    // `a` differs in 2 pairs of packets, and `b` in 1.
     let of_a = "a: in 2, by up to 2; first 100 and 102, at APID 5 count 2";
     compare_with(&slightly_different(), "").says(FAILED, &[of_a, "b: in 1"]);
 }
@@ -67,6 +68,7 @@ fn packets_can_be_paired_by_their_sequence_counts() {
     packets.remove(1);
     let report = compare_with(&packets, "--by-count --json").json();
     assert_eq!(report["pairs"], 2);
+    // The first file has one unpaired packet, of APID 5, and the second has none.
     assert_eq!(report["unpaired"], json!([{ "5": 1 }, {}]));
     assert_eq!(report["differences"], json!({}));
 }

@@ -19,7 +19,7 @@ fn decoded_counts(output: &Output) -> Vec<u64> {
         .collect()
 }
 
-/// So many packets with the same data, and sequence counts from 0.
+/// `count` packets with the same data, and sequence counts from 0.
 fn numbered_packets(count: u8, data: &str) -> Vec<u8> {
     (0..count)
         .flat_map(|sequence_count| numbered_packet(sequence_count, data))
@@ -51,6 +51,7 @@ fn cut_unknown_and_long_packets_are_counted_and_the_rest_decoded() {
         "1 packet(s) of APID 5 are cut",
         "1 packet(s) of APID 6 are unknown",
         "longer than `Mine`",
+        // These are the 9 bytes of packet 4, the 3 of noise, and the 10 of packet 8.
         "22 byte(s) are a cut",
     ]);
 }
@@ -79,8 +80,9 @@ fn a_file_may_start_anywhere_in_a_packet() {
 }
 
 #[test]
-fn a_packet_inside_another_is_data_and_an_idle_one_is_nothing() {
+fn a_packet_inside_another_is_not_decoded_and_an_idle_one_is_skipped_silently() {
     let holding_a_known_packet = packet_of_apid(UNKNOWN_APID, 0, "FFFF 0005C0090000 63 FFFF");
+    // APID 0x7FF marks an idle packet.
     let idle = from_hex("07FFC0000001 5555");
     let packets = [
         numbered_packet(0, "01"),
@@ -117,6 +119,7 @@ proptest! {
         bytes.splice(offset..offset + lost_count, added_bytes);
         let output = decode(&telemetry_dictionary(&[&unsigned(32)]), &bytes);
         prop_assert_eq!(output.status, 0, "{:?}", output);
+        // The damage may cost up to three of the 20 packets.
         prop_assert!(output.lines().len() >= 17, "{output:?}");
     }
 }

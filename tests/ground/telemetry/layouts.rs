@@ -37,6 +37,7 @@ fn fields_cross_bytes_and_take_their_sizes_from_others() {
         &text,
     ]);
 
+    // `a` is 2, which gives the binary `b`, the array `d` and the text `f` two bytes each.
     let values = decode_data(&dictionary, "2 BEEF 123 0708 010002 4F4B");
     let expected = json!({
         "a": 2,
@@ -72,6 +73,8 @@ fn entries_are_placed_repeated_and_left_out() {
     );
     let byte = unsigned(8);
     let dictionary = telemetry_dictionary_with_entries(&[byte.as_str(); 4], &entries);
+    // `a` is 2, so `b` comes twice and `c` is left out. `d` comes once after a gap of 8 bits, and
+    // again as the packet's last byte. The FFs are the bytes that are passed over.
     let values = decode_data(&dictionary, "02 0A0B FF 0C FF 0D");
     assert_eq!(values, json!({ "a": 2, "b": [10, 11], "d#1": 12, "d": 13 }));
 }

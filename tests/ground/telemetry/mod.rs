@@ -18,6 +18,8 @@ const KNOWN_APID: u8 = 5;
 /// A space packet whose data is given in hexadecimal.
 fn packet_of_apid(apid: u8, sequence_count: u8, data: &str) -> Vec<u8> {
     let data = from_hex(data);
+    // 0xC0 is the sequence flags of an unsegmented packet. The last word is the data's length less
+    // 1.
     let header = [0, apid, 0xC0, sequence_count, 0, data.len() as u8 - 1];
     [&header, &data[..]].concat()
 }

@@ -57,6 +57,7 @@ fn each_kind_of_calibrator_applies() {
         <Term coefficient='1.5' exponent='0'/>
         <Term coefficient='2' exponent='2'/>
         </PolynomialCalibrator>";
+    // 1.5 + 2 * 3² = 19.5.
     assert_decodes(&calibrated(polynomial), "03", 19.5);
 
     let spline = "<SplineCalibrator>
@@ -64,6 +65,7 @@ fn each_kind_of_calibrator_applies() {
         <SplinePoint raw='10' calibrated='5'/>
         <SplinePoint raw='20' calibrated='25'/>
         </SplineCalibrator>";
+    // The raw value 15 is half way between the last two points, and so is 15 between 5 and 25.
     assert_decodes(&calibrated(spline), "0F", 15.0);
     let beyond_the_last_point = "15";
     assert_decodes(&calibrated(spline), beyond_the_last_point, "NaN");
@@ -101,6 +103,7 @@ fn a_byte_can_mean_a_truth_value_a_label_or_a_time() {
     let time = "<AbsoluteTimeParameterType>
         <Encoding scale='0.5' offset='10'><IntegerDataEncoding/></Encoding>
         </AbsoluteTimeParameterType>";
+    // 10 + 0.5 * 3 = 11.5.
     assert_decodes(time, "03", 11.5);
 }
 

@@ -20,6 +20,7 @@ fn the_processor_spends_nine_clocks_after_a_reset() {
         // A NOP takes three machine cycles.
         assert_equal(start_of_next_instruction(), 4125);
         run_until("1 ms");
+        // A cycle starts each microsecond, from 1.125 us to 999.125 us.
         assert_is("cpu.cycles", 999);
 
         reset("cpu");
@@ -48,6 +49,7 @@ fn the_processors_pins_reach_its_ports() {
         splice("cpu.q", "port.input7");
         splice("port.out0", "cpu.ef3");
         splice("port.out1", "cpu.interrupt");
+        // The branch is at address 3, so it jumps to itself until EF3 is high.
         let program = [SET_Q, OUTPUT_TO_4, 0b01, BRANCH_UNLESS_EF3, 3, OUTPUT_TO_4, 0b10];
         poke("ram.data", program);
         poke(`ram.data[${HANDLER}]`, [INPUT_FROM_4, IDLE]);

@@ -25,6 +25,7 @@ fn power_switches_add_up_their_loads_and_show_their_status() {
         create("io_port", "status", #{ bits: 32 });
         splice("power.status", "status.input");
 
+        // Each argument has a bit for each load. The heater, bit 0, is in both, and ends up off.
         let switch_on = 0xFFFF;
         let switch_off = 0b01;
         command("power", switch_on, switch_off);
@@ -80,6 +81,8 @@ fn the_platform_slews_both_axes_at_its_rate() {
         let stop_times = [];
         on_change("platform.moving", |is_moving| stop_times.push(now()));
         run_for("3 s");
+        // At 2 degrees a second, the clock angle reached 4 at 2 s, and the cone will reach 80 at 5
+        // s.
         assert_is("platform.cone", 84.0);
         assert_is("platform.clock", 4.0);
         run_for("9 s");

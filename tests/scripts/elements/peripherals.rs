@@ -7,6 +7,7 @@ fn a_ram_refuses_writes_to_its_protected_blocks() {
     let script = r#"
         create_master();
         create("ram", "ram", #{ size: 4, block: 2 });
+        // Each bit protects a block of two bytes: at first the block of the addresses 2 and 3.
         create("latch", "protection", #{ bits: 2, initial: 0b10 });
         splice("protection.out", "ram.protect");
         splice("master.bus", "ram.bus");
@@ -44,6 +45,7 @@ fn a_clock_keeps_its_phase_and_does_not_drift() {
         let times = [];
         on_condition(value("clock.ticks") == 1500, || times.push(now()));
         run_for("101 s");
+        // 1,500 ticks at 15 Hz take 100 s, to which the phase adds 5 ns.
         assert_equal(times, [100_000_000_005]);
         "#,
     );
@@ -69,6 +71,7 @@ fn a_timer_counts_down_once_or_over_and_over() {
         write_byte(HIGH_BYTE, 300 / 256);
         write_byte(CONTROL, RUN);
         run_for("40 us");
+        // The timer counts down from 300, by one each microsecond.
         assert_equal(read_byte(LOW_BYTE), 260 % 256);
         assert_equal(read_byte(HIGH_BYTE), 260 / 256);
 
@@ -80,6 +83,7 @@ fn a_timer_counts_down_once_or_over_and_over() {
 
         write_byte(CONTROL, RUN + REPEAT);
         run_for("610 us");
+        // The 610 us are two whole periods of 300 us, and 10 us of a third.
         assert_is("timer.count", 290);
         assert_equal(read_byte(CONTROL), RUN + REPEAT + EXPIRED);
         "#,
@@ -102,6 +106,7 @@ fn a_latch_reads_back_and_a_port_reads_its_inputs() {
 
         write_byte(LATCH_LOW_BYTE, 0x34);
         write_byte(LATCH_HIGH_BYTE, 0xFF);
+        // The latch has 12 bits, so it keeps only four of the high byte.
         assert_equal(read_byte(LATCH_HIGH_BYTE), 0x0F);
         assert_is("latch.output", 0xF34);
 

@@ -2,7 +2,8 @@
 
 use crate::support::assert_passes;
 
-/// A byte takes 10 ms. One that ends just at the end of a run has not yet gone.
+/// At 1,000 baud a byte takes 10 ms. A byte that ends at the very instant at which a run ends does
+/// not yet count as sent.
 #[test]
 fn a_serial_line_that_nothing_hears_keeps_its_pace() {
     assert_passes(
@@ -43,6 +44,7 @@ fn a_serial_line_paces_its_bytes_and_loses_those_with_no_room() {
         inject("sender.send", "abc");
         run_for("1 s");
         remove_monitor(monitor);
+        // A byte takes 10 ms, and the splice adds 1 ns. The queue has no room for the third byte.
         assert_equal(arrival_times, [10_000_001, 20_000_001]);
 
         assert_equal(read_byte(STATUS), BYTE_WAITING + ROOM_TO_SEND);
@@ -75,6 +77,7 @@ fn a_dma_channel_stores_and_fetches_through_r0() {
         assert_is("channel.stored", 3);
         assert_is("channel.fetched", 2);
         assert_is("line.unread", 2);
+        // R0 has advanced past the three bytes that were stored, and the two that were fetched.
         assert_is("cpu.r[0]", 0x80 + 3 + 2);
         "#,
     );
@@ -127,6 +130,7 @@ fn the_block_bus_writes_fills_reads_and_times_out() {
         assert_equal(read_byte(0), BUSY);
         run_for("10 ms");
         assert_equal(read_byte(0), TIMED_OUT);
+        // The write copied 5 and 6. The fill took its value, 8, from the field `local`.
         assert_is("far.data", [5, 6, 8, 8]);
         assert_equal(peek("near.data").extract(62), [6, 8]);
         assert_is("controller.transactions", 4);

@@ -15,6 +15,7 @@ fn create_bus(controller_options, terminal_options) {
     create("mil1553_bus", "bus", #{ log: parameter("log", false) });
     attach("mil1553_controller", "controller", controller_options);
     attach("mil1553_terminal", "terminal", terminal_options + #{ address: 5 });
+    // Each subaddress has 32 words, so those of subaddress 1 begin at index 32.
     poke("terminal.transmit[32]", [0xA, 0xB, 0xC]);
 }
 
@@ -75,9 +76,14 @@ fn attach_two_chips() {
     const INTERRUPT_MASK = 3;
     attach_chip("sender", #{});
     attach_chip("receiver", #{ controller: false });
+    // A descriptor has four words, so that of subaddress 1 is at address 4. It begins with a
+    // control word, in which 0x40 asks for an interrupt on each access, and the buffer's address.
     let descriptor_of_subaddress_1 = [0x40, 0x400];
     poke("receiver_ram.data[4]", descriptor_of_subaddress_1);
+    // The address 1 is in bits 15-11, and bit 8 selects the mode of a terminal.
     poke(`receiver.register[${OPERATION}]`, 0x0900);
+    // Bit 10 enables the interrupt for an access to a subaddress.
     poke(`receiver.register[${INTERRUPT_MASK}]`, 0x400);
+    // Bit 15 starts the chip, and bits 12 and 11 have it listen to channels A and B.
     poke(`receiver.register[${CONTROL}]`, 0x9800);
 }

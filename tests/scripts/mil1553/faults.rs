@@ -79,6 +79,8 @@ fn a_fault_applies_as_often_as_its_count_says() {
     ));
 }
 
+/// Statements that cut channel A, request three words, and assert that the controller has finished
+/// with that message.
 const REQUEST_WITH_CHANNEL_A_CUT: &str = r#"
     bus_fault("bus", "dead", #{ channel: "A" });
     request_three_words();
@@ -110,7 +112,7 @@ fn retries_stay_on_their_channel_if_told_to() {
 }
 
 #[test]
-fn when_acts_in_time_for_the_next_message_and_can_halt() {
+fn the_function_when_acts_before_the_next_message_and_can_halt_the_run() {
     let script = r#"
         create_bus();
         let fault_times = [];
@@ -137,10 +139,14 @@ const BUSY_BUS: &str = r#"
     attach_two_chips();
 
     // The chip's list: start a minor frame, read the sensor with retries, and go back to the start.
+    // Opcode 0xE starts a frame, which lasts for 47 ticks of 64 us: about 3 ms.
     let start_frame = [0xE000, 0, 0, 0, 0, 0, 0, 47];
+    // 0x7480 sends with one retry if the response is missing or bad. The command 0x3C42 asks
+    // terminal 7 for two words from subaddress 2, which are stored at 0x100.
     let read_sensor = [0x7480, 0x3C42, 0, 0x100, 0, 0, 0, 0];
     let go_to_start = [0x2000];
     poke("sender_ram.data", start_frame + read_sensor + go_to_start);
+    // Bit 15 of the control register starts the chip.
     poke("sender.register[0]", 0x8000);
 
     every("700 us", || {

@@ -18,6 +18,8 @@ fn the_monitor_logs_and_counts_each_message() {
         assert_is("bus.words_sent[5]", 3);
     "#;
     run_on_bench(script, "--set log=true").assert_prints(&[
+        // The first message lasts 5 * 20 + 4 = 104 us, and the second starts after 2 us of silence.
+        // `bench.rhai` explains the command and status words.
         "0.001000000 bus A 2C23 2800 000A 000B 000C",
         "0.001106000 bus B 3402 response_timeout",
     ]);
@@ -87,6 +89,7 @@ fn a_terminal_and_the_controller_have_ports_for_devices() {
     run_on_bench(script, "").assert_prints(&[
         "data [abcd]",
         "response [2800]",
+        // The status word is followed by the injected value, whose low half is sent first.
         "response [280056781234]",
         "synchronise",
         "response [2800]",
@@ -152,6 +155,7 @@ fn a_terminal_is_a_few_lines_of_rhai() {
         let read_three_words = #{ terminal: 7, subaddress: 2, count: 3 };
         assert_exchange(set_gain, [0x3821, 3, STATUS]);
         // The sensor gives two words, and the terminal pads them with a zero.
+        // They are its gain of 3 times the subaddress, and the count that was asked for.
         assert_exchange(read_three_words, [0x3C43, STATUS, 6, 3, 0]);
 
         assert_exchange(#{ terminal: 31, mode: 17, data: 9 }, [0xF811, 9]);
@@ -166,7 +170,7 @@ fn a_terminal_is_a_few_lines_of_rhai() {
 }
 
 #[test]
-fn a_terminal_in_rhai_with_no_function_to_transmit_finds_that_illegal() {
+fn a_terminal_in_rhai_with_no_transmit_function_treats_a_transmit_command_as_illegal() {
     on_bench(
         r#"
         const STATUS = 0x4000;
@@ -196,7 +200,9 @@ fn a_terminal_in_rhai_keeps_its_timers_and_answers_while_they_run() {
         });
         attach("counter", "counter", #{ address: 7 });
         assert_exchange(#{ terminal: 7, subaddress: 1, data: 0 }, [0x3821, 0, STATUS]);
-        // The second message starts 1 ms after the first, and is one word shorter.
+        // The timer starts at 40 us, when the first message's command and data word have ended. The
+        // terminal reads the count at 1,020 us, when the second command has ended. Those 980 us are
+        // 140 periods, but the terminal acts before the timer of the same instant.
         let ticks = 139;
         assert_exchange(#{ terminal: 7, subaddress: 1, count: 1 }, [0x3C21, STATUS, ticks]);
         "#,
@@ -214,6 +220,8 @@ fn one_chip_writes_to_another_and_interrupts_it() {
         attach_two_chips();
         create("interrupts", "interrupts");
         splice("receiver.interrupt", "interrupts.line0");
+        // The command block has a control word, a command, no second command, and the data's
+        // address.
         poke("sender_ram.data", [SEND, TWO_WORDS_TO_TERMINAL_1, 0, 0x100]);
         poke("sender_ram.data[0x100]", [7, 8]);
         poke("sender.register[0]", START);
