@@ -39,6 +39,7 @@ fn summary_of(bench: &Bench) -> Json {
 
 #[test]
 fn stored_results_of_version_1_are_read() {
+    // The stored `runs.jsonl` has four records that pass, and two that fail.
     let summary = summary_of(&stored_results("1"));
     assert_eq!(summary["runs"], 6);
     assert_eq!(summary["failed"], 2);
@@ -47,6 +48,8 @@ fn stored_results_of_version_1_are_read() {
 
 #[test]
 fn stored_results_of_version_2_are_read() {
+    // The stored `runs.jsonl` has two records that pass, four that fail, and six that are
+    // incomplete. Five of those six are marked as not judged, and are counted apart.
     let summary = summary_of(&stored_results("2"));
     assert_eq!(summary["runs"], 12);
     assert_eq!(summary["passed"], 2);
@@ -56,7 +59,7 @@ fn stored_results_of_version_2_are_read() {
 }
 
 #[test]
-fn no_run_is_added_to_results_of_the_weaker_verdict() {
+fn no_run_is_added_to_results_that_version_1_judged_less_strictly() {
     let bench = stored_campaign_of_version_1();
     let lines_before = bench.record_lines("out");
     for options in [

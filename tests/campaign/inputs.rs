@@ -28,11 +28,14 @@ fn a_grid_has_every_point_once() {
     }
     failing_faults.sort();
     assert_eq!(points.len(), 12);
+    // The tank may lose 5 litres. Only the large leak from the early time loses more, and only the
+    // two valves leak.
     assert_eq!(failing_faults, ["tank.lower@2s", "tank.upper@2s"]);
 }
 
 #[test]
 fn every_failure_has_the_modes_of_each_variant_of_the_craft() {
+    // There are two variants of the craft, and six modes: three of the tank and three of the spare.
     let bench =
         tank_campaign(r#"set: #{ spare: grid([false, true]) }, faults: every_failure(["1 s"])"#);
     let with_spare = r#"if parameter("spare", false) { create("tank", "spare"); } define_command"#;
@@ -44,7 +47,10 @@ fn every_failure_has_the_modes_of_each_variant_of_the_craft() {
 }
 
 #[test]
-fn a_fault_lasts_some_time_and_one_that_comes_too_late_is_counted() {
+fn a_drawn_duration_is_always_valid_and_a_fault_after_the_end_is_counted() {
+    // The normal distribution often gives a negative duration, which is raised to a microsecond.
+    // The first fault is due after an hour, long after the flight's 20 s, so every run is
+    // incomplete.
     let bench = tank_campaign(
         r#"runs: 8,
         faults: ["tank.label@1h,2s", #{ fault: "tank.label", clears: normal("0.1 s", "9 s") }]"#,
@@ -96,6 +102,8 @@ fn a_record_has_the_measures_and_margins_of_its_run() {
     );
     assert_eq!(bench.run("campaign c.rhai").status, Some(0));
     let record = &bench.records("c.results")[0];
+    // The valve is failed from 2.5 s to 5.5 s, so the tank loses a litre at 3 s, 4 s and 5 s. That
+    // takes it from 99 to 96 litres, which is 1 above its limit.
     assert_eq!(
         record["measures"],
         json!({ "low": 96.0, "high": 99.0, "flags": 7 })
@@ -134,6 +142,7 @@ fn jitter_moves_each_command_within_its_range_and_keeps_their_order() {
         assert_eq!(immediate, 0.0);
         whole_seconds_of_first.insert(timed[0] as u8);
     }
+    // The first command is planned for 5 s, so the jitter puts it between 4 s and 7 s.
     assert_eq!(whole_seconds_of_first, [4, 5, 6].into());
 }
 

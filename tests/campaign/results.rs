@@ -34,6 +34,7 @@ fn merged_shards_give_the_same_results_as_one_process() {
         let output = bench.run(&format!("campaign c.rhai --out s{shard} --shard {shard}/3"));
         assert_eq!(output.status, Some(0));
     }
+    // One shard has a third of the 60 runs.
     assert_eq!(bench.record_lines("s1").len(), 20);
     assert_eq!(bench.run_campaign("--out part --merge s1")["missing"], 40);
 
@@ -46,8 +47,10 @@ fn merged_shards_give_the_same_results_as_one_process() {
     assert_eq!(merged_summary, whole_summary);
 }
 
-/// Flies a campaign with shared checkpoints and without, and compares the records. The flights are
-/// long enough for a checkpoint to pay. `word` is flipped at 120 s.
+/// Flies a campaign with shared checkpoints and without, and compares the records. A shared
+/// checkpoint lets runs skip the part of the flight before their first fault, and the flights are
+/// long enough for that to be worth doing. A bit of the memory at the path `word` is flipped at 120
+/// s.
 #[track_caller]
 fn assert_sharing_changes_no_result(keys: &str, word: &str) {
     // One of this monitor's events is due at the very instant of the flip.
@@ -138,7 +141,7 @@ fn results_of_another_campaign_are_not_mixed_in() {
 }
 
 #[test]
-fn files_that_change_places_make_another_campaign() {
+fn two_sequences_that_swap_their_contents_make_another_campaign() {
     let bench = tank_campaign(r#"sequences: grid(["a.seqn", "b.seqn"])"#);
     bench.write("a.seqn", "R1 NOTHING");
     bench.write("b.seqn", "R2 NOTHING");

@@ -34,7 +34,7 @@ fn assert_sequence_outcome(suite_file: &str, status: i32, message: &str) {
 }
 
 #[test]
-fn an_incomplete_flight_meets_only_the_expectation_of_that() {
+fn an_incomplete_flight_passes_its_test_only_if_it_was_expected_to_be_incomplete() {
     let cut_short = "duration = '20 s'";
     let expecting = |verdict: &str| format!("{cut_short}\nverdict = '{verdict}'");
     assert_sequence_outcome(
@@ -70,7 +70,7 @@ fn a_whole_flight_does_not_meet_the_expectation_of_an_incomplete_one() {
 }
 
 #[test]
-fn a_sequence_that_has_a_table_and_is_not_run_is_an_error() {
+fn a_sequence_that_suite_toml_describes_but_does_not_run_is_an_error() {
     let files = ["a.seqn", "b.seqn", ".c.seqn", "lib/d.seqn"].map(|name| (name, "R1 NOTHING"));
     for (name, reason) in [
         ("lib/d.seqn", "it is in a library"),
@@ -85,7 +85,7 @@ fn a_sequence_that_has_a_table_and_is_not_run_is_an_error() {
 }
 
 #[test]
-fn a_sequence_that_has_two_tables_is_an_error() {
+fn a_sequence_that_suite_toml_describes_twice_is_an_error() {
     let suite_file = "[sequences.'a.seqn']\n[sequences.'./a.seqn']\nverdict = 'fail'";
     let bench = tank_suite(suite_file, &[("a.seqn", "R1 NOTHING")]);
     bench.assert_refused("test .", &["two tables"]);

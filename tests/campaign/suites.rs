@@ -191,6 +191,7 @@ fn a_folder_with_no_craft_or_no_tests_is_refused() {
 
 #[test]
 fn the_sample_sequences_are_a_suite() {
+    // The folder has seven `.seqn` files.
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/firmware-samples/sequences");
     let bench = Bench::with(&[]);
     let output = bench.command("test").arg(folder).output().unwrap();

@@ -35,10 +35,12 @@ fn the_summary_names_the_cause_and_shrinks_to_it() {
     let expected_failures = records.iter().filter(|record| should_fail(record)).count();
     assert_eq!(summary["failed"], expected_failures);
     assert_eq!(broken_rule["rate"]["count"], expected_failures);
+    // Half of the runs have the failed valve, and the leak is drawn evenly from 0 to 1.
     let true_rate = 0.5 * (1.0 - LARGEST_SAFE_LEAK);
     let rate = &summary["failure_rate"];
     let interval = rate["low"].as_f64().unwrap()..rate["high"].as_f64().unwrap();
     assert!(interval.contains(&true_rate), "{rate}");
+    // A run with no leak stays at 100 litres, and the limit is 95.
     assert_eq!(summary["margins"]["LEVEL"]["max"], 5.0);
 
     let suspects = summary["suspects"].as_array().unwrap();
@@ -50,9 +52,11 @@ fn the_summary_names_the_cause_and_shrinks_to_it() {
         .unwrap()
         .parse()
         .unwrap();
+    // The summary estimates `LARGEST_SAFE_LEAK`, which is 0.26, from the runs.
     assert!((0.2..0.35).contains(&threshold), "{large_leak}");
 
     let shrunk = &broken_rule["shrunk"];
+    // The run that was shrunk had four faults: the valve and the three flips.
     assert_eq!(shrunk["from"], 4);
     assert_eq!(
         shrunk["record"]["inputs"]["faults"],
@@ -74,6 +78,7 @@ fn the_summary_names_the_cause_and_shrinks_to_it() {
         &["<h1>FAIL", "LEVEL", "tank.upper", "95 % confidence"],
     );
     let table = bench.read("c.results/runs.csv");
+    // The table has a heading, and a row for each of the 300 runs.
     assert_eq!(table.lines().count(), 301);
     assert_says(&table, &[",'=1+<b>"]);
     assert!(!table.contains(",="), "a cell would be taken for a formula");

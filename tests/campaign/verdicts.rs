@@ -39,7 +39,7 @@ fn a_run_with_commands_unflown_is_incomplete_in_every_output() {
 }
 
 #[test]
-fn a_fault_that_is_set_for_after_the_end_is_judged_and_shrunk_to() {
+fn a_fault_fixed_after_the_end_makes_a_run_incomplete_and_survives_shrinking() {
     for fixed_time in [r#""1 h""#, r#"grid(["1 h"])"#] {
         let keys = format!(
             r#"runs: 2, faults: [
@@ -82,6 +82,8 @@ fn a_run_whose_drawn_fault_falls_after_its_end_is_counted_apart() {
         assert_eq!(record["not_judged"], is_late);
         late_runs += usize::from(is_late);
     }
+    // The flight lasts 20 s, so about half of the 40 times that are drawn from 0 s to 40 s are
+    // late.
     assert!((10..30).contains(&late_runs));
 
     let judged_runs = 40 - late_runs;

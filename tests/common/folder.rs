@@ -85,12 +85,15 @@ impl From<std::process::Output> for Output {
 }
 
 impl Output {
+    /// Asserts that the command succeeded with nothing on its standard error, and returns its
+    /// output.
     #[track_caller]
     pub fn passes(self) -> String {
         assert!(self.status == 0 && self.err.is_empty(), "{self:#?}");
         self.out
     }
 
+    /// Reads each line of the output as JSON.
     pub fn lines(&self) -> Vec<Json> {
         self.out
             .lines()
@@ -115,7 +118,8 @@ impl Output {
         self.says(REFUSED, parts);
     }
 
-    /// It ended with `status`, and said all of `parts`. An excerpt of the source does not count.
+    /// Asserts that the command ended with `status`, and said all of `parts` on either stream. The
+    /// indented excerpt of a source file that comes with an error does not count.
     #[track_caller]
     pub fn says(&self, status: i32, parts: &[&str]) {
         let said: String = self

@@ -20,6 +20,7 @@ fn a_breakpoint_stops_the_run_and_steps_go_both_ways() {
         "break_at",
         json!({ "processor": "cpu", "at": "count.asm:2", "condition": "peek(\"cpu.r[3]\") % 500 == 0" }),
     );
+    // The breakpoint lies between the two increments, so R4 is one behind R3 there.
     for expected in [500.0, 1_000.0] {
         console.call("run", json!({}));
         assert_eq!(console.until_paused()["processor"], "cpu");
@@ -28,6 +29,7 @@ fn a_breakpoint_stops_the_run_and_steps_go_both_ways() {
     let code = console.call("code", json!({ "processor": "cpu", "count": 2 }));
     assert_eq!(code["next"]["line"], 2);
     assert_eq!(code["instructions"][1]["symbol"], "NEXT");
+    // One round of the loop is three instructions, and adds one to each count.
     console.call("step", json!({ "processor": "cpu", "count": 3 }));
     assert_eq!(counts(), [1_001.0, 1_000.0]);
     console.call("step_back", json!({ "processor": "cpu", "count": 6 }));
@@ -35,6 +37,7 @@ fn a_breakpoint_stops_the_run_and_steps_go_both_ways() {
     console.call("run_back", json!({}));
     assert_eq!(counts(), [500.0, 499.0]);
     assert_eq!(console.call("alarms", json!({}))["total"], 0);
+    // `NEXT` is at address 1, and 0x14 is the opcode of its `INC 4`.
     let (_, memory) = console.request(
         "GET",
         "/api/memory?token=TOKEN&name=cpu&at=NEXT&count=1",
@@ -119,7 +122,8 @@ fn idle_time_is_the_share_spent_waiting() {
         ),
         COUNTER[1],
     ];
-    // The program runs 771 instructions of 16 us, which is 12.336 % of 100 ms, and then idles.
+    // The program runs 771 instructions: two, then 256 rounds of three, and then `IDL`. At 16 us
+    // each they take 12.336 % of the 100 ms, and the rest is idle.
     let idle = Console::start(&files, "count.rhai --at 100ms").call("idle", json!({}))[0]["idle"]
         .as_f64()
         .unwrap();
@@ -145,11 +149,14 @@ fn a_body_has_its_links_where_its_joints_put_them() {
             .zip(expected)
             .all(|(a, b)| (a - b).abs() < 1e-9)
     };
-    // The hub's mesh cannot be drawn, so it is shown as the box that has its mass and inertia.
+    // The hub's mesh cannot be drawn, so it is shown as the box that has its mass and inertia. A
+    // box of 12 kg with sides of 1, 2 and 3 m has the moments 4 + 9, 1 + 9 and 1 + 4.
     assert!(
         near(&body["links"][0]["shapes"][0]["size"], [1.0, 2.0, 3.0]),
         "{body}"
     );
+    // The arm is a sphere of radius 2. Its joint lies 1 along x and is turned by a right angle
+    // about z, so the tip, which is 2 along the arm, lies 2 along y from there.
     assert!(near(&body["links"][1]["shapes"][0]["size"], [4.0; 3]));
     assert!(near(&body["links"][2]["position"], [1.0, 2.0, 0.0]));
 }

@@ -167,12 +167,15 @@ fn a_wrong_call_is_refused_with_its_cause() {
 #[test]
 fn a_socket_is_limited_in_size_and_number() {
     let console = Console::start(&COUNTER, "count.rhai --paused");
+    // The server takes 16 sockets, so it refuses the one after these.
     let mut sockets = Vec::from_iter((0..16).map(|_| console.socket()));
     let url = format!(
         "ws://{}/api/socket?token={}",
         console.address, console.token
     );
     assert!(tungstenite::client(url, TcpStream::connect(&console.address).unwrap()).is_err());
+    // A message of 2 MiB is over the limit of 1 MiB. Its socket gets no answer, only updates of the
+    // status, and is closed.
     sockets[0].send("x".repeat(2 << 20).into()).ok();
     assert!(
         std::iter::from_fn(|| sockets[0].read().ok())
@@ -186,7 +189,7 @@ fn a_socket_is_limited_in_size_and_number() {
 }
 
 #[test]
-fn beyond_loopback_takes_an_option() {
+fn an_address_beyond_loopback_is_refused_without_the_option_public() {
     let mut command = std::process::Command::new(crate::FLATSAT);
     let output = command
         .args(["serve", "balloon", "--console", "0.0.0.0:0"])

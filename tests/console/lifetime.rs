@@ -1,4 +1,5 @@
-//! Looking changes nothing, changes replay, and no client holds the run up.
+//! Tests a served run from its start to its end. Looking at the craft does not change the run,
+//! changes that are made through the console can be replayed, and no client can hold the run up.
 
 use serde_json::{Value as Json, json};
 
@@ -62,6 +63,8 @@ fn changes_replay_to_the_same_digest() {
         "evaluate",
         json!({ "entry": "poke(\"hlm1a[0x3001]\", 2); run_for(\"6 s\")" }),
     );
+    // The poke at 4 s started a new future, which has dropped the poke at 7 s. The craft now stands
+    // at 4 s + 6 s = 10 s, and the shutter's failure has cleared.
     assert_eq!(
         console.call(
             "peek",
@@ -92,7 +95,7 @@ fn a_socket_that_never_reads_does_not_hold_the_run_up() {
 }
 
 #[test]
-fn a_socket_gets_answers_by_their_ids_and_news_unasked() {
+fn a_socket_gets_answers_by_their_ids_and_updates_of_the_status_unasked() {
     let console = Console::start(&COUNTER, "count.rhai --paused");
     let mut socket = console.socket();
     socket

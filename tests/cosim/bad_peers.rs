@@ -21,7 +21,7 @@ fn tock(number: u64) -> Body {
 }
 
 #[test]
-fn strangers_are_dropped_and_the_run_goes_on() {
+fn peers_that_the_run_does_not_need_are_dropped_for_errors_and_it_goes_on() {
     let run = Run::new(FLY, &[]);
     let mut node = run.join(hello());
     let _silent_peer = run.connect();
@@ -40,6 +40,7 @@ fn strangers_are_dropped_and_the_run_goes_on() {
     );
     dropped(run.dealer(), OVERSIZED, "where the limit is");
     dropped(run.dealer(), MALFORMED, "malformed");
+    // The flag 0x01 of this empty frame says that another frame of the same message follows.
     dropped(run.dealer(), b"\x01\0\0\0", "one frame");
     dropped(
         run.join(Hello {
@@ -58,6 +59,7 @@ fn strangers_are_dropped_and_the_run_goes_on() {
         b"",
         "only `flatsat hub`",
     );
+    // Each of these frames has two bytes, which encode an empty tock.
     dropped(
         run.listener(),
         &b"\0\x02\x12\0".repeat(100_000),

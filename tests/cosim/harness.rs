@@ -63,7 +63,8 @@ pub fn alone(script: &str, options: &[&str]) -> Ended {
     }
 }
 
-/// Asserts a run's exit status, and that its standard error has each of `parts`.
+/// Asserts a run's exit status, and that its standard error has each of `parts`. The status is 0
+/// for success, and 2 for an error.
 #[track_caller]
 pub fn assert_ends(ended: &Ended, status: i32, parts: &[&str]) {
     assert_eq!(ended.status, Some(status), "{ended:#?}");
@@ -118,6 +119,8 @@ impl Run {
     /// A peer that has made ZeroMQ's handshake as a DEALER socket, and has not said hello.
     pub fn dealer(&self) -> Peer {
         let mut peer = self.connect();
+        // A ZMTP greeting has 64 bytes: a signature of ten, the version 3.1, the mechanism NULL,
+        // and zeros. The command READY follows it, in a command frame (0x04) of 0x1C bytes.
         let mut greeting = [0; 64];
         greeting[..16].copy_from_slice(b"\xFF\0\0\0\0\0\0\0\0\x7F\x03\x01NULL");
         peer.write(&greeting);

@@ -42,6 +42,7 @@ fn a_tick_has_each_change_with_its_instant() {
     node.answer(&second);
 
     assert!(matches!(node.receive(), Some(Body::Bye(bye)) if !bye.dropped));
+    // The node has answered two ticks, and each answer added ten.
     assert_eq!(run.end().printed, "20\n");
 }
 
@@ -67,6 +68,7 @@ fn halts_threads_and_going_back_repeat_no_tick_and_change_nothing() {
 
 #[test]
 fn a_run_replays_with_no_node() {
+    // The node adds ten at each of the ticks at 0 s, 1 s, 2 s and 3 s, so `y` ends at 40.
     let folder = tempfile::tempdir().unwrap();
     let log = folder.path().join("inputs.jsonl");
     let live = served(
@@ -98,6 +100,8 @@ fn a_new_future_does_not_ask_a_node_again() {
 
 #[test]
 fn a_tap_corrupts_the_traffic() {
+    // The first tick makes `y` 10. The tap flips the bit 0x100 of that on its way to `x`, and the
+    // second tick adds ten more.
     let script = r#"tap("noise", "peer.y", "peer.x"); run_for("1 s"); poke("noise.flip", 0x100); run_for("500 ms");
         print(peek("peer.y"));"#;
     assert_eq!(served(script, &[]).printed, format!("{}\n", 0x100 + 20));
@@ -153,7 +157,8 @@ fn a_listener_that_does_not_read_misses_ticks_and_holds_nothing_up() {
             tick => node.answer(&tick),
         }
     };
-    // The craft has got this far, with 100 MB published and none of it read.
+    // The craft has reached 2 s, though the listener has read none of the 100 MB that were
+    // published: 200 messages of 500,000 bytes.
     let missed = std::thread::scope(|scope| {
         let mut missed_before_next = || match listener.receive() {
             Some(Body::Exchange(exchange)) => Some(exchange.missed),

@@ -4,6 +4,7 @@ import { test } from "node:test";
 
 import { Editor, FLATSAT } from "./editor.js";
 
+// Launches the small craft of editor.js. The tests' line numbers are those of its PROGRAM.
 const SMALL = { program: "." };
 
 test("a breakpoint on a comment moves to the next code, and is hit", async (t) => {
@@ -34,7 +35,9 @@ test("steps go over, into, out and back, by line and by instruction", async (t) 
     assert.equal(reason, "step");
     lines.push(frames.length === 1 ? line : frames.map((frame) => frame.line));
   }
+  // Each stop is a line, or within a call the lines of the subroutine and of its caller.
   assert.deepEqual(lines, [3, 5, 6, 7, 6, 7, 5, [9, 5], [10, 5], 6]);
+  // Line 6 begins at MAIN+1, and its first instruction has two bytes.
   assert.equal((await editor.move("stepIn", { granularity: "instruction" })).name, "MAIN+3");
   assert.equal((await editor.move("stepBack", { granularity: "instruction" })).name, "MAIN+1");
 });
@@ -65,6 +68,8 @@ test("disassembly has just the rows asked for, and gives instruction breakpoints
     instructionCount: 12,
   });
   assert.equal(instructions.length, 12);
+  // The craft has run the four instructions of one LOAD, so two of the six rows before its position
+  // lie before address 0, and are empty.
   assert.deepEqual(
     instructions.slice(1, 4).map((row) => row.instruction),
     ["", "LDI 01H", "PHI R2"],
@@ -84,6 +89,8 @@ test("registers, memory and expressions read and change the craft", async (t) =>
   const assignment = { variablesReference: registers.variablesReference, name: "r[9]", value: "6 * 7" };
   assert.equal((await editor.ask("setVariable", assignment)).value, "0x002A");
   const { memoryReference } = (await editor.members("Symbols")).COUNT;
+  // COUNT is at 256, so the offset 254 reaches the last two of the RAM's 512 bytes, and the offset
+  // -258 reaches two bytes before address 0.
   await editor.ask("writeMemory", { memoryReference, offset: 254, data: btoa("hi") });
   const { data, unreadableBytes } = await editor.ask("readMemory", { memoryReference, offset: 254, count: 5 });
   assert.deepEqual([atob(data), unreadableBytes], ["hi", 3]);
@@ -126,6 +133,8 @@ test("each processor of a flight is a thread, with built-in source", async (t) =
   assert.match(content.split("\n")[line - 1], /^fill +l /);
   await editor.ask("setBreakpoints", { source, breakpoints: [{ line: line + 10 }] });
   assert.equal((await editor.move("continue")).line, line + 10);
+  // The word at 0x3000 is at twice that address in bytes. The low 24 bits of a reference are its
+  // own address in bytes.
   const offset = 2 * 0x3000 - (Number(instructionPointerReference) & 0xffffff);
   const { data } = await editor.ask("readMemory", { memoryReference: instructionPointerReference, offset, count: 2 });
   assert.equal(atob(data), "\x12\x34");

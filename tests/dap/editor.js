@@ -63,6 +63,8 @@ export class Editor extends DebugClient {
     return { ...stackFrames[0], ...body, frames: stackFrames };
   }
 
+  // A frame's id is 10,000 times its thread's number, plus its depth. So 10_000, here and in the
+  // tests, is the innermost frame of the first thread.
   async evaluate(expression, context = "repl") {
     return (await this.ask("evaluate", { expression, context, frameId: 10_000 })).result;
   }

@@ -30,6 +30,7 @@ fn a_breakpoint_stops_before_its_instruction_however_it_is_named() {
 
 #[test]
 fn a_condition_is_text_or_a_function_and_can_peek() {
+    // `KEEP` is about to store 40 at 13,125 ns + 39 × 10 µs.
     let text = r#"`peek("cpu.d") == 40`"#;
     let function = r#"|hit| peek("ram.data[COUNT]") == 39 && hit.symbol == "KEEP""#;
     for condition in [text, function] {
@@ -43,6 +44,7 @@ fn a_condition_is_text_or_a_function_and_can_peek() {
 
 #[test]
 fn a_watchpoint_stops_just_after_a_write() {
+    // `KEEP` stores 3 at 13,125 ns + 2 × 10 µs, and the craft stops 1 ns later.
     counter().check_on_craft(
         r#"break_on_write("cpu[COUNT]", "hit.value == 3");
         run_for("1 s");
@@ -57,6 +59,7 @@ fn a_watchpoint_stops_just_after_a_write() {
 
 #[test]
 fn a_watchpoint_stops_just_after_a_read() {
+    // `LOOP` first reads the count at 9,125 ns, and the craft stops 1 ns later.
     counter().check_on_craft(
         r#"break_on_read("ram.data[0x100]");
         run_for("1 s");
@@ -129,6 +132,8 @@ fn writes_by_dma_and_by_a_bus_are_seen_and_traced_to_their_cause() {
 
 #[test]
 fn interrupts_and_bus_messages_stop_the_whole_craft() {
+    // The 8 Hz clock first ticks at 125 ms, and reaches the processor's interrupt 8 after 1 µs. A
+    // read of a terminal has six words: the command, the status, and four of data.
     let bench = Bench::empty();
     let stopped = bench.check_script(
         r#"import "cassini";
@@ -159,6 +164,7 @@ fn interrupts_and_bus_messages_stop_the_whole_craft() {
 
 #[test]
 fn the_last_write_is_an_instruction_or_a_poke_or_nothing() {
+    // The last store before 55 µs is the fifth, at 13,125 ns + 4 × 10 µs.
     counter().check_on_craft(
         r#"run_for("55 us");
         let write = last_write("cpu[COUNT]");

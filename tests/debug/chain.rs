@@ -67,7 +67,8 @@ fn the_gap_is_flown_under_the_later_flights_rules() {
     );
     let report = bench.validate("galileo 2.seqn --from 1.ckpt --rules new.rhai --save-end 2.ckpt");
     assert_eq!(report.broken_rules(), ["LEFT_ON"]);
-    // The gap lies before time zero.
+    // The camera came on 120 s before this flight's time zero, so the rule's 20 s run out early in
+    // the gap, at a negative time.
     assert!(report.violations[0].start < -80.0);
 
     bench.write("3.seqn", "R1 NO_OP");
@@ -145,7 +146,7 @@ fn a_killed_run_resumes_and_gives_the_same_report() {
 }
 
 #[test]
-fn the_end_of_a_flight_runs_on_only_for_a_stated_time() {
+fn diff_and_hunt_need_a_duration_to_go_on_from_a_saved_end() {
     let bench = after_camera_on("galileo");
     bench.write("patch.asm", " ORG 5CH\n BYTE 2\n");
     for arguments in [

@@ -41,6 +41,8 @@ const RUN_ON: &str = r#"run_for("100 us"); print(now()); print(digest()); print(
 fn scripted_elements_monitors_events_and_messages_in_flight_go_on_in_a_new_process() {
     let bench = counter();
     let unbroken = bench.check_script(&format!("{BUILD_AND_SAVE}{RUN_ON}"));
+    // The pulse of the tick at 90 µs takes 25 µs, so it is under way at the save. The count passes
+    // 5 at 63,125 ns, so the condition's 60 µs end after the save too.
     unbroken.assert_says(&["heard at 115000", "held at 123125", "(KEEP, a.asm:5)"]);
     let (_, printed_after_the_save) = unbroken.stdout.split_once("saved\n").unwrap();
 

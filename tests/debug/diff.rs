@@ -35,7 +35,7 @@ fn differences(report: &Json) -> Vec<Difference> {
 }
 
 #[test]
-fn two_images_part_at_a_difference_that_heals() {
+fn a_difference_between_two_programs_is_found_though_it_is_later_overwritten() {
     let program = "\
 START   LOAD    2,100H
         LDI     1
@@ -107,7 +107,7 @@ fn a_value_that_differs_from_the_start_is_noticed() {
 }
 
 #[test]
-fn two_sequences_part_at_the_command_that_differs() {
+fn two_sequences_first_differ_at_the_command_that_was_changed() {
     let sequence = r#"R1 POWER "HEATER_A" "ON"
         R5 POWER "CAMERA" "ON"
         R5 SAFE"#;
@@ -122,6 +122,8 @@ fn two_sequences_part_at_the_command_that_differs() {
         )
     };
 
+    // The craft draws 300 W, and the heater 40 W. At 6 s the camera adds 25 W in the first craft,
+    // and the recorder 20 W in the second.
     let report = diff("--only power.watts");
     assert_eq!(
         differences(&report),
@@ -168,6 +170,8 @@ fn a_patch_that_is_loaded_into_either_craft_shows_in_the_bus_data() {
     let bench = Bench::with(&[("patch.asm", " org 0x2006\n data 0x77\n")]);
     let diff = "diff cassini --for 0.2s --all --only bus";
     let report = bench.run_json(&format!("{diff} --other-load cds_b.ram=patch.asm"), FAILURE);
+    // The message is on channel A. It has the command that reads four words from terminal 1, that
+    // terminal's status word, and the four words.
     let unpatched = "A: 0C24 0800 0000 0001 0000 0001";
     let patched = "A: 0C24 0800 0000 0001 0000 0077";
     assert_eq!(
@@ -196,7 +200,7 @@ fn a_comparison_of_nothing_is_refused() {
 }
 
 #[test]
-fn a_halt_does_not_pass_unless_it_comes_after_the_end() {
+fn a_halt_fails_a_comparison_unless_it_comes_after_the_end() {
     let bench = counter();
     bench.write("b.rhai", r#"import "craft"; at("1 ms", || halt());"#);
     let halted = bench.run_json("diff . b.rhai --for 1s", FAILURE);

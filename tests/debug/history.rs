@@ -8,7 +8,7 @@ use crate::bench::{Bench, INPUT_ERROR};
 use crate::support::{FAILURE, counter, with_sample_sequence};
 
 #[test]
-fn each_step_back_is_where_a_step_stood() {
+fn stepping_back_returns_to_the_time_and_state_of_each_earlier_stop() {
     for (craft, cpu) in [("galileo", "llm2b"), ("cassini", "cds_a")] {
         Bench::empty().check_script(&format!(
             r#"import "{craft}";
@@ -50,7 +50,7 @@ fn the_past_repeats_its_inputs_and_its_monitors_stay_silent() {
 }
 
 #[test]
-fn a_poke_in_the_past_starts_a_new_future_with_the_events_and_timers_of_then() {
+fn a_poke_in_the_past_starts_a_new_future_in_which_pending_events_come_again() {
     let output = counter().check_on_craft(
         r#"at("80 us", || print("event"));
         let condition = (value("ram.data[COUNT]") > 2).held_for("30 us");
@@ -62,6 +62,7 @@ fn a_poke_in_the_past_starts_a_new_future_with_the_events_and_timers_of_then() {
         run_until("90 us");
         assert_equal(history().present, 90_000);"#,
     );
+    // The count passes 2 at 33,125 ns, and the condition must hold for 30 µs.
     output.assert_prints(&["held at 63125", "event", "held at 63125", "event"]);
 }
 
@@ -83,7 +84,7 @@ fn a_run_back_finds_each_earlier_hit_and_then_the_start() {
 #[test]
 fn going_back_past_the_start_says_so_and_leaves_the_craft() {
     let bench = counter();
-    // This history holds 500 instructions.
+    // This history holds 1 ms, which is 500 instructions of 2 µs.
     let setup = r#"import "craft"; run_for("1 s"); keep_history(); run_for("1 ms");"#;
     for too_far in [r#"go_to("0.5 s");"#, r#"step_back("cpu", 501);"#] {
         let uncaught = bench.run_script(&format!("{setup} {too_far}"));
@@ -107,6 +108,7 @@ fn going_back_needs_a_history() {
 
 #[test]
 fn history_keeps_to_its_budget_and_still_reaches_its_start() {
+    // With no budget, 61 s would leave over 600 snapshots.
     Bench::empty().check_script(
         r#"import "galileo";
         keep_history("0.1 s", #{ megabytes: 2 });

@@ -24,6 +24,7 @@ cell    data    0
     assert_eq!(report["element"], "cpu");
     assert_eq!(report["symbol"], "FLASH");
     assert_eq!(report["line"], 4);
+    // `lim` runs once and `soj` 30,000 times. Then come `lisp` and the store.
     assert_eq!(report["instructions"], 30_003);
     let recent_instructions = report["recent"].as_array().unwrap();
     let recent_lines: Vec<Json> = recent_instructions
@@ -57,6 +58,7 @@ fn a_device_state_in_a_flight_is_traced_to_the_instruction_that_commanded_it() {
     assert_eq!(report["element"], "a.llm1.cpu");
     assert_eq!(report["source"], "OUT     SELECT");
     let seconds = report["nanoseconds"].as_f64().unwrap() / 1e9;
+    // At 2 s the sequence adds the recorder's 20 W to the camera's 25 W and the craft's 300 W.
     assert!((2.0..2.1).contains(&seconds), "{seconds}");
 }
 
@@ -81,7 +83,7 @@ fn a_wrong_expression_or_a_hunt_with_no_end_is_refused() {
 }
 
 #[test]
-fn a_halt_does_not_pass_for_nothing_found() {
+fn a_hunt_that_is_halted_fails_and_says_so() {
     let bench = Bench::with(&[
         ("a.seqn", "R9 NO_OP"),
         ("m.rhai", r#"at("1 s", || halt());"#),

@@ -63,6 +63,8 @@ LOOP    DEC     2
 NEXT    BR      LOOP
 ";
     let output = run_1802(program, "stack", r#""cpu", 2, 0x1F0, 0x1FF"#);
+    // The 16th `DEC` takes R2 from 0x1FF to 0x1EF. It runs at 9,125 ns + 15 × 4 µs, and the halt
+    // comes 1 ns later.
     assert_halted_at(&output, 69_126, &["is at 0x01EF", "(NEXT, a.asm:3)"]);
 }
 
@@ -79,6 +81,7 @@ idle    br      idle
     let setup = r#"import "craft"; monitor::watch("cpu", 15, "TOP-16", "TOP");"#;
     let output = run_monitored(&bench, "stack", setup, "1 ms");
     assert!(ending_of(&output).was_halted);
+    // Two words are pushed from 0x200, and three are popped.
     output.assert_says(&["is at 0x0201"]);
 }
 
@@ -88,6 +91,7 @@ fn a_write_into_code_is_caught_and_one_into_data_is_not() {
 
     let counts_at_address_1 = COUNTER.replace("2,COUNT", "2,1");
     let output = run_1802(&counts_at_address_1, "code_write", r#""cpu""#);
+    // The halt comes 1 ns after the first store.
     assert_halted_at(&output, 13_126, &["a write into code", "(KEEP, a.asm:5)"]);
 }
 
@@ -127,6 +131,8 @@ fn a_real_time_interrupt_that_outlasts_its_period_is_caught_either_way() {
             poke("llm1a.ram.data[WAIT]", 0x30);"#
         );
         let output = run_monitored(&Bench::empty(), "overrun", &setup, "1 s");
+        // The routine that starts at 1 s never ends. The next interrupt comes 1/15 s later, and
+        // takes 1 µs to reach the computer.
         assert_halted_at(&output, 1_066_667_667, &["an RTI overrun: a.llm1.cpu"]);
     }
 }
@@ -164,6 +170,7 @@ fn errors_are_caught_on_a_1553_bus() {
 
 #[test]
 fn errors_are_caught_on_a_block_bus() {
+    // The byte 0x27 is a read (0x20) of terminal 7.
     let setup = r#"import "galileo";
         monitor::watch("hlm1a.controller");
         run_for("1 s");
@@ -183,6 +190,7 @@ fn a_value_is_caught_beyond_a_limit_after_any_grace() {
             &format!(r#""ram.data[COUNT]", {options}"#),
         )
     };
+    // The count becomes 5 at 53,125 ns. When a grace of 25 µs has passed, it has risen twice more.
     assert_halted_at(&limit_count("#{ max: 4 }"), 53_126, &["is 5, above 4"]);
     let with_grace = limit_count(r#"#{ min: 1, max: 4, grace: "25 us" }"#);
     assert_halted_at(&with_grace, 78_126, &["is 7, above 4"]);
@@ -191,6 +199,8 @@ fn a_value_is_caught_beyond_a_limit_after_any_grace() {
 
 #[test]
 fn idle_time_is_measured_exactly() {
+    // The processor idles from 1.125 µs + 1,250 × 2 µs on. That leaves 1,498.875 µs of the first 4
+    // ms, or 37.47 %.
     let busy_for_2_5_ms = " REPT 1250\n INC 1\n ENDM\n IDL\n";
     let measured = run_1802(busy_for_2_5_ms, "idle", r#""cpu", "4 ms""#);
     measured.assert_ends(

@@ -18,7 +18,7 @@ const SEQUENCE: &str = "R1 SET 6
     R1 SET 8
     R1 LOST";
 
-/// One of each thing that remembers part of a flight.
+/// One of each kind of rule, effect and monitor that keeps some memory of the flight so far.
 const RULES: &str = r#"
     let level = value("dial.level");
     limit("HIGH", "dial.level", #{ max: 5 });

@@ -40,7 +40,8 @@ const CRAFTS: [Craft; 2] = [
     },
 ];
 
-/// Returns a line of a sequence. A short delay stands for a wait for the command above.
+/// Returns a line of a sequence that is due `milliseconds` after the line above. A delay below 400
+/// ms gives a `C` step instead, which waits for the command above to complete.
 fn step_text(milliseconds: u32, command: &str) -> String {
     if milliseconds < 400 {
         format!("C {command}\n")

@@ -61,7 +61,7 @@ fn a_step_out_ends_in_each_caller_that_a_backtrace_lists() {
 }
 
 #[test]
-fn a_step_out_needs_no_history_where_returns_are_plain() {
+fn a_step_out_needs_no_history_if_a_return_has_its_own_instruction() {
     for bench in computers_with_plain_returns() {
         bench.check_script(
             r#"import "craft";
@@ -87,7 +87,8 @@ fn a_breakpoint_within_a_call_ends_the_step() {
 
 #[test]
 fn a_recursive_call_is_stepped_over_at_its_own_depth() {
-    // `down` calls itself four times, and counts the returns in R2.
+    // `down` calls itself four times, and counts the returns in R2. The step goes over the
+    // outermost of those calls, so it ends when the three inner returns have been counted.
     let program = "
         lim     r15,0xFFF
         lisp    r1,5

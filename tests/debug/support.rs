@@ -35,8 +35,10 @@ pub const PAGED_BOARD_1750A: &str = r#"
     splice("cpu.memory", "ram.bus");
     load("ram", "a.asm");"#;
 
-/// A program for the 1802 that adds one to `COUNT`, and to R7, every 10 µs. `KEEP` is at address 9,
-/// on line 5. It first runs at 13,125 ns, as the seventh instruction.
+/// A program for the 1802 that adds one to `COUNT`, and to R7, every 10 µs: its loop is five
+/// instructions of 2 µs. `LOAD` stands for four instructions, so on [`BOARD_1802`] `LOOP` first
+/// runs at 9,125 ns. `KEEP` is at address 9, on line 5. It first runs at 13,125 ns, as the seventh
+/// instruction, and so stores the count N at 3,125 ns + N × 10 µs.
 pub const COUNTER: &str = "\
 COUNT   EQU     100H
         LOAD    2,COUNT

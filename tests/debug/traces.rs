@@ -168,7 +168,8 @@ done    bpt
 
 #[test]
 fn a_profile_lists_each_labels_share_of_the_time_with_the_largest_first() {
-    // The window holds 100 rounds of the loop.
+    // The window holds 100 rounds of the loop. In each, three instructions of 2 µs lie under the
+    // label `KEEP`, and two under `LOOP`.
     let output = counter().run("trace . --begin 9125ns --end 1009125ns --profile -");
     let rows = concat!(
         " 60.00%         0.000600            300  KEEP\n",
@@ -199,7 +200,7 @@ fn a_profile_adds_up_to_the_processors_own_count_of_instructions() {
 #[test]
 fn host_time_is_listed_by_element() {
     let output = Bench::empty().run("trace galileo --for 1s --host-time -");
-    // The clock `rti` is called 14 times in that second.
+    // The clock `rti` ticks 15 times a second, but the tick at 1 s lies just outside the run.
     output.assert_ends(SUCCESS, &["a.hlm.cpu", "b.llm2.adapter", " 14  rti"]);
 }
 

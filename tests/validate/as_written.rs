@@ -134,7 +134,7 @@ fn a_sequence_keeps_its_engine_until_its_last_step() {
 }
 
 #[test]
-fn a_start_does_not_pass_the_steps_above_it() {
+fn an_activation_may_not_be_due_before_the_steps_above_it() {
     let library = [("b.seqn", "B1 SET 1")];
     for sequence in [
         "B9 SET 1\nB5 @ACTIVATE(\"b\")",
@@ -160,6 +160,7 @@ fn an_epoch_is_honoured_where_it_is_a_date_and_else_refused() {
     let with_epoch = |epoch: &str| format!("R1 @ACTIVATE(\"b\")\n@EPOCH \"{epoch}\"");
     let bench = bench(&with_epoch("2030-001T00:01:00"), &library);
     let report = bench.validate(&format!("{FLIGHT} --epoch 2030-001T00:00:00"));
+    // The child's epoch is 60 s after the start, and its step is 10 s after that.
     assert_eq!(report.execution_times(), [70.0]);
     assert_refused(&with_epoch("DUSK"), &library, &["a.seqn:1", "DUSK"]);
 
@@ -239,7 +240,7 @@ fn a_failed_command_ends_an_f_prime_sequence() {
 }
 
 #[test]
-fn the_ground_keeps_a_dated_step_for_flight_code_that_cannot_and_no_uplink_is_written() {
+fn the_ground_times_a_dated_wait_if_flight_code_cannot_and_an_uplink_file_is_refused() {
     // The slew of 5 degrees takes 5 s.
     let sequence = "A2030-001T00:00:00 SCAN_SLEW 95 0
                     A2030-001T00:00:01 NO_OP
@@ -274,5 +275,7 @@ fn a_started_sequences_immediate_commands_are_flown_at_its_start() {
         .into_iter()
         .map(f64::round)
         .collect();
+    // The child starts at 10 s. The times are in the order of its lines, so the immediate command
+    // is last.
     assert_eq!(whole_seconds, [15.0, 15.0, 10.0]);
 }

@@ -193,14 +193,16 @@ fn commands_with_no_declared_effect_are_listed_and_pass() {
 
 #[test]
 fn a_command_that_is_executed_twice_is_a_violation() {
-    // The first command's tag is 2.
+    // A *tag* is the number by which a craft reports on a command. The first tag, 1, goes to the
+    // queue of immediate commands, so this sequence's first command has the tag 2.
     let report = fly_dial("R1 SET 1", r#"at("1.5 s", || command_executed(2));"#);
     report.assert_violations(&[violation("COMMAND_REPEATED").on_line(1).at_time(1.5)]);
 }
 
 #[test]
 fn a_command_that_is_executed_early_is_a_violation() {
-    // The write puts the sequencer's clock forward.
+    // The write puts the sequencer's clock forward: 0x205F is the third of the four bytes of
+    // `TICKS`, its count of real-time interrupts.
     let sequence = r#"R1 MEM_WRITE "HLM1A" 0x205F 0x40
         R100 POWER "HEATER_A" "ON""#;
     assert!(fly(sequence).blames("COMMAND_EARLY", 2));
@@ -217,6 +219,7 @@ fn a_command_that_is_rejected_after_its_execution_is_a_violation() {
 
 #[test]
 fn a_wait_must_end_in_the_completion_of_its_own_command() {
+    // `MUTE` is executed at 1 s, and the dial ends a wait after 7 s.
     let never_completed = fly_dial("R1 MUTE\nC SET 1", "");
     never_completed.assert_violations(&[violation("COMMAND_INCOMPLETE").on_line(1).at_time(8.0)]);
 

@@ -38,7 +38,8 @@ fn fly_with(sequence: &str, script: &str, options: &str) -> Report {
     fly_craft("cassini", sequence, script, options)
 }
 
-/// Returns how many RTIs have been served when the flight reaches `seconds`, the boot included.
+/// Returns how many RTIs have been served when the flight reaches `seconds`, the boot included. The
+/// RTI that is due at that very instant has not been served yet.
 fn rtis_before(seconds: u32) -> u32 {
     (BOOT_SECONDS + seconds) * RTIS_PER_SECOND - 1
 }
@@ -154,6 +155,7 @@ fn a_dead_computer_takes_no_commands_and_a_wait_for_one_ends_after_60_s() {
         ]
     );
     assert_eq!(report.commands[1].executed, None);
+    // The write is due at 6 s, and is given up 60 s later.
     assert_eq!(report.commands[2].due, Some(66.0));
     assert!(report.commands[2].executed.unwrap() < 66.0 + 3.0 * RTI);
 }
@@ -221,6 +223,7 @@ fn a_repeated_message_does_not_end_a_later_wait_early() {
         cut,
     );
     assert!(report.broken_rules().contains(&"COMMAND_REPEATED"));
+    // The second exposure begins at 6 s, and lasts 5 s.
     assert!((11.0..11.0 + 3.0 * RTI).contains(&report.execution_times()[2]));
 }
 
@@ -295,6 +298,7 @@ fn every_terminal_is_read_in_every_rti() {
 
 #[test]
 fn scrubbing_sums_the_code() {
+    // The code is the first 0x2000 words, and 0x2005 is the flight code's `CHECKSUM`.
     #[derive(Deserialize)]
     struct Sums {
         by_script: u16,

@@ -56,6 +56,8 @@ fn after_the_first_release(craft: &str) -> Bench {
 
 #[test]
 fn a_rule_keeps_its_timer_under_another_name_and_with_another_length() {
+    // The first flight has used 500 s. So a limit of 600 s is passed 100 s into the second flight,
+    // and one of 650 s after 150 s.
     let bench = after_first_flight(ON_TIME_RULE);
     let renamed = fly_second_flight(&bench, &ON_TIME_RULE.replace("ON_TIME", "HEAT"));
     renamed.assert_violations(&[violation("HEAT").during(100.0, 200.1)]);

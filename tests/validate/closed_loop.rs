@@ -258,7 +258,7 @@ fn each_rule_finds_its_own_danger() {
 }
 
 #[test]
-fn every_fidelity_flies_the_same_turn() {
+fn the_simplified_computer_and_link_fly_the_same_turn_as_the_full_ones() {
     let reference = fly(TURN, "");
     for options in [
         "--set aacs=functional",

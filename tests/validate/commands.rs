@@ -16,7 +16,9 @@ fn changes_of(path: &str, sequence: &str) -> Vec<String> {
 
 #[test]
 fn each_load_draws_its_power_and_safe_sheds_four() {
-    // The craft draws 300 W with every load off. The second command changes nothing.
+    // The craft draws 300 W with every load off. In the order of the sequence, the loads draw 25,
+    // 15, 5, 20, 80, 40 and 40 W. The second command changes nothing, and `SAFE` switches off the
+    // first four loads, which draw 65 W.
     let sequence = r#"R1 POWER "CAMERA" "ON"
         R1 POWER "CAMERA" "ON"
         R1 POWER "SPECTROMETER" "ON"
@@ -37,6 +39,7 @@ fn each_load_draws_its_power_and_safe_sheds_four() {
 
 #[test]
 fn both_strings_count_no_ops() {
+    // 0x2005 is the address of the flight code's counter `NO_OPS`.
     for computer in ["hlm1a", "hlm1b"] {
         let no_op_count = format!("{computer}.ram.data[0x2005]");
         assert_eq!(changes_of(&no_op_count, "R1 NO_OP\nR0 NO_OP"), ["1", "2"]);
@@ -61,6 +64,7 @@ fn platform_starts_and_stops(sequence: &str, options: &str) -> Vec<u32> {
 
 #[test]
 fn a_new_slew_replaces_one_under_way() {
+    // At 11 s the angles are 100 and 10 degrees. The clock angle then needs 6 s to go back to 4.
     let sequence = "R1 SCAN_SLEW 180 359\nR10 SCAN_SLEW 98 4";
     assert_eq!(platform_starts_and_stops(sequence, ""), [1, 17]);
 }
@@ -142,9 +146,11 @@ fn every_terminal_is_read_for_eight_bytes_in_every_rti() {
 
 #[test]
 fn scrubbing_keeps_the_processors_busy_and_notices_a_changed_byte() {
-    /// The instructions that one processor runs in a second, if it never idles.
+    /// The instructions that one processor runs in a second, if it never idles: its clock is 1.6128
+    /// MHz, and most instructions take 16 of its periods.
     const FULL_SPEED: f64 = 100_800.0;
     let sequence = "R2 MEM_WRITE \"LLM2B\" 0x1F00 1\nC SAFE";
+    // 0x2002 is the flight code's `CHECKSUM`, which scrubbing sets to the sum of the code's bytes.
     let watch_checksum = r#"at("1 s", || on_change("llm2b.ram.data[0x2002]", |sum| print(sum)));"#;
 
     let scrubbing = fly_with(sequence, watch_checksum, "--set scrub=true");

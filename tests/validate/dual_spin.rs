@@ -138,7 +138,7 @@ fn the_platform_truly_goes_where_it_is_told_at_a_degree_a_second() {
 }
 
 #[test]
-fn smear_and_the_sun_are_still_found_but_not_at_the_limit_itself() {
+fn with_dynamics_smear_and_sun_avoid_are_found_and_20_degrees_is_allowed() {
     // The cone angle may not go below 20 degrees. The first slew is still under way at 65 s.
     let sequence = r#"R0 POWER "CAMERA" "ON"
         R0 SCAN_SLEW 20 0
@@ -194,6 +194,7 @@ fn string_b_takes_over_from_a_dead_a_by_a_stored_command() {
             assert_eq!(report.broken_rules(), expected_rules);
             let state: &State = &report.printed_json()[0];
             assert_eq!(state.cone, 88.0);
+            // The craft draws 300 W, and the heater 40 W.
             assert_eq!(state.watts, 340.0);
 
             assert_eq!(report.commands[0].executed, None);
@@ -255,6 +256,7 @@ fn between_live_strings_no_command_is_lost_or_done_twice() {
         assert!((1.0..1.3).contains(&slew_seconds), "{times:?}");
     }
     let starts_and_stops = report.printed.len();
+    // The platform starts and stops once in each of the four rounds.
     assert_eq!(starts_and_stops, 8);
 }
 

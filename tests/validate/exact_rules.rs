@@ -56,7 +56,8 @@ fn the_worst_value_is_the_first_of_those_furthest_out() {
 
 #[test]
 fn a_value_that_is_still_moving_is_worst_at_the_end() {
-    // The cone angle rises from 90 at a degree a second.
+    // The cone angle rises from 90 at a degree a second. The slew starts just after 1 s, so at 6 s
+    // the angle is just short of 95.
     let rules = r#"limit("R", "platform.cone", #{ max: 91 });"#;
     let bench = Bench::with(&[("a.seqn", "R1 SCAN_SLEW 120 0"), ("r.rhai", rules)]);
     let report = bench.validate("galileo a.seqn --rules r.rhai --for 6s");
@@ -74,7 +75,7 @@ fn the_previous_value_of_a_moving_variable_is_where_it_had_got_to() {
 }
 
 #[test]
-fn a_rule_of_the_end_shows_the_values_of_the_end() {
+fn an_end_state_rule_reports_the_values_at_the_end_of_the_flight() {
     let report = fly_levels(&[1, 2], r#"end_state("R", level == 0);"#);
     assert_eq!(report.violation_messages(), ["dial.level is 2 at the end"]);
 }
@@ -198,7 +199,8 @@ fn a_poke_is_made_only_once() {
 
 #[test]
 fn each_timer_of_a_rule_goes_on_in_the_next_flight() {
-    // The first flight ends at 3 s, when the two timers have run for 2 s and for 1 s.
+    // The first flight ends at 3 s, when the two timers have run for 2 s and for 1 s. So they have
+    // 3 s and 3.5 s left, and the rule is broken between those times of the next flight.
     let rule = r#"never("R", (level > 0).held_for("5 s") & !(level > 1).held_for("4.5 s"));"#;
     let bench = bench("R1 SET 1\nR1 SET 2", rule);
     bench.validate(&format!("{FLIGHT} --save-end 1.ckpt"));

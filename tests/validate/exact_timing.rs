@@ -40,6 +40,8 @@ fn a_step_that_is_no_command_is_complete_at_once() {
 fn a_sequence_that_waits_to_start_can_wait_for_its_own_commands() {
     let child = "B1 SLOW\nC SET 1\nR1 SET 2\nB9 SET 3";
     let report = fly_with_child("R1 SLOW\nC @ACTIVATE(\"child\")", child);
+    // `SLOW` takes 2 s, so the child starts at 3 s. Its own `SLOW` runs from 4 s to 6 s, and its
+    // last step is 9 s after its start.
     assert_eq!(report.execution_times(), [1.0, 4.0, 6.0, 7.0, 12.0]);
     assert_eq!(report.due_times(), report.execution_times());
     assert_eq!(report.warnings, []);
@@ -108,6 +110,7 @@ fn a_command_that_finds_no_room_is_offered_again() {
 
 #[test]
 fn a_wait_that_goes_unanswered_ends_at_its_limit() {
+    // `MUTE` is executed at 1 s, and the dial ends a wait after 7 s.
     assert_eq!(fly("R1 MUTE\nC SET 1").execution_times(), [1.0, 8.0]);
 }
 
@@ -115,6 +118,8 @@ fn a_wait_that_goes_unanswered_ends_at_its_limit() {
 fn a_shared_engine_is_not_warned_of_if_no_sequence_waited_for_it() {
     let sequence = "R9 @ACTIVATE(\"child\")\n".repeat(3) + "R60 SET 1";
     let report = fly_with_child(&sequence, "B1 SLOW\nC SET 1");
+    // The child starts at 9 s, 18 s and 27 s. Each time its `SLOW` comes 1 s later, and its `SET` 2
+    // s after that. The report does not list them in time order.
     assert_eq!(
         report.execution_times()[1..],
         [10.0, 28.0, 19.0, 12.0, 30.0, 21.0]
@@ -146,6 +151,7 @@ fn sequences_start_each_other_32_deep_and_no_deeper() {
     for level in 2..=33 {
         bench.write(&format!("lib/level{level}.seqn"), &start(level - 1));
     }
+    // `a.seqn` and each of the 32 levels wait for 1 s.
     assert_eq!(bench.validate(FLIGHT).execution_times(), [33.0]);
 
     bench.write("a.seqn", &start(33));
@@ -164,7 +170,7 @@ fn errors_come_in_the_order_of_the_files() {
 }
 
 #[test]
-fn the_hooks_of_a_later_flight_count_from_the_first() {
+fn hooks_in_a_chained_flight_get_times_from_the_start_of_the_first_flight() {
     // The first flight ends at 4 s.
     let bench = bench("R1 SLOW\nC SET 1");
     bench.edit(
@@ -207,7 +213,7 @@ fn jitter_keeps_the_order_after_a_completion() {
 }
 
 #[test]
-fn a_report_gives_its_jitter_and_the_seed_of_that() {
+fn a_report_gives_the_range_and_the_seed_of_its_jitter() {
     let output = bench("R1 WRONG").run("validate . a.seqn --jitter 1s..2s,7 --json");
     assert_says(&output.stdout, &["1s..2s,7"]);
 }
@@ -215,7 +221,8 @@ fn a_report_gives_its_jitter_and_the_seed_of_that() {
 #[test]
 fn a_wait_ends_at_the_very_instant_that_a_monitor_reports_the_completion() {
     let bench = bench("R1 MUTE\nC SET 1");
-    // The first command's tag is 2.
+    // The craft reports on a command by its *tag*. The first tag, 1, goes to the queue of immediate
+    // commands, so `MUTE` has the tag 2.
     bench.write(
         "m.rhai",
         r#"on_condition(unchanged_for("dial.count", "3.5 s"), || command_completed(2));"#,

@@ -33,6 +33,8 @@ fn a_command_is_given_up_after_60_s_and_ends_the_wait_for_it() {
     assert_eq!(report.due_times(), [1.0, 6.0, 66.0, 67.0]);
     assert_eq!(report.commands[1].executed, None);
     assert_soon_after(report.commands[2].executed.unwrap(), 66.0);
+    // The last `SAFE` is due at 67 s and is given up 60 s later. The flight then goes on for 10 s.
+    // A heartbeat may stand still for 2 s, and a command may be 1 s late.
     assert_eq!(report.simulated_seconds, 137.0);
     report.assert_violations(&[
         violation("CODE_OVERWRITTEN").on_line(1).at_time(1.0),

@@ -19,6 +19,7 @@ fn power_budget_counts_a_state_between_two_commands_due_together() {
 
     let on_first = fly(&[up_to_460_watts, camera_on, heater_off].join("\n"));
     on_first.assert_violations(&[violation("POWER_BUDGET").on_line(4).at_time(3.0)]);
+    // The camera adds 25 W to the 460 W.
     assert_eq!(on_first.violations[0].message, "485 W, limit 470 W");
 }
 
@@ -40,6 +41,7 @@ fn camera_warmup_ends_at_60_s_and_begins_again_when_power_goes() {
 
 #[test]
 fn smear_blames_whichever_of_the_exposure_and_the_slew_came_second() {
+    // The exposures last from 62 s to 65 s and from 67 s on. The slew lasts from 63 s to 69 s.
     let sequence = r#"R1 POWER "CAMERA" "ON"
         R61 CAMERA_SHUTTER 3000
         R1 SCAN_SLEW 90 6
@@ -52,6 +54,8 @@ fn smear_blames_whichever_of_the_exposure_and_the_slew_came_second() {
 
 #[test]
 fn sun_avoid_blames_the_slew_and_allows_20_degrees() {
+    // The cone angle passes 20 degrees after 70 s of the first slew, and stops at 15. The second
+    // slew begins at 81 s, and needs 5 s to get back to 20.
     let too_near = fly("R1 SCAN_SLEW 15 0\nR5 NO_OP\nR75 SCAN_SLEW 20 0");
     too_near.assert_violations(&[violation("SUN_AVOID").on_line(1).during(71.0, 86.0)]);
 
@@ -61,6 +65,8 @@ fn sun_avoid_blames_the_slew_and_allows_20_degrees() {
 
 #[test]
 fn tape_reversal_is_an_instant_less_than_5_s_after_the_other_mode() {
+    // The playback at 8 s follows a rest of just 5 s, which is allowed. The recording at 13 s
+    // follows a rest of 4 s, and the playback at 22 s follows none.
     let sequence = r#"R1 POWER "RECORDER" "ON"
         R1 RECORDER "RECORD"
         R1 RECORDER "STOP"
@@ -80,6 +86,7 @@ fn tape_reversal_is_an_instant_less_than_5_s_after_the_other_mode() {
 
 #[test]
 fn tape_full_blames_the_command_that_started_the_recording() {
+    // The tape holds 3,600 s. The recording begins at 2 s, and is stopped at 22 s.
     let sequence = r#"R1 POWER "RECORDER" "ON"
         R1 RECORDER "RECORD"
         R1 RECORDER "RECORD"

@@ -44,6 +44,7 @@ fn a_waiting_command_is_sent_as_soon_as_a_hook_or_an_event_reports() {
 
 #[test]
 fn a_wait_that_times_out_is_a_violation() {
+    // The first command is executed at 1 s, and the wait for it lasts 400 s.
     fly(EXECUTE).assert_violations(&[violation("COMMAND_INCOMPLETE").on_line(1).at_time(401.0)]);
 }
 
@@ -75,6 +76,8 @@ fn an_element_is_told_that_it_cannot_report() {
 
 #[test]
 fn a_command_that_never_runs_fails_though_no_rule_says_so() {
+    // The first command is due at 1 s, and is given up at 61 s. That makes the second due, which is
+    // given up at 121 s. The flight ends 10 s later.
     let ignore_every_command = "";
     fly(ignore_every_command).assert_violations(&[
         violation("COMMAND_NOT_EXECUTED")
@@ -91,6 +94,7 @@ fn a_command_that_never_runs_fails_though_no_rule_says_so() {
 fn a_rejected_command_is_given_up_at_once() {
     let report = fly(r#"command_rejected(command.tag, "busy");"#);
     assert_eq!(report.due_times(), [1.0, 1.0]);
+    // The flight ends 10 s after its last command.
     assert_eq!(report.simulated_seconds, 11.0);
     assert_eq!(
         report.broken_rules(),

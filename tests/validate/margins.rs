@@ -19,7 +19,7 @@ fn limits(bench: &Bench, options: &str) -> Vec<Json> {
 }
 
 #[test]
-fn a_margin_is_what_the_worst_value_left() {
+fn a_margin_is_the_distance_from_the_worst_value_to_the_limit() {
     let rules = r#"limit("BAND", "platform.cone", #{ min: 75, max: 100 });"#;
     let bench = Bench::with(&[("a.seqn", SEQUENCE), ("r.rhai", rules)]);
     let entries = limits(&bench, "--rules r.rhai");
@@ -30,6 +30,8 @@ fn a_margin_is_what_the_worst_value_left() {
     assert_eq!(kept["worst"], 70.0);
     assert_eq!(kept["margin"], 50.0);
 
+    // The angle comes 5 degrees below this rule's 75, at the end of a slew of 20 s that began at 1
+    // s.
     let broken = entry_of("BAND");
     assert_eq!(broken["margin"], -5.0);
     let time_of_worst = broken["time"].as_f64().unwrap();

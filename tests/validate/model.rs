@@ -303,8 +303,9 @@ fn fly_steps(steps: &[Step]) -> Report {
     fly_with(&sequence, &starting_state, &format!("--for {seconds}s"))
 }
 
-/// Sorts the craft's violations as the model's are sorted. It drops the violations, and closes the
-/// gaps, that come only from the order of [`COINCIDENT`] things.
+/// Sorts the craft's violations as the model's are sorted. Things that coincide in the model happen
+/// one just after the other on the craft, which can cause a very short violation, or a very short
+/// gap in one. So violations shorter than [`COINCIDENT`] are dropped, and gaps as short are closed.
 fn round_to_the_model(mut violations: Vec<Violation>) -> Vec<Violation> {
     violations.retain(|violation| {
         violation.rule == "TAPE_REVERSAL" || violation.end - violation.start > COINCIDENT

@@ -48,13 +48,15 @@ fn assert_too_large_at(line: usize, errors: &[String]) {
 
 #[test]
 fn the_start_that_passes_a_million_steps_is_refused() {
+    // Fifty starts of 20,000 steps make just a million.
     let child = "R0 MUTE\n".repeat(20_000);
     assert_too_large_at(51, &errors_of(&starts(52), &child));
 }
 
 #[test]
 fn text_counts_at_each_start_and_at_each_use_of_a_parameter() {
-    // The limit is 256 MiB.
+    // The limit is 256 MiB. In the first flight each start adds a little over 1 MiB, so the 256th
+    // passes the limit. In the second each start adds 200 MiB, so the second start does.
     let mebibyte = format!("\"{}\"", "x".repeat(1 << 20));
     assert_too_large_at(256, &errors_of(&starts(300), &format!("R1 SET {mebibyte}")));
 

@@ -11,8 +11,9 @@ use std::collections::BTreeSet;
 use self::faults::{Fault, Symptom};
 use crate::bench::Bench;
 
-/// A sequence that passes, and draws all the power that the budget allows. `FIRST` and `LAST` stand
-/// for computers.
+/// A sequence that passes, and draws all the 470 W that the budget allows: 300 W, and 170 W for its
+/// first five loads. Each test replaces `FIRST` and `LAST` with the names of two of its craft's
+/// computers.
 const SAFE: &str = r#"R1 POWER "CAMERA" "ON"
 R0 POWER "RECORDER" "ON"
 R0 POWER "TRANSMITTER" "ON"

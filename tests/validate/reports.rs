@@ -20,6 +20,7 @@ fn the_readable_report_gives_date_clock_line_and_values() {
         output.stdout.lines().next(),
         Some("FAIL: 1 violation; 2 of 2 commands executed")
     );
+    // The exposure is due at 2 s, and begins in the next real-time interrupt, 1/15 s later.
     let parts = [
         "CAMERA_WARMUP: the shutter is open",
         "a.seqn:2  CAMERA_SHUTTER 500",

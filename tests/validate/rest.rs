@@ -17,7 +17,8 @@ const BRIEF_WORK: &str = "R1 SET 1";
 /// A sequence that makes the dial busy from 1 s on, for ever.
 const ENDLESS_WORK: &str = "R1 SET 2";
 
-/// When a flight of [`ENDLESS_WORK`] stops waiting for rest, in seconds.
+/// When a flight of [`ENDLESS_WORK`] stops waiting for rest, in seconds: two hours after its
+/// command.
 const END_OF_WAIT: f64 = 7_201.0;
 
 fn fly_dial(sequence: &str, script: &str) -> Report {
@@ -49,6 +50,7 @@ fn causes_of_incompleteness(report: &Report) -> Vec<&str> {
 fn a_last_slew_is_flown_to_its_end() {
     // The platform moves by a degree a second from 90, and must stay above 20.
     assert_eq!(fly("R1 SCAN_SLEW 0 0").broken_rules(), ["SUN_AVOID"]);
+    // This slew begins at 1 s and takes 60 s, and the flight lingers for 10 s.
     assert_ends(&fly("R1 SCAN_SLEW 150 0"), "pass", 71.0);
     assert_ends(
         &fly_with_options("R1 SCAN_SLEW 0 0", "--for 30s"),
@@ -76,7 +78,8 @@ fn a_tape_runs_to_its_end_unless_the_flight_is_cut_short_or_its_end_is_saved() {
 }
 
 #[test]
-fn an_activity_is_waited_for_up_to_the_bound() {
+fn an_activity_is_waited_for_up_to_the_rest_limit() {
+    // The brief work ends at 31 s, and the dial lingers for 1 s.
     let activity = r#"activity("work", busy);"#;
     assert_ends(&fly_dial(BRIEF_WORK, activity), "pass", 32.0);
     let saved = fly_dial_with_options(BRIEF_WORK, activity, "--save-end end.ckpt");
@@ -88,7 +91,7 @@ fn an_activity_is_waited_for_up_to_the_bound() {
 }
 
 #[test]
-fn a_craft_can_state_its_own_bound() {
+fn a_craft_can_state_its_own_rest_limit() {
     let craft = format!(r#"{DIAL} activity("work", value("dial.level") > 0);"#);
     let bench = Bench::with(&[("craft.rhai", &craft), ("a.seqn", ENDLESS_WORK)]);
     bench.edit("craft.rhai", "linger:", r#"rest_limit: "20 s", linger:"#);
@@ -109,6 +112,7 @@ fn a_craft_with_only_a_warning_is_flown_on_while_that_holds() {
 
 #[test]
 fn a_rule_that_is_counting_is_waited_for() {
+    // The endless work begins at 1 s and breaks the rule at 101 s. The dial then lingers for 1 s.
     let rule = r#"at_most("BUSY_TIME", busy, "100 s");"#;
     assert_ends(&fly_dial(BRIEF_WORK, rule), "pass", 32.0);
     assert_ends(&fly_dial(ENDLESS_WORK, rule), "fail", 102.0);
@@ -145,6 +149,8 @@ fn other_timers_and_the_crafts_own_cycles_keep_nothing_waiting() {
 
 #[test]
 fn a_count_that_begins_while_another_is_waited_for_is_waited_for_too() {
+    // The second rule begins to count at 20 s, while the flight waits for the first, and is broken
+    // 50 s later.
     let rules = r#"
         at_most("BUSY_TIME", busy, "100 s");
         at("20 s", || poke("dial.count", 1));

@@ -39,6 +39,7 @@ fn a_forbidden_state_is_found_for_as_long_as_it_holds() {
         r#"never_while("R", radio, heater)"#,
         violation("R").on_line(2).during(3.0, 8.0),
     );
+    // Of the powers that the sequence draws (300, 340, 420 and 380 W), only 420 is a multiple of 7.
     assert_finds(
         r#"never("R", test(["power.watts"], |values| values[0] % 7.0 == 0.0))"#,
         violation("R").on_line(2).during(3.0, 8.0),
@@ -47,6 +48,7 @@ fn a_forbidden_state_is_found_for_as_long_as_it_holds() {
 
 #[test]
 fn a_state_that_comes_too_soon_is_found_until_its_time() {
+    // The heater has been on for 6 s only at 7 s.
     assert_finds(
         r#"at_least_after("R", radio & heater, "6 s", heater)"#,
         violation("R").on_line(2).during(3.0, 7.0),

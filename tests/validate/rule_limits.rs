@@ -116,7 +116,8 @@ fn the_tape_is_full_at_3600_s() {
 
 #[test]
 fn a_command_may_be_1_s_late() {
-    // The last command has to wait until 3 s for the one above it.
+    // The last command has to wait until 3 s for the one above it. That makes it 0.85 s late in one
+    // flight, and 1.05 s in the other.
     Limit {
         rule: "COMMAND_LATE",
         allowed: "2.15",
@@ -129,7 +130,8 @@ fn a_command_may_be_1_s_late() {
 
 #[test]
 fn a_heartbeat_may_stand_still_for_2_s() {
-    // It stands still for a real-time interrupt or two longer than their clock is off.
+    // The fault switches off the clock of the real-time interrupts for `?` seconds. The heartbeats
+    // stand still for one or two of its periods longer than that.
     Limit {
         rule: "CPU_HEALTH",
         allowed: "1.7",
@@ -268,6 +270,7 @@ fn the_battery_must_keep_40_percent_of_its_charge() {
 
 #[test]
 fn without_the_array_the_battery_loses_a_fifth_of_a_percent_in_12_s() {
+    // A fifth of a percent of 500 Wh is 3,600 J, which the craft's 300 W use up in 12 s.
     Limit {
         rule: "BATTERY_CHARGE",
         allowed: "11.4",

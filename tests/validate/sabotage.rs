@@ -63,7 +63,8 @@ impl Random {
 /// A command that changes the craft's state.
 struct Command {
     text: String,
-    /// The fault of its device that keeps it from doing so, if there is one.
+    /// A fault of the command's device that would keep the command from having its effect, if there
+    /// is one.
     blocking_fault: Option<&'static str>,
     /// How long the next command must wait to be safe.
     seconds: usize,

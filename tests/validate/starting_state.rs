@@ -184,7 +184,7 @@ fn a_whole_number_that_was_saved_as_a_float_or_as_text_is_refused_as_that() {
 }
 
 #[test]
-fn a_value_that_does_not_hold_is_refused() {
+fn a_value_that_the_craft_would_at_once_overwrite_is_refused() {
     // The recorder has no power, and so it stops.
     assert_pokes_refused(
         "galileo --poke recorder.mode=record",
@@ -216,7 +216,7 @@ fn a_value_that_does_not_hold_is_refused() {
 }
 
 #[test]
-fn a_scripted_elements_outputs_and_copies_are_refused_and_its_state_is_taken() {
+fn a_scripted_elements_own_state_can_be_poked_and_its_derived_values_cannot() {
     let bench = Bench::with(&[("craft.rhai", &format!("{DIAL}{METER}"))]);
     for (poke, cause) in [
         ("meter.reading=3", "overwrites it"),
@@ -235,6 +235,7 @@ fn a_scripted_elements_outputs_and_copies_are_refused_and_its_state_is_taken() {
         5.5,
         &["meter.reading", "meter.ticks", "meter.powered"],
     );
+    // The one sample, at 5 s, has doubled the level of 4, and has added one to the 10 ticks.
     assert_eq!(after_a_sample.number("meter.reading"), 8.0);
     assert_eq!(after_a_sample.number("meter.ticks"), 11.0);
     assert_eq!(after_a_sample.number("meter.powered"), 1.0);
@@ -318,6 +319,8 @@ fn cassini_holds_its_starting_attitude_and_wheel_speeds() {
 
 #[test]
 fn cassini_turns_to_a_starting_target_that_is_not_its_attitude() {
+    // The attitude has the cosine and the sine of half a degree, so it is turned by 1 degree about
+    // z.
     let one_degree_off =
         r#"{"body.quaternion": [0.99996, 0, 0, 0.00873], "pointing.target": [1, 0, 0, 0]}"#;
     let bench = Bench::with(&[("s.json", one_degree_off)]);

@@ -62,6 +62,7 @@ fn read_packets(bench: &Bench, file: &str, apid: u16) -> Vec<Vec<u8>> {
     let mut packets = Vec::new();
     let mut unread = bytes.as_slice();
     while !unread.is_empty() {
+        // The header's third word is the length of the data, less one.
         let data_bytes = usize::from(header_word(unread, 2)) + 1;
         let packet = unread.split_off(..HEADER_BYTES + data_bytes).unwrap();
         if header_word(packet, 0) & APID_MASK == apid {
@@ -257,6 +258,7 @@ fn assert_counted_and_summed(craft: &str, apids: &[u16], has_good_checksum: fn(&
             "APID {apid} has {} packets",
             packets.len()
         );
+        // The header's second word ends in the packet's sequence count.
         let first_count = header_word(&packets[0], 1);
         for (count, packet) in (first_count..).zip(&packets) {
             assert_eq!(header_word(packet, 1), count, "APID {apid}");
@@ -267,6 +269,7 @@ fn assert_counted_and_summed(craft: &str, apids: &[u16], has_good_checksum: fn(&
 
 #[test]
 fn galileos_packets_are_counted_and_their_bytes_sum_to_all_ones() {
+    // 16 and 17 are the two strings' engineering packets, and 18 and 19 their packets of positions.
     assert_counted_and_summed("galileo", &[16, 17, 18, 19], |packet| {
         packet.iter().copied().fold(0, u8::wrapping_add) == u8::MAX
     });

@@ -67,6 +67,7 @@ fn offsets_count_from_the_previous_due_time() {
          R1 NO_OP");
     assert_eq!(report.due_times(), [0.0, 0.01, 2.51, 7.0, 8.0]);
     report.assert_punctual();
+    // A flight goes on for 10 s after its last command.
     let seconds_after_last_command = report.simulated_seconds - report.execution_times()[4];
     assert!((seconds_after_last_command - 10.0).abs() < ROUNDING);
 }
@@ -130,6 +131,7 @@ fn f_prime_offsets_count_from_completion() {
     let sequence = "R00:00:01 SCAN_SLEW 94, 0\nR00:00:02 POWER CAMERA, ON";
     let report = Bench::with(&[("a.seq", sequence)]).validate("galileo a.seq");
     assert_eq!(report.due_times()[0], 1.0);
+    // The slew takes the cone angle from 90 to 94 degrees, at a degree a second.
     let slew_end = report.execution_times()[0] + 4.0;
     assert_soon_after(report.due_times()[1], slew_end + 2.0);
     report.assert_punctual();
@@ -146,6 +148,8 @@ fn the_start_is_the_first_date_or_the_option_or_the_epoch() {
 
 #[test]
 fn epoch_tags_count_from_the_epoch() {
+    // The steps are 5 s before the epoch and 3 s after it. Time zero is the first step, unless
+    // `--start` puts it 20 s before the epoch.
     let sequence = "E-00:00:05 NO_OP\nE+00:00:03 NO_OP";
     let from_first_step = fly_with_options(sequence, "--epoch 2035-001T00:00:20");
     assert_eq!(from_first_step.due_times(), [0.0, 8.0]);

@@ -58,7 +58,7 @@ fn a_value_must_be_one_that_the_variable_can_have() {
 }
 
 #[test]
-fn a_rule_that_the_variables_whole_range_keeps_is_refused() {
+fn a_rule_that_no_value_in_the_variables_range_could_break_is_refused() {
     let rules = [
         r#"never("X", value("camera.shutter") > 1);"#,
         r#"never("X", value("camera.shutter") == 0.5);"#,

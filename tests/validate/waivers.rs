@@ -76,7 +76,7 @@ fn a_waiver_accepts_one_violation() {
 }
 
 #[test]
-fn a_wide_window_leaves_a_narrow_one_its_violation() {
+fn a_waiver_that_fits_both_violations_takes_the_one_that_a_narrower_waiver_cannot() {
     let wide = WaiverEntry {
         to: "'1 min'",
         ..WAIVER
@@ -260,5 +260,6 @@ fn a_line_of_a_library_sequence_can_be_waived() {
     bench.write("library/slew.seqn", SEQUENCE);
     bench.write("a.seqn", r#"R0 @ACTIVATE("slew")"#);
     let report = bench.validate(&format!("{FLIGHT} --library library"));
+    // Each waiver names a file, and so takes seven lines.
     assert_eq!(waiver_lines(&report), [Some(1), Some(8)]);
 }

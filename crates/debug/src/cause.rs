@@ -14,12 +14,13 @@ use flatsat_kernel::{Cause, ElementId, Interest, Occurrence};
 use rhai::{Dynamic, Engine, Map};
 use serde::Serialize;
 
-/// The most messages that are followed back. Elements that answer each other would give no end.
+/// The most messages that are followed back. Without a limit, two elements that keep answering each
+/// other would be followed to the start of history.
 const MAX_MESSAGES: usize = 16;
 
 /// The first cause of something, and the messages by which that cause reached it.
 pub struct Origin {
-    /// The machine's instant of the first cause.
+    /// When the first cause happened, in the machine's time, which does not count from time zero.
     pub time: Nanos,
     pub cause: Cause,
     /// The sending of each message in between, the latest first.
@@ -45,8 +46,8 @@ impl Origin {
         Ok(origin)
     }
 
-    /// Puts the origin into names and source lines. `effect_time` is the machine's instant of the
-    /// thing that was to be explained.
+    /// Describes the origin with the names of elements and symbols, and with source lines.
+    /// `effect_time` is when the thing to be explained happened, in the machine's time.
     pub fn explain(&self, simulation: &Simulation, effect_time: Nanos) -> Explanation {
         let (kind, element) = match self.cause {
             Cause::Instruction { processor, .. } => (CauseKind::Instruction, Some(processor)),
@@ -79,7 +80,8 @@ impl Origin {
     }
 }
 
-/// Looks back from `before` for the sending of the message that has `sender`'s serial `number`.
+/// Searches history, backwards from `before`, for the sending of one message. `number` is the
+/// serial number of that message among those of `sender`.
 fn find_sending(
     simulation: &mut Simulation,
     before: Nanos,
@@ -164,7 +166,8 @@ impl Explanation {
     }
 }
 
-/// The words that follow "It came of".
+/// Writes the cause as a phrase, such as "the timer of `clock`, at 2 s". Reports put it after the
+/// words "It came of".
 impl fmt::Display for Explanation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let element = self.element.as_deref().unwrap_or_default();

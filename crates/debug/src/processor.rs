@@ -64,8 +64,8 @@ impl<'a> Processor<'a> {
         start..=last.min(self.architecture().last_address())
     }
 
-    /// The path of the unit of memory that an address reaches. It is `None` for a device, which
-    /// cannot be read without disturbing it.
+    /// The path of the *unit* of memory that an address reaches: the one byte or word that the
+    /// address holds. It is `None` for a device, which cannot be read without disturbing it.
     pub fn path(&self, address: u32, reference: Reference) -> Option<String> {
         let architecture = self.architecture();
         if address > architecture.last_address() {
@@ -107,8 +107,8 @@ impl<'a> Processor<'a> {
 
     /// The start of the instruction that ends just before `address`.
     ///
-    /// Where instructions differ in length, several starts may fit. One that the source confirms is
-    /// preferred, and otherwise the longest instruction is.
+    /// Where instructions differ in length, several starts may fit. A start at which the source has
+    /// a statement is preferred. If there is none, the longest instruction that fits is taken.
     pub fn previous(&self, address: u32) -> Option<u32> {
         let earliest = address.saturating_sub(self.architecture().longest_instruction());
         let mut unconfirmed = None;
@@ -172,8 +172,8 @@ pub fn decode(listing: &Listing, address: u32, units: &[u16]) -> Option<Instruct
     Some(instruction)
 }
 
-/// The instruction that a hit is on. A processor that maps its addresses reports no code with its
-/// hits, and then this is `None`.
+/// The instruction that a hit is on. It is `None` for a processor that translates its addresses
+/// through page registers, as such a processor's hits do not carry the instruction's code.
 pub fn instruction_of(hit: &Hit) -> Option<Instruction> {
     let Occurrence::Instruction { address, code, .. } = hit.occurrence else {
         return None;

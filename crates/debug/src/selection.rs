@@ -130,7 +130,8 @@ fn resolve_name(craft: &Craft, name: &str) -> Result<Vec<Name>> {
     if let Ok(port) = machine.port(name) {
         return Ok(vec![Name::Member(machine.path(port))]);
     }
-    // The error suggests similar names, so give the one for what the user most likely meant.
+    // Each error suggests similar names of its own kind. A name with a dot was most likely meant as
+    // a variable, and any other as an element.
     if name.contains('.') {
         Err(no_such_variable)
     } else {

@@ -1,4 +1,5 @@
-//! The script functions that tell of flight code's symbols, lines and extent.
+//! The script functions that look up flight code's symbols, its source lines, and the addresses
+//! that it occupies.
 
 use flatsat_base::{Result, refuse};
 use flatsat_executive::symbols::Listing;

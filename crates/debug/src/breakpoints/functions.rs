@@ -1,5 +1,6 @@
-//! The script functions that set, list and remove breakpoints, and that set the monitors of the
-//! same things. `docs/debugging.md` describes each.
+//! The script functions that set, list and remove breakpoints, and those that set monitors. A
+//! monitor watches the same things as a breakpoint, but calls a function instead of stopping the
+//! craft. `docs/debugging.md` describes each function.
 
 use flatsat_base::{Result, refuse};
 use flatsat_executive::subscriptions::{Reaction, Tracepoint};
@@ -9,7 +10,8 @@ use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, INT, Map, NativeCallCon
 use super::unwritten::keep_to_unwritten_memory;
 use super::{Watched, compile_condition, instruction_tracepoint, places};
 
-/// What a script function that subscribes gives: the subscription's number.
+/// The result of a script function that sets a breakpoint or a monitor: the number by which the
+/// script can remove it.
 type Subscribed = std::result::Result<INT, Box<EvalAltResult>>;
 
 /// What a script has asked to watch.
@@ -124,7 +126,8 @@ fn add_breakpoint(context: &Context, subject: Subject, condition: Dynamic) -> Su
     })
 }
 
-/// A breakpoint's condition is a function of the hit, Rhai as text, or `()` for none.
+/// Reads a breakpoint's condition. A script can give a function whose one argument is the hit, a
+/// Rhai expression as text, or `()` for no condition.
 fn read_condition(
     simulation: &Simulation,
     context: &Context,

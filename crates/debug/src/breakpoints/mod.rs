@@ -1,8 +1,9 @@
 //! Breakpoints and watchpoints, and the monitors that watch the same things without stopping.
 //!
 //! Each is a [`Tracepoint`]: a subscription to instructions, interrupts, accesses or messages,
-//! whose [`Reaction`] either stops the craft or calls a function. This file makes tracepoints from
-//! the names that users write, and `functions` has the script functions that set them.
+//! whose [`Reaction`] either stops the craft or calls a function. A *hit* is one event that a
+//! tracepoint sees. This file makes tracepoints from the names that users write, and `functions`
+//! has the script functions that set them.
 
 mod functions;
 mod unwritten;
@@ -39,8 +40,8 @@ impl Watched {
         }
     }
 
-    /// A tracepoint on `subject`. That names addresses for reads and writes, a processor for
-    /// interrupts, and a bus, an element or a port for messages.
+    /// Makes a tracepoint on `subject`. For reads and writes, `subject` names addresses. For
+    /// interrupts it names a processor, and for messages a bus, an element or a port.
     pub fn tracepoint(
         self,
         craft: &Craft,

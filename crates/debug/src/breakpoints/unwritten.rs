@@ -1,7 +1,8 @@
 //! The option `unwritten` of `on_read`, which finds reads of memory that was never set.
 //!
-//! An address counts as unwritten if no program was loaded into it and it still holds zero. From
-//! then on the tracepoint watches writes too, and keeps a bitmap of the addresses that have had one.
+//! An address counts as unwritten if, when the monitor is set, no program has been loaded into it
+//! and it still holds zero. The monitor's tracepoint watches writes as well as reads, and keeps a
+//! bitmap of the addresses that have been written since.
 
 use std::collections::BTreeMap;
 

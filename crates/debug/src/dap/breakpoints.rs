@@ -1,8 +1,9 @@
 //! The debug adapter's requests that set breakpoints.
 //!
-//! An editor never adds or removes one breakpoint. It sends a whole group, such as all those of one
-//! source file, which replaces the group as it was. One of the editor's breakpoints can need
-//! several of the craft's, as when several processors run the same line.
+//! An editor never adds or removes a single breakpoint. It sends a whole group, such as all the
+//! breakpoints of one source file, and that list replaces the group's earlier one. One of the
+//! editor's breakpoints can need several breakpoints in the craft, as when several processors run
+//! the same line.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -23,7 +24,7 @@ use crate::breakpoints::{Watched, compile_condition, instruction_tracepoint};
 #[derive(Default)]
 pub struct Breakpoints {
     groups: BTreeMap<Group, Vec<ActiveBreakpoint>>,
-    /// The editor's number of the last breakpoint that it asked for.
+    /// The number that was given to the editor's most recent breakpoint.
     last_number: u64,
 }
 
@@ -80,9 +81,10 @@ enum Site {
 /// One of the editor's breakpoints, with its sites found.
 struct Located {
     sites: Vec<Site>,
-    /// A Rhai expression, or nothing but blanks.
+    /// A Rhai expression. If it is empty or blank, the breakpoint has no condition.
     condition: String,
-    /// The editor's number of the line on which a source breakpoint has come to lie.
+    /// For a source breakpoint, the line on which it is really set, as the editor counts lines.
+    /// That is a later line than was asked for, if the one asked for has no code.
     line: Option<usize>,
 }
 
@@ -193,8 +195,8 @@ impl Target {
         Ok(addresses)
     }
 
-    /// Finds the first line from `line` on that has code in any processor, in every processor that
-    /// runs that line.
+    /// Finds the first line, at or after `line`, that has code in any processor. The breakpoint
+    /// gets a site in every processor that runs that line.
     fn locate_line(&self, file: &Path, line: usize, condition: String) -> Result<Located> {
         let directory = self.simulation.craft.directory();
         let searches = directory.listings.iter().map(|(&processor, listing)| {
@@ -219,7 +221,8 @@ impl Target {
         })
     }
 
-    /// `LABEL` is in every processor that has it, and `cpu[LABEL]` is only in that processor.
+    /// Finds the sites of a function breakpoint. The name `LABEL` gives a site in every processor
+    /// that has the label, and `cpu[LABEL]` gives one only in the processor `cpu`.
     fn sites_of_label(&self, name: &str) -> Result<Vec<Site>> {
         let craft = &self.simulation.craft;
         if let Some(unclosed) = name.trim().strip_suffix(']')
@@ -238,7 +241,7 @@ impl Target {
     }
 
     /// Removes a group's breakpoints and sets the new ones. A breakpoint that cannot be set does
-    /// not fail the request: its own answer has the cause.
+    /// not fail the request: its entry in the response says why it was not set.
     fn replace_group(&mut self, group: Group, wanted: Vec<Result<Located>>) -> Body {
         self.remove_group(&group);
         let reason = group.stop_reason();
@@ -319,7 +322,8 @@ impl Target {
     }
 }
 
-/// Takes the outcome of a search in each processor. It is enough that one has succeeded.
+/// Takes the outcomes of one search in each processor, and returns those that succeeded. If none
+/// did, it returns the first error.
 fn successes_or_first_error<T>(outcomes: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
     let mut successes = Vec::new();
     let mut first_error = None;

@@ -14,7 +14,8 @@ use super::target::Target;
 use crate::shell::{explain, time_of};
 use crate::stepping::{self, StepKind};
 
-/// The host time that one leg of a run should take. A request may have to wait that long.
+/// The host time that one leg of a run should take. A *leg* is a stretch of the run during which
+/// the server reads no request, so a request may have to wait this long.
 const LEG_HOST_TIME: Duration = Duration::from_millis(40);
 
 /// The simulated time of a run's first leg. Later legs grow or shrink towards [`LEG_HOST_TIME`].
@@ -79,7 +80,8 @@ impl Target {
         Ok(Motion::Step(processor, step))
     }
 
-    /// Carries a motion out. A `Continue` is only set going, for [`Target::run_a_leg`].
+    /// Carries a motion out. A `Continue` only marks the craft as running: the server's loop then
+    /// runs it, by calling [`Target::run_a_leg`].
     pub fn begin(&mut self, motion: Motion) {
         self.next_leg = None;
         // An earlier halt must not be taken for the end of this motion.
@@ -141,8 +143,9 @@ impl Target {
         }
     }
 
-    /// With no flight, a leg counts from the craft's next event. If there is none, the leg has no
-    /// end, so that the run finds that nothing more can happen.
+    /// The instant at which a leg of length `leg` ends. If the craft flies no sequence, the leg
+    /// counts from the craft's next event, so that idle time is skipped. If there is no next event
+    /// either, this is `None`: a run with no end then reports that nothing more can happen.
     fn end_of_leg(&mut self, leg: Nanos) -> Option<Nanos> {
         let now = self.simulation.now();
         let next_event = now.max(self.simulation.next_activity());
@@ -159,7 +162,8 @@ impl Target {
     /// Tells the editor how a run or a step has ended.
     fn report_outcome(&mut self, outcome: Result<()>) {
         let halt_reason = self.client.take_halt_reason();
-        // The request that has interrupted the craft is next, and it reports the stop.
+        // If a request such as `pause` has interrupted the craft, that request is yet to be
+        // handled, and the stop is reported then.
         if self.client.is_interrupted() {
             return;
         }
@@ -175,8 +179,8 @@ impl Target {
         }
     }
 
-    /// Tells the editor that the craft has stopped. If the craft stands at a breakpoint, that gives
-    /// the reason and the text instead, unless this is a pause.
+    /// Tells the editor that the craft has stopped. If the craft stands at a breakpoint, the
+    /// breakpoint's reason and text replace `reason` and `text`, unless `reason` is a pause.
     pub fn report_stop(&mut self, reason: StopReason, text: Option<&str>) {
         let mut stopped = Stopped {
             reason,

@@ -12,7 +12,7 @@ use super::target::Target;
 use crate::listed::ListedInstruction;
 use crate::processor::{Processor, inspect};
 
-/// The most instructions by which a disassembly can be moved from its reference.
+/// The most instructions that may lie between a request's memory reference and its first row.
 const MAX_INSTRUCTION_OFFSET: u32 = 1 << 16;
 
 /// One row of a disassembly, which has yet to be given its source file.

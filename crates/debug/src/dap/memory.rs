@@ -24,7 +24,7 @@ const MAX_BYTES_SKIPPED: usize = 1 << 24;
 struct BytePosition {
     /// The processor's own address of the byte or word that holds the byte.
     address: u32,
-    /// The byte's place there, in bits from the least significant.
+    /// How many bits the byte lies above the least significant bit at that address: 0 or 8.
     shift: i64,
 }
 

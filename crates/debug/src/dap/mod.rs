@@ -120,7 +120,8 @@ impl Server {
         }
         let (mut simulation, session) =
             (self.open)(&shell_arguments(&launch), self.client.clone())?;
-        // Stacks and reverse steps need history, so a craft that has none is refused at once.
+        // Stack traces and reverse steps need history. This call fails if the craft keeps none, so
+        // that such a craft is refused at once.
         simulation.past()?;
         let client = self.client.clone();
         Ok(Target::new(
@@ -147,7 +148,8 @@ fn shell_arguments(launch: &LaunchArguments) -> Vec<String> {
     arguments
 }
 
-/// The protocol wants the response first, and then an event when the craft has stopped.
+/// Handles a request that moves the craft. The protocol wants the response first, and then an event
+/// when the craft has stopped.
 fn move_craft(target: &mut Target, request: &Request, movement: Movement) {
     match target.plan(movement) {
         Ok(motion) => {

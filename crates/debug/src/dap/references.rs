@@ -4,8 +4,10 @@
 //! some processors count 16-bit words. So a reference is a thread's number, followed by a byte's
 //! address in six hexadecimal digits, or in ten for a processor whose addresses need them.
 //!
-//! An editor also asks for the rows before address 0. So addresses are signed, and the upper half
-//! of a thread's references stands for the negative addresses of the next thread.
+//! An editor also asks for the rows of a disassembly before address 0, so addresses are signed.
+//! Byte -1 of thread 2 has the reference 0x01FFFFFF, just below that thread's byte 0 at 0x02000000.
+//! So the upper half of the references that begin with one thread's number belongs to the next
+//! thread.
 
 use flatsat_base::{Result, refuse};
 use flatsat_kernel::{ElementId, whole_number};
@@ -13,7 +15,8 @@ use flatsat_kernel::{ElementId, whole_number};
 use super::target::Target;
 use crate::processor::{Processor, inspect};
 
-/// The bits of a reference below the thread's number, for processors with few and many addresses.
+/// How many low bits of a reference hold the byte's address. The narrow form serves a processor
+/// that has less than 8 MiB of addresses, and the wide form serves any other.
 const NARROW_ADDRESS_BITS: u32 = 24;
 const WIDE_ADDRESS_BITS: u32 = 40;
 
@@ -57,7 +60,7 @@ impl ByteAddress {
     }
 }
 
-/// The bytes at one of the processor's own addresses.
+/// How many bytes one of the processor's own addresses holds. That byte or word is called a *unit*.
 pub fn bytes_per_unit(processor: Processor) -> i64 {
     (processor.architecture().unit_bits() / 8).into()
 }

@@ -271,7 +271,7 @@ pub struct DisassembleArguments {
     pub memory_reference: String,
     /// Bytes from the reference.
     pub offset: i64,
-    /// Instructions from there, which may be negative.
+    /// How many instructions after that byte the first row lies. A negative number means before it.
     pub instruction_offset: i32,
     pub instruction_count: u16,
 }

@@ -154,9 +154,9 @@ pub enum StopReason {
     Entry,
     Step,
     Pause,
-    /// An error, a halt by a script, or an interrupt under the filter for those.
+    /// An error, a halt by a script, or an interrupt while the editor has [`INTERRUPTS_FILTER`] on.
     Exception,
-    /// An expression has moved the craft.
+    /// An expression that the user evaluated has changed the craft's time.
     Goto,
     Breakpoint,
     #[serde(rename = "function breakpoint")]
@@ -217,7 +217,8 @@ pub struct Breakpoint {
     pub id: u64,
     /// Whether the breakpoint has been set.
     pub verified: bool,
-    /// The line on which a source breakpoint has come to lie.
+    /// The line on which a source breakpoint is really set: the first with code, from the one that
+    /// was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
     /// Why the breakpoint has not been set.

@@ -66,8 +66,8 @@ impl Target {
         self.processor_of_thread(frame_id / FRAMES_PER_THREAD)
     }
 
-    /// Tells the editor where to find a source file. A file that is built in, or that has changed
-    /// since it was assembled, is served as it was then.
+    /// Tells the editor where to find a source file. If the file is built in, or has changed since
+    /// it was assembled, the editor must fetch from the server the text that was assembled.
     pub fn describe_source(&mut self, file: &str) -> Source {
         let path = Path::new(file);
         let name = path.file_name().unwrap_or_default().display().to_string();
@@ -107,6 +107,8 @@ impl Target {
 
     /// The path of a file that the editor has named.
     pub fn file_of(&self, source: &SourceName) -> Result<PathBuf> {
+        // References count from 1. The reference 0 means none, and wraps to an index that finds
+        // nothing.
         let index = source.source_reference.wrapping_sub(1);
         let file = self.served_sources.get(index).or(source.path.as_ref());
         file.cloned()

@@ -59,14 +59,15 @@ pub struct Target {
     /// Whether the editor runs the craft without debugging, so that it takes no breakpoints.
     pub no_debug: bool,
     pub breakpoints: Breakpoints,
-    /// What each `variablesReference` stands for, counted from 1, until the craft moves.
+    /// What each `variablesReference` stands for: the reference 1 is the first item. The list is
+    /// cleared whenever the craft runs or stops.
     pub containers: Vec<Container>,
     /// The file that each `sourceReference` stands for, counted from 1.
     pub served_sources: Vec<PathBuf>,
     /// The processor that was last stepped or stopped at.
     pub focus: Option<ElementId>,
-    /// While the craft runs on, the simulated time for which it is to run before the server next
-    /// looks for a request.
+    /// The simulated time for which the craft is to run before the server next looks for a request.
+    /// It is `None` while the craft is stopped.
     pub next_leg: Option<Nanos>,
 }
 
@@ -128,7 +129,8 @@ impl Target {
         processor.ok_or_else(|| Error::new(format!("there is no thread {thread}")))
     }
 
-    /// A processor that a restore has removed is given the first thread.
+    /// The number of a processor's thread. It is 1 if the craft no longer has that processor, as
+    /// after a script has restored a checkpoint of another craft.
     pub fn thread_of(&self, processor: ElementId) -> u64 {
         let index = self.processors().iter().position(|&id| id == processor);
         index.unwrap_or(0) as u64 + 1

@@ -2,7 +2,8 @@
 
 use flatsat_kernel::{Cause, Value};
 
-/// The share by which two calculations of a moving value may differ through rounding.
+/// The relative difference that rounding may cause between two calculations of a moving value. A
+/// *moving* value is one that changes at a steady rate between events, such as an angle in a slew.
 pub const ROUNDING: f64 = 1e-9;
 
 /// What has changed.
@@ -23,7 +24,7 @@ pub struct Change {
     pub value: Value,
     /// For a steadily moving value, its change per second from now on.
     pub rate: f64,
-    /// The size of that rate or of the rate before, whichever is greater.
+    /// The greater of the absolute values of `rate` and of the rate before this change.
     pub speed: f64,
     /// The cause is known at once for a write or a message. For a variable it must be looked up.
     pub cause: Option<Cause>,

@@ -136,7 +136,8 @@ impl Feed {
         Ok(changes)
     }
 
-    /// A poke into memory is no access, so no tracepoint sees it. It is read from history instead.
+    /// Gives the pokes into compared memory since the last call. A poke is not a write by an
+    /// element, so no tracepoint sees it, and it is read from history instead.
     fn take_pokes(&mut self, simulation: &mut Simulation) -> Result<Vec<Change>> {
         let pokes = simulation.past()?.pokes_since(self.pokes_taken_until);
         let machine = &simulation.craft.machine;
@@ -179,8 +180,10 @@ impl Log {
                 ..
             } => {
                 key.item = address;
-                // Writing the value that is there already is no change. But where the memories
-                // differed, the same write is a change in the other craft, so it must count here.
+                // Writing the value that is there already is normally no change. The exception is
+                // the first write to an address at which the two crafts' memories differed from the
+                // start. The same write would change the other craft's memory, so it is logged here
+                // too, to give that change its counterpart.
                 let was_unequal = self.unequal_addresses.remove(&key);
                 if old == Some(value) && !was_unequal {
                     return;
@@ -237,8 +240,8 @@ impl WatchedVariable {
         self.since = now;
     }
 
-    /// Whether a moving value is just where its rate has taken it. Such a value is read anew
-    /// whenever its element is called, and that is no change.
+    /// Whether a reading only shows a moving value going on at its old rate. Such a value is read
+    /// anew whenever its element is called, and that must not count as a change.
     fn is_same_motion(&self, now: Nanos, reading: &Reading) -> bool {
         let expected = self.value.real() + self.rate * (now - self.since) as f64 / SECOND as f64;
         let error = (reading.value.real() - expected).abs();

@@ -1,4 +1,5 @@
-//! Runs the two crafts of a comparison side by side, and matches their changes after each leg.
+//! Runs the two crafts of a comparison side by side. They run in *legs*, which are short stretches
+//! of simulated time, and their changes are matched after each leg.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -13,7 +14,7 @@ use super::matching::{Matcher, Mismatch};
 use super::reporting::MAX_LISTED;
 use super::{Comparison, Request};
 
-/// The legs are made as long as gives about this many changes of one craft.
+/// The length of a leg is adjusted so that one craft makes about this many changes in it.
 const CHANGES_IN_A_LEG: usize = 20_000;
 
 const FIRST_LEG: Nanos = MILLISECOND;
@@ -70,7 +71,7 @@ impl Comparison<'_> {
     }
 }
 
-/// All times count from time zero.
+/// The state of the two crafts' run. All its times are nanoseconds from time zero.
 struct Lockstep<'a, 'b> {
     comparison: &'a mut Comparison<'b>,
     feeds: [Feed; 2],
@@ -78,7 +79,8 @@ struct Lockstep<'a, 'b> {
     /// The mismatches that have not been listed in the report.
     mismatches: Vec<Mismatch>,
     lists_all: bool,
-    /// How long after a change it is known whether the other craft has a counterpart.
+    /// How long both crafts must run past a change before it is known whether the other craft has a
+    /// counterpart to it. This is twice the tolerance.
     margin: i64,
     start: i64,
     now: i64,
@@ -90,7 +92,8 @@ struct Lockstep<'a, 'b> {
 }
 
 impl Lockstep<'_, '_> {
-    /// The time before which neither craft does anything. A flight may act at any time.
+    /// The time before which neither craft does anything. It is the present if either craft flies a
+    /// sequence, as a flight may act at any time.
     fn quiet_until(&self) -> i64 {
         let mut quiet_until = i64::MAX;
         for simulation in &self.comparison.simulations {

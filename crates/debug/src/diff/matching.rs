@@ -14,7 +14,7 @@ use super::change::{Change, Key, ROUNDING};
 /// A change of one craft that the other lacks, or a change of each where the two differ.
 pub type Mismatch = [Option<Change>; 2];
 
-/// Each craft's unpaired changes of one key, the oldest first.
+/// Each craft's unpaired changes of one variable, address or port, the oldest first.
 type Queues = [VecDeque<Change>; 2];
 
 /// The earlier change of a mismatch.
@@ -23,7 +23,7 @@ pub fn earliest_change(mismatch: &Mismatch) -> Option<&Change> {
 }
 
 pub struct Matcher {
-    /// In nanoseconds.
+    /// How many nanoseconds apart two counterparts may be.
     tolerance: i64,
     unpaired: BTreeMap<Key, Queues>,
 }
@@ -82,7 +82,8 @@ fn is_alike(change: &Change, candidate: &Change, tolerance: i64) -> bool {
     }
     match (&change.value, &candidate.value) {
         (Value::Real(value), Value::Real(candidate_value)) if change.speed > 0.0 => {
-            // The motion may have begun sooner by the tolerance, and also ended later by it.
+            // One craft's motion may have begun sooner by the tolerance, and also ended later by
+            // it. So the values may differ by the distance that is moved in twice the tolerance.
             let slack = 2.0 * change.speed * tolerance as f64 / SECOND as f64;
             (value - candidate_value).abs() <= slack + ROUNDING * value.abs().max(1.0)
         }
@@ -90,7 +91,7 @@ fn is_alike(change: &Change, candidate: &Change, tolerance: i64) -> bool {
     }
 }
 
-/// An empty queue counts as infinitely late.
+/// The time of the oldest change in a queue. An empty queue counts as infinitely late.
 fn oldest_time(queue: &VecDeque<Change>) -> i64 {
     queue.front().map_or(i64::MAX, |change| change.time)
 }
@@ -110,8 +111,8 @@ fn counterpart_of_oldest(
         })
 }
 
-/// Takes the oldest change off one queue or both. It gives those as a mismatch, unless they are
-/// counterparts.
+/// Takes the oldest change off one queue, or off both. It returns what it took as a mismatch, or
+/// `None` if it took two counterparts.
 fn settle_oldest([first, second]: &mut Queues, tolerance: i64) -> Option<Mismatch> {
     let position_in_second = counterpart_of_oldest(first, second, tolerance);
     if position_in_second == Some(0) {
@@ -131,7 +132,9 @@ fn settle_oldest([first, second]: &mut Queues, tolerance: i64) -> Option<Mismatc
             (None, None) => return Some([first.pop_front(), second.pop_front()]),
             (None, Some(_)) => true,
             (Some(_), None) => false,
-            // Either could be paired. Choose the pairing that passes over fewer changes.
+            // Each queue's oldest change has a counterpart further on in the other queue, but only
+            // one of those pairs can be kept. Keep the one that leaves fewer changes unpaired
+            // before it.
             (Some(in_second), Some(in_first)) => in_first < in_second,
         }
     };

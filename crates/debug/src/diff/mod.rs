@@ -50,13 +50,15 @@ struct Comparison<'a> {
 /// How the two crafts differ before they have run.
 #[derive(Default)]
 struct InitialDifferences {
-    /// The addresses at which their memories differ, as with a patch. These are no mismatches.
+    /// The addresses at which their memories differ, as when one craft has a patch. These do not
+    /// count as mismatches.
     addresses: BTreeSet<Key>,
     /// The other variables that differ.
     mismatches: Vec<Mismatch>,
 }
 
-/// Compares two crafts from the later of their two presents.
+/// Compares two crafts. If one has already run further than the other, the comparison starts at
+/// that later time.
 pub fn diff(mut simulations: [&mut Simulation; 2], request: &Request) -> Result<Report> {
     let start = bring_to_same_time(&mut simulations)?;
     let crafts = [&simulations[0].craft, &simulations[1].craft];

@@ -23,7 +23,8 @@ pub enum Kind {
 pub struct Compared {
     pub path: String,
     pub kind: Kind,
-    /// The items of an array or a memory that are compared. Anything else is item 0.
+    /// The items of an array or a memory that are compared. A single value or a port counts as
+    /// having one item, number 0.
     pub items: Addresses,
 }
 
@@ -67,7 +68,8 @@ impl Patterns {
     }
 }
 
-/// A pattern need be known to only one of the crafts.
+/// Resolves a pattern in the first craft, or failing that in the second. It is an error only if
+/// neither craft has what the pattern names.
 fn parse_pattern([first, second]: [&Craft; 2], text: &str) -> Result<Pattern> {
     Pattern::new(first, text).or_else(|error| Pattern::new(second, text).or(Err(error)))
 }
@@ -145,7 +147,8 @@ fn announced_port(element: &Declaration) -> Option<&Port> {
     ports.find(|port| matches!(port.carries, PortType::Bus { .. }))
 }
 
-/// An element's messages. What passes a port of one of `announced_types` is compared at its bus.
+/// The candidates for an element's messages. A port of one of `announced_types` is left out,
+/// because its bus announces the same messages, and they are compared there.
 fn message_candidates(element: &Declaration, announced_types: &[&PortType]) -> Vec<Candidate> {
     let path_of = |port: &Port| format!("{}.{}", element.name, port.name);
     let mut candidates = Vec::new();
@@ -179,7 +182,8 @@ fn variable_candidates(element: &Declaration, request: &Request) -> Vec<Candidat
     let is_bus = announcing_protocol_of(element).is_some();
     let mut candidates = Vec::new();
     for variable in element.variables() {
-        // What cannot be poked on a bus would only list the differences of its messages again.
+        // A bus's read-only variables follow from its messages. In a list of all differences they
+        // would only repeat the differences of those messages.
         let repeats_messages = request.all && is_bus && !variable.is_writable();
         if variable.drifts || repeats_messages {
             continue;

@@ -70,7 +70,8 @@ impl Comparison<'_> {
         self.list(mismatches, MAX_LISTED_AT_FIRST)
     }
 
-    /// Where only the other craft has changed, this shows what the craft of `side` has instead.
+    /// If a mismatch has a change of only the other craft, this fills in the value that the craft
+    /// of `side` has at that time, so that the report can show both values.
     fn fill_in_present_value(&self, mismatch: &mut Mismatch, side: usize, time: i64) -> Result<()> {
         if mismatch[side].is_none()
             && let Some(&Change { key, .. }) = earliest_change(mismatch)
@@ -86,7 +87,8 @@ impl Comparison<'_> {
         Ok(())
     }
 
-    /// The craft of `side` must stand just after `instant`, which is that of the change.
+    /// Finds the cause of a change that happened at `instant`. The craft of `side` must stand just
+    /// after that instant.
     fn explain_change(
         &mut self,
         side: usize,

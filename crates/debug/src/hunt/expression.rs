@@ -10,7 +10,7 @@ use flatsat_base::Result;
 use flatsat_executive::{Callback, Craft, Simulation, with_values};
 use flatsat_kernel::{Handle, Value};
 
-/// How the time is listed among the sampled variables.
+/// The name under which the time is listed among the sampled variables, if the expression reads it.
 const TIME: &str = "now()";
 
 pub struct Expression {
@@ -18,7 +18,8 @@ pub struct Expression {
     pub function: Callback,
     /// The variables that the expression has been seen to read, by the paths that it used.
     pub variables: BTreeMap<String, Handle>,
-    /// The paths among those that must be sampled, and [`TIME`] if the expression reads the time.
+    /// Those paths of `variables` that must be sampled, and [`TIME`] if the expression reads the
+    /// time.
     sampled: Vec<String>,
 }
 

@@ -28,7 +28,8 @@ pub struct Request<'a> {
     pub when: &'a str,
     /// How often to sample the values that cannot be watched.
     pub every: Period,
-    /// How long to hunt in a craft that has no flight. A flight is hunted to its end.
+    /// How long to hunt in a craft that flies no sequence. If it flies one, the hunt goes on to the
+    /// end of that flight.
     pub duration: Option<Nanos>,
     /// How many instructions to list before the one that is found.
     pub earlier: usize,
@@ -77,7 +78,8 @@ pub fn hunt(simulation: &mut Simulation, request: &Request) -> Result<Report> {
     Ok(report)
 }
 
-/// Reports why the expression became true at `instant`, and gives the instant of that cause.
+/// Puts into `report` why the expression became true at `instant`. It returns the instant of the
+/// first cause, which is earlier if messages led from that cause to the change.
 fn explain_instant(
     simulation: &mut Simulation,
     expression: &Expression,

@@ -64,7 +64,8 @@ pub fn cause_at(
         with_values(&*simulation.console, &|| instant + 1, &peek, test) == Ok(true)
     };
 
-    // The cause is that of the last change before which the expression was false.
+    // Apply the instant's changes one at a time. The last change that is made while the expression
+    // is still false is the one that made it true.
     let mut values = replay.first_values;
     let mut holds = holds_with(&values);
     let mut cause = None;
@@ -82,8 +83,9 @@ pub fn cause_at(
     Ok(cause.or_else(|| counted_instruction(expression, &replay.records)))
 }
 
-/// An instruction of a processor whose variables the expression reads. A count of cycles or
-/// instructions records no change, but moves with such an instruction.
+/// Finds among `records` an instruction of a processor whose variables the expression reads. This
+/// explains an expression on a count of cycles or instructions: such a count records no changes of
+/// its own, but each instruction advances it.
 fn counted_instruction(expression: &Expression, records: &[Record]) -> Option<Cause> {
     let instruction = records.iter().find(|record| {
         let mut variables = expression.variables.values();

@@ -1,8 +1,8 @@
 //! The first step of a hunt: running the craft forwards until the expression is true.
 //!
-//! The craft runs in legs, and the expression is evaluated between them. A monitor ends a leg as
-//! soon as a watched variable makes the expression true. If some variables must be sampled, each
-//! leg also ends at the next sample.
+//! The craft runs in stretches, called *legs*, and the expression is evaluated between them. A
+//! monitor ends a leg as soon as a watched variable makes the expression true. If some variables
+//! must be sampled, each leg also ends at the next sample.
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
@@ -77,7 +77,8 @@ impl Search<'_> {
         self.start.saturating_add(period.time_of(samples_taken))
     }
 
-    /// Replaces the monitor if the expression has been seen to read more variables than it has.
+    /// Replaces the monitor if the expression has been seen to read variables that the monitor does
+    /// not yet watch.
     fn update_monitor(&mut self) -> Result<()> {
         let paths = self.expression.watchable();
         if paths.len() == self.watched_count {

@@ -12,7 +12,8 @@ impl Session {
     /// Completes the word with which `line` ends. It gives the byte at which that word starts, and
     /// all that the word could become.
     pub fn complete(&self, craft: &Craft, line: &str) -> (usize, Vec<String>) {
-        // The pieces are code and quoted text in turn.
+        // Split at its quotation marks, the line has code and quoted text in turn. An even number
+        // of pieces means that the last quotation is still open.
         let pieces: Vec<&str> = line.split(['"', '`']).collect();
         let is_in_quotes = pieces.len().is_multiple_of(2);
 
@@ -83,7 +84,8 @@ fn paths(craft: &Craft, word: &str) -> BTreeSet<String> {
     let machine = &craft.machine;
     let typed_parent = word.trim_end_matches(|character| character != '.');
 
-    // The parent may begin with an alias, under which the craft's own paths do not lie.
+    // The typed parent may begin with an alias. The craft's own paths use the name that the alias
+    // stands for, so look under that name too.
     let mut parents = vec![typed_parent.to_owned()];
     for (alias, target) in machine.aliases() {
         if let Some(rest) = typed_parent.strip_prefix(alias)

@@ -64,7 +64,8 @@ impl Session {
             return false;
         };
         if *error.err_type() == ParseErrorType::BadInput(LexError::UnterminatedString) {
-            // Only a string in backquotes can go on to another line, so see whether one closes it.
+            // Only a string in backquotes can go on to another line. So add a backquote: if that
+            // closes the string, the entry is merely unfinished.
             let once_closed = syntax_error(&format!("{entry}`"));
             return once_closed.is_none_or(|next| next.err_type() != error.err_type());
         }
@@ -172,8 +173,8 @@ fn text_field(value: &Dynamic) -> Option<String> {
     Some(value.as_map_ref().ok()?.get("text")?.to_string())
 }
 
-/// Why a run has ended, in words. It is `None` where the user knows: the run has reached its time,
-/// or a halt has given its own reason.
+/// Why a run has ended, in words. It is `None` if the user needs no explanation: the run has
+/// reached the time that was asked for, or a halt has already given its own reason.
 pub fn explain(outcome: RunOutcome) -> Option<&'static str> {
     match outcome {
         RunOutcome::FlightOver => Some("the flight is over"),

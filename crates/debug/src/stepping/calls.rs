@@ -17,11 +17,11 @@ use crate::processor::{Processor, inspect};
 #[derive(Clone)]
 pub struct Calls {
     pub tracker: Box<dyn CallTracker>,
-    /// The paths of the variables that each hit must bring.
+    /// The paths of the variables whose values the tracker needs with each hit.
     pub needed_variables: Vec<String>,
     architecture: &'static dyn Architecture,
-    /// The programs' code, for a processor that maps its addresses and so reports none with its
-    /// hits.
+    /// The programs' code, by address. It is needed for a processor that translates its addresses
+    /// through page registers, as such a processor's hits do not carry the instruction's code.
     code: BTreeMap<u32, u16>,
 }
 
@@ -51,8 +51,8 @@ impl Calls {
         }
     }
 
-    /// Finds the calls that are under way and were made in the last `instructions`, by replaying
-    /// them.
+    /// Replays the processor's last `instructions` instructions, and finds the calls among them
+    /// that have not yet returned.
     pub fn from_history(
         simulation: &mut Simulation,
         id: ElementId,
@@ -62,9 +62,10 @@ impl Calls {
             Ok((Self::new(processor), processor.pc()))
         })?;
 
-        // Most instructions have no bearing on calls, and their hits need not be kept. But the hit
-        // after a call or a return shows where that led. History is searched in parts, the latest
-        // first, so the first hit of each part may be such a hit too.
+        // Most instructions have no bearing on calls, so their hits need not be kept. Calls,
+        // returns and interrupts are kept, and so is the hit after a call or a return, which shows
+        // where that led. History is searched in parts, the latest part first. At the first hit of
+        // a part it is not yet known what came before, so that hit is always kept.
         let mut previous_time = NEVER;
         let mut follows_relevant = false;
         let mut is_needed = |hit: &Hit| {

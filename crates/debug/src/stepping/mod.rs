@@ -21,12 +21,13 @@ use self::calls::{Calls, instructions_and_interrupts};
 use crate::listed::{ListedInstruction, recent};
 use crate::processor::inspect;
 
-/// The instructions that are replayed to find all the calls under way. It is enough to look back
-/// over a delay loop that counts down 16 bits.
+/// How many instructions are replayed to find all the calls under way. It is enough to look back
+/// over a delay loop that counts a 16-bit register down to zero.
 const LONG_REPLAY: u64 = 300_000;
 
-/// The instructions that are replayed if only the innermost calls matter. It is quick, and enough
-/// for a processor that calls and returns with the same instruction to tell the two apart.
+/// How many instructions are replayed if only the innermost calls matter. So few are quick to
+/// replay. They are still enough to tell a call from a return on a processor that uses one
+/// instruction for both, as the 1802 does with `SEP`.
 const SHORT_REPLAY: u64 = 2_000;
 
 /// The most instructions of one source line that a step back goes over.
@@ -59,8 +60,8 @@ struct Step {
     stride: StepKind,
     start_depth: Depth,
     start_address: u32,
-    /// Whether an instruction has run at the depth where the step began. An interrupt may come
-    /// first.
+    /// Whether an instruction has run at the depth of calls where the step began. Until then the
+    /// step must not end, though an interrupt may run before that instruction.
     has_begun: bool,
     is_done: bool,
 }

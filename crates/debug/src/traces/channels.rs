@@ -58,8 +58,9 @@ pub fn variable_channels(craft: &Craft, choice: &Choice) -> Result<Vec<Channel>>
 
 /// The items of one variable that the patterns choose.
 ///
-/// A pattern for a whole group passes over the contents of memories, and over counters that would
-/// need sampling. Those are traced only if they are named singly.
+/// A pattern that names a whole group, such as an element, leaves out the contents of memories,
+/// which are traced only if a pattern names them singly. A counter that runs by itself must be
+/// sampled: with no `every`, a group leaves it out, and a pattern that names it singly is refused.
 fn traced_items(
     patterns: &[Pattern],
     choice: &Choice,

@@ -100,7 +100,8 @@ fn add_program<'a>(
     }
 }
 
-/// Each use of a line that makes code, with the addresses of its instructions. A macro has several.
+/// Each use of a source line that makes code, with the addresses of its instructions. A line that
+/// calls a macro can have several instructions.
 fn instructions_by_line(program: &Program) -> Vec<(Statement, Vec<u32>)> {
     let mut lines: Vec<(Statement, Vec<u32>)> = Vec::new();
     for (&address, &statement) in &program.statements {

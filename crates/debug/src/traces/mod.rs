@@ -39,7 +39,8 @@ fn open(path: &Path) -> Result<Output> {
     Ok(BufWriter::new(destination))
 }
 
-/// Completes a file, which only now gets its name.
+/// Completes a file. It appears under its own name only now, so that an unfinished file never
+/// replaces an older one.
 fn close(mut output: Output) -> io::Result<()> {
     output.flush()?;
     output.into_inner()?.commit()
@@ -71,8 +72,8 @@ impl Tracer for Job {
     }
 }
 
-/// Has `begin` subscribe for a window, and `finish` complete the file when that or the command
-/// ends. Gives the number by which a script can end it sooner.
+/// Arranges for `begin` to be called when the window begins, and for `finish` to be called when the
+/// window or the command ends. Returns the number by which a script can end the window sooner.
 fn schedule(
     simulation: &mut Simulation,
     path: &Path,

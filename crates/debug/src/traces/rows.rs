@@ -49,7 +49,8 @@ impl CsvRow<'_> {
             as_cell(self.source),
             as_cell(self.text),
         ];
-        // The library's own conversion hides the kind of error, by which a closed pipe is known.
+        // The `csv` crate's conversion to `io::Error` loses the kind of the error. The kind must be
+        // kept, as that is how a closed pipe is recognised.
         csv.write_record(cells).map_err(|error| match error.kind() {
             csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
             _ => error.into(),
@@ -62,9 +63,11 @@ enum Writer {
     Csv(Box<csv::Writer<Output>>),
 }
 
-/// An instruction that has been disassembled, so that a loop need not be at each pass.
+/// An instruction that has been disassembled. It is kept so that a loop's instructions need not be
+/// disassembled again at each pass.
 struct CachedInstruction {
-    /// The code from which it was disassembled. Other code at its address replaces it.
+    /// The code from which it was disassembled. If other code is later reported at the same
+    /// address, the instruction is disassembled anew.
     code: ReportedCode,
     listed: ListedInstruction,
     /// Its line in a trace of text.
@@ -74,8 +77,9 @@ struct CachedInstruction {
 pub struct Rows {
     writer: Writer,
     channels: Vec<Channel>,
-    /// Each processor's code by address, as it was when the trace was set up. It serves for a
-    /// processor that maps its addresses, which reports no code with its instructions.
+    /// Each processor's code by address, as it was when the trace was set up. It is needed for a
+    /// processor that translates its addresses through page registers, as such a processor's hits
+    /// do not carry the instruction's code.
     initial_code: BTreeMap<ElementId, BTreeMap<u32, u16>>,
     /// The instructions that have been traced, by processor and address.
     instructions: BTreeMap<(ElementId, u32), CachedInstruction>,

@@ -35,7 +35,8 @@ pub struct Count {
     pub runs: u64,
     /// For a conditional branch, how often it did not go straight on.
     pub jumps: u64,
-    /// The time from its start to that of the next instruction, so with any wait, DMA or interrupt.
+    /// The total time from its start to the start of the next instruction. That includes any wait,
+    /// DMA or taking of an interrupt in between.
     pub time: Nanos,
 }
 
@@ -46,7 +47,8 @@ struct CurrentInstruction {
     start: Nanos,
     /// The number of instructions that had run before it.
     earlier_instructions: u64,
-    /// Whether it is already known where it led, because an interrupt came there.
+    /// Whether the address to which it led has been noted. An interrupt can show that address
+    /// before the next instruction begins, and the interrupt routine must not then count as a jump.
     has_led_on: bool,
 }
 
@@ -54,7 +56,8 @@ struct CurrentInstruction {
 pub struct Tally {
     /// The processor's name.
     pub name: String,
-    /// For each conditional branch of the programs, the address to which it goes straight on.
+    /// For the address of each conditional branch, the address that comes next if the branch is not
+    /// taken.
     pub branches: BTreeMap<u32, u32>,
     /// The blocks of counts, by the first address of each.
     blocks: BTreeMap<u32, Vec<Count>>,
@@ -133,7 +136,8 @@ impl Tally {
         }
     }
 
-    /// Counts the current instruction, given the time and the processor's count at its end.
+    /// Counts the current instruction, which ended at the time `end`. `instructions` is how many
+    /// instructions the processor had run by then.
     fn finish_instruction(&mut self, end: Nanos, instructions: u64) {
         let Some(current) = self.current.take() else {
             return;

@@ -230,7 +230,8 @@ fn event_channels(
     Ok((channels, tracepoints))
 }
 
-/// How wide the addresses and values can be that a tracepoint on accesses sees.
+/// Describes the channel of a tracepoint on accesses: how many bits its addresses and values can
+/// have.
 fn accesses_of(craft: &Craft, tracepoint: &Tracepoint) -> Carries {
     let has_32_bit_port = |element: ElementId| {
         let mut ports = craft.machine.elements()[element].ports().iter();

@@ -36,7 +36,8 @@ pub struct Waves {
     /// How many hits each channel has had. The count is a signal too, since a viewer would not show
     /// the second of two equal hits.
     hit_counts: Vec<i64>,
-    /// The time from time zero that the file calls 0, as it can have no negative times.
+    /// The time, counted from time zero, that the file calls 0. It is negative for a trace that
+    /// begins in the boot, because a VCD file can have no negative times.
     origin: i64,
     /// The file's time of its latest changes.
     file_time: Option<u64>,
@@ -161,7 +162,8 @@ fn identifier(name: &str) -> String {
     identifier
 }
 
-/// The scopes are sorted, so each is reached from the last by leaving and entering a few levels.
+/// Declares each scope with its signals. The scopes are sorted by path, so the next one is reached
+/// by closing the levels that it does not share with the last, and opening its own.
 fn declare_scopes(header: &mut vcd::Writer<impl Write>, scopes: &Scopes) -> io::Result<()> {
     let mut open_path: &[String] = &[];
     for (path, signals) in scopes {

@@ -19,7 +19,8 @@ struct Dump {
     byte_order: ByteOrder,
 }
 
-/// Dumps what a processor's operands would read from `start` on.
+/// Dumps memory from `start` on, as a processor sees it when it reads data. With page registers,
+/// that can differ from what it sees when it fetches instructions.
 pub(super) fn of_processor(processor: Processor, start: u32, count: u32) -> String {
     let architecture = processor.architecture();
     let addresses = processor.addresses_from(start, count);

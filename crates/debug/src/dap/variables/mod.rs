@@ -21,7 +21,8 @@ use crate::views::shown;
 /// The most members in one response. An editor asks for a longer array in parts.
 const MAX_MEMBERS: usize = 1 << 16;
 
-/// The line that errors give for an expression, as each is an input of its own.
+/// The line number that an expression's errors give. Each expression is evaluated by itself, so it
+/// always begins on line 1.
 const EXPRESSION_LINE: usize = 1;
 
 impl Target {
@@ -80,7 +81,8 @@ impl Target {
             let (result, shape) = self.describe_variable(&path)?;
             return Ok(Body::Evaluated { result, shape });
         }
-        // Rhai could change the craft, which merely resting the mouse on some text must not do.
+        // Running the text as Rhai could change the craft, and merely resting the mouse on some
+        // text must not do that.
         if arguments.context == Some(EvaluateContext::Hover) {
             refuse!("that is no register, symbol or path");
         }

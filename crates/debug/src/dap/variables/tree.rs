@@ -15,7 +15,8 @@ pub enum Container {
     Registers(ElementId),
     /// The symbols of a processor's program that name data.
     Symbols(ElementId),
-    /// Everything whose path begins with the prefix. That is empty, or ends in a dot.
+    /// Everything whose path begins with the prefix. The prefix is empty for the whole craft, and
+    /// otherwise ends in a dot.
     Group { prefix: String },
     /// The items of an array variable.
     Array { path: String },
@@ -110,13 +111,15 @@ fn registers(craft: &Craft, processor: ElementId) -> Result<Vec<Member>> {
     Ok(members)
 }
 
-/// The symbols that could name data, as they lie in memory and not among the instructions.
+/// The symbols that could name data: those whose value is an address in memory that holds no
+/// instruction.
 fn data_symbols(craft: &Craft, id: ElementId) -> Result<Vec<Member>> {
     let directory = craft.directory();
     let listing = directory.listings.get(&id).ok_or_else(no_such_processor)?;
     let processor = Processor::new(craft, id, listing);
     let code = listing.code();
-    // Where programs share a symbol, the first in the listing counts.
+    // Where programs share a symbol, the one that was loaded last counts. The listing has that
+    // program first, so the order is reversed to let it overwrite the others.
     let programs = listing.programs.iter().rev();
     let symbols: BTreeMap<_, _> = programs.flat_map(|program| &program.symbols).collect();
     let mut members = Vec::new();
