@@ -1,7 +1,7 @@
 //! The one error type of Flatsat, which says what is wrong, and on which line of a user's file.
 //!
 //! An [`Error`] holds one or more [`Problem`]s, so that the parser of a file can report all the
-//! mistakes in it at once. Most problems are faults in a user's input. A *finding* is the other
+//! mistakes in it at once. Most problems are mistakes in a user's input. A *finding* is the other
 //! kind: the input was sound, and the run found something wrong with the spacecraft.
 
 use std::fmt;
@@ -124,7 +124,7 @@ impl Error {
         &self.problems
     }
 
-    /// Whether every problem is a finding about the spacecraft, and none a fault in the input.
+    /// Whether every problem is a finding about the spacecraft, and none a mistake in the input.
     pub fn is_finding(&self) -> bool {
         self.problems.iter().all(|problem| problem.finding)
     }

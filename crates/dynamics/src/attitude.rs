@@ -7,7 +7,8 @@ use glam::{DQuat, DVec3};
 
 /// Reads an attitude from the first four numbers of `wxyz`, and gives it a length of 1.
 ///
-/// A signal that has never been driven is all zeros, which stands for no rotation.
+/// A signal (a value that one part of the craft passes to another) is all zeros until it is first
+/// set, which stands for no rotation.
 #[inline]
 pub fn attitude_from_wxyz(wxyz: &[f64]) -> DQuat {
     match *wxyz {
@@ -38,7 +39,8 @@ pub fn angle_between(first: DVec3, second: DVec3) -> f64 {
 #[cfg(test)]
 mod tests {
     /// `glam` uses the host's sine and cosine unless its feature `libm` is on. Common hosts round a
-    /// few per cent of these angles differently from `libm`, which would change every digest.
+    /// few per cent of these angles differently from `libm`, so the same run would give different
+    /// results on different hosts.
     #[test]
     fn rotations_have_the_bits_of_libm() {
         for milliradians in 0..10_000 {

@@ -57,7 +57,8 @@ pub enum MessagePart {
     Reply,
 }
 
-/// Makes the record of a message for a Chapter 10 file, given the number of the recorder's channel.
+/// Makes the record of a message for an IRIG 106 Chapter 10 file (the format of flight-test
+/// recorders), given the number of the recorder's channel.
 pub type Recorder = fn(&Traffic, u16) -> Option<ch10::Message>;
 
 /// Turns the traffic of one type of bus into messages with named fields.
@@ -86,7 +87,8 @@ pub trait BusProtocol: Send + Sync {
         &[]
     }
 
-    /// The names of a message's fields, which a script reads from a hit as `hit.NAME`.
+    /// The names of a message's fields, which a script reads as `hit.NAME` from the record that a
+    /// breakpoint or a monitor is given.
     fn field_names(&self) -> &'static [&'static str] {
         &[]
     }

@@ -3,6 +3,8 @@
 //!
 //! Software shifts a frame in through the data register, and then writes a mask to the send
 //! register. Each output whose bit is in the mask gets a copy of the frame.
+//!
+//! A *frame* is one command: a fixed number of bytes, whose meaning is up to the device.
 
 use flatsat_base::Result;
 use flatsat_kernel::{

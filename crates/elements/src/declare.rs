@@ -6,7 +6,7 @@ use flatsat_kernel::{Element, ValueType, Variable};
 /// processor.
 pub const WIDTH_HELP: &str = "The number of bits in a register: 8 or 16";
 
-/// A variable that counts something, and cannot be poked.
+/// A variable that counts something, and can only be read.
 pub fn counter<E: Element>(name: &str, help: &str, count: fn(&E) -> u64) -> Variable {
     Variable::new(name, ValueType::Integer, help, move |element: &E, _| {
         count(element)

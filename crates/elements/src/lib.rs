@@ -5,8 +5,9 @@
 //! element with its ports and variables. Each module here has a function `kind`, or `kinds` for
 //! several.
 //!
-//! An element's serde form is part of every digest and checkpoint. That is why a field may have a
-//! `serde(rename)`: its stored name must stay as it is.
+//! An element's serde form is part of every checkpoint, and of every digest (the hash of a craft's
+//! state, by which runs are compared). That is why a field may have a `serde(rename)`: its stored
+//! name must stay as it is.
 #![warn(missing_docs)]
 
 // Processors, and what they share.

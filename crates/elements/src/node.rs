@@ -1,9 +1,10 @@
 //! The `node` kind, which stands in a craft for an outside program that runs in lock step with it.
 //!
-//! Once in each period the co-simulation hub sends the program a *tick*, with all that has come to
-//! the node's inputs, and the program answers with a *tock*, which has its outputs. The element
-//! only collects the inputs and drives the outputs, and never touches the network. A tock reaches
-//! it as a logged input like any other, so snapshots and replays need no program.
+//! Once in each period the co-simulation hub (the server to which such programs connect) sends the
+//! program a *tick*, with all that has come to the node's inputs, and the program answers with a
+//! *tock*, which has its outputs. The element only collects the inputs and drives the outputs, and
+//! never touches the network. A tock reaches it as a logged input like any other, so snapshots and
+//! replays need no program.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -205,7 +206,8 @@ fn declare_ports(options: &Options) -> Result<Vec<Port>> {
         ));
     }
     for (name, port_type) in signals_in_option(options, "outputs")? {
-        // An output changes only with a tock, so it may be part of a loop of signals.
+        // An output changes only with a tock, and never at once with an input. So it may be part of
+        // a feedback loop that has no delay.
         let port = Port::output(name, port_type, "A signal that comes from the program");
         ports.push(port.of_state().sends_only_in_reply(&[TOCK], 0));
     }

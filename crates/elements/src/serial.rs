@@ -205,9 +205,9 @@ impl Serial {
         }
     }
 
-    /// While `tx` has no splice, sending a byte changes nothing but this element's own state. So
-    /// this sends at once every byte that would go before anything can look at that state, and
-    /// saves an event for each.
+    /// While nothing is connected to `tx`, sending a byte changes nothing but this element's own
+    /// state. So this sends at once every byte that would go before anything can look at that
+    /// state, and saves an event for each.
     fn send_unobserved_bytes(&mut self, cx: &mut Context) {
         let run = self.line.run;
         let unobserved_time = cx.undisturbed_until().saturating_sub(run.start);

@@ -1,6 +1,7 @@
 //! The types of the physical signals that join the dynamics, the sensors and the actuators.
 //!
-//! A splice joins only ports of the same unit and length, so both ends take their type from here.
+//! Two ports can be connected only if they have the same unit and length, so both ends take their
+//! type from here.
 
 use flatsat_kernel::PortType;
 

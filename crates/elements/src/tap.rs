@@ -1,7 +1,10 @@
-//! The kind `tap`. It can be put into any splice, where it counts, logs or corrupts what passes.
+//! The kind `tap`. It can be put into any splice (a connection between two ports), where it counts,
+//! logs or corrupts what passes.
 //!
 //! What comes from the splice's source enters at the **inlet** and leaves at the **outlet**. On a
 //! bus or a DMA splice, the answers pass the other way.
+//!
+//! A *burst* is a message that carries bytes.
 
 use flatsat_base::time::seconds;
 use flatsat_base::{Error, Result, refuse};

@@ -3,6 +3,9 @@
 //! An address port has a width of 8, 16 or 32 bits. On an 8-bit port each address holds a byte, on
 //! a 16-bit port each holds a word, and an access moves one such **unit**. On a 32-bit port each
 //! address holds a byte, and an access moves 1, 2, 4 or 8 of them.
+//!
+//! A *master* is the element that makes an access, and the *target* is the memory or device that
+//! answers it.
 
 /// The number of addresses in a whole 32-bit address space.
 pub const FULL_SPAN: u64 = 1 << 32;

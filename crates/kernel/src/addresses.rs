@@ -1,4 +1,4 @@
-//! Sets of addresses, for probes and for the extents of programs.
+//! Sets of addresses, such as those that a breakpoint covers or that a program occupies.
 
 use std::ops::Range;
 

@@ -1,4 +1,8 @@
 //! What a new element declares about itself: its ports, variables, failure modes, timer and memory.
+//!
+//! An element is one part of the simulated craft. A *master* port makes reads and writes, and a
+//! *target* port answers them. A processor's *window* is its direct view of its address space,
+//! which it uses without calling the kernel.
 
 use std::any::Any;
 use std::collections::BTreeSet;
@@ -26,7 +30,7 @@ pub(crate) enum Activity {
     Processor(PortId),
 }
 
-/// The shape of the memory that a cell holds for an element.
+/// The shape of a memory element's contents, which the kernel holds on the element's behalf.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Storage {
     /// The target port through which masters reach the memory.
@@ -178,7 +182,8 @@ impl Blueprint {
     }
 
     /// Says that the processor maps its program's addresses to physical ones, in pages of `size`
-    /// addresses. The size must divide the span of its memory port. `None` says that it does not.
+    /// addresses. The size must divide the span of its memory port. `None` says that the processor
+    /// does no such mapping.
     pub fn paged(mut self, size: Option<u32>) -> Self {
         self.spec.mapped_page_size = size;
         self

@@ -3,6 +3,8 @@
 //! A **signal** here is a direct splice that carries physical values. A loop of signals has no such
 //! order unless it has a **break**: an output that depends only on its element's state, and not at
 //! once on an input.
+//!
+//! A *splice* is a connection between two ports, and is *direct* if it has no latency.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,8 @@
 //! The [`Element`] trait, which every part of a craft implements, and helpers for its state.
+//!
+//! A *splice* is a connection between two ports. A *master* is the element that makes an access,
+//! and the *target* is the memory or device that answers it. To *poke* a variable is to set it from
+//! outside the craft. A *digest* is the hash of a craft's whole state, by which runs are compared.
 
 use std::any::Any;
 
@@ -53,8 +57,8 @@ pub trait Element: Any + Send + dyn_clone::DynClone {
     }
 
     /// Whether a read of `address` would change nothing, and would give the same value until the
-    /// element is next called for something else. A processor that polls such an address is jumped
-    /// ahead.
+    /// element is next called for something else. If so, a processor that polls the address can
+    /// skip ahead in time without running its loop.
     fn is_steady(&self, port: PortId, address: u32) -> bool {
         false
     }
@@ -66,8 +70,9 @@ pub trait Element: Any + Send + dyn_clone::DynClone {
     /// outputs and its timer up to date.
     fn poked(&mut self, cx: &mut Context) {}
 
-    /// Tells a processor that [`Context::goal`] may have changed. A processor that counts
-    /// instructions while it waits must set its timer again here, and do nothing else.
+    /// Tells a processor that [`Context::goal`], the point to which a debugger is stepping it, may
+    /// have changed. A processor that counts instructions while it waits must set its timer again
+    /// here, and do nothing else.
     fn goal_changed(&mut self, cx: &mut Context) {}
 
     /// All of the element's state as of `now`. The result must not depend on the instants at which

@@ -21,7 +21,8 @@ pub enum Engine {
     Eager,
 }
 
-/// The work that a machine has done, replays included. It is no part of the craft's state.
+/// The work that a machine has done, including events that it ran again after going back in time.
+/// These counts are not saved with the craft's state, and do not affect its digest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -39,8 +40,9 @@ pub struct Stats {
     pub regions: u64,
     /// The host time that translating them took.
     pub compiling: Duration,
-    /// The number of times that cells were set running: once for each round, in which all the cells
-    /// that can run do so, and once for each turn of a single cell.
+    /// The number of times that cells (groups of elements that one thread runs) were set running:
+    /// once for each round, in which all the cells that can run do so, and once for each turn of a
+    /// single cell.
     pub rounds: u64,
     /// The rounds in which several threads took part.
     pub shared_rounds: u64,
@@ -82,6 +84,7 @@ impl AddAssign for Stats {
 pub struct ElementTiming {
     /// The number of arrivals and wake-ups.
     pub events: u64,
-    /// The host time that they took, with all that they set off over direct splices.
+    /// The host time that they took, with all that they set off over connections that have no
+    /// latency.
     pub host_time: Duration,
 }

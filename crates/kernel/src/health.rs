@@ -1,5 +1,9 @@
 //! The health that the kernel keeps for every element: whether it is switched on, and which of its
 //! failure modes are active. Users read and set it through variables that the kernel adds.
+//!
+//! A *failure mode* is a named way in which an element can break. To *poke* a variable is to set it
+//! from outside the craft. `kept` is the state that the kernel keeps for an element, and
+//! `kept.held` has the last value on each of its ports.
 
 use flatsat_base::time::NEVER;
 use serde::{Deserialize, Serialize};

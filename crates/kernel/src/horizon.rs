@@ -5,6 +5,10 @@
 //! from each slot (a source of events) to each other cell. So a cell's horizon is the least of
 //! *pending time + delay* over the slots of all other cells. The cell's own events are left out,
 //! because the cell lowers its own horizon whenever it sends a message that could be answered.
+//!
+//! A *cell* is a group of elements that one thread runs together. A *splice* connects two ports. It
+//! is *direct* if it has no latency, and *crossing* if it has one. A *slice* is the part of a run
+//! between two instants at which all cells stand together.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -257,8 +261,9 @@ pub(crate) struct LimitedCell {
     pub limited_by: usize,
 }
 
-/// Finds a cell that can run before `end`, and sets its horizon. The choice is `preferred`, or the
-/// cell that `preferred` is waiting for, or else any.
+/// Chooses the cell whose turn it is, when cells run one at a time. Finds a cell that can run
+/// before `end`, and sets its horizon. The choice is `preferred`, or the cell that `preferred` is
+/// waiting for, or else any.
 #[inline]
 pub(crate) fn next_turn(
     cells: &mut [Box<Cell>],

@@ -1,4 +1,8 @@
 //! The log: the records that cells make as they run, and the observer that reads them in order.
+//!
+//! A *splice* connects two ports. It is *direct* if it has no latency, and *crossing* if it has
+//! one. The elements that direct splices join form a *cell*, which one thread runs. *Guest code* is
+//! the software that an emulated processor runs. A *poke* sets a variable from outside the craft.
 
 use std::fmt;
 
@@ -10,7 +14,9 @@ use crate::element::ElementId;
 use crate::probes::ProbeRecord;
 use crate::value::Value;
 
-/// Names a probe: a watch, a sampler, an event probe or a guard.
+/// Names a probe, which is a request to log something. A *watch* logs each change of a variable,
+/// and a *sampler* logs its value at regular instants. An *event probe* logs an element's
+/// instructions, accesses or messages. A *guard* logs changes to some addresses of a memory.
 pub type ProbeId = usize;
 
 /// Something that happened at an instant.
@@ -42,7 +48,8 @@ pub enum Cause {
         /// The instruction's address in its program.
         address: u32,
     },
-    /// A processor's cycle of DMA or interrupt, or an instruction that met no trap flag.
+    /// A processor's cycle of DMA or interrupt, or an instruction that ran on the fast path, where
+    /// the kernel is not told its address.
     Processor(ElementId),
     /// An element's timer.
     Timer(ElementId),
@@ -93,10 +100,11 @@ pub enum Entry {
     Error(Error),
 }
 
-/// A change to one guarded unit of a memory. A write of several bytes makes one for each byte.
+/// A change to one guarded byte or word of a memory. A write of several bytes makes one for each
+/// byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Overwrite {
-    /// The master that wrote, or `None` for a poke.
+    /// The element that wrote, or `None` for a poke.
     pub by: Option<ElementId>,
     /// The address within the memory.
     pub address: u32,
@@ -164,7 +172,7 @@ pub struct Fault {
     pub kind: FaultKind,
     /// What was tried, such as "write to read-only memory".
     pub action: String,
-    /// The address at which it was tried, as the master sees it.
+    /// The address at which it was tried, as the element that tried it sees it.
     pub address: u32,
     /// The address of the instruction, if a processor tried it.
     pub instruction: Option<u32>,

@@ -1,4 +1,6 @@
 //! The messages that pass over splices: pulses, words, physical values and bursts of bytes.
+//!
+//! A *splice* is a connection between two ports.
 
 use std::fmt;
 
@@ -26,8 +28,8 @@ pub enum Message {
 /// Bytes that travel together.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Burst {
-    /// A bit for each [station](crate::Port::at_station) that needs the burst, or `None` for all of
-    /// them. A port that has no station receives the burst anyway.
+    /// A bit for each [station](crate::Port::at_station) (an address on a bus) that needs the
+    /// burst, or `None` for all of them. A port that has no station receives the burst anyway.
     pub stations: Option<u64>,
     /// The bytes.
     pub bytes: Bytes,

@@ -81,7 +81,7 @@ impl Options {
         Ok(number)
     }
 
-    /// Reads the width of an address port that moves one unit at a time: 8 or 16 bits.
+    /// Reads the width of an address port that moves one byte or one word at a time: 8 or 16 bits.
     pub fn width(&self, name: &str) -> Result<u8> {
         match self.json(name).as_u64() {
             Some(width @ (8 | 16)) => Ok(width as u8),

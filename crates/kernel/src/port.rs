@@ -1,4 +1,8 @@
 //! Ports: the typed ends by which an element meets its neighbours.
+//!
+//! A *splice* connects two ports. It is *direct* if it has no latency, and *crossing* if it has
+//! one. The elements that direct splices join form a *cell*, which one thread runs. A *burst* is a
+//! message that carries bytes.
 
 use std::fmt;
 
@@ -214,8 +218,8 @@ impl Port {
         }
     }
 
-    /// Says that an output follows the element's state, and follows no input at once. Such an
-    /// output breaks a loop of signals.
+    /// Says that an output follows the element's state, and follows no input at once. Signals may
+    /// form a loop with no latency only if the loop passes through such an output.
     #[must_use]
     pub fn of_state(self) -> Self {
         Self {

@@ -2,6 +2,9 @@
 //!
 //! For the threads, the tree is flattened into **phases**, which run one after another. A phase is
 //! a list of **jobs** that may run at once, and a job is a list of cells that one thread runs.
+//!
+//! A *cell* is a group of elements that one thread must run together, because *direct splices*
+//! (connections with no latency) join them.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +16,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Schedule {
-    /// An element, or all the elements of an assembly. Each stands for its whole cell.
+    /// An element, or all the elements of an assembly (those whose names begin with this name and a
+    /// dot). Each stands for its whole cell.
     Name(String),
     /// No two of these branches run at once.
     Serial(Vec<Schedule>),
@@ -101,7 +105,8 @@ impl Flattener<'_> {
             let branch = self.flatten(member)?;
             whole.cells.extend(branch.cells);
             for mut phase in branch.phases {
-                // Two phases of one job each become one job, which saves a rendezvous.
+                // Two phases of one job each become one job, which saves the threads from waiting
+                // for each other between the two.
                 if let Some([last_job]) = whole.phases.last_mut().map(Vec::as_mut_slice)
                     && let [job] = phase.as_mut_slice()
                 {

@@ -31,9 +31,9 @@ pub struct At {
 pub(crate) type Getter<T> = Arc<dyn Fn(&dyn Element, At) -> T + Send + Sync>;
 pub(crate) type Setter = Arc<dyn Fn(&mut dyn Element, At, Value) + Send + Sync>;
 
-/// A function that completes a starting state. It takes a variable's starting value and the paths
-/// of all the variables that the user has set. It gives the other paths and values that must be set
-/// to agree with that value.
+/// A function that completes a starting state: the values that a user sets before a command
+/// sequence is run. It takes a variable's starting value and the paths of all the variables that
+/// the user has set. It gives the other paths and values that must be set to agree with that value.
 pub type Implication = Arc<dyn Fn(Value, &[String]) -> Result<Vec<(String, Value)>> + Send + Sync>;
 
 /// How a variable takes part in a starting state: the values that a user sets before a command
@@ -132,7 +132,7 @@ impl Variable {
         }
     }
 
-    /// The variable `data` of a memory that has `size` units of so many `bits`.
+    /// The variable `data` of a memory that has `size` addresses, each of so many `bits`.
     pub(crate) fn contents(size: u32, bits: u8) -> Self {
         let value_type = ValueType::Unsigned { bits };
         Self::with_source(
@@ -171,8 +171,8 @@ impl Variable {
         }
     }
 
-    /// Says that the variable only repeats what comes to an input port. While that port is spliced,
-    /// a starting state must set the source of the splice instead.
+    /// Says that the variable only repeats what comes to an input port. While that port is
+    /// connected, a starting state must set the value at the other end of the connection instead.
     #[must_use]
     pub fn copy_of(mut self, port: impl Into<String>) -> Self {
         self.starting.copied_port = Some(port.into());

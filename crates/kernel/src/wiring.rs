@@ -1,5 +1,9 @@
 //! The elements of a craft, the splices between their ports, and the checks that a splice must
 //! pass.
+//!
+//! A *splice* connects two ports. It is *direct* if it has no latency, and *crossing* if it has
+//! one. The elements that direct splices join form a *cell*, which one thread runs. A *master* is
+//! the element that makes an access, and the *target* is the memory or device that answers it.
 
 use std::any::Any;
 use std::collections::BTreeSet;

@@ -1,5 +1,9 @@
 //! Checks the kernel's rendezvous with loom, which tries every interleaving of the threads and
 //! fails on a lost wake-up or a data race.
+//!
+//! The rendezvous is a `Gate`: a counter that any thread raises and one thread waits for. The
+//! *leader* is the thread that hands out work. `poll_then_park(count, polls)` waits for the counter
+//! to reach `count`, and sleeps after so many polls.
 
 #[expect(dead_code, reason = "`wait_for` polls too often for a model checker")]
 #[path = "../src/threads/rendezvous.rs"]

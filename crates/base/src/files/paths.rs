@@ -52,8 +52,8 @@ pub fn can_be_read_twice(path: &Path) -> bool {
     path.is_file() || path.starts_with(BUILT_IN)
 }
 
-/// Lists every sequence file in the folders of a sequence library, including files that no flight
-/// will read.
+/// Lists every sequence file in the folders of a sequence library, including files that the run
+/// will never read. The library is where one command sequence finds the others that it starts.
 pub fn sequences_in(folders: &[PathBuf]) -> Vec<PathBuf> {
     const EXTENSIONS: [&str; 4] = ["seqn", "seq", "json", "txt"];
     let mut sequences = Vec::new();

@@ -1,4 +1,7 @@
 //! Reads a user's file or a built-in one, as bytes, as text or as a checksum.
+//!
+//! *The command* is the `flatsat` command that is running. Its inputs are reported to the
+//! [`guard`], which keeps it from overwriting them.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};

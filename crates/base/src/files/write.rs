@@ -29,7 +29,8 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// Opens an output. It fails if the file is one that the [`guard`] does not let be replaced.
+    /// Opens an output. It fails if the file is one that the [`guard`] does not let be replaced,
+    /// such as an input of the running command.
     pub fn open(path: &Path) -> Result<Self> {
         let to_error = |cause| cannot_write(path, &cause);
         if is_stream(path) {

@@ -44,7 +44,8 @@ pub fn parse_duration(text: &str) -> Result<Nanos> {
     Ok(nanoseconds as Nanos)
 }
 
-/// Parses a duration that may have a minus sign, such as a time before a flight's time zero.
+/// Parses a duration that may have a minus sign, such as a time before the start of a command
+/// sequence.
 pub fn parse_time(text: &str) -> Result<i64> {
     match text.trim().strip_prefix('-') {
         Some(magnitude) => Ok(-(parse_duration(magnitude)? as i64)),

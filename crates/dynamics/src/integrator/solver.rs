@@ -1,5 +1,7 @@
 //! Covers one interval of time with steps: it chooses their sizes, and ends a step at each event.
 //! The formulas of a single step are in [`super::runge_kutta`].
+//!
+//! An *event* is an instant at which the equations change, as when a joint meets its stop.
 
 use serde::{Deserialize, Serialize};
 

@@ -12,6 +12,10 @@
 //!
 //! Velocities are measured in the inertial frame in which the root's origin is at rest for the
 //! instant, so that the craft's speed costs no precision.
+//!
+//! A *coordinate* is a joint that moves or a flexible mode (a vibration of a body). Its *effort* is
+//! the torque or force that drives it. An *internal motion* moves mass within one body: it is a
+//! flexible mode, or a balanced wheel. A *stop* is the hard limit of a joint's travel.
 
 use glam::{DMat3, DVec3};
 

@@ -1,4 +1,9 @@
 //! What acts on a multibody. Inputs are constant while an interval is integrated.
+//!
+//! A *multibody* is a tree of rigid bodies. A *coordinate* is a joint that moves or a flexible mode
+//! (a vibration of a body). Its *effort* is the torque or force that drives it. A *prescribed*
+//! joint is given an acceleration instead of an effort. A *mount* is a frame fixed on a link, where
+//! a device senses the motion or applies a force and a torque.
 
 use serde::{Deserialize, Serialize};
 

@@ -199,7 +199,8 @@ impl Multibody {
         Ok(())
     }
 
-    /// Sets the torque or force on a coordinate, or its acceleration if it is prescribed.
+    /// Sets the torque or force on a coordinate. A *prescribed* coordinate is driven by its
+    /// acceleration instead, and for such a one this sets the acceleration.
     #[inline]
     pub fn set_effort(&mut self, coordinate: usize, effort: f64) {
         self.inputs.efforts[coordinate] = effort;

@@ -216,9 +216,10 @@ impl SpatialInertia {
         SpatialVector::new(angular, linear)
     }
 
-    /// Lets a coordinate move freely, so that its inertia no longer resists an acceleration.
-    /// `unit_momentum` is the momentum of that coordinate at a rate of 1, and `coordinate_inertia`
-    /// is the effort that accelerates it at 1. In Featherstone's symbols: `I - U transpose(U) / D`.
+    /// Lets a coordinate (one degree of freedom, such as a joint) move freely, so that its inertia
+    /// no longer resists an acceleration. `unit_momentum` is the momentum of that coordinate at a
+    /// rate of 1, and `coordinate_inertia` is the torque or force that accelerates it at 1. In
+    /// Featherstone's symbols: `I - U transpose(U) / D`.
     #[inline(always)]
     pub fn free_coordinate(&mut self, unit_momentum: SpatialVector, coordinate_inertia: f64) {
         let scaled = unit_momentum * coordinate_inertia.recip();

@@ -2,6 +2,10 @@
 //!
 //! A joint that reaches a limit loses its rate at once, with no bounce. It then rests on the stop
 //! until the stop would have to pull on it. Both changes are events for the integrator.
+//!
+//! An *event* is an instant at which the equations change, so the integrator ends a step there. An
+//! *effort* is the torque or force on a joint. A *prescribed* joint is given an acceleration
+//! instead of an effort.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,7 @@
 //! The mass, momentum and energy of a whole multibody.
+//!
+//! A *multibody* is a tree of rigid bodies. A body's *internal motions* are its balanced wheels and
+//! its flexible modes (vibrations).
 
 use glam::{DMat3, DVec3};
 

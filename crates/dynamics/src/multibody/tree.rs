@@ -4,6 +4,9 @@
 //! can. Links on fixed joints are merged into one body. A balanced wheel looks the same at every
 //! angle, so it needs no frame either: like a flexible mode, it becomes an *internal motion* of the
 //! body that carries it.
+//!
+//! A *coordinate* is a joint that moves or a flexible mode (a vibration of a body). A *mount* is a
+//! frame fixed on a link, where a device senses the motion or applies a force and a torque.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

@@ -1,5 +1,8 @@
 //! The `block_bus_adapter` kind: a terminal's end of the block bus. It reads and writes the
 //! terminal's memory as the controller asks, and the terminal's processor takes no part in that.
+//!
+//! On the block bus, a controller copies blocks of bytes between its own memory and the memories of
+//! its *terminals*, the other computers on the bus.
 
 use flatsat_base::Result;
 use flatsat_base::time::Period;

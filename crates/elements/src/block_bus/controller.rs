@@ -3,6 +3,10 @@
 //!
 //! A transaction always takes the time of its header and its data, and then a gap. The reply to a
 //! read must come within that time, and otherwise counts as a time-out.
+//!
+//! On the block bus, a controller copies blocks of bytes between its own memory and the memories of
+//! its *terminals*, the other computers on the bus. A *transaction* is one such copy, and a
+//! *descriptor* is its entry in the list.
 
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos, Period};

@@ -1,4 +1,9 @@
 //! The RCA CDP1802 processor as an element.
+//!
+//! The *core* is the processor's registers and instruction logic, which know nothing of ports. This
+//! element joins the core to the craft. Most instructions run on the *window*, a direct view of the
+//! memory. Those that reach a device or a watched address are *stepped*: run singly, through the
+//! ports.
 
 mod pins;
 mod variables;

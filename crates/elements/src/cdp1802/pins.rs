@@ -1,4 +1,6 @@
 //! The 1802's ports, and the bus through which its core reaches them.
+//!
+//! The *core* is the processor's registers and instruction logic, which know nothing of ports.
 
 use flatsat_cdp1802::{ADDRESS_SPACE, Bus, FlatMemory};
 use flatsat_kernel::{Context, Port, PortId, PortType};
@@ -63,6 +65,7 @@ impl Bus for Pins<'_, '_> {
     fn read(&mut self, address: u16) -> u8 {
         let (bytes, traps) = self.cx.window::<u8>();
         let index = usize::from(address);
+        // The kernel flags each address that is not plain memory, or whose reads are being watched.
         if traps[index] & FlatMemory::TRAP_READ == 0 {
             bytes[index]
         } else {

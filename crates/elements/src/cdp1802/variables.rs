@@ -1,4 +1,7 @@
 //! The 1802's state, as scripts and monitors see it.
+//!
+//! The *core* is the field `cpu`, which has the registers. To *poke* a variable is to set it from
+//! outside the craft.
 
 use flatsat_kernel::{ValueType, Variable};
 

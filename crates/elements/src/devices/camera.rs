@@ -1,5 +1,10 @@
 //! The `camera` kind, which is only a shutter. The shutter opens even while the camera has no
-//! power, so that a flight rule can catch a sequence which does that.
+//! power, so that a flight rule (a check on the craft's state) can catch a command sequence that
+//! takes a picture with the camera off.
+//!
+//! A command comes as a *frame* of three 16-bit words: a tag that identifies it, and two arguments.
+//! The [`CommandDecoder`] reads frames and drives the status output. The first argument is the
+//! exposure in milliseconds, and 0 closes the shutter.
 
 use flatsat_base::Result;
 use flatsat_base::time::{MILLISECOND, NEVER};

@@ -69,7 +69,8 @@ impl CommandDecoder {
         ]
     }
 
-    /// Counts a frame, and returns its two arguments. A burst of any other length is ignored.
+    /// Counts a frame, and returns its two arguments. A message that is not six bytes long is
+    /// ignored.
     pub fn decode(&mut self, frame: &Message) -> Option<[u16; 2]> {
         let ([tag, first_argument, second_argument], []) = frame.bytes().as_chunks() else {
             return None;

@@ -2,6 +2,10 @@
 //!
 //! The model is kinematic: each axis slews to its target at a fixed rate, with no inertia. An angle
 //! is a linear function of time, so the element has an event only when an axis arrives.
+//!
+//! A command comes as a *frame* of three 16-bit words: a tag that identifies it, and two arguments.
+//! The [`CommandDecoder`] reads frames and drives the status output. The arguments are the target
+//! angles, in degrees.
 
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos, SECOND};
@@ -99,7 +103,8 @@ fn make(options: &Options) -> Result<Blueprint> {
         .timer())
 }
 
-/// The angle of an axis. A poke puts the axis there at once, and ends its slew.
+/// The angle of an axis. Setting the variable from outside puts the axis there at once, and ends
+/// its slew.
 fn angle_variable(axis: usize) -> Variable {
     let Axis { name, max_degrees } = AXES[axis];
     let degrees = move |platform: &Platform, at: At| to_degrees(platform.angle(axis, at.now));

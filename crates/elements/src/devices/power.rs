@@ -1,5 +1,9 @@
 //! The `power_switches` kind: a switch for each of up to 16 electrical loads. Each switch drives a
 //! line that powers another device, and one more output gives the power that the whole craft draws.
+//!
+//! A command comes as a *frame* of three 16-bit words: a tag that identifies it, and two arguments.
+//! The [`CommandDecoder`] reads frames and drives the status output. The arguments are masks of the
+//! loads to switch on and off.
 
 use flatsat_base::{Result, refuse};
 use flatsat_kernel::{

@@ -72,7 +72,8 @@ impl Readout {
     }
 
     fn update_output(&self, cx: &mut Context) {
-        // A readout that is read only through its registers needs no events.
+        // If nothing is connected to the output, software reads only the registers, and no timer is
+        // needed.
         if !cx.is_spliced(READING) {
             return;
         }

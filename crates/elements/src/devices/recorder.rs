@@ -1,5 +1,9 @@
 //! The `recorder` kind: a tape recorder that holds no data, only a length of recording. Recording
 //! fills the tape and playback empties it, second for second.
+//!
+//! A command comes as a *frame* of three 16-bit words: a tag that identifies it, and two arguments.
+//! The [`CommandDecoder`] reads frames and drives the status output. The first argument is the
+//! number of the mode. To *poke* a variable is to set it from outside the craft.
 
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos, SECOND, seconds};

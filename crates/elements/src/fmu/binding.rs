@@ -1,4 +1,8 @@
 //! Binds the ports of an `fmu` element to the FMU's variables, and converts between their values.
+//!
+//! An FMU (Functional Mock-up Unit) is a model that another tool has exported as native code. An
+//! *exposed* variable is one that the craft can see. A variable's value is a list of *items*: one
+//! for a scalar, and several for an array.
 
 use flatsat_base::{Result, refuse};
 use flatsat_formats::fmu::{Causality, ScalarType};
@@ -132,7 +136,8 @@ fn declare_port(name: &str, port_type: PortType, variable: &ExposedVariable) -> 
     if variable.causality == Causality::Input {
         Port::input(name, port_type, &variable.help)
     } else {
-        // An output changes only at a communication point, so it may be part of a loop of signals.
+        // An output changes only when the FMU takes a step, and never at once with an input. So it
+        // may be part of a feedback loop that has no delay.
         Port::output(name, port_type, &variable.help)
             .of_state()
             .sends_on_timer()

@@ -6,6 +6,10 @@
 //! done lately, the reply comes from a cache. Otherwise the driver first replays the copy's history
 //! to bring the instance to that copy's state. In an ordinary run the instance is in that state
 //! already.
+//!
+//! An FMU (Functional Mock-up Unit) is a model that another tool has exported as native code. A
+//! *save point* is a copy of its state that the FMU itself holds, and from which a replay can
+//! start. A [`Position`] identifies a state of the FMU by the inputs that have led to it.
 
 use std::sync::{Arc, Weak};
 

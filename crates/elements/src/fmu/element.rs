@@ -1,5 +1,11 @@
 //! The craft's side of an FMU. The element samples its inputs, has the FMU take a step at each
 //! communication point, and drives its outputs with the results.
+//!
+//! An FMU (Functional Mock-up Unit) is a model that another tool has exported as native code. The
+//! *communication points* are one fixed step apart, and there is an exchange at each. An *exchange*
+//! gives the FMU its changed inputs, has it take one step, and reads its outputs. The first
+//! exchange initialises it instead of stepping it. A variable's value is a list of *items*: one for
+//! a scalar, and several for an array.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -182,7 +188,8 @@ impl Fmu {
         self.drive_outputs(cx)
     }
 
-    /// A signal can carry a value that does not fit the FMU's type, such as a 32-bit float.
+    /// Refuses an input that does not fit the FMU's type. For example, a port can carry a number
+    /// that is too large for a 32-bit float.
     fn check_ranges(&self, changes: &Changes) -> Result<()> {
         for (&index, items) in changes {
             let variable = &self.interface.variables[index];
@@ -259,7 +266,7 @@ impl Element for Fmu {
     }
 
     /// A source sends nothing while its value is zero. That zero must still take the place of the
-    /// input's start value, so each spliced input that has had no value is set to zero here.
+    /// input's start value, so each connected input that has had no value is set to zero here.
     fn spliced(&mut self, cx: &mut Context) {
         let interface = self.interface.clone();
         for (port, binding) in interface.bindings.iter().enumerate() {
@@ -290,8 +297,9 @@ impl Element for Fmu {
         self.saved_state(Some(serialised.into()))
     }
 
-    /// The digest leaves out the FMU's own bytes, which may hold host addresses. The position
-    /// stands for them, because it covers every input from which they follow.
+    /// The digest (the hash by which runs are compared) leaves out the FMU's own bytes, which may
+    /// hold host addresses. The [`Position`] stands for them, because it has a hash of every input
+    /// from which they follow.
     fn digested_state(&self, _: Nanos) -> Result<Data> {
         self.saved_state(None)
     }

@@ -3,6 +3,12 @@
 //! An FMU's state lies in foreign code, and cannot be copied with its element. So each copy of the
 //! element keeps an [`InputHistory`] instead: a point from which the FMU can start, and the changes
 //! of every exchange since. Giving the FMU those changes again brings it to that copy's state.
+//!
+//! An FMU (Functional Mock-up Unit) is a model that another tool has exported as native code. An
+//! *exchange* gives the FMU its changed inputs, has it take one step, and reads its outputs. The
+//! first exchange initialises it instead of stepping it. Its *changes* are the new values that it
+//! gives the FMU. A variable's value is a list of *items*: one for a scalar, and several for an
+//! array.
 
 use std::sync::Arc;
 

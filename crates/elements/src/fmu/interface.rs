@@ -1,5 +1,9 @@
 //! What a craft sees of an FMU: which of its variables, on which ports, and with what start values.
 //! That follows from the FMU's description and from the element's options.
+//!
+//! An FMU (Functional Mock-up Unit) is a model that another tool has exported as native code. An
+//! *exposed* variable is one that the craft can see. A variable's value is a list of *items*: one
+//! for a scalar, and several for an array.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,5 +1,11 @@
 //! An FMU's recent replies. When the kernel goes back to a snapshot and runs on with the same
 //! inputs, the exchanges are answered from here, and the FMU itself need not be taken back.
+//!
+//! An FMU (Functional Mock-up Unit) is a model that another tool has exported as native code. An
+//! *exchange* gives the FMU its changed inputs, has it take one step, and reads its outputs. The
+//! first exchange initialises it instead of stepping it. The *reply* is what was read. A
+//! [`Position`] identifies a state of the FMU by the number of exchanges and the inputs that have
+//! led to it.
 
 use std::collections::VecDeque;
 

@@ -2,6 +2,10 @@
 //!
 //! Every variable is treated as a list of *items*. A scalar has one, and an array has one for each
 //! of its elements, in all dimensions together.
+//!
+//! An FMU (Functional Mock-up Unit) is a model that another tool has exported as native code. An
+//! *exposed* variable is one that the craft can see. A *path* is the dotted name by which scripts
+//! know it.
 
 use std::collections::BTreeSet;
 

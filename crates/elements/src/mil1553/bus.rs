@@ -3,6 +3,10 @@
 //! It passes each transmission on to the controllers and terminals that need it, after any injected
 //! faults have corrupted it. It also has a bus monitor, which assembles the words into messages for
 //! the variables.
+//!
+//! The bus is MIL-STD-1553B. A *transmission* is the words that one sender puts on a cable without
+//! a gap. The bus merges all transmissions, and passes on the result as an *update* of what is on
+//! the cable. A *fault* here is an error that a script injects on purpose, such as bad parity.
 
 use flatsat_base::time::{Nanos, seconds};
 use flatsat_base::{Error, Result, refuse};

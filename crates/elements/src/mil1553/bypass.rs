@@ -4,6 +4,9 @@
 //! Flight code programs it as it does the chip, with a list of *command blocks* in shared memory.
 //! The bypass runs the whole list in no time, and copies each message's words straight to or from
 //! the registers of a sensor or an actuator. No message fails, so no conditional branch is taken.
+//!
+//! The bus is MIL-STD-1553B. A *unit* is a sensor or an actuator. Software reads its *readings*
+//! (measurements) and writes its *orders* (commands).
 
 use flatsat_base::Result;
 use flatsat_kernel::{

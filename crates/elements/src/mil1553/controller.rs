@@ -2,6 +2,10 @@
 //!
 //! Scripts and other elements give it *requests*, each of which describes one message. It sends
 //! them in turn, retries those that fail, and passes on what the terminals have answered.
+//!
+//! The bus is MIL-STD-1553B. A *channel* is one of the bus's two redundant cables, A and B. A
+//! *transmission* is the words that one sender puts on a cable without a gap. The bus merges all
+//! transmissions, and passes on the result as an *update* of what is on the cable.
 
 use std::collections::VecDeque;
 

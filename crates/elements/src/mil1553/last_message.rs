@@ -1,5 +1,7 @@
 //! The variables through which a MIL-STD-1553 bus monitor, or a controller, shows the last whole
 //! message that it has seen. Scripts, traces and recordings read the traffic from them.
+//!
+//! A *channel* is one of the bus's two redundant cables, A and B.
 
 use flatsat_kernel::{At, Element, ValueType, Variable};
 use flatsat_mil1553::{Message, MessageErrors};

@@ -1,10 +1,10 @@
 //! The elements of a MIL-STD-1553B bus. The protocol itself is in `flatsat-mil1553`.
 //!
-//! A `mil1553_bus` is the pair of redundant cables, and every controller and terminal is spliced to
-//! its port `stubs`. A *transmission* is all the words that one sender puts on a cable without a
-//! gap. The sender gives the bus the whole transmission at the instant when its first word begins.
-//! The bus merges it with whatever others are sending, and passes the result on as an *update* of
-//! what is on the cable.
+//! A `mil1553_bus` is the pair of redundant cables, and every controller and terminal is spliced
+//! (connected) to its port `stubs`. A *transmission* is all the words that one sender puts on a
+//! cable without a gap. The sender gives the bus the whole transmission at the instant when its
+//! first word begins. The bus merges it with whatever others are sending, and passes the result on
+//! as an *update* of what is on the cable.
 
 mod bus;
 mod bypass;

@@ -1,4 +1,9 @@
 //! The messages of a MIL-STD-1553 bus, as traces, breakpoints, recordings and the console see them.
+//!
+//! The bus element shows each message in its variables, and this file reads it back from their
+//! values. A *recording* is an IRIG 106 Chapter 10 file, which counts time in [`TICK`]s. A
+//! *channel* is one of the bus's two redundant cables, A and B. A *recorder channel* is instead the
+//! number of the whole bus in a recording.
 
 use flatsat_base::time::Nanos;
 use flatsat_formats::ch10::{self, TICK};

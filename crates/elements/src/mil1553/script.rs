@@ -1,4 +1,7 @@
 //! What the script functions `bus_fault`, `clear_bus_faults` and `bus_send` mean on a 1553 bus.
+//!
+//! `bus_fault` injects a *fault*, a deliberate error such as bad parity, and `bus_send` asks a bus
+//! controller to send one message. A *channel* is one of the bus's two redundant cables, A and B.
 
 use std::ops::RangeInclusive;
 

@@ -3,6 +3,10 @@
 //!
 //! [`flatsat_mil1553::Summit`] models the chip. This element joins it to a bus, to the RAM that it
 //! shares with its processor, and to an interrupt line.
+//!
+//! A *transmission* is the words that one sender puts on a cable without a gap. The bus merges all
+//! transmissions, and passes on the result as an *update* of what is on the cable. To *splice* two
+//! ports is to connect them.
 
 use flatsat_base::{Result, refuse};
 use flatsat_kernel::{
@@ -95,8 +99,8 @@ fn bus_port(summit: &Summit) -> Port {
     if !summit.is_terminal_only {
         return stub_port();
     }
-    // A terminal sends only when it is commanded to, so the controller's cell can run ahead of the
-    // terminal's processor.
+    // A terminal sends only when it is commanded to, so the kernel may simulate the controller
+    // ahead of the terminal's processor, without waiting for it.
     let port = stub_port().sends_in_reply(&[BUS], 0);
     match summit.address {
         Some(address) => port.at_station(address),

@@ -3,6 +3,11 @@
 //! It has a receive buffer and a transmit buffer for each subaddress. A subaddress can also have an
 //! output port, which passes on each message that is received, or an input port, which gives the
 //! first two words to transmit.
+//!
+//! A *subaddress* is the field of a command word that selects a buffer. The *subsystem* is all that
+//! lies behind the terminal, which here is those buffers. A *transmission* is the words that one
+//! sender puts on a cable without a gap. The bus merges all transmissions, and passes on the result
+//! as an *update* of what is on the cable.
 
 use flatsat_base::{Result, refuse};
 use flatsat_kernel::{

@@ -3,6 +3,11 @@
 //! The 1750A has no instruction that waits, so programs idle in a branch to itself. The core
 //! recognises that *idle loop* and stops running it. The loop's *turns* (its iterations) are
 //! counted later, when the processor wakes or a variable is read.
+//!
+//! The *core* is the processor's registers and instruction logic, which know nothing of ports. Most
+//! instructions run on the *window*, a direct view of the memory. Those that reach a device or a
+//! watched address are *stepped*: run singly, through the ports. `go` is the output of the
+//! standard's trigger-go counter, a watchdog.
 
 mod options;
 mod pins;
@@ -96,7 +101,8 @@ impl Mil1750aElement {
         cx.stats().idle_cycles += self.cpu.cycles - cycles_before;
     }
 
-    /// Makes the processor fetch its next instruction from IC, whatever it was doing.
+    /// Makes the processor fetch its next instruction from IC (the instruction counter), whatever
+    /// it was doing.
     fn resume(&mut self, now: Nanos) {
         self.count_idle_turns(now);
         if self.cpu.activity == Activity::Breakpoint {

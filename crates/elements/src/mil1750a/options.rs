@@ -1,4 +1,7 @@
 //! The options of the kind `mil1750a`, and the core's [`Model`] that they describe.
+//!
+//! The model says which optional parts of MIL-STD-1750A the processor has, and how long its
+//! instructions take. MPEN, DSUR, GO and CO are commands of its input/output instruction, XIO.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,8 @@
 //! The 1750A's ports, and the bus through which its core reaches them.
+//!
+//! The *core* is the processor's registers and instruction logic, which know nothing of ports. XIO
+//! is its input/output instruction. A [`Fault`] is an error that the processor signals to its own
+//! program, while a [`FaultKind`] classifies the warning that the user is shown.
 
 use std::cell::Cell;
 
@@ -218,6 +222,8 @@ impl Bus for Pins<'_, '_> {
     #[inline]
     fn read(&mut self, address: u32) -> Result<u16, Fault> {
         let (words, traps) = self.cx.window::<u16>();
+        // Plain memory is read directly. The kernel flags each address that must instead be read
+        // through the port.
         if traps[address as usize] & FlatMemory::TRAP_READ == 0 {
             return Ok(words[address as usize]);
         }

@@ -1,4 +1,7 @@
 //! The 1750A's state, as scripts and monitors see it.
+//!
+//! The *core* is the field `cpu`, which has the registers. To *poke* a variable is to set it from
+//! outside the craft. An *idle loop* is a branch to itself, which the core does not keep running.
 
 use flatsat_mil1750a::{Activity, Model};
 

@@ -1,9 +1,11 @@
 //! The `environment` kind: where the Sun and the Earth are from the craft, and whether the central
 //! body hides the Sun.
 //!
-//! The craft, the Sun and the Earth report their orbit states only now and then. In between, this
-//! element extrapolates them, so that an eclipse starts and ends at its own instant rather than at
-//! the orbit's next step.
+//! The craft, the Sun and the Earth report their orbit states (position and velocity) only now and
+//! then. In between, this element extrapolates them, so that an eclipse starts and ends at its own
+//! instant rather than at the orbit's next step.
+//!
+//! The *central body* is the one that the craft orbits, from which all positions are measured.
 
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos, seconds};
@@ -206,8 +208,8 @@ impl Environment {
 
     fn occultation(&self, time: Nanos) -> Occultation {
         let craft = self.tracks[CRAFT].position(time);
-        // A craft whose port `orbit` has no splice appears to be at the centre of the central body.
-        // It is treated as being in sunlight.
+        // A craft whose port `orbit` is not connected appears to be at the centre of the central
+        // body. It is treated as being in sunlight.
         let shadow_radius = if craft == DVec3::ZERO {
             0.0
         } else {

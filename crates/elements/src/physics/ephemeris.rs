@@ -1,6 +1,6 @@
 //! The `ephemeris` kind: a craft or a body whose motion is read from a file, a CCSDS Orbit
-//! Ephemeris Message (OEM). It has the output and the variables of an `orbit`, and can take the
-//! place of one.
+//! Ephemeris Message (OEM). It gives a position and a velocity by the same output and variables as
+//! the kind `orbit`, which computes them, and can take the place of one.
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! The `gravity_gradient` kind: the torque that arises because the central body attracts the near
-//! side of a craft more strongly than the far side. Its output is spliced to a mount of a
-//! multibody.
+//! side of a craft more strongly than the far side. Its output is connected to a `multibody`, the
+//! element that models the craft's rigid bodies.
 
 use flatsat_base::Result;
 use flatsat_dynamics::attitude::in_body_frame;

@@ -1,7 +1,8 @@
 //! The `orbit` kind: a point that moves about a central body, by numerical integration.
 //!
 //! It sends its *orbit state*, a position and a velocity, at each step. It takes the acceleration
-//! by thrust from a multibody, and the state of each perturbing *third body* from another element.
+//! by thrust from a `multibody` (the model of the craft's structure), and the state of each
+//! perturbing *third body* from another element.
 
 use std::collections::BTreeMap;
 
@@ -18,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use crate::integration::{check_integration, integrator_from_options, with_integrator_options};
 use crate::signals;
 
-/// The output of both an orbit and an ephemeris.
+/// The output port. The kind `ephemeris`, which reads an orbit from a file, has the same one.
 pub(super) const STATE: PortId = 0;
 const ACCELERATION: PortId = 1;
 const FIRST_THIRD_BODY: PortId = 2;

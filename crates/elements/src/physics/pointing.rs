@@ -1,7 +1,8 @@
 //! The `pointing` kind, which measures the craft's true attitude in the terms that flight rules
-//! use, such as the pointing error and the angle to the Sun.
+//! (checks on the craft's state) use, such as the pointing error and the angle to the Sun.
 //!
-//! It is no part of the spacecraft: it has no outputs, and flight code cannot read it.
+//! It exists only for those checks, and models no real device: it has no outputs, and flight code
+//! cannot read it.
 
 use std::f64::consts::PI;
 

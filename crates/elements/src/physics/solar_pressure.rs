@@ -1,5 +1,6 @@
 //! The `solar_pressure` kind: the force and torque of sunlight on a set of flat plates. Its outputs
-//! are spliced to a mount of a multibody, in whose frame the plates are given.
+//! are connected to a *mount*: a frame fixed on the `multibody` that models the craft's structure.
+//! The plates are given in that frame.
 
 use flatsat_base::{Result, refuse};
 use flatsat_dynamics::attitude::in_body_frame;

@@ -1,5 +1,9 @@
 //! Estimates what a run of a processor has cost the host, so that the kernel can balance its
 //! threads.
+//!
+//! A *run* is one call of the processor's run loop. An instruction is either interpreted, or
+//! *translated* (compiled to the host's code), or skipped as part of a polling loop that is known
+//! to change nothing.
 
 use flatsat_kernel::Context;
 

@@ -62,7 +62,7 @@ pub trait Core: Clone + PartialEq {
     /// How far the core has got.
     fn counts(&self) -> Counts;
 
-    /// Changes the counts and nothing else, to jump over the turns of a polling loop.
+    /// Changes the counts and nothing else, to jump over the iterations of a polling loop.
     fn set_counts(&mut self, counts: Counts);
 }
 
@@ -86,7 +86,8 @@ pub trait Processor: Element {
     /// The processor's core.
     fn core(&mut self) -> &mut Self::Core;
 
-    /// Where the run loop keeps what it has learnt. This is no part of the element's saved state.
+    /// Where the run loop keeps what it has learnt. It affects only speed, so the element does not
+    /// save it with its state.
     fn heuristics(&mut self) -> &mut Heuristics;
 
     /// The fewest cycles that an instruction takes.
@@ -103,8 +104,8 @@ pub trait Processor: Element {
     /// Whether the processor has nothing to run until an interrupt or another event comes.
     fn is_waiting(&self) -> bool;
 
-    /// Whether the program has come to its end. A run that is to last until then halts when this
-    /// holds.
+    /// Whether the program has come to its end. If the user has asked to run until the processor
+    /// stops, the craft halts when this holds.
     fn has_stopped(&self) -> bool {
         self.is_waiting()
     }

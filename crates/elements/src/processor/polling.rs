@@ -5,6 +5,10 @@
 //! the way, it will repeat the same loop until the budget ends. Now and then the run loop steps a
 //! few instructions singly to *search* for such a loop. The pause between searches doubles each
 //! time that one finds nothing.
+//!
+//! The *core* is the processor's registers and counts, as plain data that can be copied and
+//! compared. A *step* runs a single instruction. A *side effect* is an access that changes, logs or
+//! sends something.
 
 use flatsat_kernel::{Context, Engine};
 

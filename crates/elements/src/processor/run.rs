@@ -2,6 +2,12 @@
 //!
 //! This is the emulator's hottest path. It is generic, so that each processor gets a copy with its
 //! own methods inlined.
+//!
+//! Most instructions run in a *batch*, which can reach only plain memory. A batch is interpreted,
+//! or run by the *translator*, which compiles it to the host's code. An instruction that meets a
+//! device or a watched address *traps*: the batch stops before it, and it is *stepped*, which means
+//! run alone through the element's ports. A debugger's *goal* is a count of instructions at which
+//! to halt.
 
 use flatsat_base::time::Nanos;
 use flatsat_kernel::{Context, Engine, Goal};

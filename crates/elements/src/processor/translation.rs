@@ -1,5 +1,10 @@
 //! Joins a processor's translator to the kernel: to its memory, its statistics and its choice of
 //! engine.
+//!
+//! The *translator* compiles the emulated processor's code to the host's. It works on a *window*, a
+//! direct view of that processor's memory: one *flat* array of bytes or words for a small
+//! processor, or *paged* tables for a 32-bit one. The window's *stamp* changes when translated code
+//! may be out of date. The engine `Eager` translates code at once, and not only when it is hot.
 
 use std::sync::{Arc, Once};
 
@@ -66,7 +71,8 @@ pub struct Pages<'a> {
     pub window: PagedWindow<'a>,
 }
 
-// SAFETY: the kernel makes the same promise of the entries of its page tables.
+// SAFETY: the trait requires that each entry of the page tables is 0 or the position of a whole
+// page in `frames`, and the kernel's `PageTables` promises just that.
 #[expect(unsafe_code, reason = "generated code relies on it")]
 unsafe impl PagedMemory for Pages<'_> {
     #[inline]

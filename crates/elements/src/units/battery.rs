@@ -1,5 +1,8 @@
 //! The `battery` kind: a store of energy, with no model of voltage. It charges while its supply
 //! exceeds the load, and makes up the difference while the load is the greater.
+//!
+//! This is a *unit*: software reads its measurements from 16-bit registers called *readings*.
+//! Reading 0 holds the status bits. A *count* is one step of a reading's value.
 
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;

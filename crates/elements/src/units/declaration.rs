@@ -1,5 +1,9 @@
 //! Turns a [`Model`] into a kind of element, by adding the options, ports, variables and failure
 //! modes that every sensor and actuator has.
+//!
+//! A *unit* is a sensor or an actuator. Software reads its *readings* (status and measurements) and
+//! writes its *orders* (commands), which are both 16-bit registers. Its *model* is the physics that
+//! sets its kind apart. To *poke* a variable is to set it from outside the craft.
 
 use flatsat_base::Result;
 use flatsat_kernel::{At, Blueprint, Kind, Options, Port, PortType, Value, ValueType, Variable};
@@ -17,8 +21,9 @@ const COMMON_FAILURES: [(&str, &str); 2] = [
     ("silent", "The unit neither answers nor takes orders"),
 ];
 
-/// The station number that a unit's port `bus` has if the unit has no bus address. Terminal
-/// addresses end at 31, so no message is ever sent to this station.
+/// The station number (by which the kernel chooses a message's receivers) that a unit's port `bus`
+/// has if the unit has no bus address. Terminal addresses end at 31, so no message is ever sent to
+/// this station.
 const UNUSED_STATION: u8 = 63;
 
 /// A new model, with what it adds to the declarations that every unit has.

@@ -1,6 +1,11 @@
 //! The element that is common to every sensor and actuator. It wraps a [`Model`] in a power input,
 //! a reset, registers that a processor can address, and a MIL-STD-1553 terminal that reaches the
 //! same registers.
+//!
+//! A *unit* is a sensor or an actuator. Software reads its *readings* (status and measurements) and
+//! writes its *orders* (commands), which are both 16-bit registers. Its *model* is the physics that
+//! sets its kind apart. To *poke* a variable is to set it from outside the craft. A *splice* is a
+//! connection between two ports.
 
 use flatsat_base::time::{NEVER, Nanos};
 use flatsat_kernel::{Access, Context, Element, Message, Policy, PortId, Restart, serde_state};

@@ -3,6 +3,11 @@
 //! The servo is a spring and a damper that pull the joint towards a *reference* angle. An order
 //! does not make the reference jump, but moves it at up to `max_rate`. The loop is sampled: it
 //! closes each time that the multibody sends the joint's motion.
+//!
+//! A *multibody* is the element that models the craft's rigid bodies. This is a *unit*: software
+//! reads its measurements from 16-bit registers called *readings*, and commands it by writing
+//! registers called *orders*. Reading 0 holds the status bits. A *count* is one step of a
+//! register's value.
 
 use std::f64::consts::TAU;
 

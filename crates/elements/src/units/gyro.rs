@@ -1,5 +1,8 @@
 //! The `gyro` kind: three rate gyros. A reading is the angular velocity that last came to the
 //! input, plus a bias that walks at random, plus white noise.
+//!
+//! This is a *unit*: software reads its measurements from 16-bit registers called *readings*.
+//! Reading 0 holds the status bits. A *count* is one step of a reading's value.
 
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos, seconds};

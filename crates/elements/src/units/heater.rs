@@ -1,5 +1,9 @@
 //! The `heater` kind: a heater and a thermometer on one *thermal node*, a mass of uniform
 //! temperature that conducts and radiates heat to surroundings whose temperature is fixed.
+//!
+//! This is a *unit*: software reads its measurements from 16-bit registers called *readings*, and
+//! commands it by writing registers called *orders*. Reading 0 holds the status bits. A *count* is
+//! one step of a register's value.
 
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;

@@ -1,5 +1,5 @@
 //! *Units*: the sensors, actuators and power devices that flight software reaches by registers or
-//! over a MIL-STD-1553 bus, and that signals join to the dynamics.
+//! over a MIL-STD-1553 bus, and whose other ports join them to the model of the craft's motion.
 //!
 //! Every unit has the same power input, reset, registers, bus terminal and two failure modes, which
 //! `element` implements once. What sets one kind of unit apart is its [`model::Model`]. Software

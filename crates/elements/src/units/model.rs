@@ -1,5 +1,8 @@
 //! The physical model of a sensor or an actuator, apart from the power, reset, registers and bus
 //! terminal that every unit has.
+//!
+//! A *unit* is a sensor or an actuator. Software reads its *readings* (status and measurements) and
+//! writes its *orders* (commands), which are both 16-bit registers.
 
 use std::f64::consts::TAU;
 

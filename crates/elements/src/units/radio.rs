@@ -4,6 +4,9 @@
 //! The link is uncoded binary phase-shift keying (BPSK). Its error rate follows from Eb/N0, the
 //! energy of a bit over the density of the noise. That ratio falls with the square of the range,
 //! and as the antenna points away from the Earth.
+//!
+//! This is a *unit*: software reads its measurements from 16-bit registers called *readings*.
+//! Reading 0 holds the status bits. A *count* is one step of a reading's value.
 
 use std::collections::VecDeque;
 
@@ -143,7 +146,7 @@ struct Radio {
     beamwidth: f64,
     /// The last value of the input `attitude`.
     attitude: [f64; 4],
-    /// The last value of the input `to_earth`, which is all zeros while that has no splice.
+    /// The last value of the input `to_earth`, which is all zeros while that is not connected.
     to_earth: [f64; 3],
     /// A copy of the failure `weak`, which variables have no other way to see.
     is_weak: bool,

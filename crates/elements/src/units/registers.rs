@@ -1,5 +1,8 @@
 //! The 16-bit registers of a sensor or an actuator: the *readings* that software takes from it, and
 //! the *orders* that software gives it.
+//!
+//! Such a device is called a *unit*, and its *model* is the code that is particular to its kind. A
+//! *count* is one step of a register's value.
 
 use serde::{Deserialize, Serialize};
 

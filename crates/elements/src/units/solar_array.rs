@@ -1,5 +1,8 @@
 //! The `solar_array` kind: a flat panel whose power is its area, times its efficiency, times the
 //! sunlight along its z axis.
+//!
+//! This is a *unit*: software reads its measurements from 16-bit registers called *readings*.
+//! Reading 0 holds the status bits. A *count* is one step of a reading's value.
 
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos};

@@ -1,5 +1,8 @@
 //! The `star_tracker` kind, which reads its own attitude as a quaternion. It has no model of stars:
 //! it adds noise to the true attitude, and sees nothing while the Sun is near its z axis.
+//!
+//! This is a *unit*: software reads its measurements from 16-bit registers called *readings*.
+//! Reading 0 holds the status bits. A *count* is one step of a reading's value.
 
 use flatsat_base::Result;
 use flatsat_dynamics::attitude::{attitude_from_wxyz, to_wxyz};

@@ -1,5 +1,8 @@
 //! The `sun_sensor` kind, which reads the direction of the Sun as two angles from its z axis: one
 //! towards its x axis, and one towards its y axis.
+//!
+//! This is a *unit*: software reads its measurements from 16-bit registers called *readings*.
+//! Reading 0 holds the status bits. A *count* is one step of a reading's value.
 
 use flatsat_base::Result;
 use flatsat_kernel::{Kind, Message, Options, PortId};

@@ -1,5 +1,8 @@
 //! The `tank` kind: the propellant that thrusters use up. It has no model of pressure, so the
 //! thrusters keep their full thrust until the instant at which it is empty.
+//!
+//! This is a *unit*: software reads its measurements from 16-bit registers called *readings*.
+//! Reading 0 holds the status bits. A *count* is one step of a reading's value.
 
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;

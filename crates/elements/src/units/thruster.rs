@@ -3,6 +3,9 @@
 //! Propellant passes two valves. The firing valve opens for an ordered time, and shuts on a reset
 //! or a loss of power. The isolation valve latches, so software can use it to stop a thruster whose
 //! firing valve has stuck open.
+//!
+//! This is a *unit*: software reads its measurements from 16-bit registers called *readings*, and
+//! commands it by writing registers called *orders*. Reading 0 holds the status bits.
 
 use flatsat_base::Result;
 use flatsat_base::time::{MILLISECOND, NEVER, Nanos};

@@ -2,6 +2,11 @@
 //!
 //! The wheel itself is a joint of a multibody. This unit takes that joint's motion, and drives it
 //! with the motor's torque less the friction of the bearings.
+//!
+//! A *multibody* is the element that models the craft's rigid bodies. This is a *unit*: software
+//! reads its measurements from 16-bit registers called *readings*, and commands it by writing
+//! registers called *orders*. Reading 0 holds the status bits. A *count* is one step of a
+//! register's value.
 
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos};

@@ -1,4 +1,8 @@
 //! Steady traffic on the MIL-STD-1553 bus and on the block bus must not use the heap.
+//!
+//! To *splice* two ports is to connect them, and to *poke* a variable is to set it. On the block
+//! bus, a controller works through a list of *descriptors*, each of which copies a block of bytes
+//! to or from another computer's memory.
 
 use flatsat_base::time::MILLISECOND;
 use flatsat_kernel::{Machine, Settings, SpliceOptions};
@@ -148,6 +152,8 @@ fn the_block_bus_allocates_nothing() {
     const LOCAL_ADDRESS: u16 = 128;
     let mut list = Vec::new();
     for (operation, byte_count) in [(READ, 8), (READ, 100), (WRITE, 100), (FILL, 50)] {
+        // A descriptor has nine bytes. The fields that are left at zero are the remote address, the
+        // high bytes of the count and of the local address, and the tag.
         list.extend([operation, 0, 0, 0, byte_count, 0, 0, 0, LOCAL_ADDRESS]);
     }
     craft.fill("near.data", LIST.into(), &list);

@@ -1,4 +1,5 @@
-//! Integrating a multibody must not use the heap, because a long flight takes millions of steps.
+//! Integrating a multibody (a tree of rigid bodies) must not use the heap, because a long
+//! simulation takes millions of steps.
 
 use flatsat_base::time::MILLISECOND;
 use flatsat_kernel::{Machine, Settings, SpliceOptions};

@@ -2,6 +2,9 @@
 //!
 //! The slots that are due at all form a linked list, sorted by time and then by slot number. Few
 //! are due at once, and the first is the one that changes, so this beats both a scan and a heap.
+//!
+//! A *cell* is a group of elements that one thread runs together. Its slots are its timers,
+//! processors, inboxes of messages and samplers.
 
 use std::ops::Index;
 

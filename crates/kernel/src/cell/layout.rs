@@ -1,5 +1,10 @@
 //! Builds cells from the wiring: which elements share a cell, which slots each cell has, and where
 //! messages and accesses go. That is done anew whenever the wiring changes.
+//!
+//! A *splice* connects two ports. It is *direct* if it has no latency, and *crossing* if it has
+//! one. The elements that direct splices join form a *cell*, which one thread runs. A *slot* is one
+//! of a cell's sources of events, such as a timer or an inbox of messages. A cell's *plan* is the
+//! part of it that does not change while the craft runs.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -21,8 +26,9 @@ use crate::memory::{Image, Region};
 use crate::probes::CellProbes;
 use crate::wiring::{Link, Wiring};
 
-/// The rank of every cell's samplers. A slot is a source of events, and its rank orders its events
-/// among all those of one instant. Every other slot has a higher rank than this.
+/// The rank of every cell's samplers, which log variables at regular instants. A slot is a source
+/// of events, and its rank orders its events among all those of one instant. Every other slot has a
+/// higher rank than this.
 const SAMPLER_RANK: u32 = OUTSIDE_RANK + 1;
 
 /// An element's cell, and its position among the elements of that cell.

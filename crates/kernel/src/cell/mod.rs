@@ -1,9 +1,15 @@
-//! A cell: the elements that direct splices join. One thread runs it without locks, always taking
-//! the earliest event next.
+//! A cell: the elements that direct splices join. A splice is a connection between two ports. It is
+//! direct if it has no latency, and crossing if it has one. One thread runs the cell without locks,
+//! always taking the earliest event next.
 //!
 //! Each source of events in a cell is a **slot**: an inbox for a crossing splice, an element's
-//! timer, a processor, or the samplers. The **agenda** says when each slot is next due. The cell
-//! runs until its **horizon**, the earliest instant at which another cell could affect it.
+//! timer, a processor, or the samplers, which log variables at regular instants. The **agenda**
+//! says when each slot is next due. The cell runs until its **horizon**, the earliest instant at
+//! which another cell could affect it.
+//!
+//! An event's *rank* is its place among all the events of the same instant. `local` is an element's
+//! position in its cell. An instance's `kept` field is the state that the kernel keeps on the
+//! element's behalf.
 
 mod agenda;
 pub(crate) mod layout;
@@ -42,8 +48,8 @@ use crate::probes::{Category, Occurrence};
 const EVENT_COST: u64 = 30;
 
 /// The host nanoseconds after which a cell asks for the slice to end early. A slice is the stretch
-/// of a run between two instants at which all cells stand together. That bounds the log and the
-/// number of messages in flight.
+/// of a run between two instants at which all cells stand together. Ending it early bounds the log
+/// and the number of messages in flight.
 const MAX_SLICE_COST: u64 = 40_000_000;
 
 /// The most deliveries over direct splices that one event may set off.
@@ -141,7 +147,8 @@ impl Cell {
         }
     }
 
-    /// Tells a processor that its goal has changed. That is no event, so nothing is logged.
+    /// Tells a processor that its goal (the point to which a debugger is stepping it) has changed.
+    /// That is no event, so nothing is logged.
     pub fn announce_goal(&mut self, local: LocalId) {
         if let Some(mut element) = self.state.instances[local].take_element() {
             element.goal_changed(&mut Context {

@@ -3,6 +3,10 @@
 //! A flat window is one array for the whole address space of an 8-bit or 16-bit processor. A
 //! memory's contents lie in the first such window that has room for the whole memory, at the
 //! addresses where that processor sees it. Every other memory is stored in pages.
+//!
+//! A *cell* is a group of elements that one thread runs together. A processor's *window* is its
+//! direct view of its address space, which it uses without calling the kernel. A *route* leads from
+//! a range of the processor's addresses to a memory or a device.
 
 use std::ops::Range;
 
@@ -114,6 +118,7 @@ fn overlap(first: &Range<usize>, second: &Range<usize>) -> bool {
     first.start < second.end && second.start < first.end
 }
 
+/// Flags `addresses` as not in the window, so that the processor reaches them through its port.
 fn hide(memory: &mut Memory, window: Region, addresses: Range<usize>) {
     memory.change_flags(
         Backing::Flat(window),

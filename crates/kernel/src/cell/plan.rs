@@ -1,5 +1,11 @@
 //! What the wiring fixes about a cell: its elements, where their messages and accesses go, and its
 //! sources of events. A plan does not change while the craft runs.
+//!
+//! A *splice* connects two ports. It is *direct* if it has no latency, and *crossing* if it has
+//! one. The elements that direct splices join form a *cell*, which one thread runs. A processor's
+//! *window* is its direct view of its address space, which it uses without calling the kernel. A
+//! *master* is the element that makes an access, and the *target* is the memory or device that
+//! answers it.
 
 use flatsat_base::time::Nanos;
 
@@ -14,7 +20,8 @@ use crate::wiring::Link;
 /// An element's position among the elements of its cell.
 pub type LocalId = usize;
 
-/// The slot of a cell's samplers, which go before anything else at their instant.
+/// The [`Slot`] of a cell's samplers, which log variables at regular instants. They go before
+/// anything else at their instant.
 pub const SAMPLER_SLOT: usize = 0;
 
 /// The [rank](Slot::rank) of whatever is done to the craft from outside, between runs.
@@ -57,7 +64,7 @@ pub struct ElementPlan {
 /// One receiver of a port's messages.
 #[derive(Clone, Copy)]
 pub struct Route {
-    /// The receiver's station on its bus, if it has one.
+    /// The receiver's station (its address on a bus), if it has one.
     pub station: Option<u8>,
     pub destination: Destination,
 }
@@ -98,7 +105,7 @@ impl AddressRoute {
         self.offset + (address - self.first)
     }
 
-    /// The access that the target sees when one unit at `address` is read or written.
+    /// The access that the target sees when the byte or word at `address` is read or written.
     #[inline]
     pub fn unit_access(&self, address: u32) -> Access {
         Access::little_endian(self.target_address(address), self.unit_size)

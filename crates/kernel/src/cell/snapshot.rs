@@ -1,8 +1,13 @@
 //! One cell's part of a [`Snapshot`](crate::Snapshot).
 //!
 //! A snapshot is taken only between slices of a run, when no message is on a direct splice or in
-//! the outbox, and the log is empty. It leaves out the probes and trap flags, which belong to the
-//! observers.
+//! the outbox, and the log is empty. It leaves out the probes (requests to log something) and the
+//! flags that they set on addresses, so a restore does not change what is being observed.
+//!
+//! A *cell* is a group of elements that one thread runs together. A *slice* is the part of a run
+//! between two instants at which all cells stand together. A *direct splice* is a connection with
+//! no latency, and the *outbox* holds messages for other cells. A port *holds* the last level or
+//! value that was put on it.
 
 use flatsat_base::time::Nanos;
 
@@ -67,7 +72,8 @@ impl Cell {
         }
     }
 
-    /// Puts the cell back as it stood. Its probes and its fault policies stay as they are now.
+    /// Puts the cell back as it stood. Its probes and its policies for mistakes of the emulated
+    /// software stay as they are now.
     pub fn restore(&mut self, snapshot: CellSnapshot) {
         for (local, instance) in snapshot.instances.into_iter().enumerate() {
             self.restore_instance(local, instance);

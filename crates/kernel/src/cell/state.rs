@@ -1,4 +1,10 @@
 //! Everything about a cell that changes as it runs.
+//!
+//! A *splice* connects two ports. It is *direct* if it has no latency, and *crossing* if it has
+//! one. The elements that direct splices join form a *cell*, which one thread runs. A *slot* is one
+//! of a cell's sources of events, such as a timer or an inbox of messages. The *agenda* says when
+//! each slot is next due. A *slice* is the part of a run between two instants at which all cells
+//! stand together.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -66,7 +72,8 @@ pub struct KeptState {
 }
 
 /// How the faults that an element's guest code commits are treated, for each [`FaultKind`]. This is
-/// no part of the digest.
+/// left out of the digest (the hash of the craft's state), so a change of policy does not change
+/// that hash.
 #[derive(Clone, Copy, Default)]
 pub struct FaultHandling {
     pub policies: [Policy; FaultKind::ALL.len()],
@@ -94,7 +101,7 @@ impl Instance {
         }
     }
 
-    /// One item of a variable. `read_contents` gives the unit at an address, for a memory.
+    /// One item of a variable. `read_contents` gives the byte or word at an address, for a memory.
     #[inline]
     pub fn read_item(
         &self,

@@ -2,6 +2,12 @@
 //!
 //! The port's address map leads either to a memory, whose contents the cell holds, or to a device,
 //! whose element is called. This is the slow path for a processor: it deals with every trap flag.
+//!
+//! A *master* is the element that makes an access, and the *target* is the memory or device that
+//! answers it. A *cell* is a group of elements that one thread runs together. A *trap flag* marks
+//! an address whose accesses need the kernel's attention, for example because it is protected or
+//! watched. A *fault* here is a mistake of the guest (the emulated software), such as a write to
+//! read-only memory. An *event probe* logs the instructions, accesses or messages at an element.
 
 use flatsat_base::Error;
 
@@ -91,7 +97,8 @@ impl<'a> Context<'a> {
     }
 
     /// Reads 1, 2, 4 or 8 bytes through a 32-bit port. The address need not be aligned, but a
-    /// single splice must reach all the bytes; if none does, the read is a fault and gives zero.
+    /// single splice (a connection to one target) must reach all the bytes; if none does, the read
+    /// is a fault and gives zero.
     ///
     /// Through an 8-bit or 16-bit port this is the same as [`Context::read`], whatever the size.
     pub fn read_sized(&mut self, port: PortId, access: Access) -> u64 {

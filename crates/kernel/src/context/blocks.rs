@@ -2,6 +2,10 @@
 //!
 //! A block is copied at once if one memory holds all of it, and no trap flag needs to see its
 //! addresses one by one. Otherwise each unit is a single access.
+//!
+//! A *unit* is what one address holds: a byte or a 16-bit word. A *master port* is one through
+//! which an element makes accesses. A *trap flag* marks an address whose accesses need the kernel's
+//! attention, for example because it is protected or watched.
 
 use std::ops::Range;
 

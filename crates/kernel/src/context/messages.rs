@@ -1,4 +1,8 @@
 //! How an element sends messages, and how each finds its way to the receiver.
+//!
+//! A *splice* connects two ports. It is *direct* if it has no latency, and *crossing* if it has
+//! one. The elements that direct splices join form a *cell*, which one thread runs. A *burst* is a
+//! message that carries bytes. A *station* is a receiver's address on a bus.
 
 use flatsat_base::time::Nanos;
 
@@ -150,6 +154,8 @@ impl Context<'_> {
                         slot,
                         envelope,
                     });
+                    // The receiver may answer, so this cell must not run past the earliest instant
+                    // at which an answer could arrive.
                     state.stop_before(arrival.saturating_add(reply_delay));
                 }
             }

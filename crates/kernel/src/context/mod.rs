@@ -2,6 +2,10 @@
 //!
 //! This file has time, timers, reports and random numbers. The other files of this module have
 //! messages, accesses through address ports, and what only processors need.
+//!
+//! A *cell* is a group of elements that one thread runs together. A *splice* is a connection
+//! between two ports. An *event probe* logs the instructions, accesses or messages at an element.
+//! *Guest code* is the software that an emulated processor runs.
 
 mod accesses;
 mod blocks;

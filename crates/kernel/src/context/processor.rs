@@ -2,8 +2,13 @@
 //!
 //! In [`Element::wake`], a processor runs instructions until [`Context::limit`]. It runs on its
 //! *window*, a direct view of its memory, without calling the kernel, until an instruction meets an
-//! address that has a *trap flag*. It abandons that instruction before anything has changed, calls
-//! [`Context::begin_instruction`], and runs the instruction again through its ports.
+//! address that has a *trap flag*, which marks a device or a protected or watched address. It
+//! abandons that instruction before anything has changed, calls [`Context::begin_instruction`], and
+//! runs the instruction again through its ports.
+//!
+//! A *unit* is what one address holds: a byte or a 16-bit word. A *translator* compiles the
+//! processor's code to the host's. A *probe* is a request to log something during a run, such as
+//! each change of a variable.
 
 use bytemuck::Pod;
 use flatsat_base::time::Nanos;

@@ -3,6 +3,10 @@
 //! To **arrange** the craft is to build its cells anew, move the elements and the messages in
 //! flight into them, and start the elements that are new. To **prepare** it is also to check that
 //! it can run. Both happen only when they are needed, as building a craft makes many changes.
+//!
+//! A *splice* connects two ports. It is *direct* if it has no latency, and *crossing* if it has
+//! one. The elements that direct splices join form a *cell*, which one thread runs. The *schedule*
+//! says which cells may run at once, and is flattened into *phases* that run one after another.
 
 use flatsat_base::{Error, Result};
 
@@ -14,7 +18,8 @@ use crate::schedule::{NamedCells, Phase, Schedule};
 use crate::wiring::Link;
 
 impl Machine {
-    /// Checks that the craft can run, and starts its new elements. A run does so itself.
+    /// Checks that the craft can run, and starts its new elements. Running the craft calls this, so
+    /// a caller needs it only to get the errors sooner.
     pub fn prepare(&mut self) -> Result<()> {
         self.prepare_with_locations(|_, error| error)
     }
@@ -25,7 +30,9 @@ impl Machine {
         &mut self,
         locate: impl Fn(ElementId, Error) -> Error,
     ) -> Result<()> {
-        if self.phases.is_some() {
+        // The phases are set only at the end of this function, and any rewiring clears them.
+        let is_prepared = self.phases.is_some();
+        if is_prepared {
             return Ok(());
         }
         let mut errors = self.wiring.missing_splices();
@@ -40,6 +47,7 @@ impl Machine {
         Ok(())
     }
 
+    /// Notes that the wiring has changed, so the craft must be arranged and prepared again.
     pub(super) fn note_rewiring(&mut self) {
         self.revision += 1;
         self.is_arranged = false;
@@ -67,6 +75,8 @@ impl Machine {
         })
     }
 
+    /// Rebuilds the cells and starts the new elements, unless the wiring is unchanged since the
+    /// last call.
     pub(super) fn arrange(&mut self) {
         if self.is_arranged {
             return;
@@ -78,9 +88,9 @@ impl Machine {
         );
         let has_new_splice = self.connect_new_splices();
         for id in self.wiring.flow_order() {
-            let kept = &mut self.instance_mut(id).kept;
-            if !kept.started {
-                kept.started = true;
+            let kernel_state = &mut self.instance_mut(id).kept;
+            if !kernel_state.started {
+                kernel_state.started = true;
                 self.call_element(id, |element, cx| element.start(cx));
             } else if has_new_splice[id] {
                 self.call_element(id, |element, cx| element.spliced(cx));

@@ -1,5 +1,9 @@
 //! Building a craft: creating elements, splicing their ports, and setting the schedule and the
 //! fault policies. All of it can also be done between runs.
+//!
+//! To *splice* two ports is to connect them. A *fault* here is a mistake of the guest (the emulated
+//! software), such as a write to read-only memory. Its *policy* says whether it is ignored, logged
+//! or halts the craft. A *cell* is a group of elements that one thread runs together.
 
 use flatsat_base::time::{NEVER, Nanos};
 use flatsat_base::{Error, Result, refuse};
@@ -19,7 +23,9 @@ use crate::wiring::{Declaration, Splice, SpliceOptions, Wiring};
 const MAX_ELEMENTS: usize = 4_096;
 const MAX_SPLICES: usize = 16_384;
 
-/// The most bytes that the windows of a craft's processors can have together.
+/// The most bytes that the windows of a craft's processors can have together. A window is the array
+/// or the page tables through which a processor reaches its address space without calling the
+/// kernel.
 const MAX_WINDOW_BYTES: usize = 256 << 20;
 
 /// The size of an element's contents in bytes, which is 0 unless it is a memory.
@@ -147,8 +153,9 @@ impl Machine {
         }
     }
 
-    /// Cuts the splice at `position` in two, to put an element such as a tap into it. The splice
-    /// then leads into the port `inlet`, and on from the port `outlet` to where it went.
+    /// Cuts the splice at `position` in two, to put an element such as a tap (which logs or
+    /// corrupts what passes) into it. The splice then leads into the port `inlet`, and on from the
+    /// port `outlet` to where it went.
     pub fn interpose(&mut self, position: usize, inlet: &str, outlet: &str) -> Result<()> {
         let inlet = self.port(inlet)?;
         let outlet = self.port(outlet)?;
@@ -179,8 +186,8 @@ impl Machine {
         Ok(())
     }
 
-    /// Sets what a kind of fault does. It applies to the `elements` that are given or, with `None`,
-    /// to all present and future ones.
+    /// Sets what happens when the emulated software makes a kind of mistake. It applies to the
+    /// `elements` that are given or, with `None`, to all present and future ones.
     pub fn set_policy(&mut self, kind: FaultKind, policy: Policy, elements: Option<&[ElementId]>) {
         if elements.is_none() {
             self.default_fault_handling.policies[kind as usize] = policy;

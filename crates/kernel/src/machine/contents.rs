@@ -1,10 +1,12 @@
 //! The contents of a memory, as a saved state and a digest hold them.
 //!
 //! There are two forms. The **whole** form is every byte. The **sparse** form is only the runs of
-//! bytes that are not zeros, so it costs what has been touched. The choice of form depends only on
-//! the sizes and widths of the craft's memories, and not on what they hold, so that equal states
-//! have equal digests. Small crafts use the whole form, because their digests and checkpoints are
-//! kept stable from release to release.
+//! bytes that are not zeros, so its size depends only on how much of the memory has been written.
+//! The choice of form depends only on the sizes and widths of the craft's memories, and not on what
+//! they hold, so that equal states have equal digests. Small crafts use the whole form, because
+//! their digests and checkpoints are kept stable from release to release.
+//!
+//! A *digest* is the hash of a craft's whole state, by which runs are compared.
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -113,6 +115,8 @@ mod tests {
     use super::*;
     use crate::{from_data, to_data};
 
+    /// Reads back a memory of `length` bytes that has one run of ones. An image's blocks have 512
+    /// bytes, and a run must start at the start of one.
     fn read_sparse(length: usize, offset: usize, run_length: usize) -> crate::Result<Contents> {
         let runs = vec![Run {
             offset,

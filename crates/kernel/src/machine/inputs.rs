@@ -1,5 +1,9 @@
 //! Inputs: all that can be done to a craft from outside, between runs. The machine can keep a list
 //! of them, so that a replay can do them again.
+//!
+//! To *poke* a variable is to set it. A *cell* is a group of elements that one thread runs
+//! together. To *arrange* the craft is to rebuild its cells after a change of wiring, and to start
+//! its new elements.
 
 use flatsat_base::Result;
 
@@ -43,7 +47,7 @@ impl Machine {
                     state.set_health(plan, local, field, &items[0]);
                 });
             }
-            // `admit` has refused a variable that cannot be set.
+            // This cannot happen: `admit`, above, refuses a variable that cannot be set.
             Source::Element { set: None, .. } => {}
         }
         if let Some(input) = input {

@@ -1,5 +1,11 @@
 //! The [`Machine`], which holds a craft. This file has its fields and the ways to find its parts.
 //! Each other file of this module has one group of its methods.
+//!
+//! A *splice* connects two ports. It is *direct* if it has no latency, and *crossing* if it has
+//! one. The elements that direct splices join form a *cell*, which one thread runs. A *slice* is
+//! the part of a run between two instants at which all cells stand together. A *probe* is a request
+//! to log something during a run, such as each change of a variable. The *observer* is the caller's
+//! reader of the log.
 
 mod arranging;
 mod building;
@@ -81,7 +87,8 @@ pub struct Machine {
     schedule: Schedule,
     /// The slice that was given with the schedule.
     schedule_slice: Option<Nanos>,
-    /// How the faults of elements that are yet to be created will be treated.
+    /// How mistakes of the emulated software will be treated, in elements that are yet to be
+    /// created.
     default_fault_handling: FaultHandling,
 
     now: Nanos,
@@ -92,7 +99,8 @@ pub struct Machine {
     is_arranged: bool,
     /// The splices whose sinks have been told what their sources hold.
     connected_splices: BTreeSet<usize>,
-    /// The flattened schedule. It is `None` until the craft, as it now is, has been checked.
+    /// The schedule (which cells may run at once), as a list of steps for the threads. It is `None`
+    /// until the craft, as it now is, has been checked.
     phases: Option<Vec<Phase>>,
 
     probes: BTreeMap<ProbeId, Probe>,
@@ -222,7 +230,8 @@ impl Machine {
         &self.names.aliases
     }
 
-    /// The bytes of the craft's memories and of its processors' windows, used or not.
+    /// The bytes of the craft's memories and of its processors' windows (their direct views of
+    /// their address spaces), used or not.
     pub fn memory_size(&self) -> usize {
         self.wiring.memory_bytes() + self.wiring.window_bytes()
     }

@@ -1,5 +1,9 @@
 //! Adding and removing probes, which make the kernel log what happens during a run. No probe
 //! changes what the craft does.
+//!
+//! A *watch* is a probe that logs each change of a variable. A *cell* is a group of elements that
+//! one thread runs together. Each change of the probes discards the snapshot from which the machine
+//! would replay to a halt, because that snapshot includes the old probes.
 
 use std::sync::Arc;
 

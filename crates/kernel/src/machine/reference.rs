@@ -2,7 +2,11 @@
 //! `reference-scheduler` builds it.
 //!
 //! It is the order of events written down as plainly as possible: one event or instruction at a
-//! time, the earliest of the whole craft first. It has no horizons, slices, threads or snapshots.
+//! time, the earliest of the whole craft first. Unlike the real scheduler, it uses no threads and
+//! never lets one part of the craft run ahead of another, so it never has to go back.
+//!
+//! A *cell* is a group of elements that one thread runs together. An event's *rank* is its place
+//! among all the events of the same instant. The *observer* is the caller's reader of the log.
 
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;
@@ -12,9 +16,9 @@ use crate::element::ElementId;
 use crate::log::Observer;
 
 impl Machine {
-    /// Does what [`Machine::run_until`] does or, with a processor and its goal, what
-    /// [`Machine::run_to_goal`] does. It is far slower, and is for tests only. An element's error
-    /// halts the craft and is shown to the observer, but is not returned.
+    /// Does what [`Machine::run_until`] does or, with a processor and the goal to which it is being
+    /// stepped, what [`Machine::run_to_goal`] does. It is far slower, and is for tests only. An
+    /// element's error halts the craft and is shown to the observer, but is not returned.
     pub fn run_reference(
         &mut self,
         end: Nanos,

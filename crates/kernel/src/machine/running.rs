@@ -4,6 +4,11 @@
 //! their horizons allow. At its end they all stand at one instant, and the observer is shown the
 //! log. A **halt** must leave the whole craft at one exact instant. If any cell has run past that,
 //! all are restored from a snapshot and replayed up to it.
+//!
+//! A *cell* is a group of elements that one thread runs together. A cell's *horizon* is the
+//! earliest instant at which another cell could affect it. The *observer* is the caller's reader of
+//! the log. Cells run either in *turns*, one at a time, or in *rounds*, in which all that can run
+//! do so. A *cost* is an estimate of host time, in nanoseconds.
 
 use std::time::{Duration, Instant};
 
@@ -44,8 +49,8 @@ const COST_PER_SNAPSHOT_BYTE: u64 = 20;
 pub enum Ending {
     /// It got to the instant that was asked for.
     Reached,
-    /// Something halted it. The craft stands one nanosecond after that, or where the observer
-    /// asked.
+    /// Something halted it. The craft stands one nanosecond after the event that halted it, or
+    /// where the observer asked.
     Halted,
 }
 
@@ -59,7 +64,7 @@ pub struct Goal {
     pub or_wait: bool,
 }
 
-/// What a machine keeps from one run to the next. None of it changes an answer.
+/// What a machine keeps from one run to the next. None of it changes the results of the simulation.
 pub(super) struct RunState {
     /// Where a replay to a halt would start.
     replay_start: Option<ReplayStart>,
@@ -85,7 +90,7 @@ impl Default for RunState {
 
 impl RunState {
     /// Drops the snapshot from which a replay would start. This must be called whenever the craft
-    /// changes in a way that a replay would not repeat, as by a poke.
+    /// changes in a way that a replay would not repeat, as when a variable is set from outside.
     pub(super) fn forget_replay_start(&mut self) {
         self.replay_start = None;
     }

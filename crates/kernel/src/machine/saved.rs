@@ -1,4 +1,8 @@
 //! A whole machine as plain data: its wiring by name, and its state. A checkpoint stores this.
+//!
+//! A *splice* is a connection between two ports. A *fault* here is a mistake of the guest (the
+//! emulated software), such as a write to read-only memory. Its *policy* says whether it is
+//! ignored, logged or halts the craft.
 
 use std::collections::BTreeMap;
 

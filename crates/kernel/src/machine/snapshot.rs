@@ -4,6 +4,11 @@
 //! the memory that has not changed between them, so each costs only the pages written since the
 //! last. A snapshot holds nothing of the observers: a caller that keeps a snapshot must save its
 //! observers' state too.
+//!
+//! A *cell* is a group of elements that one thread runs together. Cells run ahead of each other, so
+//! to halt at an exact instant the machine may have to go back to a snapshot and *replay* up to
+//! that instant. A *probe* is a request to log something during a run, such as each change of a
+//! variable. An *observer* reads that log.
 
 use flatsat_base::time::Nanos;
 

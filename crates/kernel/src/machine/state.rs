@@ -2,6 +2,9 @@
 //!
 //! The digest hashes the names and the order of the fields here, and checkpoints store them. So
 //! neither may change.
+//!
+//! The *digest* is a hash of the whole state, by which runs are compared. A *splice* is a
+//! connection between two ports.
 
 use std::io;
 
@@ -35,6 +38,7 @@ struct ElementState {
     /// What [`Element::state`] gave.
     #[serde(rename = "own")]
     data: Data,
+    /// What the kernel keeps on the element's behalf, such as the values on its ports.
     #[serde(rename = "ledger")]
     kept: KeptState,
     /// When the element's timer is due.

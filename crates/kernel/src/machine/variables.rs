@@ -1,4 +1,8 @@
 //! Finding and reading a craft's variables between runs, and checking values against them.
+//!
+//! To *peek* a variable is to read it from outside the craft, and to *poke* it is to set it. A
+//! *starting state* is the set of values that a user gives a craft's variables before a command
+//! sequence is run.
 
 use flatsat_base::{Result, refuse};
 
@@ -64,7 +68,7 @@ impl Machine {
         cell.state.peek(&cell.plan, local, handle, self.now)
     }
 
-    /// Fails if `handle` names a whole array that is too long for a peek or a probe to give all of
+    /// Fails if `handle` names a whole array that is too long for a peek or the log to give all of
     /// it.
     pub fn check_readable(&self, handle: Handle) -> Result<()> {
         let length = self.variable(handle).length.unwrap_or(0);
@@ -82,8 +86,8 @@ impl Machine {
         cell.state.rate(&cell.plan, local, handle, self.now)
     }
 
-    /// Fills `bytes` with the contents of a memory from `address` on. A 16-bit unit gives two
-    /// bytes, the low one first. Like a peek, it never disturbs the craft.
+    /// Fills `bytes` with the contents of a memory from `address` on. In a memory of 16-bit words
+    /// each address gives two bytes, the low one first. Like a peek, it never disturbs the craft.
     pub fn read_memory(&self, memory: ElementId, address: u32, bytes: &mut [u8]) -> Result<()> {
         let Location { cell, local } = self.locations[memory];
         let cell = &self.cells[cell];
@@ -108,7 +112,8 @@ impl Machine {
         Ok(())
     }
 
-    /// The items that a poke of `value` would set, or the reason why it would be refused.
+    /// Checks a poke without making it: the variable must be writable, and `value` must have its
+    /// type and shape. Gives the items that the poke would set.
     pub fn admit(&self, handle: Handle, value: Value) -> Result<Vec<Value>> {
         if !self.variable(handle).is_writable() {
             refuse!("it can only be read");
@@ -116,8 +121,8 @@ impl Machine {
         self.fit(handle, value)
     }
 
-    /// Like [`Machine::admit`], but it checks only the type and the shape, so the variable need not
-    /// be writable.
+    /// Checks that `value` has the variable's type and shape, and gives it as a list of items.
+    /// Unlike [`Machine::admit`], this accepts a variable that can only be read.
     pub fn fit(&self, handle: Handle, value: Value) -> Result<Vec<Value>> {
         let variable = self.variable(handle);
         let first = handle.first_index();
@@ -152,8 +157,9 @@ impl Machine {
         Some(splice.source)
     }
 
-    /// Says what else a starting state must set along with a variable. That is no part of the
-    /// craft's state.
+    /// Attaches an implication to a variable: a function that says which other variables a starting
+    /// state must set to agree with this one. The function is not saved in checkpoints, and does
+    /// not affect the digest of the craft's state.
     pub fn set_implication(&mut self, handle: Handle, implication: Implication) {
         let variable = &mut self.wiring.elements[handle.element].spec.variables[handle.variable];
         variable.starting.implication = Some(implication);

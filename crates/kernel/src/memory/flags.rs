@@ -2,17 +2,23 @@
 //!
 //! A flat window keeps a mask of these flags beside each unit. Paged memory keeps them as
 //! [`FlagRanges`], which take room only where the flags change.
+//!
+//! A *unit* is what one address holds: a byte or a 16-bit word. A *flat window* is one array that
+//! holds the whole address space of an 8-bit or 16-bit processor. *Paged memory* is any memory
+//! outside such a window. A *probe* is a request to log something during a run, such as each change
+//! of a variable.
 
 use std::ops::Range;
 
 /// Only in a flat window: a read must go through the processor's port. The flag is set wherever
 /// [`NOT_IN_WINDOW`] or [`READ_WATCHED`] is, so that a processor tests a single bit.
 pub const TRAP_READ: u8 = 1;
-/// A write is refused, and is a fault.
+/// A write is refused, and is reported as a mistake of the emulated software.
 pub const PROTECTED: u8 = 2;
 /// A probe wants to know of writes.
 pub const WRITE_WATCHED: u8 = 4;
-/// Only in a flat window: the address is a device, a hole, or a memory that is stored elsewhere.
+/// Only in a flat window: the address is a device, an unmapped address, or a memory that is stored
+/// elsewhere.
 pub const NOT_IN_WINDOW: u8 = 8;
 /// A probe wants to know of reads, or of the instruction here.
 pub const READ_WATCHED: u8 = 16;

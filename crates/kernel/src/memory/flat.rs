@@ -4,6 +4,10 @@
 //! the trap flags of each. Processors and translated code write straight into it, so no page is
 //! marked dirty: a snapshot finds the changes by comparing the whole window with the last snapshot.
 //! That is cheap, because such windows are small.
+//!
+//! A *cell* is a group of elements that one thread runs together. A *unit* is what one address
+//! holds: a byte or a 16-bit word. A *trap flag* marks an address whose accesses need the kernel's
+//! attention, for example because it is protected or watched.
 
 use std::ops::Range;
 

@@ -2,7 +2,7 @@
 //!
 //! The leaves of the tree are **blocks** of 512 bytes. A run of zeros takes no room. Cloning an
 //! image copies one pointer, and changing a block copies only the nodes above it. So a snapshot
-//! costs what has changed since the last, however large the memory is.
+//! takes room only for what has changed since the last, however large the memory is.
 
 use std::fmt;
 use std::sync::Arc;

@@ -9,6 +9,10 @@
 //! A **trap flag** ([`flags`]) on an address sends accesses to it through the slow path, where
 //! protection, probes and the invalidation of translated code are dealt with. Snapshots and saved
 //! states hold contents as an [`Image`], which shares whatever has not changed.
+//!
+//! A *cell* is a group of elements that one thread runs together. A *unit* is what one address
+//! holds: a byte or a 16-bit word. A *translator* compiles a processor's code to the host's, and
+//! must learn when that code is overwritten.
 
 pub(crate) mod flags;
 mod flat;

@@ -4,6 +4,12 @@
 //! all of the cell's paged memories share, when it is first written. Until then it reads as zeros.
 //! A page that has been written since the last snapshot is **dirty**, and a snapshot looks at the
 //! dirty pages alone.
+//!
+//! A *cell* is a group of elements that one thread runs together. A *unit* is what one address
+//! holds: a byte or a 16-bit word. A *trap flag* marks an address whose accesses need the kernel's
+//! attention, for example because it is protected or watched. A *page table* lets a 32-bit
+//! processor reach frames directly, with no check of flags or dirtiness, so its entries are dropped
+//! whenever such a check is needed again.
 
 use std::ops::Range;
 

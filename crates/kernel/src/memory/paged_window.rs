@@ -5,6 +5,11 @@
 //! plain memory with no trap flag that matters. Entries are dropped again when a flag is set, and a
 //! snapshot drops all the write entries so that pages are marked dirty anew. An access that finds
 //! an entry therefore needs no other check.
+//!
+//! A *trap flag* marks an address whose accesses need the kernel's attention, for example because
+//! it is protected or watched. A *frame* is the 4 KiB of host memory in which a page's bytes lie. A
+//! page is *dirty* if it has been written since the last snapshot. A *probe* is a request to log
+//! something during a run, such as each change of a variable.
 
 use std::ops::Range;
 
@@ -109,8 +114,8 @@ pub struct PageTables<'a> {
 /// A 32-bit processor's direct view of its memories. See
 /// [`Context::paged_window`](crate::Context::paged_window).
 ///
-/// It declines an access to a device, to a hole, or to an address that has a trap flag. The
-/// processor must then make that access through its port. Bytes are in the order of their
+/// It declines an access to a device, to an unmapped address, or to an address that has a trap
+/// flag. The processor must then make that access through its port. Bytes are in the order of their
 /// addresses, so the processor applies its own byte order.
 pub struct PagedWindow<'a> {
     pub(super) store: &'a mut PagedStore,

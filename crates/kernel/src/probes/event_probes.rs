@@ -1,5 +1,11 @@
 //! Event probes, which log the instructions, interrupts, accesses or messages at an element. With
 //! each record a probe can **capture** the values of some variables.
+//!
+//! A *cell* is a group of elements that one thread runs together. `local` is an element's position
+//! in its cell. A *trap flag* marks an address whose accesses need the kernel's attention, for
+//! example because it is protected or watched. A processor's *window* is its direct view of its
+//! address space, which it uses without calling the kernel. A *unit* is what one address holds: a
+//! byte or a 16-bit word.
 
 use std::ops::Range;
 use std::sync::Arc;

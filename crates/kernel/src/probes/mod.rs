@@ -6,6 +6,11 @@
 //! - A **guard** logs each change to some addresses of a memory.
 //!
 //! A probe on addresses sets trap flags there, so that all other addresses keep to the fast path.
+//!
+//! A *cell* is a group of elements that one thread runs together. `local` is an element's position
+//! in its cell. A *trap flag* marks an address whose accesses need the kernel's attention, for
+//! example because it is protected or watched. A *unit* is what one address holds: a byte or a
+//! 16-bit word.
 
 mod event_probes;
 mod occurrence;
@@ -200,8 +205,8 @@ impl CellState {
         }
     }
 
-    /// Sets a unit of the memory `local`, protected or not, and tells any guard. `by` is the master
-    /// that writes, or `None` for a poke.
+    /// Sets a unit of the memory `local`, protected or not, and tells any guard. `by` is the
+    /// element that writes, or `None` for a write from outside the craft.
     pub(crate) fn store_unit(
         &mut self,
         plan: &CellPlan,

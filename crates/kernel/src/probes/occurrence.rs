@@ -1,4 +1,8 @@
 //! What an event probe can look for, and what it logs when it sees that.
+//!
+//! An *event probe* is a request to log certain things that happen at one element. A *master* is
+//! the element that makes an access, and the *target* is the memory or device that answers it. A
+//! *unit* is what one address holds: a byte or a 16-bit word.
 
 use std::ops::Range;
 
@@ -140,8 +144,8 @@ pub enum Occurrence {
         port: PortId,
         /// The message.
         message: Message,
-        /// The counts by which [`Cause::Arrival`](crate::Cause::Arrival) names the copies that go
-        /// over crossing splices.
+        /// The sender's serial numbers for the copies that go over connections with a latency.
+        /// [`Cause::Arrival`](crate::Cause::Arrival) names a copy by its number.
         counts: Range<u64>,
     },
     /// A message has arrived at the element.
@@ -162,6 +166,7 @@ pub struct ProbeRecord {
     /// What the probe saw.
     pub occurrence: Occurrence,
     /// For an instruction, the values before it runs. For anything else, the values when the event
-    /// is over. A variable of another cell cannot be captured, and is `None`.
+    /// is over. A variable of another cell (a group of elements that may run on another thread)
+    /// cannot be captured, and is `None`.
     pub values: Vec<Option<Value>>,
 }

@@ -1,5 +1,8 @@
 //! Samplers, which log a variable's value at regular instants. All the samplers of a cell share one
 //! slot of its agenda.
+//!
+//! A *cell* is a group of elements that one thread runs together. Its *agenda* says when each
+//! *slot*, or source of events, is next due.
 
 use flatsat_base::time::{NEVER, Nanos, Period};
 

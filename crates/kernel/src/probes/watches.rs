@@ -3,6 +3,11 @@
 //! A watch remembers the last value. The variable is compared with that after each call of the
 //! variable's element or, for the contents of a memory, after each write to an address that is
 //! flagged.
+//!
+//! A *cell* is a group of elements that one thread runs together. `local` is an element's position
+//! in its cell. A *trap flag* marks an address whose accesses need the kernel's attention, for
+//! example because it is protected or watched. A variable's *rate* is how much it changes each
+//! second between events.
 
 use std::ops::Range;
 

@@ -1,11 +1,15 @@
 //! Assigns the jobs of a phase to threads, evenly by their expected costs. A job is a list of cells
 //! that one thread runs. Jobs stay on their last threads where that is nearly as even.
+//!
+//! A *cell* is a group of elements that one thread runs together. A *phase* is a set of jobs that
+//! may run at once. A *cost* is an estimate of host time.
 
 use std::time::Duration;
 
 use crate::schedule::Phase;
 
-/// The number of the thread that calls the machine.
+/// The number of the *leader*: the thread that has called the simulation, and hands work to the
+/// others.
 pub const LEADER: usize = 0;
 
 /// Moving cells takes them away from the caches that hold them. So a new assignment is used only if

@@ -1,9 +1,15 @@
-//! Runs cells on one thread or on several, whichever is faster. No choice here changes an answer.
+//! Runs cells on one thread or on several, whichever is faster. No choice here changes the results
+//! of the simulation.
 //!
 //! On one thread the cells run in **turns**: one cell at a time runs to its horizon. On several
 //! they run in **rounds**: every cell that can run does so, and then messages are exchanged. The
 //! thread that calls the machine is the **leader**, and the others are **workers**. A **cost** is
 //! an estimate of host time, in nanoseconds.
+//!
+//! A *cell* is a group of elements that one thread runs together. A cell's *horizon* is the
+//! earliest instant at which another cell could affect it. A *slice* is the part of a run between
+//! two instants at which all cells stand together. A round is run in *phases*, each a set of cells
+//! that the user's schedule lets run at once.
 
 mod load_balance;
 mod rendezvous;

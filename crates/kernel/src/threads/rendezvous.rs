@@ -14,8 +14,8 @@ use super::sync::{Condvar, Mutex};
 /// starves the other thread where the two share a core.
 const SPINS: u32 = 50;
 
-/// The number of times to yield before parking. It is enough to keep a worker awake while the
-/// leader runs a few small rounds alone, because waking a parked thread costs 30 us.
+/// The number of times to yield before parking. It is enough to keep a worker awake while the main
+/// thread runs a few small batches of work alone, because waking a parked thread costs 30 us.
 const YIELDS: u32 = 400;
 
 /// The lowest bit of the state says that the waiter is parked, and the rest is the count. Both are

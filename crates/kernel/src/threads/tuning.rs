@@ -3,6 +3,9 @@
 //! No estimate knows what else the host is doing, so both **modes**, with threads and without, are
 //! timed. Slices are summed into **intervals** of a few milliseconds. Most intervals use the
 //! preferred mode, and now and then one is a **trial** of the other.
+//!
+//! A *slice* is one stretch of a run, which uses a single mode. Without threads, the *cells*
+//! (groups of elements that run together) run one at a time, and one such run is a *turn*.
 
 use std::time::Duration;
 

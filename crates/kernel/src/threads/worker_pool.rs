@@ -2,6 +2,10 @@
 //!
 //! Cells are moved to the thread that runs them and moved back afterwards. Each thread therefore
 //! owns what it runs, and the kernel needs no `unsafe`.
+//!
+//! A *cell* is a group of elements that one thread runs together. In a *round*, every cell that can
+//! run does so, in one or more *phases* of cells that may run at once. The *leader* is the thread
+//! that hands the cells out and waits for the workers.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};

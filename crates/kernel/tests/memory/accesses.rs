@@ -1,4 +1,9 @@
 //! Accesses of several bytes through a 32-bit port: byte order, devices, faults and probes.
+//!
+//! The *master* is the processor that makes the accesses. A *fault* is a bad access, which the
+//! kernel logs. A *probe* logs the accesses or instructions at some addresses, and a *guard* logs
+//! changes to them. A processor's *window* is its direct view of its address space, which it uses
+//! without calling the kernel.
 
 use flatsat_kernel::AccessSize::{Eight, Four, One, Two};
 use flatsat_kernel::{

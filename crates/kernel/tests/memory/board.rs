@@ -1,4 +1,6 @@
 //! A board for the tests: a 32-bit processor and a RAM, on which a test can run any closure.
+//!
+//! To *poke* the RAM is to write to it from outside the craft.
 
 use std::sync::{Arc, Mutex, mpsc};
 

@@ -1,4 +1,7 @@
-//! A large memory costs what is touched. These tests count allocated bytes, and time nothing.
+//! A large emulated memory takes host memory only for the parts that have been written. These tests
+//! count allocated bytes, and time nothing.
+//!
+//! A *digest* is the hash of a craft's whole state, by which runs are compared.
 
 use flatsat_kernel::{Addresses, Interest, MAX_MEMORY_BYTES, Snapshot};
 use serde_json::json;

@@ -1,4 +1,9 @@
 //! A halt in the middle of a slice takes paged memory back to exactly that instant.
+//!
+//! The machine runs a *slice* of time before it shows the log to its observer, so a halt that the
+//! observer asks for lies in the past. *Paged memory* is how the memories of a 32-bit processor are
+//! stored. A processor's *window* is its direct view of its address space, which it uses without
+//! calling the kernel. A *digest* is the hash of a craft's whole state, by which runs are compared.
 
 use flatsat_kernel::time::{MICROSECOND, MILLISECOND, Nanos};
 use flatsat_kernel::{

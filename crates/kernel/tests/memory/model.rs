@@ -3,6 +3,12 @@
 //!
 //! Random steps reach the memory in every way that there is, while snapshots, checkpoints,
 //! protection, watches and marks of translated code come and go.
+//!
+//! *Paged memory* is how the memories of a 32-bit processor are stored: each page that has been
+//! written has a *frame* of host memory. A processor's *window* is its direct view of its address
+//! space, which it uses without calling the kernel. A *watch* logs each change of a byte. The
+//! *stamp* is a number that changes when translated code may be out of date. A *digest* is the hash
+//! of a craft's whole state, by which runs are compared.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

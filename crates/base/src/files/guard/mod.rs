@@ -30,7 +30,7 @@ pub enum Content {
     Checkpoint,
     /// The log of a simulation's inputs, from which it can be replayed.
     InputLog,
-    /// The results of a campaign's runs.
+    /// The results of a campaign, which is many runs of one command sequence.
     RunRecords,
     /// Anything else.
     Other,
@@ -109,7 +109,8 @@ pub fn claim_working_file(path: &Path, content: Content) -> Result<()> {
     with_registry(|registry| registry.claim(path, content, Rewriting::Allowed))
 }
 
-/// Refuses a script's output that is a file which the command line has named for an output.
+/// Fails if a script wants to write a file that is *reserved*: one that the command line has
+/// already named for an output.
 pub fn check_not_reserved(path: &Path) -> Result<()> {
     with_registry(|registry| registry.check_not_reserved(path))
 }

@@ -1,4 +1,9 @@
 //! What the [guard](super) knows of a command's inputs and outputs, and its rules about them.
+//!
+//! The guard refuses a *clash*: an output that would overwrite an input, or two outputs in one
+//! file. A command *claims* each output before it writes it. A *working file* is an output that may
+//! be read back and written again. An earlier run's result is *set aside* (renamed) until its
+//! replacement has been written.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -32,8 +37,8 @@ struct Output {
 #[derive(Default)]
 pub struct Registry {
     inputs: FileMap<()>,
-    /// The paths that are known to lead to inputs. They save a campaign's runs from asking the file
-    /// system about each again.
+    /// The paths that are known to lead to inputs. A command that makes many runs reads the same
+    /// files many times, and this saves it from asking the file system about each again.
     input_paths: HashSet<PathBuf>,
     outputs: FileMap<Output>,
     /// The earlier results that this command has renamed, in groups that belong together.

@@ -1,4 +1,7 @@
 //! The C types and constants of the FMI standard that a co-simulation importer needs.
+//!
+//! An FMU (Functional Mock-up Unit) is a model that another tool has exported as a shared library,
+//! by the FMI standard.
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::ptr::null_mut;

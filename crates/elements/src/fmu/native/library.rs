@@ -1,4 +1,7 @@
 //! Loads an FMU's shared library, and names its folder of resources as FMI 2 requires.
+//!
+//! An FMU (Functional Mock-up Unit) is a model that another tool has exported as a shared library,
+//! by the FMI standard.
 
 use std::error::Error as _;
 use std::path::{MAIN_SEPARATOR, Path};

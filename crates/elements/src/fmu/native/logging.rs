@@ -1,5 +1,8 @@
 //! The functions through which an FMU logs. They keep its warnings and errors until the instance
 //! takes them, and drop the messages whose status is OK.
+//!
+//! An FMU (Functional Mock-up Unit) is a model that another tool has exported as a shared library,
+//! by the FMI standard.
 
 use flatsat_formats::text::printable;
 use parking_lot::Mutex;

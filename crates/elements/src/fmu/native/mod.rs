@@ -4,6 +4,9 @@
 //! The FMU's shared library is trusted to keep to the standard. So each `unsafe` call in this
 //! module is sound as long as the function is given the signature and the arguments that the
 //! standard prescribes.
+//!
+//! An FMU (Functional Mock-up Unit) is a model that another tool has exported as a shared library,
+//! by the FMI standard.
 #![expect(unsafe_code, reason = "it calls a foreign library")]
 
 /// Calls the function `fmi2NAME` or `fmi3NAME` on an instance, and turns its status into a

@@ -1,5 +1,9 @@
 //! Copies, restores and serialises the whole state of an FMU's instance. An FMU has these functions
 //! only if its description says so.
+//!
+//! An FMU (Functional Mock-up Unit) is a model that another tool has exported as a shared library,
+//! by the FMI standard. The macro `call!` calls the FMU's C function of a given name, with each
+//! argument written as `value => C type`.
 
 use std::ptr::null_mut;
 

@@ -3,6 +3,11 @@
 //! The standard has a getter and a setter for each type, and each takes a C array of that type.
 //! Here the array is always a buffer of one `u64` for each item, which is large enough and aligned
 //! for any type. Items of a narrower type are packed at its start.
+//!
+//! An FMU (Functional Mock-up Unit) is a model that another tool has exported as a shared library,
+//! by the FMI standard. A variable's value is a list of *items*: one for a scalar, and several for
+//! an array. The macro `call!` calls the FMU's C function of a given name, with each argument
+//! written as `value => C type`.
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use flatsat_base::Result;

@@ -4,6 +4,10 @@
 //! For each address the element runs an ordinary terminal, which follows the protocol and says when
 //! a response is due. The words that this terminal would send are then replaced by the recorded
 //! ones.
+//!
+//! A *transmission* is the words that one sender puts on a cable without a gap. The bus merges all
+//! transmissions, and passes on the result as an *update* of what is on the cable. A terminal's
+//! *subsystem* is the equipment behind it, which takes and supplies its data.
 
 mod recording;
 

@@ -1,5 +1,5 @@
-//! Reads from a Chapter 10 file the responses of the terminals that a `mil1553_replay` stands in
-//! for.
+//! Reads the responses of MIL-STD-1553 terminals from an IRIG 106 Chapter 10 recording. The element
+//! `mil1553_replay` stands in for those terminals, and answers as they did.
 //!
 //! A *channel* here is one of the recorder's inputs, and so a whole bus with both of its cables.
 
@@ -26,7 +26,7 @@ pub(super) struct Recording {
     /// A warning that says which part of the file could not be read, if any could not.
     pub damage_warning: Option<String>,
     /// For each command word, its responses one after another, each as a header and its words. A
-    /// response with no words is a silence.
+    /// response with no words means that the terminal did not answer.
     responses: BTreeMap<Command, Vec<u16>>,
     stored_words: usize,
     /// Every channel on which the file has a message.

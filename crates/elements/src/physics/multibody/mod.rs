@@ -4,6 +4,9 @@
 //! joints and apply forces to its *mounts*, which are frames on its links. An input first brings
 //! the state up to its own instant, so a thruster pulse that is shorter than a step has its true
 //! effect.
+//!
+//! A *coordinate* is a joint that moves or a flexible mode, and its *effort* is the torque or force
+//! that drives it. To *splice* two ports is to connect them.
 
 mod ports;
 mod variables;
@@ -32,7 +35,7 @@ use self::ports::{ACCELERATION, PortList, Quantity};
 use crate::integration::{check_integration, integrator_from_options, with_integrator_options};
 
 /// A rough figure for the host nanoseconds that a step takes for the root and for each coordinate.
-/// The kernel uses it to share cells among threads.
+/// The kernel uses it to share work among threads.
 const HOST_NANOS_PER_BODY: u64 = 600;
 
 pub(super) fn kind() -> Kind {

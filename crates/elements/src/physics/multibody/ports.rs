@@ -1,4 +1,9 @@
 //! The ports of a `multibody`: four for the whole tree, and more for each joint, mount and tank.
+//!
+//! A multibody is the craft's structure, as a tree of rigid bodies. A *mount* is a frame fixed on a
+//! link, where a device senses the motion or applies a force and a torque. A *coordinate* is a
+//! joint that moves or a flexible mode (a vibration of a body). Its *effort* is the torque or force
+//! that drives it. A *prescribed* joint is given an acceleration instead of an effort.
 
 use flatsat_dynamics::multibody::Coordinate;
 use flatsat_kernel::{Port, PortId, PortType};
@@ -203,8 +208,8 @@ impl PortList {
     }
 }
 
-/// An output that depends only on the integrated state, so that it may be part of a loop of
-/// signals.
+/// An output that depends only on the integrated state, and never at once on an input. So it may be
+/// part of a feedback loop that has no delay.
 fn state_output(name: impl Into<String>, port_type: PortType, help: &str) -> Port {
     Port::output(name, port_type, help).of_state()
 }

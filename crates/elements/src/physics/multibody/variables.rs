@@ -1,5 +1,9 @@
 //! The variables of a `multibody`: the parts of its state vector and the inputs of its joints,
 //! which can be poked, and totals over the whole tree, which can only be read.
+//!
+//! A multibody is the craft's structure, as a tree of rigid bodies. A *coordinate* is a joint that
+//! moves or a flexible mode (a vibration of a body). Its *effort* is the torque or force that
+//! drives it. To *poke* a variable is to set it from outside the craft.
 
 use flatsat_dynamics::multibody::{Coordinate, Multibody, StateLayout, Totals};
 use flatsat_kernel::{At, ValueType, Variable};
