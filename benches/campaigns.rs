@@ -1,6 +1,10 @@
 //! Times campaigns on the Galileo-like craft. It measures how much faster a second thread makes
 //! them, how much faster runs are if they start from shared checkpoints, and how much time a
 //! campaign adds to that of its runs. It also measures a campaign's memory.
+//!
+//! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
+//! Runs that are the same until their first injected fault can start from a *shared checkpoint* of
+//! that common beginning. A *shard* is the share of the runs that one process flies.
 
 #[path = "common/paired.rs"]
 mod paired;

@@ -1,5 +1,7 @@
 """Times `flatsat exec` on three programs, in turn with the yardstick.
 
+The yardstick is the bare CDP1802 interpreter in yardstick.c.
+
 Flatsat's time includes its start-up. The result is the geometric mean of the three
 ratios, each from the best run of either side.
 """

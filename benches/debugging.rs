@@ -1,5 +1,9 @@
 //! Times what debugging costs on the Galileo-like craft: keeping history, watchpoints, a hunt and
 //! a step back. It also measures the memory that a day of history takes.
+//!
+//! *History* is the set of snapshots that lets a craft go back in time. A *hunt* finds the
+//! instruction that first makes an expression true. With `scrub=true` the craft's processors never
+//! idle.
 
 #[path = "common/observations.rs"]
 mod observations;

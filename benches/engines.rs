@@ -1,5 +1,8 @@
 //! Times how much faster the translator and a second thread make the built-in crafts, and how the
 //! cost of a run grows with its number of processors. Every time includes Flatsat's start-up.
+//!
+//! The *translator* runs flight code by compiling it to host code, in place of interpreting it. A
+//! *flight* is one run of `flatsat validate`.
 
 #[path = "common/observations.rs"]
 mod observations;

@@ -1,6 +1,7 @@
 """Times six busy, unconnected 1802s on one thread and on two.
 
-The result is the ratio of the best times. Every run must end on the same digest.
+The result is the ratio of the best times. Every run must end on the same digest,
+which is the hash of the whole simulated state.
 """
 
 import argparse

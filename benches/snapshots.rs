@@ -3,6 +3,8 @@
 //! Both crafts have touched 1 MiB. Each case changes some of that between two snapshots. After
 //! Criterion's figures, the benchmark prints how many times as long the large craft's snapshot
 //! takes, which is to stay under 2.
+//!
+//! A *snapshot* is a copy in memory of an emulated craft's state, to which the craft can go back.
 
 use std::time::{Duration, Instant};
 

@@ -2,6 +2,7 @@
 
 A pace of 1 is the time that the yardstick needs for the instructions that the craft's
 processors would run if they never idled. The best run of either side counts.
+The yardstick is the bare CDP1802 interpreter in yardstick.c.
 """
 
 import argparse

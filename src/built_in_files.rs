@@ -1,4 +1,6 @@
 //! Embeds the built-in crafts, their flight code and the manual's tables of script functions.
+//!
+//! A *craft* is the model of a spacecraft, which is a Rhai script.
 
 use std::path::Path;
 

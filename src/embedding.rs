@@ -1,4 +1,7 @@
 //! Runs scripts and validations on behalf of a Rust program that embeds Flatsat.
+//!
+//! A *craft* is the model of a spacecraft, which a Rhai script builds from *elements* of various
+//! *kinds*. A *validation* runs command sequences on it, and judges them by its flight rules.
 
 use std::sync::Arc;
 use std::thread;

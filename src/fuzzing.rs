@@ -35,7 +35,7 @@ pub fn read(reader: &str, bytes: &[u8], folder: &Path) -> Result<()> {
             let module = input_file("hex");
             load(&module, &Cdp1802).or(load(&module, &Mil1750a))?;
         }
-        "ch10" => recording(bytes)?,
+        "ch10" => read_recording(bytes)?,
         "ampcs" => Dictionary::default().read(&input_file("xml"))?,
         "fprime" => Dictionary::default().read(&input_file("json"))?,
         "xtce" => dictionary_and_packets(bytes, folder)?,
@@ -60,7 +60,7 @@ pub fn read(reader: &str, bytes: &[u8], folder: &Path) -> Result<()> {
         "dap" => {
             debug::dap::wire::read_message(&mut &*bytes)?;
         }
-        "words" => words(&files::decode_text(bytes))?,
+        "words" => read_option_value(&files::decode_text(bytes))?,
         "checkpoint" => checkpoint(bytes, folder)?,
         _ => panic!("there is no reader `{reader}`"),
     }
@@ -97,7 +97,7 @@ fn load(path: &Path, architecture: &'static dyn Architecture) -> Result<()> {
     Ok(())
 }
 
-fn recording(bytes: &[u8]) -> Result<()> {
+fn read_recording(bytes: &[u8]) -> Result<()> {
     let mut reader = ch10::Reader::new(bytes);
     while let Some(item) = reader
         .read()
@@ -135,7 +135,7 @@ fn dictionary_and_packets(bytes: &[u8], folder: &Path) -> Result<()> {
 }
 
 /// Tries `text` as each type of option's value, and succeeds if it is one of them.
-fn words(text: &str) -> Result<()> {
+fn read_option_value(text: &str) -> Result<()> {
     let outcomes = [
         text.parse::<Date>().map(|date| drop(date.to_string())),
         text.parse::<flatsat_validate::Jitter>().map(drop),

@@ -1,5 +1,9 @@
 //! Times the 1802 as an element of a craft, in each engine, against its bare interpreter on flat
 //! memory. The difference between the two interpreted cases is what the kernel costs.
+//!
+//! The *kernel* is Flatsat's scheduler, which runs the *elements*, or parts, of an emulated craft.
+//! An *engine* is a way of running their code: by interpreting it, or by translating it to host
+//! code.
 
 use criterion::{BatchSize, Criterion, Throughput};
 use flatsat::kernel::time::SECOND;

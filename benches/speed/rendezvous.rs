@@ -1,6 +1,8 @@
 //! Times the rendezvous, at which the kernel's threads meet after each round of work. A nearly
 //! empty round on two threads is compared with the same round on one thread, and with the standard
 //! library's barrier.
+//!
+//! In a *round*, each processor runs on by at most one *slice* of simulated time.
 
 use std::sync::Barrier;
 use std::time::{Duration, Instant};

@@ -1,4 +1,6 @@
 //! `flatsat asm`: assembles a source file into a load module, a listing and symbols.
+//!
+//! A *load module* is the assembled program in a format that a loader takes, such as Intel HEX.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

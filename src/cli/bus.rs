@@ -138,6 +138,8 @@ fn list_messages(arguments: &Arguments, name: &str, recording: impl Read) -> Res
         match item {
             Item::Message(message, time) => {
                 if arguments.filter.passes(&message, time) {
+                    // `written` turns a failed write into an error, unless the reader has only
+                    // closed the pipe.
                     output::written(listing.write(&message, time))?;
                 }
             }

@@ -1,4 +1,6 @@
 //! `flatsat command`: encodes one command by XTCE.
+//!
+//! XTCE is the XML format of a dictionary that lays out a spacecraft's commands and telemetry.
 
 use std::path::PathBuf;
 use std::process::ExitCode;

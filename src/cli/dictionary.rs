@@ -1,4 +1,7 @@
 //! `flatsat dictionary`: prints a craft's dictionary as XTCE.
+//!
+//! A *dictionary* lists the commands that a spacecraft takes and the packets that it sends. XTCE is
+//! the standard XML format for one.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,7 @@
 //! `flatsat diff`: runs two crafts, images or sequences side by side.
+//!
+//! A *craft* is the model of a spacecraft, an *image* is a program for a processor, and a
+//! *sequence* is a file of timed commands. A *fault* is a failure that is injected on purpose.
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -1,4 +1,6 @@
 //! `flatsat disasm`: prints a load module as assembly source.
+//!
+//! A *load module* is a file that holds a program, such as Intel HEX. The *image* is its contents.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -3,6 +3,9 @@
 //! If a run is refused or killed, an earlier passing report or uplink must not be taken for its
 //! result. So such a file is renamed ("superseded") before the run starts. A file is renamed only
 //! if its contents show that Flatsat wrote it.
+//!
+//! An *uplink* is the file of command bytes that `validate --uplink` writes. The *guard* keeps a
+//! command's outputs from overwriting its inputs, so each output is claimed from it first.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,6 @@
 //! `flatsat exec`: runs one program on a bare board.
+//!
+//! The *board* is one processor with RAM, and no devices.
 
 use std::path::PathBuf;
 use std::process::ExitCode;

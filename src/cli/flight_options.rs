@@ -1,5 +1,8 @@
 //! Turns the options of a flight into a [`FlightSpec`], and a `FlightSpec` back into a command
 //! line. Everything else in the program works on the `FlightSpec`.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. *Time
+//! zero* is the instant at which the sequences start, after the craft's boot.
 
 use std::path::{Path, PathBuf};
 
@@ -115,7 +118,7 @@ impl FlightOptions {
     }
 }
 
-/// Tells the guard of the files that a flight is to read, so that no output overwrites them.
+/// Registers the files that a flight is to read as inputs, so that no output can overwrite them.
 pub fn declare_inputs(spec: &FlightSpec) -> Result<()> {
     let files = spec.input_files();
     Error::gather(

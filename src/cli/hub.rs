@@ -1,4 +1,8 @@
 //! `--hub`, which lets other programs join a run, and `flatsat hub`, which also lets them control it.
+//!
+//! The *hub* is the server through which other programs, its *peers*, join a simulation. A *node*
+//! advances in lock step with the craft, a *listener* gets a copy of the nodes' messages, and a
+//! *controller* runs the craft by requests.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::process::ExitCode;

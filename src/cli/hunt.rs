@@ -62,5 +62,6 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
     };
     let report = hunt(&mut simulation, &request)?;
     output::print_report(&report, arguments.json)?;
+    // The expression describes something that should not happen, so finding it exits with 1.
     Ok(output::exit_status(!report.found && !report.halted))
 }

@@ -1,4 +1,6 @@
 //! `flatsat init`: writes an editable copy of a built-in craft.
+//!
+//! A *craft* is the model of a spacecraft: its Rhai scripts and its flight code.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

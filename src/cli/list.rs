@@ -1,4 +1,7 @@
 //! `flatsat list` and `flatsat graph`: what a craft is made of.
+//!
+//! A *craft* is the model of a spacecraft. Its parts are *elements*, each of some *kind*, and a
+//! *splice* connects two of their ports. An *assembly* is a named group of elements.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

@@ -13,6 +13,7 @@ mod dap;
 mod dictionary;
 mod diff;
 mod disasm;
+// Sets aside the result files of an earlier run.
 mod earlier;
 mod exec;
 mod flight_options;
@@ -28,7 +29,9 @@ mod sequence;
 mod serve;
 mod shell;
 mod stats;
+// The craft or checkpoint that a debugging command works on.
 mod subject;
+// Tests that generate the reference pages and the schemas.
 #[cfg(all(test, feature = "console", feature = "fmi", feature = "links"))]
 mod surface;
 mod telemetry;
@@ -98,6 +101,7 @@ pub fn main(kinds: Registry, heap_size: fn() -> usize) -> ExitCode {
     };
     outcome.unwrap_or_else(|error| {
         output::complain(&error);
+        // A finding, such as a failed assertion, is an error of the run and not of its input.
         if error.is_finding() {
             ExitCode::FAILURE
         } else {

@@ -1,5 +1,10 @@
 //! `flatsat serve`: flies a craft live, with a console for a browser and packet links for a ground
 //! system.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. A craft
+//! has one only if its script calls `mission`, which says how it takes commands. *Time zero* is the
+//! instant at which the sequences start, after the craft's boot. An *order* is a line that the
+//! operator types, such as `pause`.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;

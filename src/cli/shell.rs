@@ -2,6 +2,9 @@
 //!
 //! An *entry* is one or more lines that make up a whole piece of script. Entries are read from the
 //! terminal, or from standard input if that is no terminal.
+//!
+//! The entries are Rhai, and act on a *craft*: the model of a spacecraft. The craft's *history* is
+//! the record that lets it go back in time.
 
 use std::cell::RefCell;
 use std::io::{BufRead, IsTerminal, Read};

@@ -1,4 +1,9 @@
 //! `--stats`: says where the host's time went.
+//!
+//! An instruction is *translated* if it ran as host code, and *skipped* if it was in a polling loop
+//! that was jumped over. A *region* is a piece of flight code that is compiled as one. The craft is
+//! run in *rounds*, and the threads that share a round wait for each other at the *rendezvous*. In
+//! a *turn*, one group of the craft's parts runs alone.
 
 use std::time::Duration;
 

@@ -1,5 +1,9 @@
 //! The *subject* of a debugging command: a craft that may or may not fly sequences, or a
 //! checkpoint.
+//!
+//! A *craft* is the model of a spacecraft, and a *checkpoint* is a file that holds one at some
+//! instant. A *flight* is a run under the craft's flight rules, in which the commands of any
+//! sequences are delivered.
 
 use std::path::{Path, PathBuf};
 
@@ -103,6 +107,7 @@ pub fn check_run_has_end(spec: &FlightSpec, simulation: &Simulation) -> Result<(
     if spec.duration.is_none() && !simulation.has_flight() {
         refuse!("say how long to run with --for, or give the craft a --sequence");
     }
+    // There is no next stretch, or leg, to run once the flight is over.
     if simulation.next_leg_end()?.is_none() {
         refuse!("the craft's flight has ended: say how much longer to run with --for");
     }

@@ -1,4 +1,7 @@
 //! The terminal as scripts see it: where their lines and warnings go, and the user's Ctrl-C.
+//!
+//! A *console* is where a simulation sends its output. A *notice* is a warning or a halt that the
+//! craft has raised.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};

@@ -1,4 +1,8 @@
 //! `flatsat trace`: runs a craft, and writes traces, coverage and profiles of it.
+//!
+//! A *craft* is the model of a spacecraft. It has a *flight* if it is run under its flight rules,
+//! as it is with `--sequence`. *Time zero* is the instant at which the sequences start, after the
+//! craft's boot.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

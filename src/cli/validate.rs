@@ -1,4 +1,8 @@
 //! `flatsat validate`: flies sequences and prints the verdict.
+//!
+//! To *fly* a sequence of commands is to run it on an emulated craft under the craft's flight
+//! rules. To *supersede* an earlier run's result is to rename it, so that it cannot be taken for
+//! this run's.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

@@ -1,5 +1,10 @@
 //! Flies one run of a campaign. Whatever goes wrong in the run becomes its result, and does not
 //! stop the other runs.
+//!
+//! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
+//! A run's result is its *record*, which includes its *measures*: the values that the campaign asks
+//! to have recorded. The *survey* holds the hashes that the craft's files had when the campaign
+//! began.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -101,6 +106,8 @@ impl Campaign {
         }
     }
 
+    /// Flies the run once. `concurrent_runs` is the number of runs among which the growth of the
+    /// process's heap is shared out.
     fn attempt(&self, mut record: Record, concurrent_runs: usize) -> Attempt {
         let time_limit = Some(self.definition.time_limit);
         let console = QuietConsole::new(

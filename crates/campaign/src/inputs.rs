@@ -2,6 +2,10 @@
 //!
 //! They follow from the campaign's seed and the run's number alone. A fault is kept as text, in the
 //! form that `--fault` takes: `TARGET@TIME`, or `TARGET@TIME,CLEARS`.
+//!
+//! A *fault* is a failure that is injected on purpose. `CLEARS` is how long it lasts. A *spread*
+//! says how one input varies from run to run, and a *grid* is a spread that takes each of its
+//! values in turn. *Time zero* is the instant at which the sequences start, after the craft's boot.
 
 use std::collections::BTreeMap;
 
@@ -94,9 +98,11 @@ pub fn fault_time(fault: &str) -> Nanos {
 /// Draws the values of one run.
 struct Sampler<'a> {
     run_seed: u64,
-    /// See [`Spread::draw`].
+    /// Selects the values of the grids. It starts as the run's number, and each grid takes its
+    /// index out of it: see [`Spread::draw`].
     grid_position: u64,
-    /// The words that each `flip` can hit.
+    /// For each `flip` in the campaign's file, the words of memory or variables in which it may
+    /// flip a bit.
     flip_targets: &'a BTreeMap<String, Words>,
 }
 

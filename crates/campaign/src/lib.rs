@@ -72,6 +72,7 @@ pub struct Campaign {
     /// The number of runs. They are numbered from 0.
     pub runs: u64,
     definition: Definition,
+    /// What was learnt by building the craft before any run, such as the hashes of its files.
     survey: Survey,
     options: Options,
     shared_checkpoints: SharedCheckpoints,
@@ -103,6 +104,7 @@ impl Campaign {
                 "the grid has {grid_points} points, and only the first {runs} are flown"
             ));
         }
+        // The runs have the same flight code, so they share its translation to host code.
         #[cfg(feature = "translator")]
         flatsat_translator::share_code();
         Ok(Self {

@@ -1,4 +1,7 @@
 //! Flies many runs at once, on the threads of this machine.
+//!
+//! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
+//! A run's result is its *record*, and the *store* is the folder of records.
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -1,4 +1,7 @@
 //! The console of a flight that is one of many, in a campaign or a suite.
+//!
+//! A *console* is where a simulation sends its scripts' output and its warnings. The simulation
+//! also asks it whether to stop, and how much memory is in use.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

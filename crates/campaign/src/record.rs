@@ -1,5 +1,12 @@
 //! The result of one run of a campaign. It is stored as one line of JSON, which is the same
 //! wherever and whenever the run was flown.
+//!
+//! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
+//! A campaign's *identity* is a hash of everything that decides its results, by which stored
+//! results are matched to it. A *fault* is a failure that is injected on purpose. A run that is
+//! `not_judged` is left out of the failure rates in the campaign's summary. A *margin* is how far a
+//! variable stayed inside a rule's limits. *Time zero* is the instant at which the sequences start,
+//! after the craft's boot.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -322,8 +329,9 @@ impl Record {
         }
     }
 
-    /// Whether the flight is incomplete only because chance put some faults after its end. A fault
-    /// whose time the campaign's author chose is no such excuse.
+    /// Whether the flight is incomplete only because chance put some faults after its end. If the
+    /// campaign's author chose the time of any of those faults, this is false, and the run counts
+    /// as not having passed.
     fn only_lacks_random_faults(
         &self,
         report: &Report,

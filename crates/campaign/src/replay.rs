@@ -1,4 +1,8 @@
 //! Flies a run of a campaign again, and checks it against its stored result.
+//!
+//! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
+//! A *digest* is the hash of a craft's whole state. Two flights that end on the same digest have
+//! gone the same way.
 
 use std::path::Path;
 

@@ -3,6 +3,9 @@
 //! Runs that differ only in their faults are the same until their first fault. So their flight is
 //! flown once with no faults, and checkpoints are taken along it. Each run then starts from the
 //! last checkpoint before its first fault. This changes speed only, and never a result.
+//!
+//! A *fault* is a failure that is injected on purpose. A *checkpoint* is the whole craft, saved at
+//! one instant. *Time zero* is the instant at which the sequences start, after the craft's boot.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::{Arc, OnceLock};
@@ -85,6 +88,8 @@ impl Campaign {
         if !self.options.shares_checkpoints || inputs.jitter.is_some() || is_chained {
             return None;
         }
+        // Unless `same_noise` gives all runs one seed, the shared flight has the seed 0. Its
+        // checkpoints then stop before any element draws a random number.
         let common_inputs = Inputs {
             seed: if self.definition.same_noise {
                 inputs.seed

@@ -2,6 +2,9 @@
 //!
 //! The search works on sets of positions in the run's list of faults, and flies each set that it
 //! tries.
+//!
+//! A *fault* is a failure that is injected on purpose. To *fly* a set is to simulate the run again
+//! with only those faults.
 
 use std::collections::BTreeMap;
 use std::fmt;

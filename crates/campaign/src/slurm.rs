@@ -2,6 +2,9 @@
 //! writes its records into the folder of results, which all nodes share.
 //!
 //! Which runs are done is read from the results alone, so Slurm needs no accounting database.
+//!
+//! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
+//! A *shard* is the share of the runs that one process flies. The *store* is the folder of results.
 
 use std::fmt;
 use std::path::Path;

@@ -1,6 +1,9 @@
 //! How an input of a campaign varies from run to run, and the script functions that say so.
 //!
 //! The serde form of these types is hashed into the campaign's identity, so it must not change.
+//!
+//! A campaign's *identity* is a hash of everything that decides its results, by which stored
+//! results are matched to it. A change of that form would leave existing results unusable.
 
 use flatsat_base::time::{MICROSECOND, parse_time, time_as_argument};
 use flatsat_base::{Result, refuse};

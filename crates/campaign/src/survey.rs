@@ -3,6 +3,10 @@
 //! The survey also finds what the runs need to know of the craft: its failure modes, the words in
 //! which a bit can be flipped, and the files that it reads. Parameters can change all three, so
 //! the craft is built in several *variants*, with different values of the parameters.
+//!
+//! A campaign's *identity* is a hash of everything that decides its results, by which stored
+//! results are matched to it. A *fault* is a failure that is injected on purpose. A *measure* is a
+//! value that is recorded for each run.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -131,6 +135,7 @@ fn first_examples(spreads: &BTreeMap<String, Spread>) -> BTreeMap<String, Json> 
 /// The craft, built with various values of its parameters.
 #[derive(Default)]
 struct Variants {
+    /// Each variant, built and ready to fly.
     crafts: Vec<Validation>,
     /// The SHA-256 of each file of each build, in the order of the builds.
     file_hashes: Vec<(PathBuf, String)>,

@@ -2,6 +2,11 @@
 //!
 //! A chart begins with what a replay of history gives. From then on a monitor feeds it, for as long
 //! as a page keeps reading it.
+//!
+//! *History* is the record from which the craft's past can be run again. A *monitor* is a function
+//! that is called when a variable changes, or at a set period. A chart's *window* is the length of
+//! time that it shows. The craft's *instant* is the simulated time at which it stands, which may be
+//! in its past if the user has gone back.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

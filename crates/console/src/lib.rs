@@ -1,7 +1,9 @@
 //! The web console: a page, and an API, through which a live craft is watched and steered.
 //!
 //! The server has a thread of its own, and never touches the craft. It passes each *call* of the
-//! API to the [`WebConsole`], which answers on the craft's thread between two legs of the flight.
+//! API to the [`WebConsole`], which answers on the craft's thread between two *legs*: the short
+//! stretches in which a live craft is run. *History* is the set of snapshots and inputs from which
+//! the craft's past can be run again.
 
 #![warn(missing_docs)]
 

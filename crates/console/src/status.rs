@@ -1,5 +1,9 @@
 //! The craft's status, which is the answer to the call `status` and is also sent to each WebSocket
 //! unasked.
+//!
+//! The craft's *instant* is the simulated time at which it stands, which may be in its past if the
+//! user has gone back. The *present* is the latest time that it has reached. A *rate* is in
+//! simulated seconds for each second of real time.
 
 use std::time::{Duration, Instant};
 

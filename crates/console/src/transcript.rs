@@ -1,4 +1,8 @@
 //! Keeps what scripts and monitors have said lately, for the page. The terminal gets it too.
+//!
+//! A *notice* is a warning or a halt that the craft has raised. The transcript is the simulation's
+//! `Console`, so it is also what the simulation asks whether to stop. That is how the page's Pause
+//! button interrupts a long request, or *call*.
 
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -1,4 +1,7 @@
 //! One peer's connection, which carries the hub's protocol buffers in ZeroMQ messages.
+//!
+//! The *hub* is the server through which other programs, its *peers*, join a simulation. A
+//! *listener* is a peer that only watches, and a *controller* is one that sends requests.
 
 use std::fmt;
 use std::io::{self, ErrorKind};

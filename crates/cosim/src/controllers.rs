@@ -1,6 +1,8 @@
 //! Controllers: peers that run, read and change the craft.
 //!
 //! Each controller's thread hands its requests to the craft's thread, which answers one at a time.
+//!
+//! The *hub* is the server through which other programs, its *peers*, join a simulation.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};

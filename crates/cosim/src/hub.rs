@@ -1,5 +1,9 @@
 //! The hub's port. It greets each peer on a thread of its own, so that no peer can delay another
 //! or the run, and then passes the peer on according to its role.
+//!
+//! The *hub* is the server through which other programs, its *peers*, join a simulation. A *node*
+//! advances in lock step with the craft, a *listener* gets a copy of the nodes' messages, and a
+//! *controller* runs the craft by requests.
 
 use std::collections::BTreeMap;
 use std::net::{SocketAddr, TcpListener, TcpStream};

@@ -2,6 +2,10 @@
 //!
 //! Each listener has a queue and a thread of its own. One that is too slow misses what does not fit
 //! its queue, and is told how much, so the craft never waits for it.
+//!
+//! The *hub* is the server through which other programs, its *peers*, join a simulation. A *node*
+//! is a peer that advances in lock step with the craft. An *exchange* is one step of a node: the
+//! inputs that it was sent, and the outputs with which it answered.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;

@@ -1,4 +1,10 @@
 //! The exchange with the nodes whose ticks are due, while the craft stands still.
+//!
+//! A *node* is another program that advances in lock step with the craft. It is sent its inputs in
+//! a *tick*, and answers with its outputs in a *tock*. A tick and its tock make one *exchange*. An
+//! element of kind `node` stands for the program within the craft. The *hub* is the server through
+//! which other programs, its *peers*, join a simulation. A *listener* is a peer that gets a copy of
+//! each exchange.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;

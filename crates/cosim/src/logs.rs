@@ -1,4 +1,7 @@
 //! Logs: periodic samples of variables, which controllers ask for and read back as arrays.
+//!
+//! A *controller* is another program that runs the craft by requests, through the server that is
+//! called the *hub*.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,9 @@
 //! The conversation with one node that is in lock step: a tick is sent, and a tock comes back.
+//!
+//! A *node* is another program that advances in lock step with the craft. It is sent its inputs in
+//! a *tick*, and answers with its outputs in a *tock*. An element of kind `node` stands for the
+//! program within the craft. The program's first message is its *hello*, which the server answers
+//! with a *welcome*.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

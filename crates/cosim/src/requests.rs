@@ -1,4 +1,8 @@
 //! Carries out the requests of controllers, on the craft's thread.
+//!
+//! A *controller* is another program that runs, reads and changes the craft through the server that
+//! is called the *hub*. A *log* is a series of samples of variables that a controller has asked
+//! for.
 
 use std::time::Duration;
 

@@ -2,6 +2,11 @@
 //!
 //! Directions are the node element's own: its source ports carry what the program *publishes*, and
 //! its sink ports carry what the program may *want*.
+//!
+//! A *node* is another program that advances in lock step with the craft. It is sent its inputs in
+//! a *tick*, and answers with its outputs in a *tock*. Its first message, the *hello*, names its
+//! signals. An element of kind `node` stands for the program within the craft, and takes each tock
+//! on its own port `TOCK`.
 
 use flatsat_base::time::Nanos;
 use flatsat_base::{Error, Result, refuse};

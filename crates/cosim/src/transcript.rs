@@ -1,4 +1,7 @@
 //! Keeps what scripts print during a controller's request, so that it can go out with the reply.
+//!
+//! A *controller* is another program that runs the craft by requests. A *console* is where a
+//! simulation sends its output.
 
 use std::sync::Arc;
 

@@ -1,4 +1,7 @@
 //! A live flight: the craft keeps pace with the wall clock, and takes the operator's orders.
+//!
+//! The craft is run in *legs*: short stretches between which the operator and the network are
+//! attended to. An *order* is a line that the operator types, such as `pause`.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::mpsc::Receiver;
@@ -107,6 +110,7 @@ impl Live<'_> {
         }
 
         let mut flow = Continue(());
+        // If no leg is due, the loop waits this long before it looks again.
         let mut time_to_spare = POLL_INTERVAL / 4;
         if let Some(leg_end) = self.begin_leg() {
             flow = self.fly_to(leg_end)?;

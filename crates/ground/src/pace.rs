@@ -64,7 +64,9 @@ pub struct Pace {
     anchor: Option<Anchor>,
     last_warning: Option<Instant>,
     leg_began: Instant,
+    /// The simulated time of the latest leg.
     leg_length: Nanos,
+    /// The most simulated time that the next leg may cover. It adapts to the craft's speed.
     longest_leg: Nanos,
 }
 

@@ -1,4 +1,7 @@
 //! Joins a flight to its links: telemetry goes out, and commands come in.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. The
+//! *links* are the TCP and UDP sockets through which a ground system talks to it.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -15,7 +18,7 @@ pub struct Relay {
     uplink: Uplink,
     console: Arc<dyn Console>,
     links: Links,
-    /// The telemetry that the craft has sent since the last exchange.
+    /// The telemetry that the craft has sent, and that has not yet been passed to the links.
     packets: Receiver<Vec<u8>>,
 }
 

@@ -1,5 +1,8 @@
 //! A checkpoint of a flight that is kept in memory, and from which any number of flights can go on.
 //! Campaigns use it to fly only once the beginning that their runs have in common.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. A
+//! *campaign* makes many flights that differ in their inputs.
 
 use std::sync::Arc;
 

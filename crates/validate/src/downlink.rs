@@ -1,5 +1,9 @@
 //! The downlink of a flight: the space packets that the craft sends from the ports which its
 //! `mission` names.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. `mission`
+//! is the script function by which a craft says how it is commanded. A *framer* finds the packets
+//! in a stream of bytes.
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -23,8 +27,8 @@ use crate::testbed::with_flight;
 
 const NO_DOWNLINK: &str = "the craft's `mission` names no `downlink`";
 
-/// The latency from a downlink port to the decoder. Any latency keeps the senders from being merged
-/// into one cell with the decoder, and so with each other.
+/// The latency from a downlink port to the decoder. Elements that are joined with no latency must
+/// run on one thread. So without a latency, the decoder would tie all the senders to one thread.
 const DECODER_LATENCY: Nanos = MILLISECOND;
 
 pub fn register(engine: &mut Engine, setup: &SharedSetup) {
@@ -94,7 +98,7 @@ impl TelemetryFile {
             .map_err(|cause| cannot_write(&self.path, &cause))
     }
 
-    /// Commits the file, unless the command was refused and so has flown nothing.
+    /// Commits the file, unless the program refused its input and so has flown nothing.
     fn close(&mut self, command_end: CommandEnd) -> Result<()> {
         let commit =
             |writer: BufWriter<Destination>| -> io::Result<()> { writer.into_inner()?.commit() };

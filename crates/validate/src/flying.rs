@@ -1,5 +1,8 @@
 //! Flies a prepared flight to its end, and writes the files that it is to leave behind. The flight
 //! is run in *legs*: stretches between which it can be saved or stopped.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. *Time
+//! zero* is the instant at which the sequences start, after the craft's boot.
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;

@@ -3,6 +3,12 @@
 //! There are three stages. The scripts are run, which builds the craft. The sequences, waivers and
 //! starting state are read and checked against it. Then the flight is put together and attached to
 //! the simulation. The errors of the first two stages are gathered, and reported all at once.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. A craft's
+//! script calls `mission` to say how it takes commands. The *starting state* is the set of values
+//! that the user gives variables at time zero, when the sequences start. A *waiver* is the user's
+//! written acceptance of one violation of a rule. A *testbed* is a simulation that has the script
+//! functions of validation.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -137,7 +143,7 @@ struct Builder<'a> {
     craft_events: usize,
     previous_run: Option<PreviousRun>,
     /// The scripts of rules and monitors that have added nothing, which is likely a mistake.
-    idle_scripts: Vec<&'a PathBuf>,
+    ineffective_scripts: Vec<&'a PathBuf>,
     errors: Vec<Error>,
     /// A script that has failed may have left unstated a parameter or a rule that other inputs
     /// name. Errors about such names are then left out, as they would mislead.
@@ -171,7 +177,7 @@ impl<'a> Builder<'a> {
             testbed,
             craft_files,
             previous_run,
-            idle_scripts: Vec::new(),
+            ineffective_scripts: Vec::new(),
             errors: Vec::new(),
             has_script_errors: false,
         })
@@ -205,7 +211,7 @@ impl<'a> Builder<'a> {
             let instant_before = simulation.now();
             self.errors.extend(simulation.run_file(script).err());
             if additions(simulation) == additions_before {
-                self.idle_scripts.push(script);
+                self.ineffective_scripts.push(script);
             }
             if simulation.now() > instant_before {
                 last_to_run_craft = script;
@@ -331,7 +337,7 @@ impl<'a> Builder<'a> {
         flight.starting_values = parts.starting_values;
         flight.effects = parts.effects;
         flight.code = CodeCheck::new(std::mem::take(&mut setup.lock().code));
-        for script in self.idle_scripts {
+        for script in self.ineffective_scripts {
             let warning = Warning::new(0, "this script adds no rule, monitor, event or element");
             flight.warn(warning.on_line(script, 1));
         }

@@ -2,6 +2,9 @@
 //!
 //! Each view is of the craft's instant, which may be in the flight's past. A simulation that has no
 //! flight gives empty views.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. The
+//! craft's *instant* is the simulated time at which it stands, and the user can take it back.
 
 use flatsat_base::Result;
 use flatsat_executive::Simulation;

@@ -1,4 +1,8 @@
 //! The files that a flight was made from, each with the part that it played and with its hash.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. The
+//! *starting state* is the set of values that the user gives variables at time zero, when the
+//! sequences start. A *waiver* is the user's written acceptance of one violation of a rule.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -3,6 +3,9 @@
 //! A checkpoint to resume from is marked as such, and holds a *fingerprint*: a hash of the flight's
 //! description and of its files. So a flight never resumes from another flight's checkpoint, and
 //! never removes a checkpoint that the user has saved.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. A
+//! *checkpoint* is a file that holds the whole craft and its flight at one instant.
 
 use std::path::Path;
 
@@ -83,7 +86,7 @@ pub fn resume(simulation: &mut Simulation, handle: &FlightHandle, file: &Path) -
         refuse!("a trace cannot be resumed: remove {name} to start afresh");
     }
 
-    // The saved flight has the notices of its own preparation already.
+    // The warnings from preparing this flight are dropped, as the saved flight has the same ones.
     simulation.notices.take();
     saved_flight.is_for_resuming = Some(false);
     handle.adopt(simulation, restored, Some(saved_flight))?;

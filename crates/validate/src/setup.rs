@@ -3,6 +3,11 @@
 //!
 //! The script functions of validation write into a [`MissionSetup`], and preparing a flight takes
 //! its contents out.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. The
+//! *dictionary* lists the craft's commands, and the *mission* says how it takes them. An *effect*
+//! is a state that the craft's script says a command must bring about, such as an open shutter. A
+//! *tag* is the serial number with which a command is sent, and by which the craft reports on it.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

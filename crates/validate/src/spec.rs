@@ -3,6 +3,9 @@
 //!
 //! Whatever flies a craft (the command line, a campaign, a suite, the debug adapter, or a Rust
 //! program) first makes a [`FlightSpec`].
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. *Time
+//! zero* is the instant at which the sequences start, after the craft's boot.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -69,7 +72,7 @@ pub struct FlightSpec {
     /// The date at which a sequence starts, unless its first step has a date.
     #[serde(with = "optional_text")]
     pub start: Option<Date>,
-    /// The date from which `E` tags count.
+    /// The date from which the sequences' epoch-relative times, their `E` tags, count.
     #[serde(with = "optional_text")]
     pub epoch: Option<Date>,
     /// How long to fly from time zero. With none, the flight ends once the craft has come to rest
@@ -98,7 +101,8 @@ pub struct FlightSpec {
     pub engine: Engine,
     /// How many threads to use, or `None` for one on each core. It changes speed only.
     pub threads: Option<usize>,
-    /// The longest time between two rendezvous of all cells. It changes speed only.
+    /// The longest simulated time for which the parts of the craft may run apart, before all are
+    /// brought to the same instant. It changes speed only.
     #[serde(with = "optional_duration")]
     pub slice: Option<Nanos>,
 }

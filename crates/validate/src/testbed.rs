@@ -1,5 +1,9 @@
 //! A *testbed* is a simulation that has the script functions of validation, and a handle for a
 //! flight. Any script can be run on one, whether or not a sequence is to be flown.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. The
+//! script functions of validation are those that state commands and rules, such as `mission` and
+//! `never`. A *waiver* is the user's written acceptance of one violation of a rule.
 
 use std::path::Path;
 

@@ -1,5 +1,11 @@
 //! The uplink of a flight: the bytes that have been sent to the craft, and the commands that a
 //! ground system sends over a live link while the craft flies.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. Its
+//! commands wait in *queues*: one for each sequence that runs at once, and one for immediate
+//! commands. A *stem* is a command's name without its arguments. An *effect* is a state that the
+//! craft's script says a command must bring about, such as an open shutter. *Verifiers* are an XTCE
+//! dictionary's statements of what telemetry must show after a command.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};

@@ -1,5 +1,9 @@
 //! `flatsat campaign`: flies a campaign here or on a cluster, sums it up, or repeats one of its
 //! runs.
+//!
+//! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
+//! A *shard* is the share of the runs that one process flies. The *store* is the folder of results.
+//! To *shrink* a run is to find the fewest of its injected faults that still break the same rule.
 
 mod replay;
 mod slurm;

@@ -1,5 +1,9 @@
 //! `flatsat campaign --replay`: flies one run again, and can then shrink it or open it in the shell
 //! or the console.
+//!
+//! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
+//! To *shrink* a run is to find the fewest of its injected faults that still break the same rule. A
+//! run's *findings* are the rules that it broke, and also its being stopped or incomplete.
 
 use std::process::ExitCode;
 

@@ -1,5 +1,8 @@
 //! `flatsat campaign --slurm`: flies a campaign as a Slurm job array, each of whose tasks runs this
 //! program on one shard.
+//!
+//! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
+//! A *shard* is the share of the runs that one process flies. The *store* is the folder of results.
 
 use flatsat_base::{Error, Result};
 use flatsat_campaign::{Campaign, MAX_RUNS, SlurmJob, Store};

@@ -1,5 +1,7 @@
 //! Generates the manual's reference page of the built-in kinds, with their options, ports,
 //! variables and failure modes.
+//!
+//! A *kind* is a type of element, such as `ram`, and an *element* is one part of an emulated craft.
 
 use std::path::Path;
 

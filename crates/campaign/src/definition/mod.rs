@@ -2,6 +2,11 @@
 //!
 //! The serde form of these types is hashed into the campaign's identity. So it must not change,
 //! and it leaves out the paths, which differ from one machine to the next.
+//!
+//! A campaign's *identity* is a hash of everything that decides its results, by which stored
+//! results are matched to it. A *spread* says how one input varies from run to run, and a *grid* is
+//! a spread that takes each of its values in turn. A *fault* is a failure that is injected on
+//! purpose. *Time zero* is the instant at which the sequences start, after the craft's boot.
 
 mod script;
 

@@ -1,4 +1,8 @@
 //! Reads a campaign's file, which is a Rhai script that calls `campaign` once.
+//!
+//! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
+//! A *spread* says how one input varies from run to run. A *fault* is a failure that is injected on
+//! purpose. A *measure* is a value that is recorded for each run.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,5 +1,8 @@
 //! The heading of a folder of results: the file that says which campaign the results are from, so
 //! that the runs of two campaigns are never mixed.
+//!
+//! A campaign's *identity* is a hash of everything that decides its results, by which stored
+//! results are matched to it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -3,6 +3,10 @@
 //! It has a heading, which says whose results they are, and one file of records for each process
 //! that has flown runs. Lines are only ever added to those files, so several processes can work in
 //! one folder, and a campaign that is killed loses only the runs that it was flying.
+//!
+//! A *record* is the result of one run. A *shard* is the share of the runs that one process flies.
+//! The *guard* keeps a command's outputs from overwriting its inputs, so each file is claimed from
+//! it before it is written.
 
 mod heading;
 mod record_files;

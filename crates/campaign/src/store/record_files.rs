@@ -2,6 +2,8 @@
 //!
 //! A last line that has no line feed is not read. It is still being written, or its writer was
 //! killed.
+//!
+//! A *record* is the result of one run. A *shard* is the share of the runs that one process flies.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};

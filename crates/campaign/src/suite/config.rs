@@ -2,6 +2,9 @@
 //!
 //! The keys at the top of the file apply to every sequence. A table `[sequences."NAME"]` has the
 //! same keys for one sequence: it adds to the lists at the top, and overrides the other values.
+//!
+//! A *suite* is a folder of regression tests. A *sequence* is a file of timed commands, and to
+//! *fly* it is to run it on an emulated craft under the craft's flight rules.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};

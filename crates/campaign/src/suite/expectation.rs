@@ -1,4 +1,8 @@
 //! What a suite expects of a sequence's flight, and whether a report meets that.
+//!
+//! A *suite* is a folder of regression tests. A *flight* is one run of the emulated spacecraft, the
+//! *craft*, under its flight rules. A *waiver* is the user's written acceptance of one violation of
+//! a rule. A *digest* is the hash of a craft's whole state.
 
 use std::collections::BTreeSet;
 
@@ -20,7 +24,8 @@ pub enum ExpectedVerdict {
 
 #[derive(Clone, Default)]
 pub struct Expectation {
-    /// If none is given, it is a failure where rules are to be broken, and otherwise a pass.
+    /// If no verdict is given, the flight is expected to fail if `broken_rules` names any, and
+    /// otherwise to pass.
     pub verdict: Option<ExpectedVerdict>,
     /// Exactly these rules are to be broken with no waiver.
     pub broken_rules: Option<BTreeSet<String>>,

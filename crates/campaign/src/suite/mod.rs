@@ -2,6 +2,9 @@
 //!
 //! A *sequence* is flown, and must come out as the folder's `suite.toml` expects, which by default
 //! is a pass. A Rhai *script* must run to its end with nothing halting its craft.
+//!
+//! To *fly* a sequence of commands is to run it on an emulated craft under the craft's flight
+//! rules. A sequence's *table* is its own section of `suite.toml`.
 
 mod config;
 mod expectation;
@@ -168,7 +171,7 @@ impl Suite {
         Ok(())
     }
 
-    /// Tells the guard of every file that the suite reads, so that no output overwrites one.
+    /// Registers every file that the suite reads as an input, so that no output can overwrite one.
     fn protect_inputs(
         &self,
         folder: &Path,

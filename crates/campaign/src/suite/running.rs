@@ -1,4 +1,7 @@
 //! Runs one test of a suite: flies a sequence, or runs a script.
+//!
+//! A *suite* is a folder of regression tests. To *fly* a sequence of commands is to run it on an
+//! emulated craft under the craft's flight rules.
 
 use std::path::Path;
 use std::sync::Arc;

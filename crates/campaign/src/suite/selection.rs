@@ -1,4 +1,7 @@
 //! Decides which files of a suite's folder are tests, and gives a reason for each file that is not.
+//!
+//! A *suite* is a folder of regression tests, which its `suite.toml` configures. A *sequence* is a
+//! file of timed commands. A sequence's *table* is its own section of `suite.toml`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

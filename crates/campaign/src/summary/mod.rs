@@ -2,6 +2,13 @@
 //! were spread, and which inputs go with failing.
 //!
 //! The summary's serde form is what `flatsat campaign --json` prints.
+//!
+//! A *margin* is how far a variable stayed inside a rule's limits, and a *measure* is a value that
+//! the campaign records for each run. A run is *judged* unless it is incomplete only because a
+//! random fault was drawn for a time after its end. Failure rates count only the judged runs. To
+//! *shrink* a run is to find the fewest of its injected faults that still break the same rule. A
+//! campaign's *identity* is a hash of everything that decides its results, by which stored results
+//! are matched to it.
 
 mod html;
 mod sections;

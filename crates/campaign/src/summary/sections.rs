@@ -2,6 +2,11 @@
 //! and the headings and rows of the tables.
 //!
 //! A heading that begins with `#` is that of a column of numbers, which is aligned to the right.
+//!
+//! A *margin* is how far a variable stayed inside a rule's limits, and a *measure* is a value that
+//! the campaign records for each run. A run is *judged* unless it is incomplete only because a
+//! random fault was drawn for a time after its end. A *suspect* is an input with which runs fail
+//! more often than chance would explain.
 
 use flatsat_formats::text::counted;
 

@@ -1,5 +1,9 @@
 //! The statistics of a campaign's summary: rates with their confidence intervals, and the
 //! distribution of a number over the runs.
+//!
+//! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
+//! A *margin* is how far a variable stayed inside a rule's limits, and a *measure* is a value that
+//! the campaign records for each run.
 
 use std::fmt;
 

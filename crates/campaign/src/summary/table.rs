@@ -1,4 +1,8 @@
 //! Writes a campaign's results as a CSV table, with one row for each run.
+//!
+//! The columns `set.*` are the craft's parameters, and `poke.*` are the values that variables were
+//! given at the start. A *margin* is how far a variable stayed inside a rule's limits, and a
+//! *measure* is a value that the campaign records for each run.
 
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter};

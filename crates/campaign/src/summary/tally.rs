@@ -1,5 +1,10 @@
 //! Counts what a campaign's summary needs. The records are taken one at a time, as a campaign can
 //! have too many to hold in memory.
+//!
+//! A *record* is the result of one run. A *fault* is a failure that is injected on purpose. A run
+//! is *judged* unless it is incomplete only because a random fault was drawn for a time after its
+//! end. A *margin* is how far a variable stayed inside a rule's limits, and a *measure* is a value
+//! that the campaign records for each run.
 
 use std::collections::{BTreeMap, BTreeSet};
 

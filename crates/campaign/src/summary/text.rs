@@ -1,4 +1,9 @@
 //! A campaign's summary as text for a terminal.
+//!
+//! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
+//! A *margin* is how far a variable stayed inside a rule's limits, and a *measure* is a value that
+//! the campaign records for each run. To *shrink* a run is to find the fewest of its injected
+//! faults that still break the same rule.
 
 use std::fmt;
 

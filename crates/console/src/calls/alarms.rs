@@ -1,4 +1,8 @@
 //! The call that lists the violations of rules and the notices of monitors together, as alarms.
+//!
+//! A *call* is a request from the web console's page. A *notice* is a warning or a halt that a
+//! script's monitor has raised. The craft's *instant* is the simulated time at which it stands,
+//! which may be in its past if the user has gone back.
 
 use std::cmp::Reverse;
 

@@ -1,4 +1,7 @@
 //! Reads a call's arguments, which come as JSON, or as the text of a URL's query.
+//!
+//! A *call* is a request from the web console's page. The craft's *instant* is the simulated time
+//! at which it stands, which may be in its past if the user has gone back.
 
 use flatsat_base::time::{Nanos, parse_time, seconds};
 use flatsat_base::{Result, refuse};

@@ -1,5 +1,9 @@
 //! The call that describes a multibody for drawing: what its links and thrusters look like, and
 //! where they are in the root link's frame.
+//!
+//! A *call* is a request from the web console's page. A *multibody* is an element that simulates
+//! rigid bodies, its *links*, which are joined as a URDF file says. A *mount* is a point on a link
+//! at which a device is fixed, and a *splice* is a connection between two ports.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

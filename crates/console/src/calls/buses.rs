@@ -1,6 +1,10 @@
 //! The call that lists the latest traffic of a bus or a serial line.
 //!
 //! The traffic is found by replaying history, so it costs nothing until it is asked for.
+//!
+//! A *call* is a request from the web console's page. *History* is the record from which the
+//! craft's past can be run again. A *splice* is a connection between two ports, and a *tap* is an
+//! element that is put into one.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -215,7 +219,8 @@ impl MessageList {
     }
 }
 
-/// Lists the messages of the last `window` on a bus, and gives its load.
+/// Lists a bus's messages over the last `window` of simulated time, and gives its load: the
+/// fraction of that time for which it was busy.
 pub fn bus(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     let simulation = &mut *context.simulation;
     let name = arguments.text("name")?;

@@ -1,6 +1,9 @@
 //! The calls that move or change the craft.
 //!
 //! Every change goes through a script function, so that it is logged as an input and replays.
+//!
+//! A *call* is a request from the web console's page. The *pace* says whether the craft is running,
+//! and how fast.
 
 use flatsat_base::{Error, Result, refuse};
 use flatsat_debug::shell::display;
@@ -14,6 +17,7 @@ use serde_json::{Value as Json, json};
 use super::{Arguments, Context};
 use crate::transcript::LineKind;
 
+/// The kinds of step, by the names that the argument `stride` gives them.
 const STRIDES: [(&str, StepKind); 4] = [
     ("over", StepKind::Over),
     ("line", StepKind::Line),

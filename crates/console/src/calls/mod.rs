@@ -87,6 +87,7 @@ pub static CALLS: &[Call] = &[
     interrupts("quit", control::quit),
 ];
 
+/// A call that only reads the craft.
 const fn reads(name: &'static str, takes: &'static [&'static str], answer: Answer) -> Call {
     Call {
         name,

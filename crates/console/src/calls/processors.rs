@@ -1,4 +1,8 @@
 //! The calls that look at processors: their registers, code, memory, breakpoints and idle time.
+//!
+//! A *call* is a request from the web console's page. A *unit* is what one address holds: a byte on
+//! an 1802, and a 16-bit word on a 1750A. A *listing* has the symbols and source lines of a
+//! processor's code.
 
 use std::cell::RefCell;
 use std::path::PathBuf;

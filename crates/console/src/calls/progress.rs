@@ -1,4 +1,8 @@
 //! The calls that say how the flight has gone so far.
+//!
+//! A *call* is a request from the web console's page. A *flight* is one run of the emulated
+//! spacecraft, the *craft*, under its flight rules. A *digest* is the hash of a craft's whole
+//! state.
 
 use flatsat_base::Result;
 use flatsat_base::time::{DAY, Nanos, SECOND};

@@ -1,4 +1,7 @@
 //! The calls that say what a craft is made of, and read its variables.
+//!
+//! A *call* is a request from the web console's page. An *element* is one part of a craft, and a
+//! *splice* connects the ports of two elements.
 
 use flatsat_base::{Result, refuse};
 use flatsat_executive::failures::{self, FailureEntry};

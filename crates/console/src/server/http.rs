@@ -1,4 +1,7 @@
 //! The server's routes: the page, and one call for each request to `/api/NAME`.
+//!
+//! A *call* is one operation of the web console's API. It is queued for the thread that runs the
+//! craft, which answers it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -2,6 +2,9 @@
 //!
 //! It queues calls for the craft's thread, and never waits for it. A slow client holds up only
 //! itself.
+//!
+//! A *call* is one operation of the console's API. The *status* says where the craft stands and
+//! whether it is running, and is sent to every WebSocket unasked.
 
 mod access;
 mod http;

@@ -1,5 +1,8 @@
 //! The WebSocket at `/api/socket`, on which a client sends calls, and gets their answers and each
 //! new status.
+//!
+//! A *call* is one operation of the web console's API, which the thread that runs the craft
+//! answers. The *status* says where the craft stands and whether it is running.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;

@@ -1,4 +1,7 @@
 //! The result of comparing two files of packets, as JSON and as text.
+//!
+//! The packets are CCSDS space packets. An *APID* says which sort of packet one is, and packets are
+//! paired within each APID.
 
 use std::collections::BTreeMap;
 use std::fmt;

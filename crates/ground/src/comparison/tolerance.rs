@@ -1,4 +1,7 @@
 //! How far a parameter's two values may differ and still count as the same.
+//!
+//! A *parameter* is a field of a telemetry packet. Its two values come from the two files of
+//! packets that are being compared.
 
 use std::str::FromStr;
 

@@ -2,6 +2,12 @@
 //!
 //! The new flight runs today's scripts, so it has today's rules and hooks. Its craft then takes
 //! over the state of the saved craft, and its rules take over their timers and variables.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. *Time
+//! zero* is the instant at which the sequences start, after the craft's boot. A *hook* is a
+//! function of the craft's script that Flatsat calls. The *mission* is the craft's statement of how
+//! it takes commands. An *event* is a script function that is called at a set time. *Today's*
+//! scripts are the present ones, as opposed to those with which the checkpoint was made.
 
 mod saved_craft;
 mod timers;

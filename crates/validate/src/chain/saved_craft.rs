@@ -2,6 +2,11 @@
 //!
 //! The state fits only the wiring, hooks and flight code that were saved with it. So those are
 //! flown, under today's dictionary, rules and effects.
+//!
+//! This is for a flight that starts from the checkpoint in which an earlier flight ended. *Today's*
+//! means this release's. A *hook* is a function of the craft's script that Flatsat calls. An
+//! *effect* is a state that the craft's script says a command must bring about, such as an open
+//! shutter.
 
 use std::path::{Path, PathBuf};
 

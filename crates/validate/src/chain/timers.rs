@@ -4,6 +4,10 @@
 //! A timer is recognised by its rule's name and a description of what it times. Where today's rule
 //! has a timer that cannot be recognised, and a fresh one could hide a violation, the flight is
 //! refused.
+//!
+//! In a *chain* of flights, each starts from the saved end of the one before. *Today's* rules are
+//! the new flight's. A timer is *counting* while its rule would be broken if the timed state lasted
+//! long enough.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 

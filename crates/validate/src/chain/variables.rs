@@ -1,6 +1,10 @@
 //! Carries the variables that script functions have captured from one flight of a chain to the
 //! next. A variable that the previous flight changed keeps its value, and the others get the value
 //! that today's scripts give them.
+//!
+//! In a *chain* of flights, each starts from the saved end of the one before. *Today's* scripts are
+//! the new flight's. A *scripted test* is a part of a rule's condition that is a script function. A
+//! *hook* is a function of the craft's script that Flatsat calls.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -3,6 +3,9 @@
 //!
 //! Where the code lies is known from the images that have source, and from the script functions
 //! `declare_code` and `declare_writable`.
+//!
+//! A *unit* is what one address holds, and an *image* is a program that is loaded into a memory.
+//! *Time zero* is the instant at which the sequences start, after the craft's boot.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

@@ -1,5 +1,10 @@
 //! The built-in checks that follow from what has become of each command: that it was executed
 //! once, not early and to effect, and that each wait for it ended in its completion.
+//!
+//! A *stem* is a command's name without its arguments. An *effect* is a state that the craft's
+//! script says a command must bring about, such as an open shutter. A later command *replaces* an
+//! earlier one if it takes over the same device, as a second slew does. A *wait* is that of a later
+//! step for a command's completion, and is *broken* if it ended without that completion.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,9 @@
 //! The built-in checks, which apply to every craft. Their violations can be waived like a rule's.
+//!
+//! An *effect* is a state that the craft's script says a command must bring about, such as an open
+//! shutter. *Verifiers* are an XTCE dictionary's statements of what telemetry must show after a
+//! command. A *guest fault* is a mistake of the flight code, such as an illegal instruction. An
+//! *incident* is a guest fault, a change to code in memory, or a message of the downlink.
 
 pub mod code;
 mod commands;

@@ -3,6 +3,11 @@
 //!
 //! Where a step waits for an earlier command to complete, its time is not known when the flight is
 //! planned. So this is checked after the flight.
+//!
+//! A *step* is a line of a sequence, and a *run* is one pass through a sequence. An *engine* is one
+//! of the slots in which the flight code runs a sequence, and has its own queue of commands. A
+//! *gate* is an instant, known only in flight, for which the start of a sequence waits, such as the
+//! completion of a command in another sequence.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};

@@ -1,6 +1,10 @@
 //! The check `COMMAND_NO_EFFECT` for a command that has no declared effect, but has *verifiers* in
 //! its XTCE dictionary. Those say what telemetry must show within a window after the command, and
 //! are judged from the packets that the craft sends.
+//!
+//! A *window* is a span of time, and a verification is *settled* once its result is known. A
+//! *declared effect* is a state that the craft's script says the command must bring about. A *stem*
+//! is a command's name without its arguments.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;

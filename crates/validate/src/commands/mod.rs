@@ -5,6 +5,11 @@
 //! has been *rejected*. If the craft has not executed it some time after it was due, it is *given
 //! up*. A command is *settled* once it has been executed, given up, or cancelled by the failure of
 //! an earlier command.
+//!
+//! Commands wait in *queues*: one for each sequence that the craft can run at once, and one for
+//! immediate commands. A *gate* is an instant, known only in flight, for which the start of a
+//! sequence waits, such as the completion of a command in another sequence. A *stem* is a command's
+//! name without its arguments.
 
 mod queue;
 mod waits;

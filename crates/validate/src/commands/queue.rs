@@ -1,7 +1,10 @@
 //! A queue of commands, and how the craft's reports give each of them its due time.
 //!
-//! The terms are explained in the [parent module](super), and gates and anchors in
-//! [`plan`](crate::plan).
+//! A command is *delivered* when the craft takes it, and *timed* once it is known when it is due. A
+//! command is *settled* once it has been executed, given up as overdue, or cancelled. A *gate* is
+//! an instant, known only in flight, for which the start of a sequence waits, such as the
+//! completion of a command in another sequence. A queue's *anchor* is the last completion that one
+//! of its commands has waited for.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,5 +1,8 @@
 //! Lists the waits of a flight that have ended: those of a command for the previous command's
 //! completion, and those of a started sequence for a completion in another queue.
+//!
+//! A *queue* holds the commands of one running sequence. A started sequence's wait is called its
+//! *gate*. A *stem* is a command's name without its arguments.
 
 use super::{CommandId, CommandQueue, TrackedCommand};
 use crate::Time;

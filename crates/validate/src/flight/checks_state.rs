@@ -2,6 +2,10 @@
 //!
 //! It follows from the commands' executions and the logged observations alone. So a check has no
 //! code for going back in time: whatever changes as it judges only has to be part of this state.
+//!
+//! *History* is what lets a craft go back in time: it restores a copy of this state, and gives the
+//! checks what was observed after that copy. An *observation* is a monitor's report on variables,
+//! or an *incident* such as an illegal instruction.
 
 use flatsat_base::Result;
 use flatsat_executive::{Checks, Observation, Simulation};

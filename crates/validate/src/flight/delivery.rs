@@ -2,6 +2,12 @@
 //!
 //! A craft that stores commands is *offered* each as early as possible, and refuses the offer while
 //! it has no room. Any other craft is offered each command when it is due.
+//!
+//! A *hook* is a function of the craft's script that Flatsat calls. A *queue* holds the commands of
+//! one running sequence. A command is *settled* once it has been executed, given up as overdue, or
+//! cancelled. A *gate* is an instant, known only in flight, for which the start of a sequence
+//! waits, such as the completion of a command in another sequence. A *tag* is the serial number
+//! with which a command is sent, and by which the craft reports on it.
 
 use flatsat_base::time::MILLISECOND;
 use flatsat_base::{Error, Result, SourceLocation};

@@ -1,5 +1,12 @@
 //! How a simulation drives its flight. Before each stretch of the run it has the flight deliver the
 //! commands that are due, and after each it has the flight take in what has happened.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. *Time
+//! zero* is the instant at which the sequences start, after the craft's boot. The *starting values*
+//! are those that the user gives variables then. A command is *settled* once it has been executed,
+//! given up as overdue, or cancelled. An *activity* is something that the craft's script declares
+//! it to be busy with, such as a slew. The craft is *at rest* when its commands are settled and
+//! nothing is under way, and the flight ends the mission's `linger` after that.
 
 use flatsat_base::Result;
 use flatsat_base::time::{DAY, NEVER, Nanos, SECOND};

@@ -4,6 +4,12 @@
 //! come to *rest*: all its commands have been settled, their effects have been seen or missed, and
 //! no activity is under way. If the craft does not come to rest, the mission's `rest_limit` ends
 //! the flight.
+//!
+//! A command is *settled* once it has been executed, given up as overdue, or cancelled. An *effect*
+//! is a state that the craft's script says a command must bring about, such as an open shutter. An
+//! *activity* is something that the craft's script declares it to be busy with, such as a slew. The
+//! *mission* is the craft's statement of how it is commanded, and its `linger` is how long the
+//! flight goes on after rest. A flight is *handed on* if its end is saved for a next flight.
 
 use flatsat_base::time::Nanos;
 

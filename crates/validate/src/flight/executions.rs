@@ -1,5 +1,8 @@
 //! The log of the commands that a flight's craft has executed, and the search in it for the command
 //! to blame for a violation.
+//!
+//! A *tag* is the serial number with which a command is sent, and by which the craft reports on it.
+//! A *stem* is a command's name without its arguments.
 
 use super::Flight;
 use crate::Time;

@@ -2,6 +2,13 @@
 //!
 //! A [`Flight`] is plain data, which a checkpoint holds whole. Its fields' stored names and their
 //! order must not change. A field that an earlier release did not store has a default.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. *Time
+//! zero* is the instant at which the sequences start, after the craft's boot. A *stem* is a
+//! command's name without its arguments. A *tag* is the serial number with which a command is sent,
+//! and by which the craft reports on it. An *engine* is one of the slots in which the flight code
+//! runs a sequence, and has its own queue of commands. In a *chain* of flights, each starts from
+//! the saved end of the one before.
 
 mod checks_state;
 mod delivery;
@@ -49,10 +56,12 @@ pub enum FlightOutcome {
 /// A flight of sequences. It delivers their commands as the craft runs, and applies the rules.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Flight {
+    /// How the craft takes commands, as its script has stated.
     pub(crate) mission: Mission,
     /// Where the craft's scripts leave their reports on commands.
     #[serde(skip)]
     setup: SharedSetup,
+    /// What a later flight needs in order to go on from a checkpoint of this one.
     #[serde(rename = "legacy")]
     pub(crate) chain: ChainState,
     /// How long to fly, if the user has said.

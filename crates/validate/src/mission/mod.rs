@@ -4,6 +4,11 @@
 //! into bytes, `deliver` hands those to the craft, and `clock` and `state` read the spacecraft
 //! clock and telemetry. Each command gets a *tag*: a number that travels with it through the flight
 //! code, and by which the script reports what has become of it.
+//!
+//! *Time zero* is the instant at which the sequences start, after the craft's boot. An *engine* is
+//! one of the slots in which the flight code runs a sequence, and has its own queue of commands. In
+//! a *chain* of flights, each starts from the saved end of the one before. The craft is *at rest*
+//! when its commands are done and nothing, such as a slew, is still under way.
 
 mod script;
 
@@ -89,8 +94,8 @@ impl Mission {
     /// queue starts again when it has used its share.
     pub fn tag(&self, queue: usize, index: usize) -> u32 {
         let tags_per_queue = self.max_tag as usize / self.queue_count();
-        let turn = self.index_in_chain(queue, index) % tags_per_queue;
-        (1 + queue + self.queue_count() * turn) as u32
+        let position_in_share = self.index_in_chain(queue, index) % tags_per_queue;
+        (1 + queue + self.queue_count() * position_in_share) as u32
     }
 
     /// The position of a command in its queue, counting the commands of earlier flights too.

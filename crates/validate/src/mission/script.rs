@@ -1,5 +1,9 @@
 //! The script functions by which a craft says how it is commanded: those that build its dictionary,
 //! `mission` itself, and those that report what has become of a command.
+//!
+//! A *stem* is a command's name without its arguments. A *tag* is the serial number with which a
+//! command is sent, and by which the craft reports on it. A *hook* is a function of the craft's
+//! script that Flatsat calls. The fields of [`Mission`] say what each key of `mission` means.
 
 use flatsat_base::time::{MILLISECOND, Nanos, SECOND};
 use flatsat_base::{Result, files, refuse};

@@ -1,5 +1,12 @@
 //! Adds one command to a plan: checks it against the dictionary, encodes it, and works out the
 //! effects by which it will be verified.
+//!
+//! A *plan* is the set of timed commands that a flight is to deliver, in one *queue* for each
+//! sequence that runs at once. A *stem* is a command's name without its arguments. An *effect* is a
+//! state that the craft's script says a command must bring about, such as an open shutter.
+//! *Verifiers* are an XTCE dictionary's statements of what telemetry must show after a command. A
+//! *gate* is an instant, known only in flight, for which the start of a sequence waits, such as the
+//! completion of a command in another sequence.
 
 use flatsat_base::Result;
 use flatsat_formats::sequence::{Command, Timing};
@@ -45,6 +52,7 @@ impl Planner<'_> {
         }
 
         let needs_previous_success = command.needs_success && cursor.previous_is_command;
+        // A time is *uncertain* if it becomes known only in flight.
         let is_uncertain = time.is_uncertain() || needs_previous_success;
         if is_uncertain || cursor.last_uncertain_command.is_some() {
             cursor.last_uncertain_command = Some(self.plan.queues[queue].len());
@@ -147,6 +155,7 @@ impl Planner<'_> {
             let verifiers = &mut self.plan.verifiers;
             planned.verifiers = verifiers.plan(self.dictionary, self.mission, stem, arguments)?;
         }
+        // The memory that planning has taken must not count against the scripts' limit.
         let heap_after = self.simulation.console.heap_size();
         self.simulation
             .excuse_heap(heap_after.saturating_sub(heap_before));

@@ -1,5 +1,10 @@
 //! Turns one command into the bytes that are delivered to the craft, by the craft's `encode` hook
 //! or by the layout in its dictionary.
+//!
+//! A *hook* is a function of the craft's script that Flatsat calls. A *stem* is a command's name
+//! without its arguments. A command's time is an `offset` from an `origin`, which is the start of
+//! the sequences (`Zero`), the previous command's completion, or the last completion that was
+//! waited for (`Anchor`).
 
 use flatsat_base::{Error, Result, refuse};
 use flatsat_executive::from_json;
@@ -25,6 +30,8 @@ impl CommandToEncode<'_> {
     /// `packet` is the command as the dictionary lays it out, if it does. A craft with no `encode`
     /// hook is sent that packet as it is.
     pub fn encode(mut self, mission: &Mission, packet: Option<Result<Blob>>) -> Result<Blob> {
+        // This flight code cannot wait for both a date and a completion. It is told only of the
+        // completion, and the ground holds the command back until its date.
         if self.sequencing.leaves_date_to_ground(mission) {
             self.origin = TimeOrigin::Completion;
             self.offset = 0;

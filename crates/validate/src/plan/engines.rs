@@ -2,6 +2,11 @@
 //!
 //! An engine runs one sequence at a time. Engines are numbered from 1, and each has the queue of
 //! commands with the same number.
+//!
+//! An *engine* is one of the slots in which the flight code runs a sequence, and a *step* is a line
+//! of a sequence. A *gate* is an instant, known only in flight, for which the start of a sequence
+//! waits, such as the completion of a command in another sequence. *Time zero* is the instant at
+//! which the sequences start, after the craft's boot.
 
 use std::ops::Range;
 

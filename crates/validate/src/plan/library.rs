@@ -1,4 +1,7 @@
 //! The library: the folders of sequences that `@ACTIVATE` and `@LOAD` can name.
+//!
+//! A *sequence* is a file of timed commands. `@ACTIVATE` and `@LOAD` are the *steps*, or lines, by
+//! which it starts another.
 
 use std::collections::BTreeMap;
 use std::io;

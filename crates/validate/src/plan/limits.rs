@@ -1,6 +1,9 @@
 //! The limits that keep planning short. Sequences that start other sequences multiply their steps,
 //! and their errors too, so a few small files could otherwise take all the time and memory there
 //! is.
+//!
+//! *Planning* checks, times and encodes the commands of a flight's sequences before it begins. A
+//! *step* is one line of a sequence.
 
 use std::collections::HashSet;
 use std::path::PathBuf;

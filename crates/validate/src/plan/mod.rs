@@ -6,6 +6,10 @@
 //! A command's time is an offset from an [origin](TimeOrigin). If the origin is the completion of
 //! another command, the time becomes known only in flight. The start of a whole sequence can wait
 //! for a command of another queue in the same way, and such a wait is a [`Gate`].
+//!
+//! *Time zero* is the instant at which the sequences start, after the craft's boot. An *effect* is
+//! a state that the craft's script says a command must bring about, such as an open shutter.
+//! *Verifiers* are an XTCE dictionary's statements of what telemetry must show after a command.
 
 mod commands;
 mod encoding;

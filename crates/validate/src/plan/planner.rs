@@ -3,6 +3,11 @@
 //!
 //! A *step* is a line of a sequence: a command, a note, or a *directive* that loads or starts
 //! another sequence. A *run* is one pass through a sequence, which may be started many times.
+//!
+//! The planner turns sequences into queues of timed commands before the flight. An *engine* is one
+//! of the slots in which the flight code runs a sequence, and has its own queue of commands. A
+//! queue's *anchor* is the last completion that one of its commands has waited for. An *effect* is
+//! a state that the craft's script says a command must bring about, such as an open shutter.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;

@@ -1,4 +1,8 @@
 //! Reads the sequences that a flight is given, and works out the date at which each starts.
+//!
+//! A *sequence* is a file of timed commands, and a *step* is one of its lines. *Time zero* is the
+//! instant from which the flight counts its times. A step with an `E` tag is timed from the
+//! *epoch*, a date that the user gives.
 
 use std::path::Path;
 
@@ -59,6 +63,7 @@ pub fn read_sequences(
     }
     let step_count: usize = steps_of_files.iter().map(Vec::len).sum();
     let heap_used = simulation.console.heap_size().saturating_sub(heap_before);
+    // The memory of the commands must not count against the limit on what scripts allocate.
     simulation.excuse_heap(heap_used + step_count * HEAP_PER_COMMAND);
 
     // A first step with an `E` tag sets the start only if no start is given.

@@ -3,6 +3,9 @@
 //!
 //! A started sequence is not planned at once. It waits until all earlier starts have been planned,
 //! because those decide which engine is free for it.
+//!
+//! A *step* is a line of a sequence, and a *run* is one pass through a sequence. An *engine* is one
+//! of the slots in which the flight code runs a sequence, and has its own queue of commands.
 
 use std::sync::Arc;
 
@@ -124,6 +127,7 @@ impl Planner<'_> {
     ) -> Result<()> {
         match self.started.add(sequence, arguments, depth) {
             Ok(bytes) => {
+                // This memory must not count against the limit on what scripts allocate.
                 self.simulation.excuse_heap(bytes + HEAP_PER_COMMAND);
                 Ok(())
             }

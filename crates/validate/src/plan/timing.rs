@@ -2,6 +2,12 @@
 //!
 //! Times here are `i128` nanoseconds from time zero, as a tag can name any date. They are checked
 //! against the longest flight before they become a [`Time`].
+//!
+//! A *step* is a line of a sequence, and its *time tag* says when it is due. *Time zero* is the
+//! instant at which the sequences start, after the craft's boot. A *gate* is an instant, known only
+//! in flight, for which the start of a sequence waits, such as the completion of a command in
+//! another sequence. A queue's *anchor* is the last completion that one of its commands has waited
+//! for. *Jitter* is a random delay of each command.
 
 use std::sync::Arc;
 

@@ -1,4 +1,8 @@
 //! Makes the report of a flight from its state, and from the craft as it stands at the end.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. A
+//! *waiver* is the user's written acceptance of one violation of a rule. A *shortfall* is something
+//! that the flight ended too soon to show.
 
 use flatsat_base::Result;
 use flatsat_executive::{Craft, Simulation};
@@ -18,7 +22,8 @@ impl Flight {
         let digest = simulation.craft.machine.digest()?;
         let instructions = total_instructions(&simulation.craft);
 
-        // These two call the craft's `clock` hook.
+        // These two call the craft script's `clock` function. `lend` lets that function use the
+        // simulation.
         let mut violations = simulation.lend(|| self.violations())?;
         let events = if self.logs_changes {
             simulation.lend(|| self.events())?

@@ -1,5 +1,8 @@
 //! The table of a flight's events: every command that was executed and every change of device
 //! state, in time order, as CSV.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. A *stem*
+//! is a command's name without its arguments.
 
 use std::io;
 

@@ -3,6 +3,9 @@
 //! All that a reviewer signs for is plain HTML. A script draws only the timeline and the listing of
 //! the sequences, from the data in [`html_data`](super::html_data). In a table's headings, `#`
 //! marks a column of numbers.
+//!
+//! The report is that of a *flight*: one run of command sequences on an emulated craft, under its
+//! flight rules. A *waiver* is the user's written acceptance of one violation of a rule.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;

@@ -2,6 +2,9 @@
 //!
 //! The page holds it as JSON that is compressed with gzip and encoded in Base64, as a long sequence
 //! says much the same over and over.
+//!
+//! The report is that of a *flight*: one run of command sequences on an emulated craft. A *plot*
+//! has one variable's values over time, and to *thin* it is to drop points while keeping its peaks.
 
 use std::io::{self, BufWriter};
 

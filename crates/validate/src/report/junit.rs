@@ -1,4 +1,8 @@
 //! A report as JUnit XML, for continuous integration.
+//!
+//! The report is that of one run of command sequences on an emulated craft, under its flight rules.
+//! A violation is *waived* if the user has accepted it in writing. A *shortfall* is something that
+//! the run ended too soon to show.
 
 use std::io;
 

@@ -3,6 +3,10 @@
 //! A [`Report`] is plain data. Its serde form is what `flatsat validate --json` prints, and its
 //! `Display` form is the text for a terminal. It can also write itself as a page, as JUnit XML and
 //! as a table of events.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. *Time
+//! zero* is the instant at which the sequences start, after the craft's boot. A *waiver* is the
+//! user's written acceptance of one violation of a rule.
 
 mod compile;
 mod events;

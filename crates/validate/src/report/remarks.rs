@@ -1,4 +1,8 @@
 //! The entries of a report that do not stop a pass: warnings, and what could not be checked.
+//!
+//! The report is that of one run of command sequences on an emulated craft. A *stem* is a command's
+//! name without its arguments. An *effect* is a state that the craft's script says a command must
+//! bring about, such as an open shutter.
 
 use std::fmt;
 use std::path::Path;

@@ -1,4 +1,6 @@
 //! The times in a report, which are exact to the nanosecond and are shown as seconds.
+//!
+//! *Time zero* is the instant at which the sequences start, after the craft's boot.
 
 use std::fmt;
 

@@ -1,5 +1,12 @@
 //! Lists what a flight leaves open: its *shortfalls*, which it ended too soon to show and which
 //! stop a pass; what it could not check; and the warnings about the state in which it ends.
+//!
+//! An *activity* is something that the craft's script declares it to be busy with, such as a slew.
+//! A rule is *counting* while it would be broken if the present state lasted long enough. An
+//! *effect* is a state that the craft's script says a command must bring about, such as an open
+//! shutter. *Verifiers* are an XTCE dictionary's statements of what telemetry must show after a
+//! command. A *stem* is a command's name without its arguments. A *fault* is a failure that is
+//! injected on purpose.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,8 @@
 //! A report as text for a terminal, and the sentences that its other forms share with that.
+//!
+//! The report is that of one run of command sequences on an emulated craft, under its flight rules.
+//! A *waiver* is the user's written acceptance of one violation of a rule. A rule is *unexercised*
+//! if the state that it is about never changed.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};

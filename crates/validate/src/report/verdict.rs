@@ -1,4 +1,8 @@
 //! The verdict on a flight. Every command that gives a verdict takes it from here.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. A
+//! *waiver* is the user's written acceptance of one violation of a rule. The *faults* here are
+//! failures that are injected on purpose.
 
 use std::fmt;
 

@@ -1,4 +1,7 @@
 //! A violation as a report has it, and the waivers that a report lists.
+//!
+//! A *waiver* is the user's written acceptance of one violation of a rule. A *step* is a line of a
+//! command sequence.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -1,8 +1,13 @@
 //! Gathers a flight's violations from their three sources: the breaches of its rules, its late
 //! commands, and what the built-in checks have found.
 //!
-//! This takes two steps, as putting a violation into words calls the craft's `clock` hook. The
-//! console can so count all the violations, and describe only those that it shows.
+//! This takes two steps, as putting a violation into words calls the craft's `clock` hook. This
+//! lets the web console count all the violations, and describe only those that it shows.
+//!
+//! A *breach* is an interval during which a rule's condition held. A rule's *shown* variables are
+//! those whose values are reported with a violation. A *stem* is a command's name without its
+//! arguments. The `clock` *hook* is the function of the craft's script that gives the spacecraft
+//! clock's reading.
 
 use std::collections::BTreeMap;
 
@@ -41,8 +46,8 @@ impl Flight {
         self.raw_violations(None)
     }
 
-    /// Like [`Self::raw_violations_so_far`]. If the flight has reached its `end`, the rules of the
-    /// end are applied too.
+    /// Like [`Self::raw_violations_so_far`]. If the flight has reached its `end`, the rules about
+    /// the final state are checked too.
     pub(super) fn raw_violations(&self, end: Option<Time>) -> Vec<RawViolation<'_>> {
         let mut violations = Vec::new();
         for breach in self.checker.all_breaches() {

@@ -1,6 +1,11 @@
 //! Turns what the rules' monitors report into *breaches*: the intervals during which a rule's
 //! condition held. The flight's report makes a violation of each breach that the rule's kind
 //! forbids.
+//!
+//! A *monitor* watches some of the craft's variables, and reports when they change or meet a
+//! condition. A rule's *shown* variables are those whose values are reported with a violation. A
+//! *limit* is a rule that bounds one variable. A *severity measure* is a variable, with the
+//! direction in which it makes a violation worse.
 
 use flatsat_base::Result;
 use flatsat_executive::subscriptions::MonitorReport;
@@ -162,7 +167,7 @@ impl RuleChecker {
         let Some(mut breach) = self.open_breaches[rule].take() else {
             return;
         };
-        // For any other rule, only a breach that lasts to the end matters.
+        // Unless a rule applies throughout the flight, only a breach that lasts to the end matters.
         if !self.rules()[rule].applies_throughout() {
             return;
         }

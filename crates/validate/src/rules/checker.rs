@@ -2,6 +2,12 @@
 //!
 //! How the monitors' reports become the intervals in which rules were broken is in
 //! [`breaches`](super::breaches).
+//!
+//! A *monitor* watches some of the craft's variables, and reports when they change or meet a
+//! condition. A *breach* is an interval during which a rule's condition held. A *limit* is a rule
+//! that bounds one variable. A rule's *shown* variables are those whose values are reported with a
+//! violation. A *span* is a time during which an activity, such as a slew, or a rule's timer kept
+//! the flight from ending.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -255,7 +261,8 @@ impl RuleChecker {
         names.into_iter().cloned().collect()
     }
 
-    /// A checkpoint of the first release has no measures.
+    /// The variables and directions in which a violation of the rule can get worse. There are none
+    /// if the flight was restored from a checkpoint of Flatsat's first release.
     pub fn severity_measures(&self, rule: usize) -> &[SeverityMeasure] {
         self.severity_measures.get(rule).map_or(&[], Vec::as_slice)
     }

@@ -1,4 +1,7 @@
 //! Puts a rule's violation, and the values of variables, into words.
+//!
+//! A rule's *shown* variables are those whose values are reported with a violation. The first shown
+//! variable of a limit is the one that it bounds.
 
 use flatsat_kernel::Value;
 

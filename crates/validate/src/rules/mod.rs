@@ -3,6 +3,10 @@
 //! Scripts state rules with `never`, `limit`, `at_most` and their like, and each comes down to one
 //! condition. During the flight a monitor evaluates that condition, and the [`RuleChecker`] keeps
 //! the intervals in which it held.
+//!
+//! A *stem* is a command's name without its arguments. An *activity* is something that the craft's
+//! script declares it to be busy with, such as a slew. The craft is *at rest*, and its flight can
+//! end, only when no activity is under way.
 
 mod breaches;
 mod checker;

@@ -1,5 +1,10 @@
 //! The values over time that a flight keeps: those of each variable that has a limit, from which
 //! the limit's margin follows, and those that are drawn on the report's page or are measured.
+//!
+//! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. A *limit*
+//! is a rule that bounds one variable, and its *margin* is how far the variable stayed inside the
+//! bounds. A *monitor* watches some of the craft's variables, and reports when they change or meet
+//! a condition.
 
 use std::collections::BTreeMap;
 

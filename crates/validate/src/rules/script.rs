@@ -1,5 +1,9 @@
 //! The script functions that state flight rules and activities. Each makes a [`Rule`] with one
 //! condition.
+//!
+//! A rule is broken when its condition holds. An *activity* is something that the craft's script
+//! declares it to be busy with, such as a slew. It is never a violation, but the flight waits for
+//! it to end.
 
 use flatsat_base::{Error, Result, refuse};
 use flatsat_executive::subscriptions::{Comparison, Condition, MonitorInput};

@@ -1,4 +1,8 @@
 //! Measures how bad a violation is, so that a waiver accepts it only up to a stated worst value.
+//!
+//! A *waiver* is the user's written acceptance of one violation of a rule. A rule's *shown*
+//! variables are those whose values are reported with a violation. A *scripted `test`* is a part of
+//! a rule's condition that is a script function.
 
 use flatsat_executive::subscriptions::MonitorInput;
 use serde::{Deserialize, Serialize};

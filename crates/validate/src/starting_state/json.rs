@@ -2,6 +2,9 @@
 //!
 //! The file is not simply parsed into a map, for two reasons. Each value must keep its line, for
 //! errors. And a key that is repeated must be kept twice, so that it can be refused.
+//!
+//! The *starting state* is the set of values that the user gives variables at time zero, when the
+//! sequences start.
 
 use std::cell::Cell;
 use std::path::Path;

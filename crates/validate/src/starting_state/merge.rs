@@ -2,6 +2,11 @@
 //!
 //! The work is done *item* by item. A scalar variable has one item, and an array has one for each
 //! index.
+//!
+//! The *starting values* are those that the user gives variables at the start of a flight, with
+//! `--state` or `--poke`. A variable may have an *implication*: a function that the craft's script
+//! has set with `on_starting_value`. It returns the values of other variables that go with the
+//! given one, and those are *implied*.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -33,6 +38,8 @@ impl Assignment {
             refuse!("it can only be read");
         }
         let is_list = matches!(value, Value::List(_));
+        // `fit` splits the value into items of the variable's type, and `admit_within` checks each
+        // against the variable's range.
         let mut items = Vec::new();
         for (item, value) in machine.items_from(handle).zip(machine.fit(handle, value)?) {
             let value = variable

@@ -2,6 +2,9 @@
 //!
 //! The values are read and merged when the flight is prepared. At time zero they are set and then
 //! read back, so that a value which does not hold is refused.
+//!
+//! *Time zero* is the instant at which the sequences start, after the craft's boot. An *item* is
+//! one index of an array, or the whole of any other variable.
 
 mod json;
 mod merge;
@@ -25,7 +28,8 @@ use crate::mission::Mission;
 /// Each variable's path and value.
 pub type StartingValues = Vec<(String, Value)>;
 
-/// A device may keep a number as a whole count of billionths, or in single precision.
+/// A device may keep a number as a whole count of billionths, or in single precision. So a value
+/// that is read back may differ by this much from the one that was set.
 const ABSOLUTE_ROUNDING: f64 = 2e-9;
 const RELATIVE_ROUNDING: f64 = f32::EPSILON as f64;
 

@@ -1,4 +1,8 @@
 //! Reads a starting state from the last packets of a downlink, by way of the craft's `state` hook.
+//!
+//! The *starting state* is the set of values that the user gives variables at time zero, when the
+//! sequences start. The `state` *hook* is a function of the craft's script. It takes the latest
+//! value of each telemetry parameter, and returns the values of variables.
 
 use std::path::Path;
 

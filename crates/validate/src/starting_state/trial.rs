@@ -2,6 +2,10 @@
 //!
 //! A built-in kind declares which of its variables are outputs or copies. A script need not, so its
 //! element is tried on a copy of the craft, which boots and is given no commands.
+//!
+//! The *starting values* are those that the user gives variables at *time zero*, when the craft's
+//! boot is over. A *scripted element* is a part of the craft that is written in Rhai. A *digest* is
+//! the hash of the craft's whole state.
 
 use flatsat_base::time::{NEVER, Nanos, SECOND};
 use flatsat_base::{Error, Result};
@@ -21,7 +25,7 @@ const USUAL_CYCLE: Nanos = SECOND;
 /// Refuses each of the assignments that its scripted element would not keep.
 ///
 /// If the copy of the craft cannot be made or run, nothing is refused. The values are still read
-/// back in the flight, which shows any fault itself.
+/// back in the flight, which reports any value that does not hold.
 pub fn check_scripted_elements(
     simulation: &mut Simulation,
     assignments: &[(&Assignment, Value)],

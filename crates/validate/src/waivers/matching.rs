@@ -2,6 +2,10 @@
 //!
 //! A flight can have a hundred thousand violations and as many waivers, so the violations are
 //! indexed by rule and line, and then by their starts.
+//!
+//! A *waiver* is the user's written acceptance of one violation of a rule. It names the rule, a
+//! line of a sequence, and a *window* of time in which the violation must lie. It may also give the
+//! `worst` value that it accepts. A violation is *open* if it had not ended when the run did.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;

@@ -3,6 +3,8 @@
 //!
 //! A waiver names the rule, the line of the sequence that the violation is reported on, and a
 //! window of time in which the violation must lie.
+//!
+//! *Time zero* is the instant at which the sequences start, after the craft's boot.
 
 mod matching;
 mod objections;

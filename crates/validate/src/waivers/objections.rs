@@ -1,4 +1,8 @@
 //! Decides whether a waiver accepts a violation of its own rule and line, and if not, why.
+//!
+//! A *waiver* is the user's written acceptance of one violation of a rule. Its *window* is the span
+//! of time in which the violation must lie, and its `worst` is the furthest value that it accepts.
+//! *Time zero* is the instant at which the sequences start, after the craft's boot.
 
 use std::fmt;
 

@@ -1,5 +1,8 @@
 //! The effects that are still awaited, indexed so that each is evaluated only when it may have come
 //! about.
+//!
+//! An *effect* is a state that the craft's script says a command must bring about, such as an open
+//! shutter. A *verification* is the wait for one effect of one executed command.
 
 use std::collections::{BTreeMap, BTreeSet};
 

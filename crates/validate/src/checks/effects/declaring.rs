@@ -1,5 +1,8 @@
 //! The script function `command_effect`, and the working out of a command's effects from what it
 //! has declared.
+//!
+//! An *effect* is a state that the craft's script says a command must bring about, such as an open
+//! shutter. A *stem* is a command's name without its arguments.
 
 use flatsat_base::{Error, Result, SourceLocation, refuse};
 use flatsat_executive::subscriptions::MonitorInput;
@@ -116,7 +119,9 @@ impl EffectCheck {
         Ok(Some(index))
     }
 
-    /// Returns `None` if a declaration does not fit the saved craft of another release.
+    /// Calls the stem's declared functions, and returns the effects that they give. If the craft
+    /// comes from another release's checkpoint, it may lack a variable that a function names. A
+    /// function's error then gives `None`.
     fn call_declarations(&self, stem: &str, arguments: &Arguments) -> Result<Option<Vec<Effect>>> {
         let declarations = self
             .declarations

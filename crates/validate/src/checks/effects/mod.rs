@@ -7,6 +7,10 @@
 //!
 //! Each variable that an effect names has one monitor for the whole flight. The conditions
 //! themselves are evaluated here, and only while they are awaited.
+//!
+//! A *stem* is a command's name without its arguments. A *monitor* watches some of the craft's
+//! variables, and reports when they change or meet a condition. A *reading* is a variable's last
+//! reported value, with its rate of change.
 
 mod awaited;
 mod declaring;
@@ -204,7 +208,7 @@ impl EffectCheck {
         }
     }
 
-    /// [`EffectCheck::read_newly_watched`] has to follow.
+    /// Restores an earlier state. The caller must then call [`EffectCheck::read_newly_watched`].
     pub fn set_state(&mut self, state: EffectState) {
         self.readings = state.readings;
         self.verifications = state.verifications;
@@ -218,7 +222,7 @@ impl EffectCheck {
     pub fn read_newly_watched(&mut self, craft: &Craft) -> Result<()> {
         let now = craft.machine.now();
         for (&index, first) in self.first_readings.range_mut(self.readings.len()..) {
-            // A monitor that was started in a future which is gone starts again now.
+            // The craft has gone back to before this variable was first read, so it is read anew.
             if first.instant >= now {
                 first.instant = now;
                 first.reading = read_variable(&self.variables[index], craft)?;

@@ -2,6 +2,11 @@
 //!
 //! The craft has already run on when its monitors' reports are taken in. So the changes and the
 //! executions are gone through again here, in time order, on the readings alone.
+//!
+//! An *effect* is a state that the craft's script says a command must bring about, such as an open
+//! shutter. A *verification* is the wait for one effect of one command. A later command *replaces*
+//! it by occupying the same device. A *monitor* reports each change of a variable, and a *reading*
+//! is the value that it last reported.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
