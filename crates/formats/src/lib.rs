@@ -10,7 +10,7 @@
 //! | reports | [`html`], [`junit`], [`text`] |
 //!
 //! The crate knows nothing of the simulation. No input may make a reader panic or hang, so each has
-//! limits on what it accepts, and reports a fault with its file and line.
+//! limits on what it accepts, and reports bad input with its file and line.
 
 #![warn(missing_docs)]
 

@@ -17,7 +17,8 @@ pub fn fixed_seed() -> Config {
     }
 }
 
-/// The commands of a sequence that has nothing to refuse. The file's name chooses the format.
+/// The commands of a sequence, all of whose steps must be ones that a simulation can carry out. The
+/// file's name chooses the format.
 pub fn commands_of(file_name: &str, text: &str) -> Vec<Command> {
     let sequence = sequence::parse(Path::new(file_name), text).unwrap();
     let (commands, refusals) = sequence.commands_to_fly();

@@ -1,7 +1,8 @@
-//! Reads an XML file, and reports each fault in it with the file's name and the element's line.
+//! Reads an XML file, and reports each mistake in it with the file's name and the element's line.
 //!
-//! The readers of XTCE, AMPCS and other XML formats are built on this. Namespaces are ignored. A
-//! document type declaration is refused, so no entity is ever expanded.
+//! The readers of command dictionaries (XTCE and AMPCS) and of FMU model descriptions are built on
+//! this. Namespaces are ignored. A document type declaration is refused, so no entity is ever
+//! expanded.
 
 use std::path::Path;
 use std::str::FromStr;

@@ -1,6 +1,9 @@
 //! Shows a recorded MIL-STD-1553 message as a line of text, or as JSON.
 //!
 //! In the text, `BC` is the bus controller, and `RT5/2` is subaddress 2 of remote terminal 5.
+//!
+//! The messages come from an IRIG 106 Chapter 10 recording. A message's `channel` is the recorder's
+//! number for the whole bus, and its `bus` says which of that bus's two cables, A or B, was used.
 
 use std::fmt;
 
@@ -32,6 +35,7 @@ const STATUS_BITS: [(u16, &str); 8] = [
 #[derive(Serialize)]
 pub struct JsonLine<'a> {
     channel: u16,
+    /// The recorder's relative time counter, in ticks of 100 ns.
     rtc: u64,
     bus: Channel,
     words: &'a [u16],

@@ -1,5 +1,5 @@
-//! A buffer over a stream, which lets a recording's `Reader` examine a whole packet before it moves
-//! on.
+//! A buffer over a stream, which lets the `Reader` of Chapter 10 bus recordings examine a whole
+//! packet before it moves on.
 //!
 //! If the packet turns out to be damaged, the reader can then search again from its second byte.
 

@@ -9,6 +9,9 @@
 //! | 8, 9 | block status word |
 //! | 10, 11 | response times of the two terminals |
 //! | 12, 13 | number of bytes in the words |
+//!
+//! IRIG 106 Chapter 10 is the file format of flight-test recorders. Its times are in ticks of 100
+//! ns.
 
 use flatsat_mil1553::{Channel, Command};
 

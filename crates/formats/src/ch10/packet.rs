@@ -1,5 +1,5 @@
-//! The frame that every Chapter 10 packet has: a header, an optional secondary header, the data,
-//! filler up to a multiple of four bytes, and an optional checksum.
+//! The layout that every packet of an IRIG 106 Chapter 10 recording has: a header, an optional
+//! secondary header, the data, filler up to a multiple of four bytes, and an optional checksum.
 //!
 //! | Bytes of the header | Field |
 //! |---|---|
@@ -21,7 +21,8 @@ pub const SYNC: [u8; 2] = [0x25, 0xEB];
 pub const HEADER_BYTES: usize = 24;
 const SECONDARY_HEADER_BYTES: usize = 12;
 
-/// The standard's limit for every packet but a setup record.
+/// The standard's limit for every packet but a setup record, which is the packet that describes the
+/// recorder's channels.
 pub const MAX_PACKET_BYTES: usize = 512 << 10;
 const MAX_SETUP_BYTES: usize = 128 << 20;
 

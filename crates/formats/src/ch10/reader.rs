@@ -2,6 +2,10 @@
 //!
 //! A damaged packet does not end the reading. It is reported as a [`Loss`], and the reader goes on
 //! at the next good packet.
+//!
+//! IRIG 106 Chapter 10 is the file format of flight-test recorders. Its packets and messages are
+//! stamped with the recorder's *relative time counter* (RTC), which has 48 bits and counts ticks of
+//! 100 ns.
 
 use std::fmt;
 use std::io::{self, ErrorKind, Read};
@@ -57,7 +61,8 @@ pub struct Reader<R> {
     has_seen_header: bool,
     /// The last relative time counter that was read.
     last_rtc: Option<u64>,
-    /// The time of `last_rtc`, in nanoseconds. Adding up the steps carries it across a wrap.
+    /// The time of `last_rtc`, in nanoseconds. It is the sum of the differences between successive
+    /// counters, so it keeps rising when the counter wraps round.
     last_time: i64,
 }
 
@@ -152,7 +157,8 @@ impl<R: Read> Reader<R> {
             Err(damage) => return Ok(Err(damage)),
         };
         self.has_seen_header = true;
-        // Only a setup record can be so long, and nothing in it is needed.
+        // Only a setup record, which describes the recorder's channels, can be so long. Nothing in
+        // it is needed, so it is skipped unread.
         if header.packet_bytes > MAX_PACKET_BYTES {
             let is_whole = self.stream.skip(header.packet_bytes)?;
             return Ok(if is_whole { Ok(()) } else { Err(CUT_OFF) });

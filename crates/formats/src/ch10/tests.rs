@@ -1,4 +1,8 @@
 //! Tests that recordings read back as they were written, and that damage loses as little as it can.
+//!
+//! The recordings are IRIG 106 Chapter 10 files of MIL-STD-1553 buses. An `rtc` is a time stamp
+//! from the recorder's relative time counter, which counts ticks of 100 ns and wraps after
+//! `RTC_MASK`.
 
 use std::ops::Range;
 
@@ -85,7 +89,8 @@ fn messages_in_packets(recording: &[u8], is_kept: impl Fn(&Range<usize>) -> bool
     messages
 }
 
-/// The controller sends one word to terminal 5, which answers with its status.
+/// The controller sends one word to terminal 5, which answers with its status after 60 ticks (6
+/// us).
 fn message_at(rtc: u64) -> Message {
     Message {
         channel: 2,
@@ -182,6 +187,7 @@ fn every_checksum_size_is_checked_with_or_without_a_secondary_header() {
 fn other_packets_and_a_huge_setup_record_are_passed_over() {
     const OTHER_DATA: u8 = 0x40;
     let good = packet_with_flags(MIL1553_DATA, NO_CHECKSUM, &packet_data(&[message_at(5)]));
+    // 600,000 bytes are more than the 512 KiB that any other sort of packet may hold.
     let huge_setup = packet_with_flags(SETUP_DATA, CHECKSUM_OF_16_BITS, &vec![b' '; 600_000]);
     let other_holding_a_copy = packet_with_flags(OTHER_DATA, CHECKSUM_OF_32_BITS, &good);
     let recording = [huge_setup, other_holding_a_copy, good].concat();
@@ -190,6 +196,7 @@ fn other_packets_and_a_huge_setup_record_are_passed_over() {
 
 #[test]
 fn time_runs_on_when_the_clock_wraps() {
+    // The second stamp is ten ticks after the first, and wraps round to 5.
     let recording = write(&[message_at(RTC_MASK - 4), message_at(RTC_MASK + 6)]);
     let mut reader = Reader::new(&recording[..]);
     let Ok(Some(Item::Message(_, first_time))) = reader.read() else {

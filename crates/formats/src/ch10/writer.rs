@@ -1,5 +1,5 @@
-//! Writes a Chapter 10 recording: a setup record, a time packet for each second, and the messages
-//! of each MIL-STD-1553 bus gathered into packets.
+//! Writes an IRIG 106 Chapter 10 recording: a setup record (which names the recorder's channels), a
+//! time packet for each second, and the messages of each MIL-STD-1553 bus gathered into packets.
 //!
 //! Every `rtc` here is the recorder's relative time counter, in ticks of 100 ns and before any
 //! wrap.

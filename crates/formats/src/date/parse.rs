@@ -1,4 +1,6 @@
 //! Parses a date. The helpers for its fields also serve the durations of sequences and of XTCE.
+//!
+//! POSIX time is the number of seconds since 1970 began, if every day is taken to have 86,400.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -99,6 +101,7 @@ fn parse_date(text: &str) -> Result<Date> {
     if clock.seconds < 60 {
         return Ok(date);
     }
+    // `LEAP_MIDNIGHTS` has the POSIX time of each midnight that followed a leap second.
     if !LEAP_MIDNIGHTS.contains(&posix_seconds) {
         refuse!("there was no leap second then, so seconds go up to 59");
     }

@@ -2,6 +2,9 @@
 //!
 //! The file lists tables of enum values, and then the commands. Each argument is an element whose
 //! name gives its type, such as `<unsigned_arg name="count" bit_length="8"/>`.
+//!
+//! A command's *stem* is its name. A *repeat group* is a set of arguments that a command takes any
+//! number of times.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;

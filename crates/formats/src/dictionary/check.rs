@@ -1,5 +1,9 @@
 //! Checks the arguments that a sequence gives a command against the dictionary's specifications,
 //! and converts each to its value in JSON.
+//!
+//! A *repeat group* is a set of arguments that a command takes any number of times. SeqN, SeqJSON
+//! and F Prime are the three formats of sequence files. In messages, `shown` shortens a user's text
+//! and makes it safe to print.
 
 use std::fmt::Debug;
 use std::ops::RangeInclusive;

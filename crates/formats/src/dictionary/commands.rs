@@ -1,4 +1,9 @@
 //! What a [`Dictionary`] does with the commands of a sequence: it finds, checks and encodes them.
+//!
+//! A command's *stem* is its name. SeqN is the usual text format of command sequences. In it, the
+//! commands under `@IMMEDIATE` have no time, and those under `@HARDWARE` bypass the flight
+//! software. XTCE is the standard XML format for dictionaries of commands and telemetry. It is the
+//! only format that says what bytes a command is.
 
 use flatsat_base::{Error, Result, refuse};
 
@@ -15,7 +20,7 @@ impl Dictionary {
         self.commands.keys().map(String::as_str)
     }
 
-    /// The stem that a sequence means by `written`.
+    /// The dictionary's full stem for a command's name as a sequence has `written` it.
     ///
     /// An F Prime sequence may leave off the modules before a component, and so write `camera.ON`
     /// for `Craft.camera.ON`, as long as only one stem has that ending.
@@ -62,8 +67,9 @@ impl Dictionary {
         self.check_arguments(stem, args)
     }
 
-    /// A command's arguments as SeqN writes them, with the defaults that are sent for those that
-    /// are left off. The arguments of a command that the dictionary lacks are written as they are.
+    /// Formats a command's arguments as one line of SeqN text, such as `"CAMERA" "ON"`. Arguments
+    /// that the sequence left off are shown with their defaults. If the dictionary lacks the
+    /// command, only the given arguments are shown.
     pub fn written(&self, stem: &str, args: &[Argument]) -> String {
         let specs = self.stem(stem).and_then(|stem| self.argument_specs(stem));
         let completed = defaults::fill_in(specs.unwrap_or_default(), args);
@@ -84,7 +90,8 @@ impl Dictionary {
     /// A command's verifiers, which say how telemetry shows its effect. Only an XTCE dictionary can
     /// have any.
     ///
-    /// `downlink` is [`Dictionary::downlink`], or `None` for a craft that sends no packets.
+    /// `downlink` describes the craft's telemetry packets. It is what [`Dictionary::downlink`]
+    /// gave, or `None` for a craft that sends no packets.
     pub fn verifiers(&self, stem: &str, downlink: Option<&Xtce>) -> Option<Verifiers> {
         Verifiers::of(self.command_layouts.as_ref()?, stem, downlink)
     }

@@ -1,4 +1,8 @@
 //! Fills in the dictionary's defaults for the arguments that a sequence leaves off.
+//!
+//! A *repeat group* is a set of arguments that a command takes any number of times. SeqN is the
+//! usual text format of command sequences, and writes all the repetitions of a group as one flat
+//! list.
 
 use serde_json::Value as Json;
 

@@ -1,4 +1,5 @@
-//! Reads the commands of an F Prime dictionary (the FPP JSON Dictionary Specification, 1.0.0).
+//! Reads the commands of a dictionary of F Prime, JPL's flight software framework (the FPP JSON
+//! Dictionary Specification, 1.0.0).
 //!
 //! The structs here mirror the parts of the file that are needed. The rest of it is ignored.
 
@@ -15,7 +16,8 @@ use crate::text::shown;
 /// The most levels of types within types.
 const MAX_DEPTH: usize = 32;
 
-/// The most types in one command's arguments. Types that share members can multiply very fast.
+/// The most types in one command's arguments. A type is expanded anew at each use, so a few nested
+/// definitions could otherwise fill the memory.
 const MAX_TYPES: usize = 10_000;
 
 /// The constant that gives the size of `Fw::CmdStringArg`. That buffer holds a string argument on

@@ -4,6 +4,9 @@
 //! ```text
 //! #{ help: "Opens the shutter", args: [#{ name: "ms", type: "integer", min: 1, max: 60000 }] }
 //! ```
+//!
+//! A *repeat group* is a set of arguments that a command takes any number of times. Its type is
+//! `repeat`.
 
 use std::collections::HashSet;
 use std::fmt::Display;

@@ -2,6 +2,10 @@
 //!
 //! Only the types of the arguments are carried over. Their ranges and sizes stay in the XTCE, and
 //! are checked by encoding the command.
+//!
+//! XTCE is the standard XML format for dictionaries of commands and telemetry. It calls a struct an
+//! *aggregate*. A command's *free* arguments are those to which the dictionary assigns no fixed
+//! value.
 
 use flatsat_base::{Result, refuse};
 
@@ -9,7 +13,8 @@ use super::spec::{ArgumentSpec, ArgumentType, CommandSpec, EnumValue};
 use super::{Dictionary, collect_all};
 use crate::xtce::{Array, Command, Meaning, Member, Shape, Type, Xtce};
 
-/// The most types in one command's arguments. Types that share members can multiply very fast.
+/// The most types in one command's arguments. A type is expanded anew at each use, so a few nested
+/// definitions could otherwise fill the memory.
 const MAX_TYPES: usize = 10_000;
 
 pub fn add_commands(xtce: &Xtce, dictionary: &mut Dictionary) -> Result<()> {
@@ -69,7 +74,8 @@ impl Converter {
         for _ in 0..dimensions {
             let count = 0..=usize::MAX;
             converted = match converted {
-                // SeqN can write an array of aggregates only as a repeat group.
+                // The sequence format SeqN has no structs. It can write an array of them only as a
+                // repeat group, which is a flat list of all their members.
                 ArgumentType::Struct(members) if !members.is_empty() => {
                     ArgumentType::Repeat { members, count }
                 }

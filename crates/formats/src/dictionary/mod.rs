@@ -145,6 +145,8 @@ impl Dictionary {
     }
 
     fn add_command(&mut self, stem: &str, command: CommandSpec) -> Result<()> {
+        // In a sequence file, blanks separate words, and a word that begins with `@` is a
+        // directive.
         let has_separator =
             stem.contains(|character: char| character.is_whitespace() || character.is_control());
         if stem.is_empty() || stem.starts_with('@') || has_separator {

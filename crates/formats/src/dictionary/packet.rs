@@ -26,7 +26,7 @@ pub struct Packet {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Field {
-    /// A field that has no name is spare.
+    /// A field that has no name is spare: it only takes up room, and is not decoded.
     pub name: Option<String>,
     pub bits: u32,
     #[serde(default, rename = "type")]
@@ -55,7 +55,8 @@ pub enum FieldType {
     Float1750a,
 }
 
-/// Refuses a name of a packet or a field that XTCE and scripts could not both use.
+/// Refuses a name of a packet or a field unless it is valid both in scripts and in XTCE, the XML
+/// format in which the dictionary is exported.
 pub fn check_name(name: &str) -> Result<()> {
     let is_allowed = |character: char| character.is_ascii_alphanumeric() || character == '_';
     if name.is_empty() || !name.chars().all(is_allowed) {

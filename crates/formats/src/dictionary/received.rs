@@ -1,4 +1,8 @@
 //! Turns a packet from a ground system back into a command, and checks it as if a sequence had it.
+//!
+//! The packet's layout is given by the *uplink* dictionary, which is in XTCE, the standard XML
+//! format. That is the craft's own file if it has one, and is otherwise generated from its
+//! commands.
 
 use flatsat_base::{Error, Result, refuse};
 use serde_json::Value as Json;
@@ -13,17 +17,18 @@ use crate::xtce::{Arguments, Value, Xtce};
 pub struct Received<'dict> {
     /// The command's name in the dictionary.
     pub stem: &'dict str,
-    /// The engineering value of each argument by its name, as [`Dictionary::check`] gives them.
+    /// The value of each argument by its name, before any conversion to raw bits, as
+    /// [`Dictionary::check`] gives them.
     pub arguments: Arguments,
-    /// The arguments as SeqN writes them.
+    /// The arguments as a line of a SeqN sequence file would have them, such as `"CAMERA" "ON"`.
     pub written: String,
 }
 
 impl Dictionary {
     /// Identifies and checks a command's packet. `uplink` is what [`Dictionary::uplink`] gave.
     ///
-    /// If the packet matches no command, the error is an [`Error::finding`]: the fault is in the
-    /// run, and not in a file.
+    /// If the packet matches no command, the error is an [`Error::finding`], which means that
+    /// something went wrong in the run, and not that an input file is bad.
     pub fn receive(&self, uplink: &Xtce, packet: &[u8]) -> Result<Received<'_>> {
         let Some((command, fields)) = uplink.identify(packet) else {
             return Err(Error::finding("the packet is no command of the dictionary"));

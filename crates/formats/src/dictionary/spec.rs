@@ -13,7 +13,7 @@ pub struct CommandSpec {
     /// The arguments, or what is wrong with their definitions. One faulty command does not make its
     /// whole file unusable: the error is raised only when a sequence uses the command.
     pub arguments: Result<Vec<ArgumentSpec>>,
-    /// Whether the command bypasses the flight software, so no sequence engine can send it.
+    /// Whether the command bypasses the flight software, so that a stored sequence cannot send it.
     pub is_hardware: bool,
 }
 

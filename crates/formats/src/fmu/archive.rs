@@ -2,6 +2,9 @@
 //!
 //! Every path and size is checked before anything is written, so that a damaged archive can neither
 //! write outside its folder nor fill the disk.
+//!
+//! An FMU (Functional Mock-up Unit) is a simulation model that another tool has exported by the FMI
+//! standard. It holds an XML description, and a shared library for each platform.
 
 use std::env::consts::{ARCH, DLL_SUFFIX, OS};
 use std::fs::{self, File};

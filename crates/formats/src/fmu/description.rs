@@ -1,5 +1,8 @@
 //! Reads an FMU's `modelDescription.xml` (FMI 2.0 section 2.2, FMI 3.0 section 2.4), as far as
 //! co-simulation needs it. In co-simulation the FMU has its own solver, and is told to take steps.
+//!
+//! An FMU (Functional Mock-up Unit) is a simulation model that another tool has exported by the FMI
+//! standard.
 
 use std::path::Path;
 

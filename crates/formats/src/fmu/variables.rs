@@ -2,6 +2,9 @@
 //!
 //! In FMI 2 every variable is a `<ScalarVariable>`, with a child such as `<Real>` that gives its
 //! type, unit and start value. In FMI 3 the variable's own tag is its type, and it may be an array.
+//!
+//! An FMU (Functional Mock-up Unit) is a simulation model that another tool has exported by the FMI
+//! standard.
 
 use std::collections::BTreeMap;
 

@@ -1,5 +1,9 @@
 //! Linked COFF files of the GNU tools for the 1750A. Their fields are big-endian, and their
 //! addresses count bytes and not words.
+//!
+//! The MIL-STD-1750A is a processor that addresses 16-bit words. This module reads a file into an
+//! [`Image`], which is a program's contents of memory with its symbols. The caller then joins the
+//! bytes into words.
 
 use std::path::Path;
 

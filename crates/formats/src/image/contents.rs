@@ -1,4 +1,6 @@
-//! What a load module holds, whatever its format.
+//! What a load module holds, whatever its format. A load module is a file with a program's contents
+//! of memory, such as Intel HEX. A *segment* is a run of consecutive addresses, and a *unit* is
+//! what one address holds: a byte or a 16-bit word.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -25,7 +27,8 @@ pub struct Image {
     pub sources: Vec<PathBuf>,
     /// The registers that the module asks to have set before the program starts.
     pub registers: Vec<RegisterSetting>,
-    /// The faults that did not stop the reading. Whoever loads the image is to show them.
+    /// The flaws of the file that did not stop the reading. The caller should show them to the
+    /// user.
     pub warnings: Vec<String>,
 }
 

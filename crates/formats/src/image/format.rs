@@ -1,4 +1,8 @@
 //! The formats of load modules, and how a file shows which of them it has.
+//!
+//! A *load module* is a file that holds a program's contents of memory, mostly as lines of
+//! hexadecimal text, called *records*. The 1802 and the 1750A are the two built-in processors. An
+//! address of the first holds a byte, and of the second a 16-bit word.
 
 use std::path::Path;
 use std::str::FromStr;

@@ -1,4 +1,7 @@
 //! Intel HEX. A record is `:LLAAAATT` (its length, address and type), the data, and a checksum.
+//!
+//! An *image of bytes* is a program's contents of memory with one byte at each address. The caller
+//! joins the bytes into words if its processor addresses words.
 
 use std::path::Path;
 
@@ -17,7 +20,7 @@ const LINEAR_BASE: u8 = 4;
 const LINEAR_START: u8 = 5;
 
 /// The bytes of a record's length, address, type and checksum.
-const FRAME_BYTES: usize = 5;
+const OVERHEAD_BYTES: usize = 5;
 const BYTES_PER_RECORD: usize = 32;
 
 #[derive(Default)]
@@ -61,7 +64,7 @@ impl Reader {
         let Some(digits) = record.strip_prefix(':') else {
             refuse!("an Intel HEX record starts with `:`")
         };
-        let bytes = records::checked_bytes(digits, FRAME_BYTES, checksum)?;
+        let bytes = records::checked_bytes(digits, OVERHEAD_BYTES, checksum)?;
         let offset = big_endian(&bytes[1..3]);
         let kind = bytes[3];
         let data = &bytes[4..];

@@ -1,4 +1,5 @@
-//! The records of TLD and XTC load modules.
+//! The records of TLD and XTC load modules, which are two text formats for programs of the
+//! MIL-STD-1750A processor. Both have one record on each line, in the same layout.
 //!
 //! A record is `/`, a letter for its type, five columns of address, one of word count, four of
 //! checksum, and then the words.

@@ -1,4 +1,7 @@
 //! Raw images: dumps of memory, with no addresses.
+//!
+//! An *image of bytes* is a program's contents of memory with one byte at each address. A *load
+//! module* is any other file of a program, such as Intel HEX.
 
 use std::path::Path;
 

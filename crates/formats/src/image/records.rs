@@ -1,4 +1,8 @@
 //! What the text formats share: a record on each line, made of hexadecimal fields.
+//!
+//! The formats are those of *load modules*, such as Intel HEX, which hold a program's contents of
+//! memory. Reading one gives an *image*. A *unit* is what one address of the image holds, and in an
+//! *image of bytes* that is a byte.
 
 use std::path::Path;
 

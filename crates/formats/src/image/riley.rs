@@ -1,6 +1,9 @@
 //! The hex of Mike Riley's tools for the 1802.
 //!
 //! Data is `:AAAA BB BB ...`, with no checksum, and `@AAAA` gives the start address.
+//!
+//! The 1802 is RCA's 8-bit processor. An *image of bytes* is a program's contents of memory with
+//! one byte at each address.
 
 use std::path::Path;
 

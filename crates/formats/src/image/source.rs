@@ -1,4 +1,7 @@
 //! Assembles a source file into an image, and tells which processor a source is for.
+//!
+//! An *image* is a program's contents of memory, with its symbols. An [`Architecture`] describes
+//! one sort of processor, and its assembler's *target* knows that processor's mnemonics.
 
 use std::path::Path;
 
@@ -96,6 +99,8 @@ pub(super) fn better_architecture(
     let operations = assembler::operations(source, &mut read_included);
     let unknown_lines = |architecture: &dyn Architecture| match architecture.assembler() {
         Some(target) => {
+            // `reserves` is true of the processor's own directive for reserving storage, such as
+            // `DS`.
             let is_known = |name: &str| target.knows(name) || target.reserves(name);
             operations.iter().filter(|name| !is_known(name)).count()
         }

@@ -3,6 +3,9 @@
 //! A record is `S`, a type, a length, an address of 2 to 4 bytes, the data, and a checksum. Type 0
 //! is a header, 1 to 3 hold data, 5 and 6 count the data records, and 7 to 9 end the module with
 //! its start.
+//!
+//! An *image of bytes* is a program's contents of memory with one byte at each address. The caller
+//! joins the bytes into words if its processor addresses words.
 
 use std::path::Path;
 

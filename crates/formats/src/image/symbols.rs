@@ -1,4 +1,7 @@
 //! Symbol files. Each line is source, `NAME EQU VALUE`, so that another program can include one.
+//!
+//! The symbols belong to an [`Image`], which is an assembled or loaded program. A *label* is a
+//! symbol that is an address in the program, and any other symbol is a *constant*.
 
 use std::path::Path;
 

@@ -3,6 +3,10 @@
 //! A record is `%`, a length, a type, a checksum, and then fields that each start with their own
 //! length. Data and the start are at byte addresses. Symbols are word addresses, except in what GNU
 //! objcopy writes.
+//!
+//! Flatsat uses the format for the MIL-STD-1750A, a processor that addresses 16-bit words, and for
+//! which as1750 is an assembler. An *image of bytes* is a program's contents of memory with one
+//! byte at each address. The caller converts between that and words.
 
 use std::path::Path;
 

@@ -10,6 +10,12 @@
 //! | `T` | the start address |
 //! | `Z` | the end, with a checksum of the whole module |
 //! | `E`, `H` | comments |
+//!
+//! A load module is a text file of a program. A *physical* address is one of the memory, and a
+//! *logical* one is what the program sees. The MIL-STD-1750A processor maps each logical page of
+//! 4,096 words to a physical page by a *page register*. It has 16 such maps, of which the *address
+//! state* chooses one, and each has separate registers for instructions and for operands. as1750 is
+//! an assembler that writes these modules.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -46,7 +52,9 @@ struct Reader {
     checksums: Vec<u16>,
     /// The number of records before the first data, once that has come.
     preamble_length: Option<usize>,
-    has_refused: bool,
+    /// Whether a record has been refused. The module's checksum is then not checked, as it would
+    /// only report the same damage again.
+    has_bad_record: bool,
     has_ended: bool,
 }
 
@@ -55,7 +63,7 @@ pub fn read(path: &Path, text: &str) -> Result<Image> {
     let mut reader = Reader::default();
     let warnings = records::for_each_with_warnings(path, text, |line| {
         let result = reader.line(line);
-        reader.has_refused |= result.is_err();
+        reader.has_bad_record |= result.is_err();
         result
     })?;
     if !reader.has_ended {
@@ -157,7 +165,7 @@ impl Reader {
             module_checksum(&self.checksums[self.preamble_length.unwrap_or(0)..]);
         if let &[stated] = words
             && ![of_all, without_preamble].contains(&stated)
-            && !self.has_refused
+            && !self.has_bad_record
         {
             refuse!(
                 "the module's checksum is {stated:04X}, but its records give {of_all:04X}: one is \

@@ -1,6 +1,9 @@
 //! Converts between an image of 16-bit words and the image of bytes that most formats hold.
 //!
 //! In the image of bytes every address is doubled, but symbols remain the addresses of words.
+//!
+//! An *image* is a program's contents of memory, with its symbols. The formats are those of program
+//! files, such as Intel HEX. A segment's `units` are what its addresses hold.
 
 use flatsat_base::{Result, refuse};
 use flatsat_cpu_common::{ByteOrder, SegmentBuilder};

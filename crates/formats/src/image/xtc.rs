@@ -2,6 +2,10 @@
 //!
 //! Records `I` and `O` hold instructions and operands, `T` the start address, `C` a comment, and
 //! `Z` ends the module. The others set memory protection.
+//!
+//! A load module is a text file of a program, with one record on each line, and the MIL-STD-1750A
+//! is a processor that addresses 16-bit words. `ldm` parses the records, whose layout XTC shares
+//! with the format TLD.
 
 use std::path::Path;
 

@@ -3,6 +3,9 @@
 //! The file begins with a header of `KEY = value` lines. Each segment then has more such lines
 //! between `META_START` and `META_STOP`, its states one to a line, and perhaps covariances, which
 //! are skipped.
+//!
+//! An OEM (CCSDS Orbit Ephemeris Message) is a table of a body's path. A *state* is a position and
+//! a velocity, and a *segment* is a run of states with their own settings.
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -1,4 +1,8 @@
 //! One segment of an ephemeris, and the interpolation between its states.
+//!
+//! An *ephemeris* is a table of a body's path, and a *segment* is one run of its rows. A *state* is
+//! a position in m and a velocity in m/s. The *epoch* is the date from which the reader of the file
+//! was told to count times.
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,7 @@
 //! Reads a file of space packets piece by piece, so that its size does not matter.
+//!
+//! The packets are CCSDS space packets, back to back. The [`Framer`] finds their boundaries, and
+//! each [`Piece`] that it gives is either a packet or a stretch of bytes that are none.
 
 use std::fs::File;
 use std::path::Path;

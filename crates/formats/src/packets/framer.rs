@@ -6,6 +6,10 @@
 //! - An earlier packet had the same identification word and the same length.
 //! - The header's length leads to a header whose identification word has been seen.
 //! - The next two packets of its APID have the next two sequence counts.
+//!
+//! The packets are CCSDS space packets. The *identification word* is the first 16 bits of the
+//! header. It includes the APID, which says what sort of packet this is. The *sequence count*
+//! numbers the packets of one APID.
 
 use std::collections::BTreeSet;
 use std::io::{self, Read};
@@ -111,6 +115,8 @@ impl Framer {
         self.offset
     }
 
+    /// Gives the next packet or loss. `stream` says whether to wait for more bytes when those in
+    /// the buffer do not settle what comes next.
     pub(super) fn split_off_piece(&mut self, stream: Stream) -> Option<Piece<'_>> {
         let available = self.available();
         let has_ended = stream == Stream::Ended;

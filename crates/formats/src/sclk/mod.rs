@@ -3,7 +3,9 @@
 //!
 //! A reading such as `1/0946771200.128` has a *partition*, which is a span between two resets of
 //! the clock, and then *fields* from the coarsest to the finest. A *count* is a unit of the first
-//! field, and a *tick* a unit of the last. The kernel's *records* tie ticks to seconds from J2000.
+//! field, and a *tick* a unit of the last. The kernel's *records* tie ticks to seconds from J2000,
+//! which is noon of 1 January 2000. A *kernel* is a data file of SPICE, the navigation toolkit of
+//! NASA's NAIF.
 
 mod read;
 mod text_kernel;

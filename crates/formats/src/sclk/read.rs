@@ -1,4 +1,10 @@
 //! Builds a [`Clock`] from the variables of a clock kernel, and checks each of them.
+//!
+//! A *kernel* is a text file of SPICE, the navigation toolkit of NASA's NAIF, and a clock kernel
+//! relates a spacecraft's clock to real time. The clock's reading has several *fields*, each of
+//! which wraps at its *modulus*. A *tick* is a unit of the last field, and a *partition* is a span
+//! between two resets of the clock. Each *record* gives the ticks and the clock's rate at one
+//! instant.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -16,7 +22,7 @@ const DELIMITERS: [char; 5] = ['.', ':', '-', ',', ' '];
 const BARYCENTRIC_TIME: f64 = 1.0;
 const TERRESTRIAL_TIME: f64 = 2.0;
 
-/// Counts stay below this, so that a float holds each of them exactly.
+/// Whole numbers stay below this, so that a float holds each of them exactly.
 const COUNT_LIMIT: f64 = 1e15;
 
 impl Clock {
@@ -134,17 +140,17 @@ impl ClockReader<'_> {
     /// The modulus and the offset of each field.
     fn fields(&self) -> Result<Vec<(u64, u64)>> {
         let field_count = self.numbers("SCLK01_N_FIELDS", "from 1 to 10", |counts| {
-            is_count(counts[0]) && (1.0..=10.0).contains(&counts[0])
+            is_whole_number(counts[0]) && (1.0..=10.0).contains(&counts[0])
         })?;
-        let is_count_for_each_field = |numbers: &[f64]| {
-            numbers.len() == field_count[0] as usize && numbers.iter().copied().all(is_count)
+        let has_number_for_each_field = |numbers: &[f64]| {
+            numbers.len() == field_count[0] as usize && numbers.iter().copied().all(is_whole_number)
         };
         let moduli = self.numbers(
             "SCLK01_MODULI",
             "a count above 0 for each field",
             |moduli| {
                 let ticks_per_count: f64 = moduli[1..].iter().product();
-                is_count_for_each_field(moduli)
+                has_number_for_each_field(moduli)
                     && moduli[0] > 0.0
                     && (1.0..COUNT_LIMIT).contains(&ticks_per_count)
             },
@@ -152,7 +158,7 @@ impl ClockReader<'_> {
         let offsets = self.numbers(
             "SCLK01_OFFSETS",
             "a count for each field",
-            is_count_for_each_field,
+            has_number_for_each_field,
         )?;
         let fields = moduli.into_iter().zip(offsets);
         Ok(fields
@@ -198,6 +204,6 @@ impl ClockReader<'_> {
     }
 }
 
-fn is_count(number: f64) -> bool {
+fn is_whole_number(number: f64) -> bool {
     number.fract() == 0.0 && (0.0..COUNT_LIMIT).contains(&number)
 }

@@ -3,6 +3,9 @@
 //! Only the lines between `\begindata` and `\begintext` count. They hold assignments such as `NAME
 //! = ( 1, 2.5D3, @2000-JAN-01 )`, where `+=` in place of `=` appends to the values that the
 //! variable has.
+//!
+//! SPICE is the navigation toolkit of NASA's NAIF, and a *kernel* is one of its data files. Flatsat
+//! reads those that describe a spacecraft's clock.
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -1,4 +1,7 @@
 //! A command's arguments, as a sequence writes them and before a dictionary has checked them.
+//!
+//! SeqN, SeqJSON and F Prime are the three formats of sequence files. A *variable* stands for a
+//! value that is given when the sequence is started.
 
 use std::collections::HashMap;
 use std::fmt::{self, Write};

@@ -1,6 +1,10 @@
 //! Collects the steps and the errors of a sequence while its file is being read.
 //!
-//! The readers of all three formats share it, so that the same limits hold for each.
+//! The readers of all three formats (SeqN, SeqJSON and F Prime) share it, so that the same limits
+//! hold for each.
+//!
+//! A *step* is one item of a sequence, usually a command, whose name is its *stem*. A *request* is
+//! a named group of steps.
 
 use std::collections::HashSet;
 use std::path::Path;

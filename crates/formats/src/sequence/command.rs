@@ -1,4 +1,7 @@
 //! A step of a sequence in the form in which it is flown, whatever the format of its file.
+//!
+//! To *fly* a sequence is to run it on a simulated spacecraft. A *step* is one item of the
+//! sequence, usually a command. An *epoch* is a date from which steps can count their times.
 
 use std::sync::Arc;
 
@@ -25,10 +28,12 @@ pub struct Command {
     pub start_options: Option<Box<StartOptions>>,
 }
 
-/// What SeqN's `@ENGINE` and `@EPOCH` say of a sequence that is started or loaded.
+/// What the directives `@ENGINE` and `@EPOCH` of a SeqN file say of a sequence that is started or
+/// loaded.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StartOptions {
-    /// The number of the sequence engine on board that is to run the sequence.
+    /// The number of the sequence engine that is to run the sequence. An engine is one of the slots
+    /// on board in which sequences run side by side.
     pub engine: Option<i64>,
     /// The name of the epoch from which the sequence's `E` time tags count.
     pub epoch: Option<Arc<str>>,

@@ -2,6 +2,10 @@
 //!
 //! A validator must not pass what it did not understand. So each step that cannot be flown, such as
 //! a ground block, is refused by name, and never skipped.
+//!
+//! To *fly* a step is to carry it out on a simulated spacecraft. A *ground block* stands for
+//! commands that a ground tool has yet to expand. A sequence's *parameters* are variables that get
+//! their values from the step that starts the sequence, and a command's *stem* is its name.
 
 use std::collections::HashMap;
 

@@ -5,6 +5,9 @@
 //! ```text
 //! R00:00:10 camera.SET_MODE FAST, [1, 2], {gain: 0.5}  ; a comment
 //! ```
+//!
+//! The *time tag* says when the command is due. SeqN is another text format of sequences. Its
+//! habits are recognised here only to advise a user who has given a file the wrong extension.
 
 use std::collections::HashSet;
 

@@ -1,5 +1,9 @@
 //! Lists the steps of a sequence: as text in SeqN's notation, whatever the file's format, and as
 //! JSON.
+//!
+//! SeqN is the usual text format of sequences, and SeqJSON its form in JSON. A *directive* is a
+//! SeqN word that begins with `@`, and a step's *time tag* says when the step is due. A *request*
+//! is a named group of steps.
 
 use std::fmt;
 
@@ -17,7 +21,11 @@ impl fmt::Display for Sequence {
             Format::SeqJson => "SeqJSON",
             Format::FPrime => "F Prime",
         };
-        let step_count = self.steps.iter().filter(|step| !is_directive(step)).count();
+        let step_count = self
+            .steps
+            .iter()
+            .filter(|step| !is_unknown_directive(step))
+            .count();
         writeln!(
             f,
             "{}: {format}, {}",
@@ -31,13 +39,14 @@ impl fmt::Display for Sequence {
     }
 }
 
-fn is_directive(step: &Step) -> bool {
+fn is_unknown_directive(step: &Step) -> bool {
     matches!(step.kind, StepKind::UnknownDirective)
 }
 
 fn write_step(f: &mut fmt::Formatter<'_>, step: &Step, indent: &str) -> fmt::Result {
-    // A directive needs no time tag, so the listing does not say that its tag is missing.
-    let tag: &dyn fmt::Display = if is_directive(step) && step.tag == TimeTag::Missing {
+    // An unknown directive may need no time tag, so the listing does not say that its tag is
+    // missing.
+    let tag: &dyn fmt::Display = if is_unknown_directive(step) && step.tag == TimeTag::Missing {
         &""
     } else {
         &step.tag
@@ -77,8 +86,10 @@ fn directive_for(kind: &StepKind) -> Option<&'static str> {
 
 impl Serialize for Sequence {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (directives, steps): (Vec<_>, Vec<_>) =
-            self.steps.iter().partition(|step| is_directive(step));
+        let (directives, steps): (Vec<_>, Vec<_>) = self
+            .steps
+            .iter()
+            .partition(|step| is_unknown_directive(step));
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("id", &self.id)?;
         map.serialize_entry("steps", &steps)?;

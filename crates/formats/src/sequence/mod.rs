@@ -2,7 +2,8 @@
 //!
 //! A sequence is a list of *steps*. Most are commands, each with a *stem*, which is its name, and
 //! arguments. A step's *time tag* says when it is due. Reading keeps all that a file says, and
-//! [`Sequence::commands_to_fly`] then gives the [`Command`]s that a simulation can carry out.
+//! [`Sequence::commands_to_fly`] then gives the [`Command`]s that a simulation can carry out, or
+//! *fly*.
 
 mod argument;
 mod builder;

@@ -1,4 +1,7 @@
 //! The parameters that a sequence declares, and the check of the values that it is started with.
+//!
+//! A *parameter* is a variable that gets its value from the step that starts the sequence. SeqN is
+//! the text format of sequences, and SeqJSON is its form in JSON.
 
 use std::ops::RangeInclusive;
 
@@ -30,7 +33,7 @@ pub enum Scope {
     Local,
 }
 
-/// The declaration of a variable.
+/// The declaration of a variable, which may be a parameter or a local variable.
 #[derive(Debug, Default)]
 pub struct Parameter {
     pub name: String,

@@ -1,4 +1,5 @@
-//! Splits the two text formats, SeqN and F Prime, into lines, words and strings.
+//! Splits the two text formats of command sequences, SeqN and F Prime, into lines, words and
+//! strings.
 //!
 //! It also builds the error messages about a stray character, which is often one that a word
 //! processor or a web page has put in place of a plain one.

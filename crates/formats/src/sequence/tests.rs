@@ -1,4 +1,8 @@
 //! Tests of what the three formats are read as, and of which steps can be flown.
+//!
+//! The formats of sequences are SeqN (`.seqn`), SeqJSON (`.json`) and F Prime (`.seq`). To *fly* a
+//! step is to carry it out on a simulated spacecraft, and a *refusal* is the error for a step that
+//! cannot be flown.
 
 use std::path::Path;
 

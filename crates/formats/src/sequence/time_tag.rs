@@ -1,4 +1,7 @@
 //! The time tags of a sequence's steps: what each counts from, and how its time is written.
+//!
+//! A *time tag* is the word before a command that says when it is due, such as `R00:00:10`. SeqN
+//! and F Prime are the two text formats of sequences. An *epoch* is a date from which times count.
 
 use std::fmt;
 use std::sync::Arc;

@@ -1,4 +1,6 @@
 //! A URDF `<joint>`, by which a child link hangs from a parent link.
+//!
+//! URDF is the XML format of robot models, in which rigid *links* hang from each other by *joints*.
 
 use std::collections::BTreeMap;
 

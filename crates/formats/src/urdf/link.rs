@@ -1,4 +1,6 @@
 //! A URDF `<link>`: a rigid body with its mass properties.
+//!
+//! URDF is the XML format of robot models, in which rigid *links* hang from each other by *joints*.
 
 use flatsat_base::{Result, SourceLocation, refuse};
 use glam::{DMat3, DVec3};

@@ -1,4 +1,6 @@
 //! Checks that the links of a URDF file form one tree, and sorts them from the root outwards.
+//!
+//! URDF is the XML format of robot models, in which rigid *links* hang from each other by *joints*.
 
 use flatsat_base::{Error, Result};
 

@@ -1,5 +1,7 @@
 //! Reads the pieces that URDF's links, joints and visuals have in common: child elements, lists of
 //! numbers, and the `<origin>` that places one frame in another.
+//!
+//! URDF is the XML format of robot models, in which rigid *links* hang from each other by *joints*.
 
 use flatsat_base::{Error, Result, refuse};
 use glam::{DMat3, DVec3};

@@ -1,7 +1,10 @@
-//! The `<visual>` elements of a URDF link, from which the console draws it.
+//! The `<visual>` elements of a URDF link, from which the 3D view of Flatsat's browser console
+//! draws it.
 //!
 //! Boxes, cylinders and spheres are read. A mesh or a malformed visual is skipped without an error,
 //! because it has no effect on the dynamics.
+//!
+//! URDF is the XML format of robot models, in which rigid *links* hang from each other by *joints*.
 
 use std::collections::BTreeMap;
 

@@ -2,6 +2,11 @@
 //!
 //! A value that breaks a limit is a *violation*. An alarm is raised only after enough violations in
 //! a row, and cleared only after enough good values in a row.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *label* is
+//! the name of an enumeration's value, and its *code* is the number that is sent. An *aggregate* is
+//! a struct. A type can have several alarms, each with a *context*, which is the condition under
+//! which that alarm applies.
 
 use flatsat_base::Error;
 

@@ -1,4 +1,5 @@
-//! Reads and writes fields that need not start or end on a byte's boundary.
+//! Reads and writes the fields of telemetry packets and commands, which need not start or end on a
+//! byte's boundary.
 //!
 //! Big-endian fields fill each byte from its most significant bit. Little-endian fields fill it
 //! from its least significant bit, as a C compiler for such a processor lays them out, and as the
@@ -36,15 +37,15 @@ impl<'packet> BitReader<'packet> {
         if self.remaining_bits() < bits as usize {
             return None;
         }
-        let window = self.window()?;
+        let bytes = self.next_16_bytes()?;
         let used_bits = self.position % 8;
         self.position += bits as usize;
         let field = match order {
             ByteOrder::BigEndian => {
-                ((u128::from_be_bytes(window) << used_bits) >> (128 - bits)) as u64
+                ((u128::from_be_bytes(bytes) << used_bits) >> (128 - bits)) as u64
             }
             ByteOrder::LittleEndian => {
-                (u128::from_le_bytes(window) >> used_bits) as u64 & low_bits_mask(bits)
+                (u128::from_le_bytes(bytes) >> used_bits) as u64 & low_bits_mask(bits)
             }
         };
         Some(field)
@@ -74,10 +75,10 @@ impl<'packet> BitReader<'packet> {
     /// The 16 bytes from the one that holds the position, with zeros past the packet's end. They
     /// hold any field of up to 64 bits.
     #[inline]
-    fn window(&self) -> Option<[u8; 16]> {
+    fn next_16_bytes(&self) -> Option<[u8; 16]> {
         let rest = self.bytes.get(self.position / 8..)?;
-        if let Some(window) = rest.first_chunk() {
-            return Some(*window);
+        if let Some(bytes) = rest.first_chunk() {
+            return Some(*bytes);
         }
         let mut padded = [0; 16];
         padded[..rest.len()].copy_from_slice(rest);
@@ -137,8 +138,9 @@ impl BitWriter {
         }
     }
 
-    /// Writes a `<FixedValueEntry>`, which has no byte order of its own. If it starts within a
-    /// byte, it fills bytes in the same direction as the field before it.
+    /// Writes a constant of the command (a `<FixedValueEntry>` in an XTCE dictionary), which has no
+    /// byte order of its own. If it starts within a byte, it fills bytes in the same direction as
+    /// the field before it.
     pub fn put_fixed(&mut self, bytes: &[u8], bits: usize, previous_order: ByteOrder) {
         if previous_order == ByteOrder::BigEndian || self.position.is_multiple_of(8) {
             self.put_big_endian(bytes, bits);

@@ -1,5 +1,9 @@
 //! XTCE's calibrators. A parameter's calibrator turns a raw value into an engineering value, and an
 //! argument's calibrator goes the other way.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *parameter*
+//! is a named value in telemetry, and an *argument* is one in a command. A *raw* value is the
+//! number in the packet, and an *engineering* value is what it stands for, such as volts.
 
 use super::known::KnownValues;
 use super::model::Reference;

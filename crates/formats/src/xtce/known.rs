@@ -1,5 +1,10 @@
 //! Evaluates the references, conditions and sizes of an XTCE dictionary, from the values that are
 //! known at one point of reading or writing a packet.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *parameter*
+//! is a named value in telemetry, and an *argument* is one in a command. An *aggregate* is a
+//! struct. An *entry* is one field of a packet's layout, and a *container* is a list of entries. A
+//! *context* is the condition under which one of several calibrators or alarms applies.
 
 use std::ops::Range;
 

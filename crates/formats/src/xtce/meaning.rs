@@ -2,6 +2,11 @@
 //!
 //! XTCE lets almost any meaning go with any encoding. An enumeration can be sent as digits in a
 //! string, for example, and an integer as a float.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. It gives each
+//! type a *meaning*, and an *encoding* that says how its bits are laid out. A field's bits give its
+//! *raw* value, which a formula (a *calibrator*) or a list of labels turns into its *engineering*
+//! value.
 
 use std::ops::RangeInclusive;
 

@@ -1,6 +1,10 @@
 //! The values that the fields of packets and commands have, and how they compare and print.
 //!
 //! A value borrows its labels and its members' names from the dictionary, for the lifetime `'dict`.
+//!
+//! The dictionary is in XTCE, the XML format that describes packets and commands. A field's bits
+//! give its *raw* value, which a formula (a *calibrator*) or a list of labels turns into its
+//! *engineering* value. An *aggregate* is a struct.
 
 use std::cmp::Ordering;
 use std::fmt;

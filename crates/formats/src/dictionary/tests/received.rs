@@ -1,4 +1,8 @@
 //! Tests that a command's packet is turned back into the command and the values that were given.
+//!
+//! The dictionaries are in XML, as XTCE or AMPCS. An argument's *calibrator* is the formula that
+//! turns the value that a user gives into the *raw* value that is sent. Commands are written as in
+//! SeqN sequence files, where `C` is a step's time tag.
 
 use serde_json::{Value as Json, json};
 
@@ -165,6 +169,7 @@ fn a_raw_value_that_no_integer_gives_is_refused() {
 
 #[test]
 fn a_packet_is_checked_by_the_dictionary_from_which_its_layout_was_written() {
+    // The file's command `ODD` has an argument of an unknown type, which is made a time here.
     let dictionary = dictionary_of(&AMPCS.replace("quantum_arg", "time_arg")).dictionary;
     let uplink = dictionary.uplink().unwrap();
     let send = |stem: &str, fields: Json| {

@@ -1,5 +1,9 @@
 //! Tests of the commands that a script defines, and of checking a sequence's arguments against
 //! them.
+//!
+//! SeqN (`.seqn`), SeqJSON (`.json`) and F Prime (`.seq`) are the three formats of sequence files.
+//! A command's *stem* is its name. The `C` or `R00:00:00` before it says when it is due, which does
+//! not matter here.
 
 use serde_json::{Value as Json, json};
 
@@ -82,6 +86,7 @@ fn arguments_come_back_by_name() {
 fn an_integer_is_exact_however_it_is_written() {
     assert_eq!(check_seqn("SHUTTER 3.0"), Ok(json!({"ms": 3})));
     assert_eq!(check_seqn("SHUTTER 0xEA60"), Ok(json!({"ms": 60000})));
+    // This is 2^53 + 1, the first integer that an `f64` cannot hold.
     let beyond_floats = json!({"n": 9_007_199_254_740_993_i64});
     assert_eq!(check_seqn("COUNT 9007199254740993"), Ok(beyond_floats));
 }

@@ -3,6 +3,9 @@
 //! Each command becomes a space packet. After the primary header comes a 16-bit opcode, which is
 //! the command's position among the stems, and then the arguments, each in whole bytes. An array of
 //! varying length gets a further argument before it, which counts its items.
+//!
+//! XTCE is the standard XML format for dictionaries of commands and telemetry. A command's *stem*
+//! is its name.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -14,6 +17,7 @@ use super::{enumeration_list, unit_set, xtce_name};
 use crate::dictionary::spec::{ArgumentSpec, ArgumentType, CommandSpec, EnumValue, Signedness};
 use crate::xtce::HARDWARE_MARK;
 
+/// The application process identifier in every command's header. It is Flatsat's own choice.
 const COMMAND_APID: u32 = 100;
 
 /// The bit of the primary header's first word that marks a packet as a command.

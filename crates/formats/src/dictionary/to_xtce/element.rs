@@ -1,7 +1,8 @@
 //! A tree of XML elements that is built by value and then written out, one element to a line.
 //!
-//! XTCE lists all its types before the commands that use them. A streaming writer would need two
-//! passes for that, whereas a tree can be put together in any order.
+//! It is used to write XTCE, the XML format of command dictionaries, which lists all its types
+//! before the commands that use them. A streaming writer would need two passes for that, whereas a
+//! tree can be put together in any order.
 
 use std::fmt::{self, Display};
 

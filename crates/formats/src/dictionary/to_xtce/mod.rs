@@ -1,5 +1,8 @@
 //! Writes a dictionary as XTCE 1.2, so that a ground system can talk to a craft whose commands and
 //! packets come from scripts, from AMPCS or from F Prime.
+//!
+//! XTCE is the standard XML format for dictionaries of commands and telemetry. AMPCS and F Prime
+//! are two other formats of dictionary. A *space system* is XTCE's outermost element.
 
 mod commands;
 mod element;

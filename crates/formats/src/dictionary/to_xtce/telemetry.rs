@@ -2,6 +2,11 @@
 //!
 //! Each named field becomes a parameter, and a type of the same name. Each packet becomes a
 //! container, whose base holds the primary header and whose restriction is the packet's APID.
+//!
+//! XTCE is the standard XML format for dictionaries of commands and telemetry. In it, a *parameter*
+//! is a named value, and a *container* lists a packet's parameters. A container inherits those of
+//! its *base*, and its *restriction* is the condition by which a packet is recognised. The APID is
+//! the number in the header that says which packet this is.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,9 @@
 //! Tests of the formats that hold the 1750A's words, on samples that its own tools wrote.
+//!
+//! The samples `int.*` are one program, which starts at word 0x100: `.hex` is Tektronix hex, `.ldm`
+//! and `.llm` are physical and logical TLD modules, `.ihex` is Intel HEX, `.srec` is S-records, and
+//! `.cof` is COFF. TLD and XTC are text formats of the 1750A's tools, and as1750 is one of its
+//! assemblers. The helpers that are not defined here are in the parent module.
 
 use super::*;
 
@@ -63,7 +68,8 @@ fn every_format_holds_the_words_of_the_source() {
         );
         // Only the beginning is compared, because the GNU tools add a word of zero at the end.
         assert_eq!(image.segments[0].units[..program.len()], program, "{name}");
-        // Only `int.llm` gives a warning.
+        // Only `int.llm` gives a warning, because as1750 wrote a wrong checksum in its first data
+        // record.
         assert_eq!(
             image.warnings.len(),
             usize::from(name == "int.llm"),
@@ -127,6 +133,9 @@ fn as1750_may_sum_only_the_length_of_its_first_symbol_record() {
 
 #[test]
 fn logical_data_goes_where_the_page_registers_say() {
+    // A page has 0x1000 words. Pages 1 and 2 of address state 1 have the registers 17 and 18, and
+    // are mapped to the physical pages 0x20 and 0x40. So the two words at 0x1FFF are split between
+    // those.
     let image = words(TLD_PAGES);
     assert_eq!(
         image.segments,
@@ -167,6 +176,7 @@ fn an_xtc_module_is_told_from_a_tld_one() {
 fn a_damaged_module_of_words_is_refused_with_line_and_cause() {
     for name in TEXT_SAMPLES {
         let text = text(name);
+        // `85E0` is a word in the first data record, which in S-records follows a header record.
         let line = format!("module:{}: ", if name == "int.srec" { 2 } else { 1 });
         assert_refused(text.replacen("85E0", "85E1", 1), &[&line, "checksum"]);
         assert_refused(

@@ -1,4 +1,8 @@
 //! Tests of the formats that hold bytes, and the helpers that the tests of words share.
+//!
+//! The formats are those of *load modules*, such as Intel HEX, which hold a program's contents of
+//! memory. Reading one gives an `Image`. The 1802 processor addresses bytes, and the 1750A
+//! addresses 16-bit words.
 
 mod mil1750a;
 

@@ -2,6 +2,10 @@
 //! the options of a step that starts another sequence.
 //!
 //! Metadata and models are meant for ground tools. Their form is checked, and they are dropped.
+//!
+//! SeqJSON is the JSON format of command sequences, and a *step* is one item of a sequence, usually
+//! a command. A *model* tells a planning tool what value a step gives to one of that tool's
+//! variables. Each function reports what is wrong to the [`Document`], and goes on.
 
 use serde_json::Value as Json;
 
@@ -33,7 +37,9 @@ pub fn check_model<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()
     Some(())
 }
 
-/// Takes the `epoch` and the `engine` of a step that starts or loads a sequence.
+/// Takes the `epoch` and the `engine` of a step that starts or loads a sequence. The epoch is the
+/// date from which that sequence counts its times, and the engine is the slot on board that runs
+/// it.
 pub fn read_start_options<'a>(
     document: &mut Document<'a>,
     step: &mut Object<'a>,

@@ -1,4 +1,5 @@
-//! Takes a JSON document apart one level at a time, for the reader of SeqJSON.
+//! Takes a JSON document apart one level at a time, for the reader of SeqJSON, the JSON format of
+//! command sequences.
 //!
 //! Parsing it whole with serde would lose the line of each value, the exact digits of each number
 //! and any duplicate key. Here each value stays a slice of the file's text until it is asked for.
@@ -99,7 +100,8 @@ impl<'a> Object<'a> {
 
 /// A file of well-formed JSON, and the sequence that is being built from it.
 ///
-/// A method that finds a fault reports it to the builder and gives `None`, so that reading goes on.
+/// A method that finds a mistake in the file adds an error to the builder's list and gives `None`,
+/// so that reading goes on.
 pub struct Document<'a> {
     text: &'a str,
     pub builder: &'a mut SequenceBuilder,

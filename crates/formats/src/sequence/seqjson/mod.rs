@@ -2,6 +2,10 @@
 //!
 //! The functions here report each fault to the [`Document`] and go on, so that one reading finds
 //! them all. A function returns `None` when a fault has kept it from reading its value.
+//!
+//! SeqN is JPL's text format of command sequences. A *step* is one item of a sequence, usually a
+//! command, and its *tag* says when it is due. A *request* is a named group of steps. A step's
+//! *models* are notes for planning tools, which are checked and dropped.
 
 mod annotations;
 mod document;

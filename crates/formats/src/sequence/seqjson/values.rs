@@ -1,6 +1,10 @@
 //! Reads the times and the arguments of SeqJSON's steps.
 //!
 //! A function that gives `None` has reported the fault to the [`Document`].
+//!
+//! SeqJSON is the JSON format of command sequences, and a *step* is one item of a sequence. A
+//! *repeat group* is a set of arguments that a command takes any number of times. A *ground epoch*
+//! is a date that the ground system knows by name.
 
 use super::document::{Document, JsonType, Node};
 use crate::sequence::time_tag::{self, GroundTime, TimeTag};

@@ -2,6 +2,11 @@
 //! options of a step that starts another sequence.
 //!
 //! Metadata and models are meant for ground tools. Their form is checked, and they are dropped.
+//!
+//! SeqN is the text format of command sequences, and a *step* is one item of a sequence, usually a
+//! command. A *model* tells a planning tool what value a step gives to one of that tool's
+//! variables. A sequence that a step starts runs in an *engine*, which is a numbered slot on board,
+//! and can count its times from an *epoch*, which is a date.
 
 use flatsat_base::{Result, refuse};
 
@@ -12,7 +17,8 @@ use crate::sequence::scanner::Scanner;
 use crate::sequence::{Argument, StartOptions, StepKind};
 use crate::text::shown;
 
-/// The key of the metadata that stands for `@LOAD_AND_GO`.
+/// The key of the metadata that stands for `@LOAD_AND_GO`, which makes a sequence start as soon as
+/// it is loaded.
 const LOAD_AND_GO_KEY: &str = "lgo";
 
 /// Reads the names after `@LOCALS` or `@INPUT_PARAMS`. A JSON object may follow each name.

@@ -10,6 +10,9 @@
 //!
 //! A *directive* is a word that begins with `@`. This module follows the structure of the file:
 //! its steps, blocks and sections.
+//!
+//! A *time tag*, such as `R00:00:10` or `C`, says when a step is due. A *request* is a named group
+//! of steps, between `@REQUEST_BEGIN` and `@REQUEST_END`.
 
 mod annotations;
 mod values;

@@ -1,4 +1,8 @@
 //! Reads the words of a SeqN line: time tags, names, strings and arguments.
+//!
+//! SeqN is the text format of command sequences. In the line `R00:00:10 HEATER "ON" [1 2]`, the
+//! first word is the *time tag*, which says when the command is due. `HEATER` is the command's
+//! name, or *stem*, and the brackets hold a *repeat group* of arguments.
 
 use std::borrow::Cow;
 

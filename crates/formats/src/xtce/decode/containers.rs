@@ -1,4 +1,9 @@
 //! Reads one packet by walking through its containers and their entries.
+//!
+//! In an XTCE dictionary, a *container* lists the *entries* of a packet: named values, called
+//! *parameters*, and other containers. A *derived* container adds entries to those of its *base*,
+//! and applies if its *restriction*, a condition on the values so far, holds. An *abstract*
+//! container is never a whole packet by itself.
 
 use super::{DecodeError, FieldReader, Packet};
 use crate::xtce::Xtce;

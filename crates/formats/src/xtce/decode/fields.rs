@@ -1,4 +1,10 @@
 //! Reads one field of any type from a packet, and gives its raw and its engineering value.
+//!
+//! The types are those of an XTCE dictionary. A field's bits give its *raw* value, which a formula
+//! (a *calibrator*) or a list of labels turns into its *engineering* value. An *aggregate* is a
+//! struct. [`KnownValues`] holds the values that have been read or written so far, on which later
+//! sizes and conditions may depend. Commands are read with this too, to recognise them: a command's
+//! values are *arguments*, and telemetry's are *parameters*.
 
 use super::DecodeError;
 use crate::xtce::bits::{BitReader, ByteOrder};

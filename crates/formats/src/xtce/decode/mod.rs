@@ -2,6 +2,11 @@
 //!
 //! Decoding starts at a *root*, which is a container that has no base. It then follows each derived
 //! container whose restriction holds of the fields so far.
+//!
+//! The terms are those of XTCE, the XML format of the dictionary. A *parameter* is a named value. A
+//! *container* lists the *entries* of a packet or of a part of one, and may inherit those of a
+//! *base* container. A derived container's *restriction* is the condition by which it is
+//! recognised, such as `APID == 5`. An *alarm* is a set of limits on a parameter.
 
 mod containers;
 mod fields;

@@ -2,6 +2,11 @@
 //!
 //! Most dictionaries have one header container from which every packet's container derives. A
 //! *family* here is such a container, which has no base, with all that derive from it.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *container*
+//! lists the *entries* of a packet or of a part of one, and may inherit those of a *base*
+//! container. The containers at which a packet may start are called *roots*. An *abstract*
+//! container is never a whole packet by itself.
 
 use std::cmp::Reverse;
 

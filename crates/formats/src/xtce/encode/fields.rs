@@ -1,6 +1,11 @@
 //! Writes one field of any type into a command, and checks that its value is valid and fits.
 //!
 //! The value comes as JSON. A string may stand for any type, as a user or a dictionary writes it.
+//!
+//! The types are those of an XTCE dictionary. A user gives an *engineering* value, which a formula
+//! (a *calibrator*) or a list of labels turns into the *raw* value that is sent. An *aggregate* is
+//! a struct. [`KnownValues`] holds the values that have been read or written so far, on which later
+//! sizes and conditions may depend.
 
 use flatsat_base::{Error, Result, refuse};
 use serde_json::Value as Json;
@@ -45,7 +50,7 @@ impl<'dict> FieldWriter<'dict> {
     }
 
     pub fn skip(&mut self, bits: usize) -> Result<()> {
-        self.reserve(bits)?;
+        self.count_field(bits)?;
         self.bits.skip(bits);
         Ok(())
     }
@@ -57,7 +62,7 @@ impl<'dict> FieldWriter<'dict> {
         bits: usize,
         previous_order: ByteOrder,
     ) -> Result<()> {
-        self.reserve(bits)?;
+        self.count_field(bits)?;
         self.bits.put_fixed(bytes, bits, previous_order);
         Ok(())
     }
@@ -70,8 +75,9 @@ impl<'dict> FieldWriter<'dict> {
         array_sizes: &[Size],
         value: &Json,
     ) -> Result<Field<'dict>> {
-        // This only counts the field towards the limit on their number.
-        self.reserve(0)?;
+        // The 0 is the number of bits to check for: they are checked later, as each part is
+        // written.
+        self.count_field(0)?;
         match (&value_type.shape, value) {
             (Shape::Scalar(scalar), _) => self.write_scalar(value_type, scalar, &unquoted(value)),
             (_, Json::String(text)) => match serde_json::from_str(text) {
@@ -91,7 +97,7 @@ impl<'dict> FieldWriter<'dict> {
     }
 
     /// Counts a field, and refuses it if the command would be too long with so many more bits.
-    fn reserve(&mut self, bits: usize) -> Result<()> {
+    fn count_field(&mut self, bits: usize) -> Result<()> {
         self.field_count += 1;
         let end = self.bits.position.saturating_add(bits);
         if end > MAX_COMMAND_BITS || self.field_count > MAX_FIELDS {
@@ -101,7 +107,7 @@ impl<'dict> FieldWriter<'dict> {
     }
 
     fn write_big_endian(&mut self, bytes: &[u8], bits: usize) -> Result<()> {
-        self.reserve(bits)?;
+        self.count_field(bits)?;
         self.bits.put_big_endian(bytes, bits);
         Ok(())
     }
@@ -238,7 +244,7 @@ impl<'dict> FieldWriter<'dict> {
             }
         };
         let bits = encoding.bits as usize;
-        self.reserve(bits)?;
+        self.count_field(bits)?;
         match encoding.byte_order {
             ByteOrder::BigEndian => self.bits.put_big_endian(&pattern.to_be_bytes(), bits),
             ByteOrder::LittleEndian => self.bits.put_little_endian(pattern, encoding.bits),

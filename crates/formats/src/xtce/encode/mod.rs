@@ -2,6 +2,12 @@
 //!
 //! A command may hold parameters as well as arguments, mostly in its header. The dictionary usually
 //! fixes their values, and otherwise a user gives them like arguments.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *parameter*
+//! is a named value in telemetry, and an *argument* is one in a command. A command's *layout* lists
+//! its *entries*, which are its fields in order, and its *assignments*, which are the values that
+//! the dictionary fixes. An *aggregate* is a struct. The writer keeps the values so far in `known`,
+//! since later sizes and conditions may depend on them. Its `locals` are the arguments.
 
 mod fields;
 

@@ -2,6 +2,11 @@
 //!
 //! Encoding rounds, so many values give the same bits. Of those, this finds one that is short and
 //! in range: 0.1, for example, and not the 0.10000000149 that a 32-bit float holds.
+//!
+//! The command is described by an XTCE dictionary. There a *calibrator* is the formula that turns
+//! the user's value into the *raw* value that is sent, and an *aggregate* is a struct.
+//! [`KnownValues`] holds the values that have been read or written so far, on which later sizes and
+//! conditions may depend.
 
 use std::ops::Bound;
 

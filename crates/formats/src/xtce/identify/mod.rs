@@ -2,6 +2,13 @@
 //!
 //! A packet is a command if it has that command's length, its fixed values, and the values that the
 //! command assigns to the arguments and parameters that it inherits.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A command's
+//! *layout* lists its *entries*, which are its fields in order. Those are constants, *arguments*,
+//! and *parameters*, which are values that the dictionary defines outside any command. An argument
+//! is *free* if the dictionary assigns it no value. A *calibrator* is the formula that turns the
+//! user's *engineering* value into the *raw* value that is sent. [`KnownValues`] holds the values
+//! that have been read or written so far, on which later sizes and conditions may depend.
 
 mod arguments;
 

@@ -1,4 +1,9 @@
 //! The commands of an XTCE dictionary: how each is laid out, and how telemetry verifies it.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *parameter*
+//! is a named value in telemetry, and an *argument* is one in a command. An *entry* is one field of
+//! a command's bytes, and a *container* is a list of entries. *Space systems* group the
+//! definitions, and nest like folders.
 
 use flatsat_base::{Error, Result};
 use serde::{Deserialize, Serialize};

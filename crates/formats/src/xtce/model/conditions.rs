@@ -1,6 +1,11 @@
 //! The parts of an XTCE dictionary that depend on other values: references, sizes and conditions.
 //!
 //! [`KnownValues`](crate::xtce::known::KnownValues) evaluates them.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *parameter*
+//! is a named value in telemetry, and an *argument* is one in a command. An *aggregate* is a
+//! struct. A field's bits give its *raw* value, which a formula (a *calibrator*) or a list of
+//! labels turns into its *engineering* value.
 
 use std::cmp::Ordering;
 use std::fmt;

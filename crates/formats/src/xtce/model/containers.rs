@@ -1,4 +1,10 @@
 //! XTCE's containers, each of which lists the entries of a packet or of a part of one.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *parameter*
+//! is a named value in telemetry, and an *argument* is one in a command. An *entry* is one of
+//! those, a constant, or another container. A container may inherit the entries of a *base*
+//! container, and is then *derived* from it. A field of type `Result` holds the error of a faulty
+//! definition, which is raised only when a packet needs that definition.
 
 use std::ops::Range;
 

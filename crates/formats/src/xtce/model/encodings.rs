@@ -1,4 +1,9 @@
 //! How XTCE lays a single value out in bits: as a number, as text or as plain bytes.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *parameter*
+//! is a named value in telemetry, and an *argument* is one in a command. A field's bits give its
+//! *raw* value, which a formula (a *calibrator*) or a list of labels turns into its *engineering*
+//! value.
 
 use flatsat_base::SourceLocation;
 

@@ -1,4 +1,9 @@
 //! The parameters of an XTCE dictionary, and the types that parameters and arguments have.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *parameter*
+//! is a named value in telemetry, and an *argument* is one in a command. A field's bits give its
+//! *raw* value, which a formula (a *calibrator*) or a list of labels turns into its *engineering*
+//! value. A *container* lists the *entries*, or fields, of a packet.
 
 use std::sync::Arc;
 

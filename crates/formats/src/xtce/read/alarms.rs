@@ -1,4 +1,10 @@
 //! Reads the alarms of an XTCE type: the ranges or labels that put a value at each level.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. An *alarm* is
+//! a set of limits on a telemetry value, and its *levels* run from watch to severe. A *context*
+//! alarm applies only while its condition holds. A [`TypeChain`] is a type's element with those of
+//! the types that it inherits from. The methods here extend [`Reader`], which holds the parsed XML
+//! and an index of its named definitions.
 
 use flatsat_base::Result;
 

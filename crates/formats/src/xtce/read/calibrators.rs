@@ -1,4 +1,9 @@
 //! Reads XTCE's calibrators, which convert between raw and engineering values.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *raw* value
+//! is the number in a packet, and an *engineering* value is what it stands for, such as volts. A
+//! *context* calibrator applies only while its condition holds. The methods here extend [`Reader`],
+//! which holds the parsed XML and an index of its named definitions.
 
 use flatsat_base::Result;
 

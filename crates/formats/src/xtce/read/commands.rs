@@ -2,6 +2,12 @@
 //!
 //! A command inherits in two ways: arguments from its `<BaseMetaCommand>`, and entries from the
 //! `<BaseContainer>` of its container.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *container*
+//! lists *entries*, which are the fields of the command's bytes. An *abstract* command exists only
+//! to be inherited from, and a *verifier* says what telemetry must show after a command. The
+//! methods here extend [`Reader`], which holds the parsed XML and an index of its named
+//! definitions. `DESCRIPTIONS` lists the elements that only describe a definition.
 
 use flatsat_base::Result;
 

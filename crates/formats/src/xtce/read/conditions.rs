@@ -1,4 +1,10 @@
 //! Reads XTCE's references to values, and the sizes and conditions that are made of them.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *parameter*
+//! is a named value in telemetry, and an *argument* is one in a command. An *aggregate* is a
+//! struct. A field's bits give its *raw* value, which a formula (a *calibrator*) or a list of
+//! labels turns into its *engineering* value. The methods here extend [`Reader`], which holds the
+//! parsed XML and an index of its named definitions.
 
 use std::ops::Bound;
 

@@ -1,4 +1,10 @@
 //! Reads XTCE's containers of telemetry, and the entries that containers and commands have.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *container*
+//! lists the *entries* of a packet, and may inherit those of a *base* container. An entry holds a
+//! *parameter* (a named value of telemetry), a command's *argument*, a constant, or another
+//! container. The methods here extend [`Reader`], which holds the parsed XML and an index of its
+//! named definitions. `DESCRIPTIONS` lists the elements that only describe a definition.
 
 use flatsat_base::Result;
 

@@ -1,4 +1,8 @@
 //! Reads XTCE's data encodings, which say how a single value is laid out in bits.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A type's
+//! *meaning* says what its value stands for, such as an integer or a text. The methods here extend
+//! [`Reader`], which holds the parsed XML and an index of its named definitions.
 
 use flatsat_base::Result;
 

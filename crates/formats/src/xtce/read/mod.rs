@@ -2,6 +2,10 @@
 //!
 //! A definition may refer to one that comes later, so all the names are indexed first. Each of the
 //! other modules here then adds the methods of [`Reader`] for one part of the schema.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *parameter*
+//! is a named value in telemetry, a *container* lists the parameters of a packet, and a
+//! *calibrator* is a formula that converts a value.
 
 mod alarms;
 mod calibrators;

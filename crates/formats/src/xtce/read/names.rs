@@ -2,6 +2,9 @@
 //!
 //! Space systems nest like folders, so each definition has a path such as `/Craft/Power/VOLTS`. A
 //! reference is such a path, or one relative to the space system in which the reference stands.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *space
+//! system* is its element that groups definitions.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

@@ -2,6 +2,12 @@
 //!
 //! `category` says whether a type is looked for among those of parameters or of arguments, and
 //! `depth` counts the arrays and aggregates that hold it.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *parameter*
+//! is a named value in telemetry, and an *argument* is one in a command. An *aggregate* is a
+//! struct. A field's bits give its *raw* value, which a formula (a *calibrator*) or a list of
+//! labels turns into its *engineering* value. The methods here extend [`Reader`], which holds the
+//! parsed XML and an index of its named definitions.
 
 use std::sync::Arc;
 

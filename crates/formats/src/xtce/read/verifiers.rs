@@ -1,6 +1,11 @@
 //! Reads the verifiers of XTCE's commands, which say how telemetry shows a command's progress.
 //!
 //! What is wrong with a verifier stays with that verifier, and does not make its command unusable.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A verifier
+//! belongs to a *stage* of the command, such as accepted or complete. Its *check* is what telemetry
+//! must show, and its *window* is the span of time in which that must come. The methods here extend
+//! [`Reader`], which holds the parsed XML and an index of its named definitions.
 
 use flatsat_base::Result;
 use flatsat_base::time::{DAY, SECOND};
@@ -160,7 +165,7 @@ fn parse_duration(text: &str) -> Option<u64> {
     }
     let (date, time) = fields.split_once('T').unwrap_or((fields, ""));
     let total = sum_fields(date, &DATE_UNITS)?.checked_add(sum_fields(time, &TIME_UNITS)?)?;
-    // A flight keeps its times as `i64`, so the duration must fit that.
+    // The validator keeps its times as `i64` nanoseconds, so the duration must fit that.
     if total <= i64::MAX as u64 {
         Some(total)
     } else {

@@ -1,4 +1,8 @@
 //! Writes decoded packets for `flatsat telemetry`, as text or as one line of JSON each.
+//!
+//! The packets were decoded by an XTCE dictionary, in which a *parameter* is a named value and a
+//! *container* is a sort of packet. The APID is the number in a packet's header that says where it
+//! comes from.
 
 use std::borrow::Cow;
 use std::io::{self, Write};

@@ -1,6 +1,10 @@
 //! Decodes a file of space packets by an XTCE dictionary, and counts those that cannot be decoded.
 //!
 //! A bad packet does not end the reading. Each kind of fault gives one warning at the end.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. A *container*
+//! is its description of one sort of packet. The APID is the number in a packet's header that says
+//! where it comes from. A *fault* here is anything wrong with the file's bytes.
 
 mod listing;
 

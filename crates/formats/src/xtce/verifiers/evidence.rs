@@ -2,6 +2,10 @@
 //! be checkpointed.
 //!
 //! Throughout, `received` has the latest value of each parameter since the command was executed.
+//!
+//! In an XTCE dictionary, a *verifier* says what telemetry must show after a command. A *parameter*
+//! is a named value in telemetry, and an *argument* is one in a command. An *operand* is either of
+//! those, as one side of a comparison. A *container* is a sort of packet, or a part of one.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -1,4 +1,8 @@
 //! The latest value of each parameter, in a form that outlives its packet and can be checkpointed.
+//!
+//! A *parameter* is a named value of telemetry in an XTCE dictionary, and a *container* lists the
+//! parameters of a packet. The values are kept so that a command's *verifiers*, which say what
+//! telemetry must show after it, can be judged.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -32,6 +36,8 @@ impl LatestValues {
     /// It fails if the packet needs a definition that is faulty or not supported.
     pub fn update(&mut self, xtce: &Xtce, bytes: &[u8]) -> Result<Option<DecodedPacket>> {
         let mut decoder = Decoder::new(xtce, None)?;
+        // The decoder is new, so give it the earlier values on which this packet's layout may
+        // depend.
         for (id, parameter) in xtce.parameters.iter().enumerate() {
             if parameter.is_referenced
                 && let Some(sample) = self.samples.get(&parameter.name)

@@ -7,6 +7,10 @@
 //! 2. [`Verifiers::for_command`] fills in the arguments of one use of the command.
 //! 3. [`Verification::begun`] starts the verification when the command is executed.
 //! 4. [`Verification::receive`] takes each packet that [`LatestValues::update`] decodes.
+//!
+//! XTCE is the XML format that describes a mission's telemetry packets and commands. Each verifier
+//! belongs to a *stage* of its command, such as accepted, executing or complete. A `Step` is a
+//! verifier that can be checked, and its *evidence* is what it looks for.
 
 mod evidence;
 mod latest;
@@ -114,8 +118,9 @@ impl Verifiers {
         !self.steps.is_empty()
     }
 
-    /// Gives up the verifiers of the stages before execution. This is for a craft that stores its
-    /// commands, where those stages have long passed when a command is executed.
+    /// Lists the verifiers of the stages before execution as unchecked. This is for a craft that
+    /// stores its commands on board until they are due, where those stages have long passed when a
+    /// command is executed.
     pub fn without_early_stages(mut self) -> Self {
         for step in self
             .steps

@@ -2,6 +2,10 @@
 //!
 //! No float in a packet is exactly 0.1, so two floats count as equal if they are as near as the
 //! precision of their encodings allows.
+//!
+//! In an XTCE dictionary, a *verifier* says what telemetry must show after a command. A field's
+//! bits give its *raw* value, which a formula (a *calibrator*) or a list of labels turns into its
+//! *engineering* value. A [`Sample`] holds both values of one field.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;

@@ -2,6 +2,11 @@
 //!
 //! They are found by name, as the packets may come from another dictionary than the commands. Each
 //! error here is a reason why no packet could ever satisfy the verifier.
+//!
+//! In an XTCE dictionary, a *verifier* says what telemetry must show after a command. A *parameter*
+//! is a named value in telemetry, and an *argument* is one in a command. A *container* is a sort of
+//! packet, or a part of one. The result is the verifier's [`Evidence`], which says what to look for
+//! and needs no dictionary.
 
 use flatsat_base::{Error, Result, refuse};
 

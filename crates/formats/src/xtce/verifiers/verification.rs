@@ -3,6 +3,11 @@
 //! Every time is in nanoseconds since the command was executed, and a window includes both its
 //! ends. Most verifiers must pass within their windows. A `FailedVerifier` is the other way round:
 //! the command has failed if it passes.
+//!
+//! In an XTCE dictionary, a *verifier* says what telemetry must show after a command. That is its
+//! *evidence*, and its *window* is the span of time in which the evidence must come. Each verifier
+//! belongs to a *stage* of the command, such as accepted or complete. A *parameter* is a named
+//! value in telemetry.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,10 @@
 //! Tests of what satisfies a single verifier: comparisons, containers and changes.
+//!
+//! A command's *verifier* says what telemetry must show after the command, and its *window* is the
+//! span of time in which that must come. `Station`, in the parent module, verifies one command
+//! `SET "ON" 0.1`, and takes packets at times in seconds after it. A window lasts 5 s unless a test
+//! says otherwise. `d.xml:65` is the line of the tests' dictionary at which the verifiers are put
+//! in.
 
 use super::*;
 

@@ -4,6 +4,10 @@
 //! container it has (1 for `Status`, 2 for `Power`), and then its fields. Times in the tests are
 //! seconds after the command. A window lasts 5 s from when the previous verifier passed, so one
 //! that opens at 4 s is pending until 9 s.
+//!
+//! A command's *verifier* says what telemetry must show after the command, and its *window* is the
+//! span of time in which that must come. XTCE is the XML format of the dictionary that declares
+//! them.
 
 mod evidence;
 mod stages;

@@ -1,4 +1,10 @@
 //! Tests of how several verifiers of a command work together, and of those that cannot be checked.
+//!
+//! A command's *verifier* says what telemetry must show after the command, and its *window* is the
+//! span of time in which that must come. Verifiers are taken in the order of their *stages*:
+//! accepted, execution, complete and failed. By default a window opens when the previous verifier
+//! passes. `Station`, in the parent module, verifies one command `SET "ON" 0.1`, and takes packets
+//! at times in seconds after it. A window lasts 5 s unless a test says otherwise.
 
 use super::*;
 use crate::test_support::dictionary_of;
