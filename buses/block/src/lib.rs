@@ -1,4 +1,4 @@
-//! A Galileo-like block-copy bus: transactions, frames and timing.
+//! A Galileo-like block-copy bus: the layout of its transactions and requests.
 //!
 //! A controller walks a list of [`Transaction`]s in its processor's memory, each of which is stored
 //! as a *descriptor*. For each it sends one *request* on the bus: a [`Header`], followed by any

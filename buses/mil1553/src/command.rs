@@ -1,4 +1,6 @@
 //! The fields of command words and status words (4.3.3.5), and the mode codes.
+//!
+//! Numbers such as 4.3.3 are paragraphs of MIL-STD-1553.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,9 @@
 //! The bus controller (4.4.2), which sends one message at a time and checks the responses.
+//!
+//! An *update* from the wire announces, ahead of time, all the words that will be on one channel
+//! from a given instant. An [`Exchange`] follows one message and its responses, and notes their
+//! errors. The standard's gaps are `GAP_MARGIN` longer than the silence on the wire. Numbers such
+//! as 4.3.3 are paragraphs of MIL-STD-1553.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;

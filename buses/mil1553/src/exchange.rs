@@ -3,6 +3,11 @@
 //!
 //! A *run* is a series of words with no gap between them: what the controller sends, or one
 //! terminal's response.
+//!
+//! A [`Listener`] holds the words that have been announced on the channel and not yet taken. The
+//! standard's response times are `GAP_MARGIN` longer than the silence on the wire. `PROPAGATION` is
+//! the longest that news of a word may take to arrive. Numbers such as 4.3.3 are paragraphs of
+//! MIL-STD-1553.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;

@@ -1,4 +1,7 @@
 //! Injected faults, which corrupt transmissions on their way onto the wire.
+//!
+//! A *transmission* is the words that one sender puts on a MIL-STD-1553 bus in one go. To *babble*
+//! is to go on sending past the end of a message.
 
 use serde::{Deserialize, Serialize};
 

@@ -2,6 +2,9 @@
 //! has not yet acted on.
 //!
 //! A *run* is a series of words with no gap between them.
+//!
+//! An *update* from the wire announces, ahead of time, all the words that will be on one channel
+//! from a given instant. A later update revises an earlier one.
 
 use serde::{Deserialize, Serialize};
 

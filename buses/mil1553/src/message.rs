@@ -1,4 +1,4 @@
-//! The record of a whole message: a command, its data and the responses to it.
+//! The record of a whole MIL-STD-1553 message: a command, its data and the responses to it.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;

@@ -1,5 +1,9 @@
 //! The bus monitor (4.4.4), which sends nothing and assembles the words that it hears into
 //! messages.
+//!
+//! An *update* from the wire announces, ahead of time, all the words that will be on one channel
+//! from a given instant. A *run* is a series of words with no gap between them. An [`Exchange`]
+//! follows one message and its responses. Numbers such as 4.3.3 are paragraphs of MIL-STD-1553.
 
 use serde::{Deserialize, Serialize};
 

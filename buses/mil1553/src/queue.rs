@@ -1,4 +1,5 @@
-//! A queue of words whose buffer is used again, so that steady traffic allocates nothing.
+//! A queue of MIL-STD-1553 words whose buffer is used again, so that steady traffic allocates
+//! nothing.
 
 use std::cell::RefCell;
 use std::fmt;
@@ -88,8 +89,8 @@ impl FromIterator<TimedWord> for WordQueue {
     }
 }
 
-/// Clones are made for snapshots, which live long. So a clone allocates a new buffer, and leaves
-/// the spare ones for short-lived queues.
+/// Clones are made for snapshots of the simulation, which live long. So a clone allocates a new
+/// buffer, and leaves the spare ones for short-lived queues.
 impl Clone for WordQueue {
     fn clone(&self) -> Self {
         Self {

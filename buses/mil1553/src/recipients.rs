@@ -2,6 +2,9 @@
 //!
 //! A terminal ignores traffic for other addresses, and every sender ignores the echo of its own
 //! words. Not delivering those updates saves time and changes nothing that a receiver does.
+//!
+//! An *update* from the wire announces, ahead of time, all the words that will be on one channel
+//! from a given instant. Numbers such as 4.3.3 are paragraphs of MIL-STD-1553.
 
 use serde::{Deserialize, Serialize};
 

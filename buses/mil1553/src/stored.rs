@@ -1,4 +1,5 @@
-//! The stored form of the small structs that checkpoints and digests hold as tuples.
+//! Serialises a small struct as a tuple. Saved checkpoints and hashes of a craft's state hold some
+//! structs in that form, so naming their fields there would change both.
 
 /// Implements `Serialize` and `Deserialize` for a struct as the tuple of the listed fields.
 macro_rules! stored_as_tuple {

@@ -1,5 +1,7 @@
 //! A transmission: words at their instants on one channel, and the bytes in which a transmission
 //! travels between the parts of a simulation.
+//!
+//! Numbers such as 4.3.3 are paragraphs of MIL-STD-1553.
 
 use serde::{Deserialize, Serialize};
 

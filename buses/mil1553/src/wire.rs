@@ -1,4 +1,7 @@
 //! The two cables of a dual-redundant bus, which merge what all senders announce.
+//!
+//! A sender announces all the words of a transmission when it begins, each with its instant. So the
+//! wire holds words that lie in the future, and a later announcement can revise them.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +10,8 @@ use crate::transmission::{Channel, TimedWord, Transmission};
 use crate::word::{BITS_PER_WORD, Defect};
 use crate::{BIT_TIME, Nanos};
 
-/// The most words that can be waiting on a channel: over three times the longest babble.
+/// The most words that can be waiting on a channel: over three times the 5,000 words that an
+/// injected fault can make a sender babble.
 const MAX_WORDS: usize = 1 << 14;
 
 /// Both cables of a bus. Words that overlap on a cable garble each other.

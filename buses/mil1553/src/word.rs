@@ -3,6 +3,8 @@
 //! A word lasts 20 bit times: a sync of three, 16 bits of content, and an odd parity bit. The bits
 //! are in Manchester II code, in which a one is high and then low, and a zero is low and then
 //! high. So a word's waveform is 40 *half-bits*, each high or low.
+//!
+//! Numbers such as 4.3.3 are paragraphs of MIL-STD-1553.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,7 @@
 //! The CDP1802 as loaders, debuggers and traces see it.
+//!
+//! A *unit* is what one address holds, which here is a byte. `SEP` makes another register the
+//! program counter.
 
 use std::collections::BTreeMap;
 

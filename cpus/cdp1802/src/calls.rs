@@ -7,6 +7,10 @@
 //! - In the standard call and return technique, `SEP R4` runs a call routine, which passes control
 //!   to the address in the two bytes after the `SEP`. `SEP R5` runs a return routine.
 //! - `MARK` saves X and P before a `SEP`, and `RET` or `DIS` restores them.
+//!
+//! P is the number of the register that is the program counter, and X that of the data pointer. A
+//! *frame* is one call or interrupt on the tracked stack. Its *linkage* says how the call was made,
+//! and is `None` for an interrupt.
 
 use std::collections::BTreeMap;
 

@@ -1,5 +1,8 @@
 //! The processor's state, and what it does between instructions: DMA, interrupts and idling (data
 //! sheet, "Run-Mode State Transitions").
+//!
+//! The processor is the RCA CDP1802. A *trap flag* marks an address that only the [`Bus`] may
+//! access, such as a device's.
 
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +51,8 @@ pub struct Cpu {
     pub dma_out: bool,
     /// The processor is waiting in `IDL`.
     pub idle: bool,
-    /// Nothing has run since the reset, so the next cycle cannot be an interrupt ("never an S3").
+    /// Nothing has run since the reset, so the next cycle cannot be an interrupt ("never an S3" in
+    /// the data sheet, where S3 is the interrupt cycle).
     pub just_reset: bool,
     /// How many machine cycles have run, not counting the initialisation cycle after a reset.
     pub cycles: u64,

@@ -1,4 +1,4 @@
-//! Turns machine code into source that assembles back to the same bytes.
+//! Turns 1802 machine code into source that assembles back to the same bytes.
 
 use std::collections::BTreeMap;
 

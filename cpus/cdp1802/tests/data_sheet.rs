@@ -1,5 +1,9 @@
 //! Tests of what the data sheet says of I/O, DMA, interrupts, idling and reset, and that running on
 //! flat memory agrees with stepping through the board.
+//!
+//! The processor is the CDP1802. `Cpu::step` reaches memory and devices through the `Board` below.
+//! `Cpu::run` works straight on an array, *flat memory*, and stops at any address that has *trap
+//! flags*.
 
 use flatsat_cdp1802::{ADDRESS_SPACE, Bus, Cpu, FlatMemory, Step};
 use proptest::collection::vec;

@@ -2,7 +2,8 @@
 //!
 //! A *unit* is what one address holds: a byte, or a 16-bit word. A *logical* address is one that a
 //! program's instructions use, and a *physical* address is what the processor puts on its memory
-//! bus. Registers are named as the processor's element names its variables, such as `pc` or `r[3]`.
+//! bus. The *element* is the part of a simulated craft that wraps the processor. Registers have the
+//! names of its variables, such as `pc` or `r[3]`.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -73,8 +74,8 @@ pub trait Architecture: Send + Sync {
         address
     }
 
-    /// Whether the processor is in a loop that its element counts without running. The turns of
-    /// such a loop are not reported as instructions.
+    /// Whether the processor is in a loop that is skipped over, with only its cycles counted, such
+    /// as a branch to itself. The iterations of such a loop are not reported as instructions.
     #[expect(unused_variables, reason = "by default every instruction is run")]
     fn is_in_unreported_loop(&self, registers: &dyn Registers) -> bool {
         false

@@ -4,10 +4,11 @@ use crate::Segment;
 
 /// How to build a bare board for a processor, and how to tell that its program has ended.
 ///
-/// Registers and flags are named as the processor's element names its variables.
+/// Registers and flags have the names by which scripts know them, such as `r[0]` or `idle`. A
+/// *unit* is what one address holds: a byte, or a 16-bit word.
 #[derive(Clone, Debug, Default)]
 pub struct Board {
-    /// The options of the processor's kind that are set to `true`.
+    /// The options that are set to `true` when the processor is created.
     pub enabled_options: &'static [&'static str],
     /// The physical address of the RAM's first unit.
     pub ram_address: u32,

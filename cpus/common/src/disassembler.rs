@@ -1,4 +1,6 @@
 //! Lays machine code out as assembly source. An [`Architecture`] decodes the instructions.
+//!
+//! A *unit* is what one address holds: a byte, or a 16-bit word.
 
 use std::collections::BTreeMap;
 use std::fmt;

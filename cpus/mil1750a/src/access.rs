@@ -3,6 +3,11 @@
 //! [`BoardAccess`] asks the board for each word, and can do anything. The other two are faster:
 //! they work straight on [`FlatMemory`], and *decline* an instruction that meets a trap flag or a
 //! fault, so that the caller can run that one again through the board.
+//!
+//! The *board* is everything around the processor. A *trap flag* marks an address that only the
+//! board may access, such as a device's. A *fault* is a machine error of the 1750A. The *key* and
+//! the *address state* are fields of the status word: the first must fit a page's lock, and the
+//! second selects the page registers. Numbers such as 4.5.2 are paragraphs of MIL-STD-1750A.
 
 use crate::bus::{Bus, Fault, FlatMemory, LOGICAL_SPACE};
 use crate::cpu::Cpu;

@@ -67,6 +67,7 @@ impl Architecture for Mil1750a {
         }
     }
 
+    /// An idle processor is in a branch to itself, whose iterations are counted but not run.
     fn is_in_unreported_loop(&self, registers: &dyn Registers) -> bool {
         registers.register("idle") == Some(1)
     }
@@ -159,8 +160,9 @@ impl Architecture for Mil1750a {
     }
 }
 
-/// What programs expect a monitor to have put in the reserved locations (4.5.7): breakpoints to
-/// return to, and an interrupt handler that ignores the timers, which run from reset.
+/// What programs expect a resident monitor program to have put in the reserved locations (4.5.7):
+/// breakpoints to return to, and an interrupt handler that ignores the timers, which run from
+/// reset.
 fn resident_monitor() -> Vec<Segment> {
     const FIRST_BREAKPOINT: u16 = 2;
     // An interrupt saves three words at its linkage pointer, and loads three from its service

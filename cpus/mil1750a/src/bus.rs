@@ -57,8 +57,9 @@ pub trait Bus {
 pub struct FlatMemory<'a> {
     /// The contents of each address.
     pub words: &'a mut [u16],
-    /// The trap flags of each address. A read needs the board if [`FlatMemory::TRAP_READ`] is set,
-    /// and a write needs it if any flag is set.
+    /// The *trap flags* of each address, which mark where the board must see the access, as for a
+    /// device or a watched address. A read needs the board if [`FlatMemory::TRAP_READ`] is set, and
+    /// a write needs it if any flag is set.
     pub traps: &'a [u16],
 }
 

@@ -1,5 +1,9 @@
 //! The processor's state, and what it does between instructions: interrupts, timers and idling
 //! (MIL-STD-1750A, 4.4 and 4.6).
+//!
+//! The *board* is everything around the processor, and is reached through a [`Bus`]. A *trap flag*
+//! marks an address that only the board may access. A *discrete* is the standard's word for a
+//! single signal line.
 
 use std::collections::VecDeque;
 

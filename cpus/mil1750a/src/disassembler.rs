@@ -1,4 +1,7 @@
 //! Turns machine code into source that assembles back to the same words.
+//!
+//! A 1750A instruction's first word is an 8-bit opcode and two 4-bit fields, the upper and the
+//! lower. Its [`Form`] says how its operands are written.
 
 use std::collections::BTreeMap;
 

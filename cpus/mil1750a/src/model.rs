@@ -1,4 +1,7 @@
 //! What MIL-STD-1750A leaves to each computer: its options and its speed.
+//!
+//! Numbers such as 4.5.4 are the standard's paragraphs. The *trigger-go discrete* is a watchdog
+//! output, which falls unless software gives the command `GO` in time.
 
 use crate::status_word::ADDRESS_STATE;
 use crate::timing::Timing;

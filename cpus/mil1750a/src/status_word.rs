@@ -1,4 +1,4 @@
-//! The fields of the status word, SW (4.4.2.2).
+//! The fields of the status word, SW (MIL-STD-1750A, 4.4.2.2).
 //!
 //! From the most significant bit, it holds the condition status, four reserved bits, the processor
 //! state and the address state.

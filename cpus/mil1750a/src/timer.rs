@@ -16,7 +16,7 @@ pub struct Timer {
     period: u64,
     /// The timer's value as of `tick`.
     count: u16,
-    /// The number of whole periods from time zero to when `count` was last set.
+    /// The number of whole periods from instant 0 to when `count` was last set.
     tick: u64,
     /// Software has not halted the timer.
     running: bool,

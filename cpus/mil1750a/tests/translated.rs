@@ -1,5 +1,8 @@
 //! Compares each opcode's translation with the interpreter, on operands that lie mostly at the
 //! edges of their ranges.
+//!
+//! A *translation* is the host code that is compiled for a 1750A instruction. The two ways to run
+//! it are called *engines*.
 
 #![cfg(feature = "translator")]
 
@@ -16,7 +19,8 @@ const LAST_ADDRESS: u16 = 0xFFFF;
 /// How many sets of operands are tried on each instruction.
 const TRIALS: u32 = 200;
 
-/// All other memory holds this, so the run ends wherever the instruction leads.
+/// The breakpoint instruction. All other memory holds it, so the run ends wherever the instruction
+/// leads.
 const BPT: u16 = 0xFFFF;
 
 /// The cycle at which a run ends, if the instruction loops.

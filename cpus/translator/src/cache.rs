@@ -4,6 +4,11 @@
 //! none. The memory has a *stamp*, a number that changes whenever its code or its traps do.
 //! Whenever the stamp changes, these assumptions are checked, and the regions whose assumptions no
 //! longer hold are dropped.
+//!
+//! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
+//! from its hot code. A *plan* is the choice of instructions for one region. A *unit* is what one
+//! address holds: a byte, or a 16-bit word. An access *traps* if only the translator's caller can
+//! make it, as for a device or a watched address.
 
 use std::cell::RefCell;
 use std::sync::Arc;

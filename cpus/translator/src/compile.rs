@@ -4,6 +4,11 @@
 //! the instructions that have run in its low half. It is brought up to date only where paths meet,
 //! and is tested only where a loop closes. In between, what has yet to be subtracted from the fuel
 //! is a constant that is known when compiling, and is called `unpaid`.
+//!
+//! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
+//! from its hot code. A *plan* is the graph of the guest's instructions that one region is to have.
+//! The *budget* is the cycles for which the region may run. An instruction *gives up* by leaving
+//! the region before it has changed anything, so that the interpreter can run it.
 
 use cranelift_codegen::ir::{Block, Function, InstBuilder};
 use cranelift_codegen::isa::TargetFrontendConfig;

@@ -1,4 +1,7 @@
 //! Compiles functions for the host, and holds them in executable memory.
+//!
+//! Each function is a *region*: the translation of some hot code of an emulated processor, the
+//! *guest*.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
@@ -10,7 +13,10 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-/// The function of a region. [`crate::compile`] explains the fuel and the result.
+/// The function of a region. `state` and `tables` are the guest's own data, and the next three are
+/// its memory. `fuel` holds the cycles left in its high half, and counts instructions in its low
+/// half. The result is the guest address at which the region stopped. [`crate::compile`] has the
+/// details.
 pub(crate) type Entry = unsafe extern "C" fn(
     state: *mut u8,
     tables: *const u8,

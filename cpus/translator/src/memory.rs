@@ -3,6 +3,10 @@
 //! A [`Window`] is one array with a flag beside each address. It is the faster form, and suits a
 //! small address space. A [`PagedMemory`] spans 32 bits of byte addresses through page tables, so
 //! it costs only the pages that are touched.
+//!
+//! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
+//! from its hot code. A *unit* is what one address holds: a byte, or a 16-bit word. An access
+//! *traps* if only the translator's caller can make it, as for a device or a watched address.
 
 use std::ops::BitOr;
 

@@ -2,6 +2,9 @@
 //!
 //! The record is the [`Profile`]. The choice is a [`Plan`]: a graph whose nodes are instructions,
 //! and whose edges lead to the instructions that have been seen to follow them.
+//!
+//! A *region* is a host function that is compiled from the emulated program's hot code. To *trace*
+//! is to run instructions one at a time and record where each leads.
 
 use std::collections::BinaryHeap;
 

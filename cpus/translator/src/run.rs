@@ -4,6 +4,11 @@
 //! An address at which a region may come to start is a *candidate*. It gains *heat* for the
 //! instructions that are interpreted from it. Once it is hot it is traced, and then it is compiled
 //! as soon as the translator has earned the credits that [`crate::thresholds`] describes.
+//!
+//! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
+//! from its hot code. To *trace* is to run instructions one at a time and record where each leads.
+//! Each interpreted instruction earns one *credit*, and compiling a region spends them. An access
+//! *traps* if only the translator's caller can make it, as for a device or a watched address.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
@@ -30,7 +35,8 @@ const SHORT_BUDGET: u64 = 48;
 /// The most addresses that are remembered. Past this the candidates and the profile start afresh.
 const MAX_ADDRESSES: usize = 1 << 16;
 
-/// The most cycles that a region is given at once, so that they fit in its fuel.
+/// The most cycles that a region is given at once, so that they fit in its *fuel*: the high half of
+/// that number is the cycles left, and the low half counts instructions.
 const MAX_REGION_BUDGET: u64 = 1 << 30;
 
 /// A candidate's `refusals` stop being counted here, so that the heat which they make it wait for

@@ -4,6 +4,9 @@
 //! region costs about as many credits as the interpreter would run instructions in the time that
 //! the region takes to compile. So a short run compiles nothing, and no program, however it
 //! rewrites itself, spends much longer being translated than being interpreted.
+//!
+//! A *region* is one host function that is compiled from the emulated program. Before that, the
+//! code is *traced*: run one instruction at a time, to record the paths that it takes.
 
 /// How often code must have run before it is translated. It changes speed only, and never a result.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +17,8 @@ pub struct Thresholds {
     pub(crate) heat: u64,
     /// The instructions that are traced from an address before it is compiled.
     pub(crate) trace: u64,
-    /// The fewest instructions that one spell of tracing counts as.
+    /// Tracing may be cut short, as when a run ends. Each attempt counts as at least this many
+    /// instructions towards `trace`.
     pub(crate) shortest_trace: u64,
     /// The credits that any region costs.
     pub(crate) region_cost: u64,

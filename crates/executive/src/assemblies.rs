@@ -3,6 +3,9 @@
 //!
 //! A recipe is a script's function. While it runs, the names that it uses are relative to the
 //! assembly that is being built.
+//!
+//! An *element* is one part of a craft, such as a processor or a memory. To *splice* two elements
+//! is to connect their ports.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -18,7 +21,7 @@ use crate::scripting::convert::{from_json, to_options};
 use crate::scripting::{Callback, Fields, Origin};
 use crate::simulation::Simulation;
 
-/// The limits stop a recipe that builds itself.
+/// These two limits stop a recipe that builds its own assembly again, without end.
 const MAX_DEPTH: usize = 32;
 const MAX_INSTANCES: usize = 16_384;
 
@@ -110,6 +113,7 @@ pub(crate) fn build(
     }
     assemblies.instances += 1;
     assemblies.building.push(name.into());
+    // `lend` lets the functions that the recipe calls, such as `create`, reach the simulation.
     let built = simulation.lend(|| recipe.build.call(None, [options]));
     simulation.craft.assemblies.building.pop();
     built.map(drop)

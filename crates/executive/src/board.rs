@@ -1,6 +1,7 @@
 //! Runs one program on a bare board: a processor called `cpu` and a RAM called `ram`.
 //!
-//! Both are ordinary elements. The processor's [`Architecture`] describes the board.
+//! Both are ordinary elements, like those of a spacecraft, but no script creates them. The
+//! processor's [`Architecture`] describes the board.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -64,6 +65,7 @@ pub fn run(
         simulation.run(MAX_TIME, Some((cpu, goal)))?;
     }
     let machine = &simulation.craft.machine;
+    // A processor with a console prints whole lines. Print what is left after the last one.
     if let Some(variable) = board.console_line {
         let unfinished_line = peek_register(machine, variable)?.to_string();
         if !unfinished_line.is_empty() {
@@ -92,6 +94,8 @@ fn build(
     for setting in &image.registers {
         poke_register(machine, &setting.register, setting.value)?;
     }
+    // An image with a start address also gets the board's resident monitor, a small built-in
+    // program. That is stored first, so the image can overwrite it.
     if image.start.is_some() {
         store(
             machine,

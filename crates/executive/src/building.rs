@@ -1,5 +1,11 @@
 //! The script functions that build a craft: its elements, its splices, its schedule, and what it
 //! does about faults of flight code.
+//!
+//! An *element* is one part of the craft, a *kind* is a type of element, and an *assembly* is a
+//! named group of elements. A *splice* is a connection between two ports. A *tap* is an element
+//! that is put into a splice to watch or alter what passes. The *schedule* says which elements the
+//! host runs in turn and which in parallel. A *fault* here is a mistake of the flight code, such as
+//! an illegal instruction, and not a failure that a user injects.
 
 use flatsat_base::files::guard;
 use flatsat_base::{Error, Result, refuse};
@@ -15,8 +21,8 @@ use crate::scripting::{Fields, ScriptResult, beside_script, calling_line};
 use crate::simulation::Simulation;
 
 /// How many bytes of the host's heap one byte of a craft's memory may need. Besides the byte itself
-/// there are its trap flag, a snapshot of it, and the copies that are made while the craft is
-/// rewired.
+/// there are the flag that says whether its accesses are watched, a snapshot of it, and the copies
+/// that are made while the craft is rewired.
 pub(crate) const HEAP_PER_MEMORY_BYTE: usize = 8;
 
 /// The policies of `on_fault`, by their names in scripts.
@@ -150,6 +156,7 @@ fn create(
     // Elements that Rust has created, such as taps, have no line of script.
     craft.creation_sites.resize(element, None);
     craft.creation_sites.push(calling_line(context));
+    // The new memory must not count against the limit on what scripts allocate.
     simulation.excuse_heap(HEAP_PER_MEMORY_BYTE * added_memory);
     Ok(())
 }

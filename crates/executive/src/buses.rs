@@ -2,6 +2,9 @@
 //!
 //! What they mean on a particular bus is up to its kinds, which declare a [`FaultInjector`] or a
 //! [`RequestEncoder`].
+//!
+//! A *kind* is a type of element, such as a bus or a bus controller. A *fault* here is an error
+//! that a script injects on purpose, such as bad parity.
 
 use std::any::Any;
 
@@ -71,7 +74,8 @@ fn declared_by<T: Any + Copy>(machine: &mut Machine, name: &str) -> Result<T> {
     refuse!("`{name}` is a {kind}, not a {}", suitable.join(" or a "))
 }
 
-/// A script's map of options, as the kinds of a bus read it.
+/// A script's map of options, in the form in which a [`FaultInjector`] or a [`RequestEncoder`]
+/// reads it.
 struct MapOptions {
     map: Map,
 }

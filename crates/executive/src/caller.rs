@@ -7,6 +7,11 @@
 //! [`Simulation`]. A monitor is lent only the values that it has declared, and a scripted element
 //! only its ports. A script function asks the context for what it needs, and is refused if the
 //! caller does not have that.
+//!
+//! A *script function* is a Rust function that scripts can call, such as `peek`. A *flight* is a
+//! run of the craft in which a sequence of commands is delivered and rules are checked. A mission's
+//! *hook* is a script's function that the flight calls, for example to encode a command. A *hunt*
+//! is a search for the first instant at which a script's expression is true.
 
 use std::sync::Arc;
 
@@ -44,7 +49,7 @@ pub enum Caller {
 pub(crate) trait CallContext {
     fn caller(&self) -> Caller;
 
-    /// The caller's instant, on the machine's time.
+    /// The caller's instant, counted from the craft's creation.
     fn now(&self) -> Nanos;
 
     fn print(&mut self, line: &str);
@@ -59,7 +64,7 @@ pub(crate) trait CallContext {
         refuse!("`previous` is for monitors of variables")
     }
 
-    /// Notes that the caller has asked for the time.
+    /// Notes that the caller has called `now()`. Only a monitor records this.
     fn note_clock_read(&mut self) {}
 
     /// Pauses the machine at the end of the current instant, so that the flight can act, for

@@ -1,4 +1,8 @@
 //! The craft: the kernel's machine, together with what scripts have attached to it.
+//!
+//! The *machine* holds the *elements*, such as processors and memories, and runs them. A *kind* is
+//! a type of element, and an *assembly* is a named group of elements. A *subscription* watches a
+//! run: it is a monitor of variables, or a tracepoint such as a breakpoint.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -23,11 +27,13 @@ pub struct Craft {
     pub subscriptions: Subscriptions,
     /// The functions that are to be called at later instants.
     pub events: Events,
-    /// The hit of the breakpoint at which the craft stands, if it stands at one.
+    /// If a breakpoint has stopped the craft here: the instruction, access or message that set it
+    /// off.
     pub breakpoint_hit: Option<Hit>,
     /// The programs that have been loaded, in order.
     pub programs: Vec<Arc<Program>>,
-    /// The cached directory, with the revision of the machine for which it was made.
+    /// The cached directory of the craft's names and symbols, with the revision of the machine's
+    /// wiring for which it was made.
     pub(crate) directory: RefCell<Option<(u64, Arc<Directory>)>>,
     /// The definition of each kind that a script has defined.
     pub(crate) scripted_kinds: BTreeMap<String, ScriptValue>,

@@ -1,6 +1,10 @@
 //! The executive: Rhai scripts that build a craft, run it, and watch it.
 //!
-//! A [`Simulation`] owns a [`Craft`], the script engine, the craft's history and any flight.
+//! A [`Simulation`] owns a [`Craft`], the script engine, the craft's history and any flight. The
+//! craft is the model of a spacecraft, made of *elements* such as processors and memories. Its
+//! *history* lets it go back in time. A *flight* is a run of the craft in which a sequence of
+//! commands is delivered and rules are checked. [`run_in_legs`] runs a flight to its end in
+//! stretches of time, each called a [`Leg`].
 //!
 //! ```
 //! use std::path::Path;
@@ -55,6 +59,7 @@ pub mod subscriptions;
 pub mod symbols;
 pub mod traces;
 
+// Tests that random crafts give the same result whatever the threads, schedule and engine.
 #[cfg(test)]
 mod one_answer;
 

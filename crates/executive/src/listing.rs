@@ -1,5 +1,10 @@
 //! What a craft is made of: its kinds, elements, ports and variables as tables, and its wiring as a
 //! graph. The tables serve `flatsat list`, the console, and the script functions of the same names.
+//!
+//! An *element* is one part of the craft, a *kind* is a type of element, and an *assembly* is a
+//! named group of elements. A *splice* is a connection between two ports. It is *crossing* if it
+//! has a latency. A *cell* is a group of elements that are connected without latency, and that one
+//! thread runs together.
 
 use std::collections::BTreeMap;
 

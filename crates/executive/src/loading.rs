@@ -1,4 +1,8 @@
 //! The script function `load`, which puts a load module or assembly source into a memory.
+//!
+//! Either sort of file is read into an *image*: segments of data with their addresses, and symbols.
+//! A *unit* is what one address holds, a byte or a 16-bit word. A memory keeps its units in its
+//! variable `data`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -165,10 +169,10 @@ fn read_image(
 
 /// The architectures that a memory's program may be for.
 ///
-/// That is the architecture of the processor that is spliced to the memory. A memory may also be
-/// loaded before it is spliced, or have no processor. Then the candidates are all architectures
-/// whose addressable unit (a byte or a 16-bit word) suits the memory's width, and the file decides
-/// among them.
+/// That is the architecture of the processor that is connected ("spliced") to the memory. A memory
+/// may also be loaded before it is connected, or have no processor. Then the candidates are all
+/// architectures whose addressable unit (a byte or a 16-bit word) suits the memory's width, and the
+/// file decides among them.
 fn possible_architectures(
     machine: &Machine,
     contents: Handle,

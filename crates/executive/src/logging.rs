@@ -1,4 +1,8 @@
 //! Log levels: how much of what an element says and does reaches the console.
+//!
+//! An *element* is one part of the craft, such as a processor. The two highest levels use a
+//! *tracepoint*, which is called with a *hit* for each message, interrupt, instruction or access
+//! that it watches.
 
 use std::str::FromStr;
 use std::sync::Arc;
@@ -97,6 +101,8 @@ fn new_logger(
     let declaration = &craft.machine.elements()[element];
     let mut interests = vec![Interest::Messages(None), Interest::Interrupts];
     let mut shown = Vec::new();
+    // A bus that announces each whole message is logged by those announcements. Its protocol names
+    // the variables that describe the message.
     if let Some(protocol) = announcing_protocol_of(declaration) {
         interests = vec![Interest::Announcements];
         for variable in protocol.variables() {

@@ -14,7 +14,8 @@ pub(crate) struct Repetition {
     count: u64,
 }
 
-/// Checkpoints and digests hold the three fields as a list.
+/// The form that is saved in checkpoints and hashed with the craft's state: start, period and
+/// count.
 type StoredRepetition = (Nanos, Period, u64);
 
 impl Repetition {

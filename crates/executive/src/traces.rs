@@ -1,9 +1,10 @@
-//! Traces: files that are written from a window of a run, such as a list of instructions, a
-//! coverage report or a profile.
+//! Traces: files that are written from a span of time in a run, called their *window*, such as a
+//! list of instructions, a coverage report or a profile.
 //!
 //! This file keeps track of when each trace begins and ends. What a trace holds is up to its
-//! [`Tracer`]. Traces are no part of a checkpoint, and they end early when a checkpoint is restored
-//! or an input in the past starts a new future.
+//! [`Tracer`]. A checkpoint does not save traces. They end early when a checkpoint is restored, or
+//! when the craft is changed after going back in time. A *command* here is one invocation of the
+//! program.
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
@@ -26,7 +27,8 @@ pub const STANDARD_OUTPUT: &str = "-";
 /// The number by which a script can end a trace.
 pub type TraceId = usize;
 
-/// The part of a run that a trace covers, in nanoseconds from time zero.
+/// The part of a run that a trace covers, in nanoseconds from time zero, which is the start of the
+/// sequence if one is flown.
 #[derive(Clone, Copy, Default)]
 pub struct Window {
     /// `None` begins the trace as soon as the craft runs.

@@ -1,5 +1,8 @@
 //! Scripts use 32-bit address ports and large memories: `ram`, taps, and scripted masters, targets
 //! and registers.
+//!
+//! A *master* makes reads and writes, and a *target* answers them. `splice` connects two ports, and
+//! a *tap* is put into such a connection to alter what passes.
 
 use std::path::Path;
 use std::sync::Arc;

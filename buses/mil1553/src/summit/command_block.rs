@@ -2,6 +2,9 @@
 //! controller, to send one message, or to wait, jump or interrupt. A block's control word selects
 //! *conditions*, such as a failed message or a busy terminal, on which the block retries or
 //! branches.
+//!
+//! The chip is a SuMMIT-style MIL-STD-1553 interface. The shared RAM is memory that both the chip
+//! and its processor can reach. A *tick* is one count of the chip's timer, 64 us.
 
 use smallvec::SmallVec;
 

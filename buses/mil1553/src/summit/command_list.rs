@@ -1,5 +1,10 @@
 //! The chip as a bus controller: it walks a list of command blocks in shared RAM, starting at the
 //! address in its pointer register.
+//!
+//! The chip is a SuMMIT-style MIL-STD-1553 interface. A *command block* tells it to send one
+//! message, or to wait, jump or interrupt. A *minor frame* is a fixed period in which a part of the
+//! list is sent. A block's *conditions* are the outcomes of its message, such as an error, on which
+//! it retries or branches.
 
 use serde::{Deserialize, Serialize};
 

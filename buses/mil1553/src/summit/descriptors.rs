@@ -6,6 +6,8 @@
 //! first address (its top), the position of the next message, and its last address (its bottom).
 //!
 //! A message in RAM is an information word, a time tag, and the data.
+//!
+//! The chip is a SuMMIT-style MIL-STD-1553 interface.
 
 use super::SharedRam;
 use super::registers::{Registers, control, interrupt, register};

@@ -4,6 +4,10 @@
 //! The layout of its registers, command blocks and descriptors follows open drivers for the UT69151
 //! and its successors. It was not checked against a data sheet, so what those drivers leave open is
 //! this project's own definition.
+//!
+//! The bus is MIL-STD-1553. An *update* from the wire announces, ahead of time, all the words that
+//! will be on one channel from a given instant. The *time tag* is a counter with which the chip
+//! stamps messages.
 
 mod command_block;
 mod command_list;

@@ -1,4 +1,7 @@
 //! The chip's registers, with the time tag and the interrupts that both of its modes use.
+//!
+//! The chip is a SuMMIT-style MIL-STD-1553 interface. Its two modes are bus controller and remote
+//! terminal.
 
 use serde::{Deserialize, Serialize};
 

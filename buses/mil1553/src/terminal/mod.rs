@@ -2,6 +2,10 @@
 //!
 //! This file picks the terminal's messages out of the traffic. `reception` checks the words of one
 //! message, and `respond` carries the message out and answers it.
+//!
+//! An *update* from the wire announces, ahead of time, all the words that will be on one channel
+//! from a given instant. The *subsystem* is the device that the terminal joins to the bus. Numbers
+//! such as 4.3.3 are paragraphs of MIL-STD-1553.
 
 mod reception;
 mod respond;

@@ -1,4 +1,9 @@
 //! A message that a terminal is part-way through receiving, and the check of each further word.
+//!
+//! In a *transfer between terminals*, the controller sends a receive command and a transmit
+//! command. The sending terminal then sends its status word and the data. A word that starts within
+//! `GAP_MARGIN` of the last one's end follows it without a gap. Numbers such as 4.3.3 are
+//! paragraphs of MIL-STD-1553.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;

@@ -1,5 +1,9 @@
 //! What a terminal does once a whole valid message has arrived: it carries the command out, and
 //! sends its status word and any data.
+//!
+//! The *subsystem* is the device that the terminal joins to the bus. The standard's response time
+//! is `GAP_MARGIN` longer than the silence on the wire. Numbers such as 4.3.3 are paragraphs of
+//! MIL-STD-1553.
 
 use super::reception::Reception;
 use super::{LastResponse, Refusal, Subsystem, Terminal};

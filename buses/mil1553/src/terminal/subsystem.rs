@@ -1,5 +1,7 @@
 //! The interface between a remote terminal and its subsystem, which is the standard's word for the
 //! device that the terminal joins to the bus.
+//!
+//! Numbers such as 4.3.3 are paragraphs of MIL-STD-1553.
 
 use crate::command::Command;
 

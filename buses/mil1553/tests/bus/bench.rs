@@ -2,6 +2,9 @@
 //!
 //! A transmission takes 1 us to reach the wire, and the wire's update takes 1 us to reach the
 //! receivers. A test can send through the controller, or inject any words as a bus tester does.
+//!
+//! The bus is MIL-STD-1553, and the chip is a SuMMIT-style interface. An *update* from the wire
+//! announces, ahead of time, all the words that will be on one channel from a given instant.
 
 use std::collections::VecDeque;
 

@@ -5,6 +5,12 @@
 //! the terminal made of them. The bench checks the form and the timing of every response. `receive`
 //! and `transmit` take a terminal, a subaddress and a word count. Data words such as 7 and 8 are
 //! arbitrary.
+//!
+//! The `Bench` is a MIL-STD-1553 bus with a controller, a monitor and two terminals, at the
+//! addresses `RT` and `PEER`. `ABSENT` is an address with no terminal, and `ILLEGAL` a subaddress
+//! that the terminals refuse. `CLEAR` is the status word of `RT` with no flag set. `ask` puts a
+//! command and its data on the bus, and returns the words of the response. `exchange` has the
+//! controller send a message, and returns its record.
 
 use flatsat_mil1553::Channel::{A, B};
 use flatsat_mil1553::mode::{self, SYNCHRONIZE, TRANSMIT_LAST_COMMAND};

@@ -1,6 +1,11 @@
 //! Tests of each injected fault as the controller, the terminal and the monitor see it, and of
 //! collisions and cut channels. The second argument of `response_fault` and `command_fault` is the
 //! position of the word to corrupt, where 0 is the status or command word.
+//!
+//! The `Bench` is a MIL-STD-1553 bus with a controller, a monitor and two terminals, at the
+//! addresses `RT` and `PEER`. `receive` and `transmit` make a command from a terminal, a subaddress
+//! and a word count. `CLEAR` is the status word of `RT` with no flag set. `exchange` has the
+//! controller send a message, and returns its record.
 
 use flatsat_mil1553::Channel::{A, B};
 use flatsat_mil1553::FaultKind::{

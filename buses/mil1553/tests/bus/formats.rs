@@ -1,6 +1,11 @@
 //! Tests of the ten message formats (4.3.3.6), to the nanosecond. The expected command words are
 //! written out, so that they also test the packing of the fields: 0x2822 is terminal 5, receive,
 //! subaddress 1, 2 words. 0xD000 and 0xD001 are the data that the bench's devices send.
+//!
+//! The `Bench` is a MIL-STD-1553 bus with a controller, a monitor and two terminals, at the
+//! addresses `RT` and `PEER`. `receive` and `transmit` make a command from a terminal, a subaddress
+//! and a word count. `CLEAR` is the status word of `RT` with no flag set. `exchange` has the
+//! controller send a message, and returns its record.
 
 use flatsat_mil1553::mode::{SYNCHRONIZE, SYNCHRONIZE_WITH_DATA, TRANSMIT_VECTOR};
 use flatsat_mil1553::{BROADCAST, Channel, Message, MessageErrors, Nanos, Request, status};

@@ -1,4 +1,10 @@
 //! Tests of every mode code, in both directions, to one terminal and to all (table I).
+//!
+//! The `Bench` is a MIL-STD-1553 bus with a controller, a monitor and two terminals, at the
+//! addresses `RT` and `PEER`. `receive` and `transmit` make a command from a terminal, a subaddress
+//! and a word count. With subaddress 0, the count is a mode code. `CLEAR` is the status word of
+//! `RT` with no flag set. `ask` puts a command and its data on the bus, and returns the words of
+//! the response.
 
 use flatsat_mil1553::Channel::{A, B};
 use flatsat_mil1553::status::{BROADCAST_RECEIVED, BUSY, MESSAGE_ERROR};

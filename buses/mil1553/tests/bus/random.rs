@@ -1,5 +1,10 @@
 //! Property tests: nothing that is put on a bus, or into the chip, makes a part panic, hang or
 //! grow without limit.
+//!
+//! The `Bench` is a MIL-STD-1553 bus with a controller, a monitor and two terminals, at the
+//! addresses `RT` and `PEER`. `receive` and `transmit` make a command from a terminal, a subaddress
+//! and a word count. `CLEAR` is the status word of `RT` with no flag set. `exchange` has the
+//! controller send a message, and returns its record.
 
 use flatsat_mil1553::{
     BROADCAST, Channel, Command, Fault, FaultKind, Message, Nanos, Request, SharedRam, TimedWord,

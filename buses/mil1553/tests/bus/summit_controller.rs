@@ -1,4 +1,10 @@
 //! Tests of the SuMMIT-style chip as a bus controller, which walks a list of command blocks.
+//!
+//! The `Bench` is a MIL-STD-1553 bus with a controller, a monitor and two terminals, at the
+//! addresses `RT` and `PEER`. `receive` and `transmit` make a command from a terminal, a subaddress
+//! and a word count. A block is eight words: control, two commands, the data's address, two status
+//! words, the branch address and a timer. `run_list` returns the index of the block at which the
+//! chip stopped, which shows whether it branched.
 
 use flatsat_mil1553::mode::SYNCHRONIZE;
 use flatsat_mil1553::{Channel, Command, Fault, FaultKind, NEVER, SharedRam, status};

@@ -1,5 +1,10 @@
 //! Tests of the SuMMIT-style chip as a remote terminal, which stores messages where a table of
 //! descriptors says.
+//!
+//! The `Bench` is a MIL-STD-1553 bus with the chip on it. `receive` and `transmit` make a command
+//! from a terminal, a subaddress and a word count. `ask` puts a command and its data on the bus,
+//! and returns the words of the response. A descriptor is a control word and the addresses of three
+//! buffers.
 
 use flatsat_mil1553::{BROADCAST, Channel, SharedRam, mode, status};
 

@@ -1,4 +1,9 @@
 //! Tests of response times, gaps and time-outs at their limits (4.3.3.7 to 4.3.3.9).
+//!
+//! The `Bench` is a MIL-STD-1553 bus with a controller, a monitor and two terminals, at the
+//! addresses `RT` and `PEER`. `receive` and `transmit` make a command from a terminal, a subaddress
+//! and a word count. `CLEAR` is the status word of `RT` with no flag set. `exchange` has the
+//! controller send a message, and returns its record.
 
 use flatsat_mil1553::{Channel, GAP_MARGIN, MessageErrors, Nanos};
 

@@ -1,4 +1,7 @@
 //! Tests of single words: sync, Manchester II, parity and fields (4.3.3.2 to 4.3.3.5).
+//!
+//! Numbers such as 4.3.3 are paragraphs of MIL-STD-1553. `transmit` makes a command from a
+//! terminal, a subaddress and a word count.
 
 use flatsat_mil1553::{Channel, Command, Defect, Sync, Transmission, Word};
 

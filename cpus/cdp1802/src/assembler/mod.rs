@@ -54,6 +54,7 @@ impl Target for AssemblerTarget {
         Dialect::A18
     }
 
+    /// Whether the directive reserves memory without filling it, as `DS COUNT` does.
     fn reserves(&self, mnemonic: &str) -> bool {
         mnemonic == "DS"
     }
@@ -66,6 +67,7 @@ impl Target for AssemblerTarget {
         opcodes::by_mnemonic(mnemonic).is_some() || PSEUDO_INSTRUCTIONS.contains(&mnemonic)
     }
 
+    /// Whether this is an instruction or a directive that `encode` handles.
     fn knows(&self, mnemonic: &str) -> bool {
         opcodes::by_mnemonic(mnemonic).is_some() || find_directive(mnemonic).is_some()
     }
@@ -180,7 +182,7 @@ fn encode_fill(statement: &mut Statement) {
     }
 }
 
-/// `LOAD REGISTER, VALUE` loads a 16-bit register by way of D.
+/// `LOAD REGISTER, VALUE` loads a 16-bit register by way of the accumulator, D.
 fn encode_load(statement: &mut Statement) {
     let [register, value] = statement.operands();
     let register = statement.value_in_range(register, 0..=15, "a register") as u8;

@@ -1,5 +1,5 @@
-//! The instruction set as assembly source spells it, after table 1 of the CDP1802A data sheet. The
-//! assembler and the disassembler read it in opposite directions.
+//! The 1802's instruction set as assembly source spells it, after table 1 of the CDP1802A data
+//! sheet. The assembler and the disassembler read it in opposite directions.
 
 use std::ops::RangeInclusive;
 

@@ -25,7 +25,8 @@ const DISABLE_INTERRUPTS: bool = false;
 /// The pattern for an opcode with any register number in its low four bits. Opcode `00` is left
 /// out, because it is `IDL`.
 ///
-/// Listed singly, all opcodes share one jump table. Ranges would compile to comparisons.
+/// The opcodes are listed one by one so that the whole `match` compiles to one jump table. Ranges
+/// would compile to comparisons.
 #[rustfmt::skip]
 macro_rules! any_register {
     (0x00) => { 0x01 | 0x02 | 0x03 | 0x04 | 0x05 | 0x06 | 0x07 |
@@ -53,8 +54,8 @@ macro_rules! any_register {
 }
 
 impl<A: Access> Execution<'_, A> {
-    /// Fetches and executes one instruction. Returns `None` if the instruction needs the board, and
-    /// the board is not at hand.
+    /// Fetches and executes one instruction. Returns `None` if the instruction needs the devices
+    /// around the processor (the *board*), and this run can reach only plain memory.
     #[inline(always)]
     #[expect(clippy::manual_range_patterns, reason = "see `any_register`")]
     pub(super) fn execute_next(&mut self) -> Option<()> {

@@ -4,8 +4,10 @@
 //! select, R(X) is the data pointer, R(P) is the program counter, and M(R) is the byte at the
 //! address in R.
 //!
-//! A method that returns `None` has *declined* the instruction, because it needs the board and only
-//! flat memory is at hand. So each instruction makes its accesses before it changes anything.
+//! A method that returns `None` has *declined* the instruction, because it needs the *board* (the
+//! devices around the processor), and this run can reach only *flat memory* (a plain array). The
+//! caller then runs it again with the board. So each instruction makes its accesses before it
+//! changes anything.
 //!
 //! Everything is inlined into one loop, so that the fields of [`Execution`] stay in the host's
 //! registers.

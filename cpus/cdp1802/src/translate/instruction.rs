@@ -3,6 +3,11 @@
 //! A [`Val`] is a number in the generated code, and an operator on it emits that operation. R(N) is
 //! the register that the opcode's low four bits select, R(X) is the data pointer, and M(R) is the
 //! byte at the address in R.
+//!
+//! P and X are the numbers of the registers that are the program counter and the data pointer. A
+//! *guest address* is an instruction's address with P and X above it, so both are known while
+//! translating. To *give up* is to leave the instruction to the interpreter as the code runs. The
+//! *board* is the devices around the processor, which generated code cannot reach.
 
 use std::mem::offset_of;
 

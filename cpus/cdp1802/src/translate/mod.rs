@@ -5,6 +5,10 @@
 //!
 //! A [`GuestAddress`] holds P and X above the 16 bits of the address. Code is translated anew for
 //! each P and X that it runs with, so every register that an instruction uses is known beforehand.
+//!
+//! P and X are the numbers of the registers that are the program counter and the data pointer. A
+//! *region* is one compiled function of guest code. A [`Window`] is the memory as one array, with
+//! flags that mark the addresses which generated code must not access.
 
 mod instruction;
 

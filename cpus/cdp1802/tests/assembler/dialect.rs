@@ -1,4 +1,6 @@
-//! Tests of the syntax of lines, expressions and directives.
+//! Tests of the syntax of lines, expressions and directives in the 1802 assembler, which follows
+//! the A18 assembler. A source line that starts with a space has no label. `bytes_of` assembles a
+//! source and returns its code.
 
 use std::collections::BTreeMap;
 

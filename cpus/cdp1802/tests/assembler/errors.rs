@@ -1,4 +1,7 @@
 //! Tests of the sources that the assembler refuses, and of its limits.
+//!
+//! `assert_refused(source, line, cause)` asserts that the source has exactly one error, which is on
+//! that line and contains `cause`. A source line that starts with a space has no label.
 
 use crate::{assemble_files, assert_refused, errors_of};
 

@@ -1,4 +1,7 @@
 //! Tests of the opcodes, against the data sheet's opcode map.
+//!
+//! `assert_refused(source, line, cause)` asserts that the source has exactly one error, which is on
+//! that line and contains `cause`. A source line that starts with a space has no label.
 
 use flatsat_cdp1802::disassembler::instruction;
 

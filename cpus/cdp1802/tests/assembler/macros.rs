@@ -1,4 +1,7 @@
 //! Tests of macros and `REPT` blocks.
+//!
+//! `assert_refused(source, line, cause)` asserts that the source has exactly one error, which is on
+//! that line and contains `cause`. A source line that starts with a space has no label.
 
 use crate::{assert_refused, bytes_of, errors_of};
 

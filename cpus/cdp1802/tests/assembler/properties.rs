@@ -46,7 +46,8 @@ proptest! {
         ..ProptestConfig::default()
     })]
 
-    /// The pieces lie in two pages, which may be the last two. Some labels are registers' names.
+    /// The random runs of bytes lie within two 256-byte pages, which may be the last two of memory.
+    /// Some labels are registers' names.
     #[test]
     fn a_disassembly_assembles_to_the_same_bytes(
         base in select(vec![0, 0x1280, 0xFE00]),

@@ -1,6 +1,9 @@
 //! The statements that stand for other lines: macros, `REPT` blocks and included files.
 //!
 //! An error that a method here returns is fatal: it ends the pass.
+//!
+//! A [`Pass`] is one of the assembler's two passes over the source, and [`Fields`] is a line split
+//! into label, operation and operands. `list` adds a line to the printed listing.
 
 use std::rc::Rc;
 

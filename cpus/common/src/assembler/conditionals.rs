@@ -1,4 +1,7 @@
 //! Conditional assembly: `IF`, `IFDEF` and `IFNDEF`, with `ELSE` and `ENDI`.
+//!
+//! A [`Pass`] is one of the assembler's two passes over the source, and [`Fields`] is a line split
+//! into label, operation and operands. `list` adds a line to the printed listing.
 
 use super::line::{Fields, Line};
 use super::output::ListingEntry;

@@ -1,5 +1,10 @@
 //! The statements that take one line: labels, the directives that every processor has, and the
 //! target's own instructions and data.
+//!
+//! The *target* is the processor that is being assembled for. A *unit* is what one address holds: a
+//! byte, or a 16-bit word. A [`Pass`] is one of the assembler's two passes over the source, and
+//! [`Fields`] is a line split into label, operation and operands. `list` adds a line to the printed
+//! listing.
 
 use std::ops::RangeInclusive;
 
@@ -106,8 +111,9 @@ impl Pass<'_, '_> {
     fn assemble_operation(&mut self, fields: &Fields) -> Result<ListingEntry, String> {
         let current_address = ListingEntry::Value(self.address.into());
         match fields.operation.as_str() {
+            // The line has no operation: it is blank, or has only a label.
             "" => {
-                self.check_label_is_no_operation(fields)?;
+                self.refuse_operation_used_as_label(fields)?;
                 if !fields.operands.is_empty() {
                     Err(format!("unexpected {}", quoted(fields.operands)))
                 } else if fields.label.is_some() {
@@ -118,6 +124,7 @@ impl Pass<'_, '_> {
             }
             // These lay out a printed listing's pages, and this listing has none.
             "TITL" | "TITLE" | "EJCT" => Ok(ListingEntry::Blank),
+            // `BLK`, or the target's own spelling of it, reserves addresses without filling them.
             name if name == "BLK" || self.target.reserves(name) => {
                 let size = self.with_statement(fields, |statement| {
                     let [size] = statement.operands();
@@ -137,14 +144,16 @@ impl Pass<'_, '_> {
             "LOCAL" => Err("LOCAL belongs directly after MACRO or REPT".into()),
             mnemonic if self.target.knows(mnemonic) => Ok(self.encode_for_target(fields)),
             unknown => {
-                self.check_label_is_no_operation(fields)?;
+                self.refuse_operation_used_as_label(fields)?;
                 Err(format!("unknown instruction {}", quoted(unknown)))
             }
         }
     }
 
-    /// Catches an instruction that has slipped into column one, where it would vanish as a label.
-    fn check_label_is_no_operation(&self, fields: &Fields) -> Result<(), String> {
+    /// Fails if the line's label, written without a colon, is the name of an instruction, a
+    /// directive or a macro. That is most likely an operation that was not indented, which would
+    /// otherwise be taken for a label and emit no code.
+    fn refuse_operation_used_as_label(&self, fields: &Fields) -> Result<(), String> {
         if let Some(label) = fields.label
             && !fields.has_colon
             && self.is_operation(&label.to_ascii_uppercase())

@@ -1,9 +1,10 @@
-//! Evaluates expressions, with the operators and precedence of the A18 assembler.
+//! Evaluates expressions, with the operators and precedence of A18, an existing assembler for the
+//! CDP1802.
 //!
 //! A18 computes in 16 unsigned bits. Here sums and products are exact, so that one that overflows
 //! is refused instead of wrapped. Every other operator sees a negative operand as A18 does, as its
-//! 16-bit two's complement. In the dialect of as1750, which has 32-bit data, every operator is
-//! signed and exact.
+//! 16-bit two's complement. In the dialect of as1750, an assembler for MIL-STD-1750A that has
+//! 32-bit data, every operator is signed and exact.
 
 use std::iter::Peekable;
 

@@ -1,4 +1,4 @@
-//! The limits that keep any source from exhausting time, memory or the stack.
+//! The limits that keep any assembly source from exhausting time, memory or the stack.
 
 /// How many addresses a program has.
 pub const ADDRESSES: u32 = 0x1_0000;
@@ -38,7 +38,8 @@ impl Budget {
         self.spend_bytes(bytes)
     }
 
-    /// Counts bytes of text or units of code. Fails once the pass is over its limits.
+    /// Counts bytes of source text, or bytes or words of emitted code. Fails once the pass is over
+    /// its limits.
     pub fn spend_bytes(&mut self, bytes: usize) -> Result<(), String> {
         self.bytes += bytes;
         if self.lines > MAX_LINES || self.bytes > MAX_MEBIBYTES << 20 {

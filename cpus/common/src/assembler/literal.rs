@@ -1,4 +1,7 @@
 //! Numbers and quoted strings as source text writes them.
+//!
+//! There are two dialects: that of A18, an assembler for the CDP1802, and that of as1750, one for
+//! MIL-STD-1750A.
 
 use std::num::IntErrorKind;
 

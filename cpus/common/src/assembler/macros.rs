@@ -1,4 +1,4 @@
-//! The body of a macro or `REPT` block, and its expansion into lines.
+//! The body of an assembler macro or `REPT` block, and its expansion into lines.
 
 use std::collections::{HashMap, HashSet};
 

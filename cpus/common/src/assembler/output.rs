@@ -1,4 +1,7 @@
 //! What the second pass produces: the code, the source line of each address, and the listing.
+//!
+//! A *unit* is what one address holds: a byte, or a 16-bit word. An *expansion* is the lines that a
+//! macro or a `REPT` block stands for.
 
 use std::collections::BTreeMap;
 use std::path::Path;

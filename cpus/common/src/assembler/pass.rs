@@ -5,6 +5,9 @@
 //!
 //! Most errors are reported and the pass goes on. A method returns an error only if it is *fatal*,
 //! which means that the rest of the source would give only misleading errors.
+//!
+//! The assembler makes two passes: the first finds the labels, and the second emits the code. An
+//! *expansion* is the lines that a macro or a `REPT` block stands for.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -51,6 +54,7 @@ pub struct Pass<'a, 'files> {
     pub expansion_depth: usize,
     /// How many expansions there have been, which numbers their local labels.
     pub expansion_count: usize,
+    /// Counts the lines and bytes handled so far, to stop a source that expands without end.
     pub budget: Budget,
     errors: Vec<Diagnostic>,
 }

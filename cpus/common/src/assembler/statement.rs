@@ -1,4 +1,8 @@
 //! One statement as a target sees it: operands to evaluate, and units to emit.
+//!
+//! A *target* is the part of the assembler that knows one processor's instructions. A *unit* is
+//! what one address holds: a byte, or a 16-bit word. A18 is the CDP1802 assembler whose syntax this
+//! one follows.
 
 use std::ops::RangeInclusive;
 

@@ -1,5 +1,5 @@
-//! The symbol table, which lasts through both passes. That is how the second pass knows the symbols
-//! that later lines define.
+//! The assembler's symbol table, which lasts through both passes. That is how the second pass knows
+//! the symbols that later lines define.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -93,8 +93,8 @@ impl Symbols {
                 // The earlier entry is this same definition, from the first pass.
                 _ if !earlier.is_reached => {}
                 (SymbolKind::Variable, SymbolKind::Variable) => {}
-                // As in A18, an EQU may be restated. Sources often have `R2 EQU 2` in several files
-                // or in both letter cases.
+                // As in the A18 assembler, an EQU may be restated. Sources often have `R2 EQU 2` in
+                // several files or in both letter cases.
                 (SymbolKind::Constant, SymbolKind::Constant) if has_same_number => return Ok(()),
                 _ => return Err(already_defined(&name, earlier)),
             }

@@ -1,4 +1,7 @@
 //! Splits an expression into tokens: numbers, strings, names and operators.
+//!
+//! The dialect is that of an existing assembler, such as A18 for the CDP1802. The operators `.0`
+//! and `.1` give the low and the high byte of the value before them.
 
 use super::Dialect;
 use super::literal::{parse_number, parse_string};

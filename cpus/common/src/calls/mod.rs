@@ -4,6 +4,8 @@
 //! Instead a [`CallTracker`] watches instructions go by. Whether an instruction called or returned
 //! often shows only in where it led, so each is judged when the next address is known. The rules
 //! for that are a processor's [`CallConvention`], and they act on a [`CallStack`].
+//!
+//! A *unit* is what one address holds: a byte, or a 16-bit word.
 
 mod plain;
 mod stack;

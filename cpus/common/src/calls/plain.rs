@@ -1,4 +1,7 @@
 //! The calling convention of a processor whose instructions say by themselves that they call.
+//!
+//! A *unit* is what one address holds: a byte, or a 16-bit word. A *frame* is one call or interrupt
+//! on the tracked stack. An *unseen* call is one that was made before the tracking began.
 
 use super::{CallConvention, CallStack, Execution, Frame};
 

@@ -1,4 +1,7 @@
 //! The stack of calls and interrupts that a program has been seen to enter and not yet leave.
+//!
+//! A *unit* is what one address holds: a byte, or a 16-bit word. *Inline arguments* are data that
+//! follows a call in the code, and that its return skips.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;

@@ -1,4 +1,4 @@
-//! An assembler for the 1750A, in the syntax of as1750, with macros.
+//! An assembler for the 1750A, in the syntax of the existing assembler as1750, with macros.
 //!
 //! The passes, expressions and macros are those of [`flatsat_cpu_common::assembler`]. This module
 //! adds the 1750A's instructions and data directives.
@@ -34,6 +34,7 @@ pub fn assemble(
 pub(crate) struct AssemblerTarget;
 
 impl Target for AssemblerTarget {
+    /// The bits at one address. The 1750A addresses words.
     fn unit_bits(&self) -> u32 {
         16
     }
@@ -46,14 +47,17 @@ impl Target for AssemblerTarget {
         opcodes::register(name).map(i64::from)
     }
 
+    /// Whether the mnemonic makes code, as opposed to data.
     fn is_instruction(&self, mnemonic: &str) -> bool {
         opcodes::by_mnemonic(mnemonic).is_some()
     }
 
+    /// Whether this is an instruction or a directive that `encode` handles.
     fn knows(&self, mnemonic: &str) -> bool {
         opcodes::by_mnemonic(mnemonic).is_some() || data::find_directive(mnemonic).is_some()
     }
 
+    /// Whether the directive reserves memory without filling it, as `RES COUNT` does.
     fn reserves(&self, mnemonic: &str) -> bool {
         mnemonic == "RES"
     }

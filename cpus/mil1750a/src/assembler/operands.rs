@@ -1,4 +1,8 @@
 //! Encodes an instruction's operands into its fields, for each addressing mode.
+//!
+//! A 1750A instruction's first word is an 8-bit opcode and two 4-bit fields, the upper and the
+//! lower. After an error, the [`Statement`] notes it and gives a stand-in value, so encoding goes
+//! on.
 
 use std::ops::RangeInclusive;
 

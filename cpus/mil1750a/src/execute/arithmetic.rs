@@ -3,6 +3,10 @@
 //! `ra` is the number of the accumulator, or of the first register of a pair. Every instruction
 //! here sets the condition status. One that overflows keeps the low bits of its result, and makes
 //! the fixed point overflow interrupt pending (4.1.4).
+//!
+//! A *pair* is two consecutive registers that hold 32 bits. To `load` a register is to set it, and
+//! to set the condition status from its new value. An access to memory fails with a [`Stop`] if it
+//! meets a fault or must be left to the slower path through the bus.
 
 use super::Execution;
 use crate::access::{Access, Stop};

@@ -1,6 +1,10 @@
 //! Instructions on single bits and bytes, and the logical operations.
 //!
 //! `ra` is the number of the accumulator. Bits are numbered from the most significant, which is 0.
+//!
+//! To `load` a register is to set it, and to set the condition status from its new value. An access
+//! to memory fails with a [`Stop`] if it meets a fault or must be left to the slower path through
+//! the bus.
 
 use super::Execution;
 use crate::access::{Access, Stop};

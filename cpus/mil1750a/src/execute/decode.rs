@@ -4,6 +4,9 @@
 //! registers or words. A comment lists the mnemonics of the arms below it in order, and their
 //! endings give the operand: none is a word of memory, `R` a register, `I` a word reached through a
 //! pointer, `IM` the instruction's second word, and `ISP` and `ISN` a short constant.
+//!
+//! The *condition* is the sign and carry of the last result. The opcodes that are not handled here
+//! end with [`Stop::System`], and the caller carries them out.
 
 use super::shared_opcodes::base;
 use super::shifts::Shift::{Arithmetic, Cyclic, Logical};

@@ -2,6 +2,9 @@
 //!
 //! `ra` is the number of the accumulator's first register. A 32-bit float takes two registers, and
 //! an extended one takes three. Every instruction here sets the condition status.
+//!
+//! To `raise` an interrupt is to make it pending. Numbers such as 4.5.2 are paragraphs of
+//! MIL-STD-1750A.
 
 use std::cmp::Ordering;
 

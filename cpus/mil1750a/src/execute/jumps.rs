@@ -2,6 +2,11 @@
 //!
 //! A *jump* has its target in a second word. A *branch* has a signed byte that is added to its own
 //! address.
+//!
+//! `word.ra()` and `word.rb()` are the instruction's first and second 4-bit fields, which mostly
+//! name the registers RA and RB. IC is the instruction counter. The *board* is everything around
+//! the processor. A fast run that cannot reach it (`A::DECLINES`) *declines* an instruction that
+//! needs it, and the caller runs that one again with the board.
 
 use super::{Execution, InstructionWord};
 use crate::access::{Access, Stop};

@@ -1,11 +1,15 @@
 //! The interpreter's loop. It holds the one definition of each ordinary instruction, whichever way
 //! that reaches memory. Interrupts, I/O and privileged instructions are in [`crate::system`].
 //!
-//! On flat memory, an access may *decline* an instruction that needs the board. So an instruction
-//! makes all its reads, and checks all its writes, before it changes anything.
+//! A fast run works on *flat memory*, a plain array, and cannot reach the *board*, which is
+//! everything else around the processor. An access then *declines* an instruction that needs the
+//! board, and the caller runs it again with the board. So an instruction makes all its reads, and
+//! checks all its writes, before it changes anything.
 //!
 //! Everything is inlined into one loop, so that the fields of [`Execution`] stay in the host's
 //! registers.
+//!
+//! Numbers such as 4.5.2 are paragraphs of MIL-STD-1750A.
 
 mod arithmetic;
 mod bits;
@@ -167,7 +171,7 @@ impl<'a, A: Access> Execution<'a, A> {
         self.completed_instructions += 1;
     }
 
-    /// Spends the base time of a slot in the timing table.
+    /// Spends the base time of a *slot*, which is an instruction's index in the timing table.
     #[inline(always)]
     fn spend_base_time(&mut self, slot: u16) {
         self.budget -= i64::from(self.timing.base(slot));

@@ -3,6 +3,8 @@
 //!
 //! A *pair* is two consecutive registers or words, the more significant first, and a *triple* is
 //! three. To *load* a register is to set it, and to set the condition status from its new value.
+//!
+//! IC is the instruction counter. `word.rb()` is the instruction's second 4-bit field.
 
 use super::{Execution, InstructionWord};
 use crate::access::{Access, Stop};
@@ -154,7 +156,8 @@ impl<A: Access> Execution<'_, A> {
         self.access.write(self.cpu, address, value)
     }
 
-    /// Declines the instruction if any of `count` words from `address` on could not be written.
+    /// Fails if any of `count` words from `address` on cannot be written on the fast path. The
+    /// instruction has then changed nothing, and can be run again through the bus.
     #[inline(always)]
     pub(super) fn check_writes(&mut self, address: u16, count: u16) -> Result<(), Stop> {
         for offset in 0..count {

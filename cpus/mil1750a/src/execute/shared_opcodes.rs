@@ -4,6 +4,9 @@
 //! A base relative instruction takes its address from one of R12 to R15, plus a displacement in
 //! mode B, or plus an index register in mode BX. It has no field for the accumulator, which is
 //! implied.
+//!
+//! `word.ra()` and `word.rb()` are the instruction's first and second 4-bit fields, which mostly
+//! name the registers RA and RB. A *slot* is an instruction's index in the timing table.
 
 use super::{Execution, InstructionWord};
 use crate::access::{Access, Stop};

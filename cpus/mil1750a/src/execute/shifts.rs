@@ -1,5 +1,9 @@
 //! Shifts of one register or a pair (MIL-STD-1750A, 5.10 to 5.23). `BITS` is 16 for one register,
 //! and 32 for a pair.
+//!
+//! `word.ra()` and `word.rb()` are the instruction's first and second 4-bit fields, which mostly
+//! name the registers RA and RB. To `load` a register is to set it, and to set the condition status
+//! from its new value.
 
 use super::{Execution, InstructionWord};
 use crate::access::Access;

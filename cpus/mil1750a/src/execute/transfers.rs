@@ -1,5 +1,9 @@
 //! The instructions that move several words at once: between registers and memory, and within
 //! memory (MIL-STD-1750A, 5.38 to 5.54). Each takes extra time for every word.
+//!
+//! `word.ra()` and `word.rb()` are the instruction's first and second 4-bit fields, which mostly
+//! name the registers RA and RB. An access to memory fails with a [`Stop`] if it meets a fault or
+//! must be left to the slower path through the bus.
 
 use super::{Execution, InstructionWord};
 use crate::access::{Access, Stop};

@@ -1,5 +1,7 @@
 //! Interrupts, and the instructions that change how the processor runs or that reach beyond memory:
-//! I/O, `BEX`, `LST` and `BPT`. They are rare, and always go through the board.
+//! I/O, `BEX`, `LST` and `BPT`. They are rare, and always go through the *board*, which is
+//! everything around the processor. MK, SW and IC are the interrupt mask, the status word and the
+//! instruction counter.
 //!
 //! Paragraph numbers are those of MIL-STD-1750A.
 

@@ -1,7 +1,8 @@
 //! The input and output commands of `XIO` and `VIO` (MIL-STD-1750A, 5.1).
 //!
 //! The processor carries out the commands for its own registers, timers and console. The rest go to
-//! the board, as do the commands of an option that the model lacks.
+//! the *board*, the devices around the processor. So do the commands of an optional feature, such
+//! as expanded memory, that this model of computer lacks.
 
 use super::System;
 use crate::access::Stop;

@@ -1,5 +1,8 @@
 //! The instruction times that three makers give for their chips. `docs/mil1750a.md` names the
 //! sources, and says how their figures were fitted to a base time and an extra time.
+//!
+//! The chips implement MIL-STD-1750A. Each row of [`INSTRUCTIONS`] is a mnemonic, its place in a
+//! timing table, and then (base, extra) cycles for each of [`CHIPS`] in order.
 
 /// The names of the chips' tables: Fairchild's F9450, Performance Semiconductor's PACE1750A, and
 /// the Generic VHSIC Spaceborne Computer.

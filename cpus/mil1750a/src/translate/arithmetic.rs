@@ -2,6 +2,11 @@
 //! 5.55 to 5.93).
 //!
 //! `ra` is the number of the accumulator's first register, and a `length` counts words: one or two.
+//!
+//! A `Val` is a number in the generated code, and an operator on it emits that operation. A method
+//! that returns `None` leaves the instruction to the interpreter. So does `give_up_if`, but only
+//! when its condition holds as the code runs. To `load` a register is to set it, and to set the
+//! condition status from its new value.
 
 use flatsat_translator::Val;
 use flatsat_translator::Width::{I16, I32, I64};

@@ -1,5 +1,9 @@
 //! Emits the host code for the instructions on single bits and bytes. Bits are numbered from the
 //! most significant, which is 0.
+//!
+//! A `Val` is a number in the generated code, and an operator on it emits that operation. A method
+//! that returns `None` leaves the instruction to the interpreter. RA and RB are the registers that
+//! the instruction's two 4-bit fields name.
 
 use flatsat_translator::Val;
 

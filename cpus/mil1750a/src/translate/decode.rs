@@ -3,6 +3,9 @@
 //! RA and RB are the registers that the instruction's two fields name. A comment lists the
 //! mnemonics of the arms below it in order. Most arms give an operation, the addressing mode of the
 //! operand, and the operand's length.
+//!
+//! The translator compiles the 1750A's instructions to host code, and each arm emits the code for
+//! one of them.
 
 use super::arithmetic::Direction::{Left, Right};
 use super::arithmetic::Operation::{

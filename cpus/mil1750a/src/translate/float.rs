@@ -5,6 +5,11 @@
 //!
 //! `ra` is the number of the accumulator's first register. A `length` counts words: two for a
 //! 32-bit float, whose mantissa has 24 bits, and three for an extended one, whose mantissa has 40.
+//!
+//! A `Val` is a number in the generated code, and an operator on it emits that operation.
+//! `a.choose(b, c)` is `b` if `a` is not zero, and otherwise `c`. `give_up_if` leaves the
+//! instruction to the interpreter when its condition holds as the code runs. Numbers such as 4.5.2
+//! are paragraphs of MIL-STD-1750A.
 
 use flatsat_translator::Val;
 use flatsat_translator::Width::{I8, I16, I64};

@@ -2,6 +2,11 @@
 //!
 //! A *jump* has its target in a second word. A *branch* has a signed byte that is added to its own
 //! address. Both select their conditions by the bits of the condition status.
+//!
+//! A `Val` is a number in the generated code, and an operator on it emits that operation. A method
+//! that returns `None` leaves the instruction to the interpreter. So does `give_up_if`, but only
+//! when its condition holds as the code runs. Generated code keeps the condition status as `CARRY`
+//! and as `SIGN`, a number with the sign of the last result. IC is the instruction counter.
 
 use flatsat_translator::Val;
 use flatsat_translator::Width::I8;

@@ -2,6 +2,10 @@
 //!
 //! Code is translated anew for each *instruction map*, which is such a table for fetches. Generated
 //! code looks its operands up in the tables for reads and writes as it runs.
+//!
+//! The tables serve the translator, which compiles the 1750A's code to host code. The *address
+//! state* and the *key* are fields of the status word: the first selects the page registers, and
+//! the second must fit a page's lock.
 
 use crate::bus::LOGICAL_SPACE;
 use crate::cpu::Cpu;

@@ -7,6 +7,11 @@
 //! Packing the condition status after each instruction would be slow. So generated code keeps two
 //! values in its place: the carry, and a number that is positive, zero or negative as the status
 //! is. The status word is put together only when the generated code returns.
+//!
+//! A *guest address* is the instruction counter, with the state that a translation depends on in
+//! the bits above it. A *region* is one compiled function of guest code. A [`Window`] is the memory
+//! as one array, with flags that mark the addresses which generated code must not access. An
+//! *instruction map* is one mapping from the logical addresses of code to physical ones.
 
 mod arithmetic;
 mod bits;

@@ -3,6 +3,11 @@
 //!
 //! An operand is one, two or three words, the most significant first. To *load* registers is to set
 //! them, and to set the condition status from their new value.
+//!
+//! A `Val` is a number in the generated code, and an operator on it emits that operation. A method
+//! that returns `None` leaves the instruction to the interpreter. So does `give_up_if`, but only
+//! when its condition holds as the code runs. Generated code keeps the condition status as `CARRY`
+//! and as `SIGN`, a number with the sign of the last result.
 
 use flatsat_translator::Val;
 use flatsat_translator::Width::{I8, I16, I32, I64};

@@ -1,6 +1,9 @@
 //! Emits the host code for the instructions that share an opcode, and are told apart by a four-bit
 //! *opcode extension*: the base relative ones and the immediate ones (MIL-STD-1750A, 4.2.3 to
 //! 4.2.6).
+//!
+//! A `Val` is a number in the generated code, and an operator on it emits that operation. `spend`
+//! adds cycles to the instruction's time, and a *slot* is an index in the timing table.
 
 use flatsat_translator::Val;
 

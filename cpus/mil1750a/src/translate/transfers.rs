@@ -1,5 +1,9 @@
 //! Emits the host code for stores, and for the instructions that move several registers at once
 //! (MIL-STD-1750A, 5.38 to 5.54).
+//!
+//! `word.ra()` and `word.rb()` are the instruction's first and second 4-bit fields, which mostly
+//! name the registers RA and RB. A method that returns `None` leaves the instruction to the
+//! interpreter.
 
 use super::InstructionTranslator;
 use super::operands::Mode;

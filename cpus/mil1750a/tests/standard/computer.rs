@@ -1,4 +1,7 @@
 //! A computer for the tests: a processor, a board of plain memory, and a program from source text.
+//!
+//! The processor is a MIL-STD-1750A. `BPT` is its breakpoint instruction, which stops it. MK, SW
+//! and IC are the interrupt mask, the status word and the instruction counter.
 
 use std::ops::Range;
 

@@ -1,4 +1,11 @@
 //! Tests of interrupts, faults and idling (4.4.2.3, 4.6).
+//!
+//! `Computer::new` assembles a program whose statements are separated by `|`, and puts it at
+//! `START`. `run` goes on until a `BPT`, and one of those follows the program and is each
+//! interrupt's handler. Paragraph and table numbers are those of MIL-STD-1750A.
+//!
+//! The registers `pi`, `mk`, `sw`, `ft` and `ic` are the pending interrupts, their mask, the status
+//! word, the faults and the instruction counter.
 
 use flatsat_mil1750a::{Activity, Fault, Model, interrupt};
 

@@ -1,6 +1,10 @@
 //! Tests of the timers, the console, programmed I/O and instruction times (4.4.5, 5.1, 5.2).
 //!
 //! With the default timing, each instruction here takes 1 us.
+//!
+//! `Computer::new` assembles a program whose statements are separated by `|`, and puts it at
+//! `START`. `run` goes on until a `BPT`, and one of those follows the program and is each
+//! interrupt's handler. Paragraph and table numbers are those of MIL-STD-1750A.
 
 use flatsat_mil1750a::{Model, Timing};
 

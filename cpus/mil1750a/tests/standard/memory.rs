@@ -3,6 +3,10 @@
 //! A page register holds a lock in its top four bits, a protection bit at 0x0800, and a physical
 //! page in its low byte. The commands that read and write one add 16 times its address state, and
 //! its logical page.
+//!
+//! `Computer::new` assembles a program whose statements are separated by `|`, and puts it at
+//! `START`. `run` goes on until a `BPT`, and one of those follows the program and is each
+//! interrupt's handler. Paragraph and table numbers are those of MIL-STD-1750A.
 
 use flatsat_mil1750a::{Model, interrupt};
 

@@ -1,4 +1,7 @@
 //! Property tests, which run random memory as code from random states.
+//!
+//! The 1750A has two ways to run. `step` goes through the board's bus. `run` works straight on an
+//! array, *flat memory*, and stops at any address that has *trap flags*.
 
 use flatsat_mil1750a::{Activity, FlatMemory, Model, Timing};
 use proptest::prelude::RngExt;

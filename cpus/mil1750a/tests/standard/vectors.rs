@@ -2,6 +2,9 @@
 //!
 //! Each line of `vectors.txt` is `name | state before | state after`. A state is R0 to R15, IC, SW,
 //! PI, MK and FT, followed by `address=word` pairs, all in hexadecimal.
+//!
+//! The standard is MIL-STD-1750A. The five named registers are the instruction counter, the status
+//! word, the pending interrupts, their mask and the fault register.
 
 use flatsat_mil1750a::Model;
 

@@ -1,4 +1,10 @@
 //! The emitter's accesses to guest memory. An access that would trap makes the instruction give up.
+//!
+//! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
+//! from its hot code. An access *traps* if only the translator's caller can make it, as for a
+//! device or a watched address. To *give up* is to leave the instruction to the interpreter. The
+//! memory is either a flat [`Window`], one array with trap flags beside it, or is reached through
+//! page tables. A *unit* is what one address holds: a byte, or a 16-bit word.
 
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 

@@ -2,6 +2,10 @@
 //!
 //! An instruction's changes to registers and memory are held back as [`Effects`] until its end. So
 //! the instruction can *give up* at any point before that, and be run by the interpreter instead.
+//!
+//! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
+//! from its hot code. The guest's calls to the [`Emitter`] generate that function's code, with
+//! Cranelift.
 
 mod access;
 
@@ -116,6 +120,7 @@ pub struct Emitter<'e> {
     memory: &'e dyn MemoryQueries,
     pub(crate) effects: RefCell<Effects<'e>>,
     pub(crate) path: RefCell<PathKnowledge<'e>>,
+    /// The addresses in the region to which the current instruction has been seen to lead.
     pub(crate) expected: RefCell<Vec<GuestAddress>>,
 }
 

@@ -1,4 +1,8 @@
 //! A processor with 32-bit addresses, four 64-bit registers and five instructions.
+//!
+//! It exists to test the translator, for which it is the *guest*. `step` interprets an instruction,
+//! and `translate` emits host code that must do the same. An access *traps* if the memory refuses
+//! it, as for a device.
 
 use std::mem::offset_of;
 

@@ -1,5 +1,8 @@
 //! Runs a small 32-bit guest on a paged memory, and checks that it ends in the same state when it
 //! is translated as when it is interpreted.
+//!
+//! The *guest* is a made-up processor. The translator compiles its code into host functions, called
+//! *regions*. An access *traps* if the memory refuses it, as for a device, and that ends the run.
 
 mod guest;
 mod memory;

@@ -1,4 +1,8 @@
 //! A paged memory of 4 GiB, whose pages appear when they are first touched.
+//!
+//! It serves the translator's tests. A *frame* holds the bytes of one page, and the two tables tell
+//! generated code where each page's frame is. An access *traps* if the memory refuses it. `stamp`
+//! changes whenever translated code is overwritten, so that the translator checks its translations.
 
 use std::collections::{BTreeMap, BTreeSet};
 

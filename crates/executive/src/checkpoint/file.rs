@@ -1,5 +1,5 @@
-//! A checkpoint's file: an envelope with the format, its version and a checksum, around the
-//! contents. Both the envelope and the contents are CBOR.
+//! The file of a checkpoint, which is a saved craft. It is an envelope with the format, its version
+//! and a checksum, around the contents. Both the envelope and the contents are CBOR.
 
 use std::path::Path;
 
@@ -17,7 +17,8 @@ const FORMAT_NAME: &str = "flatsat checkpoint";
 /// `tests/data/checkpoints`.
 const VERSION: u64 = 1;
 
-/// How deep the CBOR may be nested. A condition of 1,000 parts takes two levels for each.
+/// How deep the CBOR may be nested. A rule's condition may be a tree of up to 1,000 nested parts,
+/// and each part takes two levels.
 const MAX_DEPTH: usize = 4_096;
 
 /// How many bytes are read from the start of a file to see whether it is a checkpoint.

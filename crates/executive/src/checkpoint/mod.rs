@@ -4,6 +4,9 @@
 //! Scripts' functions are the hard part. A closure is stored as its script's text, its position
 //! there, and the values that it has captured. `pack` and `unpack` do that, `packed` has the stored
 //! form, and `file` the envelope around it all.
+//!
+//! A *flight* is a run of the craft in which a sequence of commands is delivered and rules are
+//! checked. A checkpoint that is saved during a flight holds the state of the flight too.
 
 mod file;
 mod pack;
@@ -70,16 +73,19 @@ impl SavedCaptures {
 struct Contents {
     /// The version of Flatsat, for whoever looks into the file.
     written_by: String,
+    /// Time zero, the machine's instant from which scripts and reports count time.
     zero: Nanos,
     parameters: BTreeMap<String, String>,
     machine: SavedMachine,
     /// The SHA-256 of each file that an element reads when it is created.
     files: BTreeMap<PathBuf, String>,
+    /// For each element, the line of script that created it.
     #[serde(rename = "places")]
     creation_sites: Vec<Option<SourceLocation>>,
     programs: Vec<Program>,
     scripts: packed::Tables,
-    // The other fields hold functions, so they can be read only once `scripts` has been.
+    // The fields below hold scripts' functions, which refer to the tables in `scripts`. So they
+    // stay undecoded `Data` until those tables have been unpacked.
     kinds: Data,
     assemblies: Data,
     #[serde(rename = "monitors")]

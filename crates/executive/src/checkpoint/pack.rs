@@ -1,7 +1,9 @@
 //! Converts scripts' values and functions to the form in which a checkpoint stores them.
 //!
-//! Functions lie deep inside other data, such as a rule's condition, and serde has no way to hand
-//! a context down to them. So a [`Packer`] is lent to the thread while such data is serialised.
+//! Functions lie deep inside other data, such as a rule's condition, and serde has no way to hand a
+//! context down to them. So a [`Packer`] is put in a thread-local variable while such data is
+//! serialised. It collects whatever functions can share, such as scripts and captured variables, in
+//! tables. A stored function refers to these by their positions.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -239,6 +241,8 @@ impl Packer {
         Ok(self.modules.borrow_mut().position(address, packed))
     }
 
+    /// Adds a set of *globals*: the functions, imports and constants that were in reach at one
+    /// point of a script.
     fn globals(&self, globals: &GlobalRuntimeState) -> Result<usize> {
         let mut libraries = Vec::new();
         for functions in &globals.lib {
@@ -304,7 +308,7 @@ fn pack_simple_value(value: &Dynamic) -> Result<Value> {
     })
 }
 
-/// Serialises what `pack` makes with the packer that has been lent to the thread.
+/// Serialises what `pack` makes with the packer in the thread-local `PACKER`.
 fn serialise_packed<T: Serialize, S: Serializer>(
     serializer: S,
     pack: impl FnOnce(&Packer) -> Result<T>,

@@ -1,7 +1,8 @@
-//! The stored form of scripts' values and functions.
+//! The form in which a checkpoint stores the values and functions of Rhai scripts.
 //!
 //! Whatever several functions can share, such as a script or a captured variable, is stored once in
-//! one of the [`Tables`]. Each `usize` in this file is a position in such a table.
+//! one of the [`Tables`]. Each `usize` in this file, except in a [`ClosurePosition`], is a position
+//! in such a table.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -121,6 +122,7 @@ pub fn closures_in(text: &str) -> Vec<(Shared<ScriptFuncDef>, ClosurePosition)> 
 
     let mut closures = Vec::new();
     for definition in script.iter_fn_def() {
+        // Rhai makes up a name for each closure, with a `$` in it.
         let is_closure = definition.name.contains('$');
         if is_closure {
             let start = definition.body.start_position();

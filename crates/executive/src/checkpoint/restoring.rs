@@ -1,5 +1,9 @@
 //! Restoring a checkpoint. The checkpoint is first read into a separate craft and checked. Only if
 //! all of that succeeds does the new craft replace the simulation's.
+//!
+//! A *flight* is a run of the craft in which a sequence of commands is delivered and rules are
+//! checked. If the checkpoint was saved during one, it also holds the state of the *driver*, the
+//! object that delivers those commands.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -25,7 +29,7 @@ use crate::subscriptions::StoredSubscriptions;
 pub struct Restored {
     /// The craft, at the instant at which it was saved.
     pub craft: Craft,
-    /// Its time zero, on its machine's time.
+    /// Its time zero: the machine's instant from which scripts and reports count time.
     pub zero: Nanos,
     parameters: BTreeMap<String, String>,
 }
@@ -90,6 +94,8 @@ fn unpack<F>(
             refuse!("{} has changed since it was saved", path.display());
         }
     }
+    // If this simulation saved the checkpoint itself, the restored closures capture the running
+    // script's own variables again. Otherwise they get new variables.
     let mut captured: Vec<Dynamic> = match simulation.saved_captures.find(checksum) {
         Some(variables) => variables.to_vec(),
         None => {
@@ -151,6 +157,7 @@ pub(crate) fn adopt(
 
     let old_memory = old_craft.machine.memory_size();
     let added_memory = craft.machine.memory_size().saturating_sub(old_memory);
+    // The craft's memories must not count against the limit on what scripts allocate.
     simulation.excuse_heap(HEAP_PER_MEMORY_BYTE * added_memory);
     if let Some(history) = &mut simulation.history {
         history.start_anew(&mut craft.machine);

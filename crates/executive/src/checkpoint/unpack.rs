@@ -1,8 +1,9 @@
 //! Converts what a checkpoint stores back to scripts' values and functions. Scripts are compiled,
 //! but not run.
 //!
-//! As with packing, an [`Unpacker`] is lent to the thread while data with functions in it is
-//! deserialised.
+//! Functions lie deep inside other data, and serde has no way to hand a context down to them. So an
+//! [`Unpacker`] is put in a thread-local variable while such data is deserialised. It holds what
+//! the stored functions refer to by position: scripts, modules, constants and captured variables.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

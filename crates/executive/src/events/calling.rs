@@ -1,4 +1,8 @@
 //! Carrying out the events that are due, and the script functions that add events.
+//!
+//! An *event* is a call of a script's function at a set instant, with the craft paused. A *trace
+//! event* instead begins or ends a trace, which is a file that logs a run. *Time zero* is the
+//! instant from which scripts count time: the start of the sequence, if one is flown.
 
 use flatsat_base::time::{NEVER, Nanos, Period, seconds};
 use flatsat_base::{Result, refuse};
@@ -19,6 +23,8 @@ pub(crate) fn call_next(simulation: &mut Simulation) -> Result<Ending> {
         return Ok(Ending::Reached);
     };
     let instant = simulation.now();
+    // History keeps an event that does not repeat, so that it can be made pending again if the
+    // craft goes back. The present is the latest instant that the craft has reached.
     if let Some(history) = &mut simulation.history
         && event.repeat.is_none()
         && instant >= history.present()

@@ -4,6 +4,10 @@
 //! events are numbered in the order in which they were added, and events that are due at the same
 //! instant are called in the order in which they were added. The remaining events begin or end a
 //! trace. They come after everything else that is due at their instant.
+//!
+//! A *trace* is a file that logs a part of a run. `--fault` is the command-line option that breaks
+//! something on purpose at a given time. A *flight* is a run of the craft in which a sequence of
+//! commands is delivered and rules are checked.
 
 mod calling;
 
@@ -49,7 +53,9 @@ pub(crate) struct FiredEvent {
 /// The beginning or the end of a trace.
 #[derive(Clone, Copy)]
 pub(crate) struct TraceEvent {
-    /// Nanoseconds from time zero, which a flight fixes only after its scripts have run.
+    /// Nanoseconds from time zero, the start of the flight's sequence. This cannot be a machine's
+    /// instant, because a flight sets time zero only after the scripts that ask for traces have
+    /// run.
     pub time: i64,
     pub trace: TraceId,
     pub edge: TraceEdge,

@@ -1,4 +1,9 @@
 //! Flipped bits, as radiation makes them: a named one, or a series at random places and times.
+//!
+//! A flip for a later time is an *event*: a scheduled call of a script function. Each event of a
+//! series schedules the next. A path with a leading `/` is absolute, and not relative to an
+//! assembly that is being built. *Time zero* is the instant from which scripts count time: the
+//! start of the sequence, if one is flown.
 
 use std::ops::Range;
 

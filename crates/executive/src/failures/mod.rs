@@ -1,8 +1,9 @@
 //! Breaking things on purpose: failure modes, switching elements off, and flipped bits.
 //!
-//! All of these are pokes of variables, so history logs them like any other input. A failure that
-//! is asked for at a later time becomes an event, which calls the same script function again when
-//! that time has come.
+//! All of these are *pokes*: they set variables of the craft from outside. So history logs them
+//! like any other poke, and repeats them when the past is replayed. A failure that is asked for at
+//! a later time becomes an event, which calls the same script function again when that time has
+//! come.
 
 mod flips;
 mod modes;
@@ -26,7 +27,8 @@ pub(crate) fn register(engine: &mut Engine) {
     });
 }
 
-/// Does what `--fault` asks: `WHAT[@TIME][,MORE]`.
+/// Injects the failure that the option `--fault` describes as `WHAT[@TIME][,MORE]`. `WHAT` is
+/// `ELEMENT.MODE`, `VARIABLE.bitN` or `TARGET.flips`.
 pub fn add_fault(simulation: &mut Simulation, text: &str) -> Result<()> {
     // An event must belong to some script, so this runs a one-line script that calls `fault`.
     let script = format!("fault({})", serde_json::Value::from(text));
@@ -103,7 +105,8 @@ fn poke_all(simulation: &mut Simulation, paths: &[String], value: &Value) -> Res
     })
 }
 
-/// Has the script function `name` called as an event at `instant`. Checkpoints store that name.
+/// Has the script function `name` called as an event at `instant`. A checkpoint stores a pending
+/// event by that name, so renaming the function would break saved checkpoints.
 fn call_later(
     simulation: &mut Simulation,
     context: &NativeCallContext,

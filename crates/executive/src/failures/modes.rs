@@ -1,5 +1,7 @@
-//! Failure modes. An element declares each of its modes as a flag, `NAME.failures.MODE`, and users
-//! call it `NAME.MODE`. Every element and assembly also has the mode `off`.
+//! Failure modes: the named ways in which a part of the craft, an *element*, can be broken on
+//! purpose. An element declares each of its modes as a flag, `NAME.failures.MODE`, and users call
+//! it `NAME.MODE`. Every element also has the mode `off`, and so has every *assembly*, which is a
+//! named group of elements.
 
 use flatsat_base::time::Nanos;
 use flatsat_base::{Error, Result, refuse};
@@ -146,7 +148,8 @@ impl Failure {
 /// The option `clears`: what ends a failure.
 enum Clears {
     Never,
-    /// The element's `reset` or `power_cycle`, which the kernel looks out for.
+    /// The kernel ends the failure when the element restarts in the way that the text names:
+    /// `reset` or `power_cycle`.
     OnRestart(String),
     After(Nanos),
 }

@@ -4,6 +4,12 @@
 //! variables that their functions have captured, and the flight. They stay as of the present while
 //! the craft visits its past. They are taken back for good when an input in the past starts a new
 //! future, and for a moment when the craft is saved or reported on there.
+//!
+//! An *input* is a poke, an injected message or a reset that the machine got from outside. The
+//! *present* is the latest instant that the craft has reached, from which it may have gone back. A
+//! *frame* is a snapshot of the machine that history has stored. A *flight* is a run of the craft
+//! in which a sequence of commands is delivered and rules are checked. The *journal* holds the
+//! earlier values of the captured variables.
 
 use flatsat_base::Result;
 use flatsat_base::time::{Nanos, exact_seconds};
@@ -193,8 +199,9 @@ impl Simulation {
         Ok(())
     }
 
-    /// Restores the last state of the flight's checks that was stored before the craft's instant,
-    /// and has the flight go on from there.
+    /// Takes the flight back to the craft's instant. Its *checks*, the part that judges the run,
+    /// get the last state that was stored before that instant. They are then given again what they
+    /// observed between that state and the instant.
     fn rewind_flight(&mut self) -> Result<()> {
         let (Some(history), Some(slot)) = (&self.history, &self.driver) else {
             return Ok(());

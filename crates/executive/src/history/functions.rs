@@ -1,4 +1,9 @@
 //! The script functions that keep history, move through it, and save and replay its inputs.
+//!
+//! *History* lets a craft go back in time. It consists of snapshots, called frames, and of the
+//! *inputs* between them: the pokes, injected messages and resets that came from outside. *Time
+//! zero* is the instant from which scripts count time: the start of the sequence, if one is flown.
+//! Earlier times are negative.
 
 use flatsat_base::files::guard::{self, Content};
 use flatsat_base::time::Nanos;

@@ -1,6 +1,9 @@
 //! The log of inputs as a file of JSON lines: a heading, and then one input on each line.
 //!
 //! The heading has the craft's digest at the log's start and at its end. A replay checks both.
+//!
+//! An *input* is a poke, an injected message or a reset that the machine got from outside. The
+//! *digest* is a hash of the craft's whole state.
 
 use std::path::Path;
 
@@ -171,7 +174,8 @@ pub(super) fn replay(simulation: &mut Simulation, path: &Path) -> Result<()> {
     let heading_location = location(path, heading_number);
     let heading = read_heading(heading_text).map_err(|error| error.or_at(&heading_location))?;
 
-    // This comes before the inputs are read, as they may name what only the log's own craft has.
+    // The craft is checked before the inputs are read. On the wrong craft, an input might name a
+    // variable that does not exist, and that error would hide the real problem.
     let machine = &simulation.craft.machine;
     if simulation.has_flight() || CraftState::of(machine)? != heading.start {
         refuse!(

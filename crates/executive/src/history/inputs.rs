@@ -1,4 +1,8 @@
 //! The log of inputs: each poke, injected message and reset that the machine got from outside.
+//!
+//! When the craft goes back in time, it restores a snapshot and is given the logged inputs again.
+//! The *present* is the latest instant that the craft has reached, from which it may have gone
+//! back.
 
 use std::collections::VecDeque;
 
@@ -14,7 +18,8 @@ use flatsat_kernel::{Input, Machine, Value};
 pub(crate) enum InputTiming {
     /// A script gave it, between runs.
     OnArrival,
-    /// An event, a peer or the flight gave it, as the craft was about to run on.
+    /// A scheduled script function, a co-simulated program or a sequence of commands gave it, as
+    /// the craft was about to run on.
     OnDeparture,
 }
 
@@ -113,7 +118,8 @@ impl InputLog {
             && logged.time == machine.now()
             && logged.timing <= latest_timing
         {
-            // Whatever an element prints or fails in here has been shown the first time.
+            // Errors and printed lines are dropped, because the user saw them when the input was
+            // first given.
             let _ = machine.replay_input(&logged.input);
             let _ = machine.take_reports();
             self.given += 1;

@@ -1,8 +1,9 @@
-//! The journal of captured variables.
+//! The journal of captured variables, which lets scripts' closures go back in time with the craft.
 //!
 //! The function of a monitor, an event or a hook can change the script variables that it has
-//! captured, such as a count. Those live in Rhai, where no snapshot reaches. So the journal keeps
-//! the value that each had before every call that changed it, and going back swaps those in.
+//! captured, such as a count. Those live in Rhai, so a snapshot of the machine does not include
+//! them. So the journal keeps the value that each had before every call that changed it, and going
+//! back swaps those in.
 
 use std::collections::VecDeque;
 

@@ -1,9 +1,15 @@
-//! History: snapshots at intervals and the inputs between them, from which any past instant is had
-//! by a replay.
+//! History: snapshots at intervals and the inputs between them, from which a replay can rebuild any
+//! past instant.
 //!
 //! The *present* is the latest instant that the craft has reached. Before the present, inputs come
 //! from the log, and the monitors, events and flight sit still, as they have seen that time
 //! already. A new input in the past gives up the old future, and starts a new one.
+//!
+//! An *input* is a poke, an injected message or a reset that the machine got from outside. A
+//! *frame* is a snapshot with what else is needed to go on from it. A *flight* is a run of the
+//! craft in which a sequence of commands is delivered and rules are checked. Its *checks* are the
+//! part that judges the run, and *observations* are what they are given to judge. *Subscriptions*
+//! are the monitors, breakpoints and traces that watch the machine.
 
 mod branch;
 mod functions;
@@ -114,7 +120,8 @@ impl Simulation {
             history.start_anew(machine);
             history
         });
-        // The estimates of what history holds are rough, so twice its budget is excused.
+        // The estimates of what history holds are rough, so twice its budget is exempted from the
+        // limit on what scripts allocate.
         self.heap_allowance
             .add(2 * budget.saturating_sub(history.budget));
         history.period = period;
@@ -123,7 +130,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Starts the log of inputs. With no other use for history, that log is never given up.
+    /// Starts the log of inputs. If history is not being kept yet, it gets so long a period and so
+    /// large a budget that the start of the log is not dropped.
     pub fn keep_inputs(&mut self) -> Result<()> {
         if !self.has_history() {
             self.keep_history(MAX_TIME, INPUT_LOG_BUDGET)?;
@@ -178,7 +186,8 @@ impl History {
             + BYTES_PER_FIRED_EVENT * self.fired_events.len()
     }
 
-    /// To be called when the machine has run.
+    /// To be called when the machine has run. It moves the present on if the machine has passed it,
+    /// and gives the machine any logged inputs that are due.
     pub fn arrive(&mut self, machine: &mut Machine) {
         self.present = self.present.max(machine.now());
         let latest_timing = if machine.now() == self.present {
@@ -192,7 +201,8 @@ impl History {
     /// To be called before the machine runs. Takes a snapshot if one is due, and gives the instant
     /// by which the machine has to return for [`History::arrive`].
     ///
-    /// `observers` is `None` where they are not as of the machine's instant.
+    /// `observers` is `None` while the machine is in the past, because their state is then that of
+    /// a later instant and must not be stored.
     pub fn depart(&mut self, machine: &mut Machine, observers: Option<Observers>) -> Nanos {
         let now = machine.now();
         self.inputs.repeat_due(machine, InputTiming::OnDeparture);

@@ -1,8 +1,12 @@
-//! What history keeps so that a flight's checks can be had as of any instant: copies of their state
-//! in the frames, and a log of the observations that they were given.
+//! What history keeps so that a flight's checks can be taken back to any instant: copies of their
+//! state in the frames, and a log of the observations that they were given.
 //!
 //! The checks go back as the machine does. A stored state is restored, and is given the logged
 //! observations again.
+//!
+//! A *flight* is a run of the craft in which a sequence of commands is delivered and rules are
+//! checked. Its *checks* are the part that judges the run. A *frame* is a snapshot of the machine
+//! that history has stored.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -20,7 +24,8 @@ use crate::subscriptions::MonitorReport;
 pub enum Observation {
     /// What a monitor saw.
     Report(MonitorReport),
-    /// A fault of flight code, an overwrite of guarded code, or a kept hit.
+    /// A fault of flight code, a write over code that must not change, or an access or message that
+    /// a tracepoint has passed on to the flight.
     Incident(Record),
 }
 
@@ -112,7 +117,8 @@ pub(super) struct ChecksCopy {
 
 impl History {
     /// The copy of the checks for a new frame that is to have `position` among the frames, and the
-    /// bytes that it adds. `flight` is `None` where there is none that is as of `now`.
+    /// bytes that it adds. `flight` is `None` if there is no flight, or if its state belongs to a
+    /// later instant than `now`.
     ///
     /// The frame shares its predecessor's copy until the observations since then take more room
     /// than that copy. So copying costs no more than logging, however large the state grows.

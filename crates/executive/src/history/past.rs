@@ -1,4 +1,9 @@
 //! The view of history through which it is searched, and the replays on which all searches rest.
+//!
+//! History consists of snapshots, called *frames*, and of the inputs that the machine got between
+//! them. A *replay* restores a frame and runs on with those inputs. A *probe* makes the machine log
+//! something, such as the changes of a variable, as records. An *excursion* is a visit to the past,
+//! after which the machine is put back.
 
 use std::ops::Range;
 

@@ -1,4 +1,9 @@
 //! Replays: putting the machine back to a frame, and running it on with the logged inputs.
+//!
+//! A *frame* is a snapshot of the machine that history has stored. An *input* is a poke, an
+//! injected message or a reset that the machine got from outside. The machine *arrives* at an
+//! instant when a run stops there, and *departs* when it runs on. Inputs can belong to either
+//! moment, and a replay to an instant includes only those of the arrival.
 
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;

@@ -1,5 +1,11 @@
 //! Questions about the past: who last changed a variable or wrote an address, which instructions
 //! ran last, and where a breakpoint would last have stopped the craft.
+//!
+//! Each is answered by replaying history in *parts*, from one snapshot to the next, the latest part
+//! first. A *probe* makes the machine log something, such as the changes of a variable, as records.
+//! A *hit* is the record of one instruction, interrupt, access or message that a breakpoint or
+//! another tracepoint has seen. A *target* is an element, with the sort of hit that is wanted from
+//! it. A *poke* sets a variable from outside the craft.
 
 use std::collections::VecDeque;
 use std::ops::Range;

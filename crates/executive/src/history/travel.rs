@@ -1,4 +1,9 @@
 //! Moving the craft to another instant of its history.
+//!
+//! The *present* is the latest instant that the craft has reached, from which it may have gone
+//! back. History stores snapshots, called *frames*, and reaches the instants between them by
+//! replaying. *Time zero* is the instant from which scripts count time: the start of the sequence,
+//! if one is flown.
 
 use flatsat_base::time::{Nanos, SECOND};
 use flatsat_base::{Error, Result, refuse};
@@ -30,7 +35,7 @@ impl Simulation {
     }
 
     /// Like [`Simulation::go_to`], for a time in nanoseconds from time zero. The time is negative
-    /// during the boot that comes before a flight.
+    /// while the craft boots, before its sequence starts.
     pub fn go_to_time(&mut self, time: i64) -> Result<()> {
         match self.zero().checked_add_signed(time) {
             Some(instant) => self.go_to(instant),
@@ -61,8 +66,8 @@ impl Simulation {
         self.craft.note_step(processor)
     }
 
-    /// Goes back to the last stop at a breakpoint before the craft's instant, and gives its hit.
-    /// Where there is none, it goes to the start of history.
+    /// Goes back to the last stop at a breakpoint before the craft's instant, and returns what set
+    /// the breakpoint off. Where there is none, it goes to the start of history.
     pub fn reverse_continue(&mut self) -> Result<Option<Hit>> {
         self.past()?;
         self.check_can_travel()?;
@@ -81,7 +86,7 @@ impl Simulation {
         }
     }
 
-    /// Takes a snapshot now, as the craft will be coming back here.
+    /// Takes a snapshot now, so that later returns to this instant need no replay.
     pub fn snapshot_here(&mut self) -> Result<()> {
         self.travel(|history, machine| {
             let now = machine.now();

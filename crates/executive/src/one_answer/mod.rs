@@ -3,6 +3,11 @@
 //! Random crafts must run as the reference scheduler runs them, whatever the threads, slice,
 //! schedule and engine, with or without monitors and pauses, and across a save and restore. Set
 //! `FLATSAT_CRAFTS=10000` to try more of them.
+//!
+//! The *reference scheduler* is a simple one that exists only for tests. The *slice* is the longest
+//! time for which groups of elements, called *cells*, run apart. The *engine* interprets or
+//! translates flight code. A craft's *phases* are scripts that run it, and its *digest* is a hash
+//! of its whole state.
 
 mod generator;
 mod random;

@@ -1,4 +1,4 @@
-//! Seeded random choices.
+//! Seeded random choices, for the tests that generate random crafts.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};

@@ -1,6 +1,8 @@
 //! Recording buses to IRIG 106 Chapter 10 files.
 //!
-//! A bus shows its last message in variables. A monitor on those writes each message to the file.
+//! A bus shows its last message in variables. A *monitor*, a function that is called whenever they
+//! change, writes each message to the file. A *command* here is one invocation of the program, and
+//! the file is completed when that ends.
 
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
@@ -92,7 +94,8 @@ impl BusRecording {
     /// Starts a file, which `recordings` is to complete.
     pub fn open(path: &Path, recordings: &Recordings) -> Result<Arc<Self>> {
         guard::claim(path, Content::Other)?;
-        // If its file name is forgotten, `--record` takes the next argument, such as a script.
+        // A user who forgets the file name after `--record` makes it take the next argument, such
+        // as a script. That file must not be overwritten.
         let first_bytes = files::first_bytes(path, SYNC.len() as u64);
         if !first_bytes.is_empty() && first_bytes != SYNC {
             refuse!(

@@ -3,6 +3,9 @@
 //!
 //! These files are the recordings of buses (see the module `buses`), traces, and files of
 //! telemetry.
+//!
+//! A *command* here is one invocation of the program, such as `flatsat run`, and not a command to
+//! the spacecraft.
 
 mod buses;
 

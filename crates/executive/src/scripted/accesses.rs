@@ -2,6 +2,9 @@
 //!
 //! An access through an 8-bit or 16-bit port is always as wide as the port. A 32-bit port has byte
 //! addresses, and an access through it moves 1, 2, 4 or 8 bytes.
+//!
+//! A *scripted element* is a part of the craft whose behaviour a Rhai script defines. `WIDE_PORT`
+//! is the width 32.
 
 use flatsat_base::{Result, refuse};
 use flatsat_kernel::{AccessSize, Value, ValueType, WIDE_PORT};

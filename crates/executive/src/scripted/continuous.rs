@@ -2,6 +2,10 @@
 //! equation, such as a temperature.
 //!
 //! The script's function `rates` gives their derivatives, and a native integrator does the rest.
+//!
+//! A *scripted element* is a part of the craft whose behaviour a Rhai script defines. Its functions
+//! keep their state in the map `this`. Its *definition* is the map that the script gives to
+//! `define_element`.
 
 use flatsat_base::time::{Nanos, Period, SECOND};
 use flatsat_base::{Error, Result, refuse};
@@ -21,7 +25,7 @@ const DEFAULT_TOLERANCE: f64 = 1e-10;
 pub(super) struct Continuous {
     /// The names of the states among the fields of `this`.
     states: Vec<String>,
-    /// Gives a list of the states' changes in a second.
+    /// Gives a list of the states' derivatives, per second.
     pub rates: Callback,
     /// Gives a number whose change of sign is a *crossing*.
     crossing: Option<Callback>,

@@ -1,4 +1,7 @@
 //! What passes through a port, converted to and from a script's values.
+//!
+//! A *port* is a typed connector of a part of the craft. A *pulse* is a message with no value, and
+//! a *burst* is a message of bytes.
 
 use flatsat_base::{Result, refuse};
 use flatsat_kernel::{Message, Port, PortType, Value, ValueType};

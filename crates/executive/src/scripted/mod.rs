@@ -1,7 +1,10 @@
 //! Scripted elements: kinds of element that a script defines with `define_element`.
 //!
 //! Such an element keeps its state in the map `this`, and its behaviour in functions. Those run on
-//! the thread of the element's cell, and can reach only `this` and the element's own [`Ports`].
+//! whichever thread is running the element, and can reach only `this` and the element's own
+//! [`Ports`].
+//!
+//! An *element* is one part of a craft, such as a sensor, and a *kind* is a type of element.
 
 mod accesses;
 mod continuous;
@@ -63,7 +66,8 @@ pub(crate) fn register(engine: &mut Engine) {
         "define_element",
         |context: NativeCallContext, kind: &str, definition: Map| {
             with_simulation(|simulation| {
-                // Elements run on any thread and are replayed, so they must share nothing.
+                // Elements run on any thread and are replayed, so their closures get their own
+                // copies of the variables that they have captured.
                 let mut value = definition.into();
                 isolate(&mut value).map_err(|error| error.about(format!("`{kind}`")))?;
                 let origin = Origin::new(simulation, &context);

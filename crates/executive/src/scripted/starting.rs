@@ -1,7 +1,9 @@
 //! `on_starting_value`, with which a craft's script says which other values go with a variable's.
 //!
-//! A user may start a flight with a variable set, by `--state` or `--poke`. If the flight code or
-//! another device keeps its own record of that variable, the script's function gives those too.
+//! A user may start a run with a variable set, by `--state` or `--poke`. If the flight code or
+//! another device keeps its own record of that variable, those records must be set to match. The
+//! script's function returns them, as a map from paths to values. The kernel calls such a function
+//! the variable's *implication*.
 
 use std::sync::Arc;
 

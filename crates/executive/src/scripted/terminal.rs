@@ -2,6 +2,9 @@
 //!
 //! The protocol is native: decoding commands, timing responses, and the status word. The element's
 //! functions are what the standard calls the subsystem, which takes and supplies the data.
+//!
+//! A *scripted element* is a part of the craft whose behaviour a Rhai script defines. Its
+//! *definition* is the map that the script gives to `define_element`.
 
 use flatsat_base::Result;
 use flatsat_elements::mil1553::{Outgoing, send_transmission};
@@ -13,7 +16,7 @@ use super::element::ScriptedElement;
 use crate::buses::words;
 use crate::scripting::{Callback, Fields, Origin};
 
-/// The bits of a command word that hold a mode code (4.3.3.5.1.5).
+/// The bits of a command word that hold a mode code (MIL-STD-1553B, 4.3.3.5.1.5).
 const MODE_CODE_MASK: u16 = 0x1F;
 
 /// The functions of `terminal` in a definition.

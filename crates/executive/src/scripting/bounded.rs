@@ -193,7 +193,8 @@ fn register_writing(engine: &mut Engine) {
 fn write_items(context: &NativeCallContext, items: Vec<(String, &mut Dynamic)>) -> String {
     let sizes = items.iter().map(|(_, item)| bytes_of(item, Text::Copied));
     if let Err(error) = check_size(sizes.sum()) {
-        // Rhai would answer an error here by writing all the items regardless.
+        // If this function returned an error, Rhai would ignore it and write out all the items
+        // itself. So the script is stopped at its next operation instead.
         refuse_next_operation();
         return error.to_string();
     }

@@ -60,8 +60,8 @@ impl Callback {
     /// The `argument_count` of a function that is called with no arguments.
     pub(crate) const NO_ARGUMENTS: usize = 0;
 
-    /// Keeps `function`, which a script function has been given. It must take `argument_count`
-    /// arguments.
+    /// Keeps `function`, which a script has passed to one of Flatsat's functions, such as `every`.
+    /// It must take `argument_count` arguments.
     pub fn new(
         simulation: &Simulation,
         context: &NativeCallContext,
@@ -112,8 +112,9 @@ impl Callback {
         Path::new(self.origin.globals.source().unwrap_or_default())
     }
 
-    /// Calls the function. It can reach only what has been lent to the thread, as by
-    /// [`Simulation::lend`] or [`with_values`](crate::with_values).
+    /// Calls the function. It can act on the craft only through the context that the caller has put
+    /// in a thread-local variable, with [`Simulation::lend`] or
+    /// [`with_values`](crate::with_values).
     pub fn call(
         &self,
         this: Option<&mut Dynamic>,

@@ -1,4 +1,4 @@
-//! Comparisons between values of different types.
+//! Comparisons between values of different types in Rhai scripts.
 //!
 //! Rhai calls all of those false, so a rule or a monitor that made one by mistake would never fire.
 //! Here they are errors, except that a number can be compared with `true` and `false`.
@@ -20,7 +20,8 @@ const MAP: &str = "a map; name one of its fields";
 const NOTHING: &str = "`()`, which is no value";
 
 pub(super) fn register(engine: &mut Engine) {
-    // A flag is poked with `true`, and peeked as 1.
+    // A script sets a flag of the craft with `true`, but reads it back as 1. So the two must
+    // compare as equal.
     engine.register_fn("==", |number: INT, flag: bool| number == INT::from(flag));
     engine.register_fn("==", |flag: bool, number: INT| number == INT::from(flag));
     engine.register_fn("!=", |number: INT, flag: bool| number != INT::from(flag));
@@ -46,7 +47,7 @@ pub(super) fn register(engine: &mut Engine) {
     }
 }
 
-/// The likely mistake is `now() > "5 s"`.
+/// Refuses to compare a number with text. The likely mistake is `now() > "5 s"`.
 fn refuse_text(text: &str) -> ScriptResult<bool> {
     Err(throw(Error::new(format!(
         "a number cannot be compared with the text {text:?}; `now()` counts nanoseconds"

@@ -1,5 +1,8 @@
 //! Compiling scripts and making modules of them. Their text is kept, so that a checkpoint can hold
 //! the functions that are still in use.
+//!
+//! A *checkpoint* is a saved craft. The [`Library`] holds all the scripts and modules that one
+//! simulation has read.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

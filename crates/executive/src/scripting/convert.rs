@@ -1,4 +1,6 @@
-//! Rhai's values to and from the kernel's values, plain data, JSON and durations.
+//! Converts Rhai's values to and from JSON, durations and two types of the kernel. A [`Value`] is
+//! what a variable of the craft holds. [`Data`] is *plain data*: any tree of values without
+//! functions, in which form state is saved.
 
 use flatsat_base::time::{DAY, MAX_TIME, Nanos, parse_duration};
 use flatsat_base::{Error, Result, refuse};

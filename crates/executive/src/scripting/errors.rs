@@ -2,6 +2,9 @@
 //!
 //! One of Flatsat's errors is thrown into a script as a value, which the script can catch. If it
 //! does not, the same error comes out again at the other end.
+//!
+//! A *script function* is a Rust function that scripts can call. A *finding* is an error that says
+//! that a check has failed, as opposed to one about bad input.
 
 use std::any::type_name;
 use std::path::{Path, PathBuf};
@@ -64,7 +67,8 @@ fn assert(holds: bool, message: &str) -> ScriptResult {
     Err(throw(Error::finding(message)))
 }
 
-/// Rhai's own `exit` would drop the status, and so pass a script that means to fail.
+/// Replaces Rhai's own `exit`, which ignores the status. With that, a script that called `exit(1)`
+/// would count as a success.
 fn exit(status: Dynamic) -> ScriptResult {
     if status.as_int() == Ok(0) {
         return Err(EvalAltResult::Exit(Dynamic::UNIT, Position::NONE).into());

@@ -1,4 +1,5 @@
-//! Reading the map of options that a script function has been given.
+//! Reading the map of options that a Rhai script passes to one of Flatsat's functions, as in
+//! `splice(a, b, #{ at: 16 })`.
 
 use flatsat_base::time::Nanos;
 use flatsat_base::{Error, Result, refuse};

@@ -2,6 +2,9 @@
 //!
 //! A script imports those beside it by their paths, and the built-in crafts and monitors by their
 //! names. Each imported script runs once, however often it is imported.
+//!
+//! A *craft* is the model of a spacecraft, which a Rhai script builds. A built-in *monitor* is a
+//! ready-made script under `monitors/` that watches a run.
 
 use std::path::{Path, PathBuf};
 use std::sync::Weak;

@@ -11,7 +11,8 @@ use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT};
 use super::{ScriptResult, throw};
 use crate::simulation::{Console, check_interrupt};
 
-/// The limit holds for a script, and afresh for each call of a monitor, an event or an element.
+/// The most operations that Rhai may carry out. The limit holds for a script, and afresh for each
+/// call of a monitor, an event or an element.
 const MAX_OPERATIONS: u64 = 200_000_000;
 const MAX_CALL_DEPTH: usize = 256;
 pub const MAX_EXPRESSION_DEPTH: usize = 256;
@@ -42,7 +43,8 @@ thread_local! {
     static HAS_ASKED_FOR_TOO_MUCH: Cell<bool> = const { Cell::new(false) };
 }
 
-/// The bytes of the heap that are not the scripts' doing: memories, history and the like.
+/// The bytes of the heap that are not the scripts' doing: the craft's memories, its snapshots and
+/// the like. They are taken off the measured heap before that is compared with the limit.
 #[derive(Clone, Default)]
 pub(crate) struct HeapAllowance(Arc<AtomicUsize>);
 

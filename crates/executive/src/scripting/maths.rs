@@ -1,4 +1,4 @@
-//! Mathematics that gives the same bits on every host.
+//! Mathematical functions for Rhai scripts, which give the same bits on every host.
 //!
 //! Rhai's own functions call the host's mathematical library, whose last bit differs between
 //! systems. These take their place, and call `libm`.

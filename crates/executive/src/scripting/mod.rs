@@ -1,5 +1,6 @@
 //! The Rhai engine: how it is set up, how scripts are compiled and imported, and how values,
-//! functions and errors cross between Rhai and Rust. Nothing in this folder knows a craft.
+//! functions and errors cross between Rhai and Rust. The functions that act on the simulated
+//! spacecraft are registered from outside this folder.
 
 mod bounded;
 mod callback;
@@ -60,7 +61,7 @@ pub(crate) struct Library {
     pub scripts: Vec<Arc<Script>>,
     /// The scripts that have been made into modules, by `import` or by a restore.
     pub modules: Vec<ImportedScript>,
-    /// The preamble of the script that is about to run.
+    /// The functions, imports and constants that the next script to run starts with.
     next_preamble: Option<Preamble>,
 }
 
@@ -109,7 +110,8 @@ impl Scripts {
 
     /// Adds a file to those that have been read.
     pub fn note_file(&self, path: &Path) {
-        // If this is also one of the command's outputs, the guard will refuse to write it.
+        // If this is also one of the command's outputs, `guard`, which keeps a command from
+        // overwriting its own inputs, will refuse to write it.
         guard::note_input(path).ok();
         self.library.lock().files.insert(path.into());
     }

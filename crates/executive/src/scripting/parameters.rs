@@ -1,4 +1,5 @@
-//! Parameters: named values that a script reads, and that `--set` gives or overrides.
+//! Parameters: named values that a script reads, and that the command-line option `--set` gives or
+//! overrides.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

@@ -11,6 +11,7 @@ use super::{Preamble, Scripts, limits};
 #[derive(Default)]
 pub struct Workspace {
     variables: Scope<'static>,
+    /// The functions and constants of the earlier lines, which each new line starts with.
     preamble: Preamble,
     /// The `import` statements so far. They are run again before each line, which runs no script
     /// twice but gives the modules their names.
@@ -26,6 +27,7 @@ impl Workspace {
         }
         for functions in &self.preamble.functions {
             for (_, _, name, ..) in functions.iter_script_fn_info() {
+                // Rhai makes up a name for each closure, with a `$` in it.
                 let is_closure = name.contains('$');
                 if !is_closure {
                     names.push(name.to_owned());

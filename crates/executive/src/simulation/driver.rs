@@ -3,9 +3,14 @@
 //!
 //! A *flight* is a run of the craft in which sequences are flown and rules are applied. A
 //! simulation has a flight if it has a driver. The executive calls the driver from within every
-//! run, so commands are delivered in the same way under `validate`, the shell, a hunt and an
-//! editor. The executive knows the driver only by the [`SequenceDriver`] trait. The crate that
-//! implements the trait, `flatsat-validate`, reaches its own type through a [`DriverHandle`].
+//! run, so commands are delivered in the same way under `validate`, the shell, a debugging search
+//! and an editor. The executive knows the driver only by the [`SequenceDriver`] trait. The crate
+//! that implements the trait, `flatsat-validate`, reaches its own type through a [`DriverHandle`].
+//!
+//! A *leg* is one stretch of a run, after which the caller looks at the craft again. A mission's
+//! *hook* is a script's function that the driver calls, for example to encode a command. The
+//! *present* is the latest instant that the craft has reached, from which it may have gone back in
+//! its history.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -55,7 +60,8 @@ pub trait SequenceDriver: Send {
     -> Result<()>;
 }
 
-/// The part of a driver that judges [`Observation`]s. History stores its state with the frames.
+/// The part of a driver that judges [`Observation`]s. History stores its state with its snapshots
+/// of the machine.
 pub trait Checks {
     /// All that changes as observations are judged. The default is the state before the first.
     type State: Clone + Default + Send + Sync;

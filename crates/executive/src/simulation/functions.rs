@@ -1,4 +1,8 @@
 //! The script functions that run the craft, and those that change it between runs.
+//!
+//! `poke` sets a variable, `inject` sends a message to an input port, and `digest` hashes the
+//! craft's whole state. The functions that run the craft return false if something halted it early.
+//! Scripts count time from `simulation.zero()`, which is the start of the sequence if one is flown.
 
 use flatsat_base::time::{Nanos, seconds};
 use flatsat_base::{Result, refuse};

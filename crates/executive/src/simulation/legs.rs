@@ -1,8 +1,11 @@
-//! The loop that runs a flight to its end, for validation, hunts and comparisons.
+//! The loop that runs a flight to its end, for validation, debugging searches and comparisons. A
+//! *flight* is a run of the craft in which a sequence of commands is delivered and rules are
+//! checked.
 //!
-//! The run is made of *legs*. A [`Supervisor`] chooses where each leg ends, and looks at the craft
-//! after it. Several simulations can be run side by side, and then each leg takes them all to the
-//! same time. All times here count from time zero.
+//! The run is cut into stretches of time, called *legs*. A [`Supervisor`] chooses where each leg
+//! ends, and looks at the craft after it. Several simulations can be run side by side, and then
+//! each leg takes them all to the same time. All times here are nanoseconds from time zero, the
+//! start of the sequence.
 
 use std::ops::ControlFlow;
 
@@ -63,6 +66,7 @@ pub fn run_in_legs(
 fn leg_limit(simulation: &Simulation, end_without_flight: Option<i64>) -> Result<Option<i64>> {
     let now = simulation.since_zero(simulation.now());
     Ok(match simulation.next_leg_end()? {
+        // `NEVER` means that the simulation has no flight.
         Some(NEVER) => end_without_flight.filter(|&end| end > now),
         Some(instant) => Some(simulation.since_zero(instant)),
         None => None,

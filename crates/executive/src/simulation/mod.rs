@@ -2,6 +2,10 @@
 //!
 //! A [`Simulation`] owns all of its state, and is changed through `&mut`. Each of its parts has one
 //! job, and the files of this folder hold the operations that need several parts at once.
+//!
+//! The *craft* is the model of a spacecraft, and its *history* lets it go back in time. A *flight*
+//! is a run of the craft in which a sequence of commands is delivered and rules are checked. The
+//! *driver* is the object that delivers those commands.
 
 pub(crate) mod driver;
 mod functions;
@@ -185,9 +189,9 @@ impl Simulation {
 }
 
 impl Drop for Simulation {
-    /// Passes any open traces to the recordings. They cannot be finished yet, because whether their
-    /// files are kept depends on how the command ends, which is after the simulation has been
-    /// dropped.
+    /// Passes any trace files that are still open to the environment's recordings, which outlive
+    /// the simulation. They cannot be finished yet, because whether their files are kept depends on
+    /// how the command ends, which is after the simulation has been dropped.
     fn drop(&mut self) {
         self.traces.hand_over_to_recordings(&mut self.craft);
     }

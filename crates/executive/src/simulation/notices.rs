@@ -1,4 +1,8 @@
 //! How a simulation speaks to its user: printed lines, warnings and halts.
+//!
+//! A *halt* stops the whole craft at one instant. A *flight* is a run of the craft in which a
+//! sequence of commands is delivered and rules are checked. *Time zero* is the instant from which
+//! scripts count time: the start of the sequence, if one is flown.
 
 use std::fmt;
 use std::sync::Arc;

@@ -3,6 +3,12 @@
 //! A run alternates between the machine and whatever acts on it from outside. The machine advances
 //! to the next instant at which a peer, the flight or an event has something to do, and stands
 //! still while that is done.
+//!
+//! A *peer* is another program that runs in step with the craft. A *flight* is a run of the craft
+//! in which a sequence of commands is delivered and rules are checked. An *event* is a scheduled
+//! call of a script's function. What any of them does to the machine is an *input*, which history
+//! logs so that the past can be replayed. A *leg* is a stretch of the run that does not pass the
+//! flight's end.
 
 use flatsat_base::time::{DAY, MAX_TIME, NEVER, Nanos, SECOND, seconds};
 use flatsat_base::{Error, Result, refuse};
@@ -45,7 +51,8 @@ impl Simulation {
         self.run(end, None)
     }
 
-    /// Like [`Simulation::run_until`], but a processor also halts the craft at its goal.
+    /// Like [`Simulation::run_until`], but a processor also halts the craft at its goal, a count of
+    /// instructions.
     pub fn run(&mut self, end: Nanos, goal: Option<(ElementId, Goal)>) -> Result<Ending> {
         if end > MAX_TIME {
             refuse!("a craft runs for at most {} d", MAX_TIME / DAY);

@@ -39,10 +39,11 @@ pub struct Environment {
     pub console: Arc<dyn Console>,
     /// The kinds of element that scripts can create, and that checkpoints can hold.
     pub kinds: Registry,
-    /// The programs that advance in step with the craft. Without them, a craft that has a node is
-    /// refused when it runs.
+    /// The programs that advance in step with the craft. If this is `None`, a craft that needs such
+    /// a program, through an element called a node, is refused when it runs.
     pub peers: Option<Arc<dyn CosimPeers>>,
-    /// What completes bus recordings and traces in the end. Without it, both are refused.
+    /// Completes the files of bus recordings and traces when the program's work ends. If this is
+    /// `None`, a script that asks for either gets an error.
     pub recordings: Option<Arc<Recordings>>,
     /// Counts the calls of the functions of scripted elements, monitors, rules and events.
     pub script_calls: Arc<AtomicU64>,

@@ -1,4 +1,5 @@
-//! Tests that simulations share nothing, and that callers and causes of errors are explicit.
+//! Tests that two simulations in one process share nothing, that a Rust function can tell what sort
+//! of script code has called it, and that an error carries its cause apart from its text.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -30,6 +31,7 @@ impl Console for Transcript {
     }
 }
 
+/// Stands in for co-simulated programs, and counts how often it is asked to exchange data.
 #[derive(Default)]
 struct CountingPeers {
     exchanges: AtomicUsize,

@@ -1,7 +1,8 @@
 //! Time zero: the instant from which scripts and reports count time.
 //!
-//! The machine counts from the craft's creation. Time zero is that same instant until a flight
-//! moves it to the start of its sequence, which comes after the craft has booted.
+//! The machine counts from the craft's creation. Time zero is that same instant unless a sequence
+//! of commands is flown. Then it is moved to the start of the sequence, which comes after the craft
+//! has booted.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -1,4 +1,5 @@
-//! Conditions over variables and time, as scripts put them together.
+//! Conditions over variables and time, as scripts put them together, such as
+//! `(value("power.watts") > 400).held_for("2 s")`. Flight rules and monitors are made of them.
 //!
 //! A condition is a tree with no state, and the module `evaluate` works out whether it holds. A
 //! condition is refused here if it could never hold, or if one of its variables could change
@@ -94,7 +95,9 @@ pub(super) enum Form {
 }
 
 impl Form {
-    /// Any of this node's variables that can change without the node seeing it.
+    /// One of this node's variables that can change without the node seeing it, if there is one. A
+    /// variable that `drifts` changes with time, and nothing is logged of that. One that `can_move`
+    /// changes at a steady, logged rate.
     fn unseen_input(&self) -> Option<&MonitorInput> {
         match self {
             Self::Compare(input, ..) | Self::UnchangedFor(input, _) if input.drifts => Some(input),
@@ -161,8 +164,8 @@ impl Condition {
         Ok(condition)
     }
 
-    /// Like [`Condition::compare`], for one side of a limit. That may lie at the very end of the
-    /// variable's range, and so never be passed.
+    /// Like [`Condition::compare`], for one side of a limit. A limit may lie at the very end of the
+    /// variable's range, so here a comparison that can never be true is accepted.
     pub fn bound(input: MonitorInput, comparison: Comparison, value: Value) -> Result<Self> {
         check_comparable(&input, &value)
             .map_err(|error| error.about(format!("cannot compare `{}`", input.path)))?;

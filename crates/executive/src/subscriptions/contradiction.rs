@@ -11,7 +11,7 @@ use flatsat_kernel::Value;
 use super::condition::Form;
 use super::{Comparison, Condition, MonitorInput};
 
-/// From here on a float cannot tell one whole number from the next.
+/// From this magnitude on, a float cannot tell one whole number from the next.
 const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// A comparison, with the answer that it must give for the whole condition to hold.
@@ -84,6 +84,7 @@ fn can_all_be_met(requirements: &[Requirement]) -> bool {
         // The variable is a number.
         None => {
             for number in named_values.map(Value::real) {
+                // Its neighbours cannot be computed exactly, so no contradiction is claimed.
                 if number.abs() >= LARGEST_EXACT {
                     return true;
                 }

@@ -2,6 +2,9 @@
 //!
 //! A [`Condition`] only describes. An [`Evaluator`] is a copy of its tree in which each part that
 //! depends on time has a timer, and each variable is a position among a monitor's readings.
+//!
+//! A *reading* is the last logged value of a variable, with its rate of change. *Native* means in
+//! Rust, without calling a script. Only a `test` part calls one.
 
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos};

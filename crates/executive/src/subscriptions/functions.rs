@@ -1,4 +1,9 @@
 //! The script functions that make conditions and monitors.
+//!
+//! A *condition* is a statement about the craft's variables, such as `value("power.watts") > 400`.
+//! A *monitor* calls a script's function when variables change, at each period, or when a condition
+//! becomes true. That function can only look at the craft, except with `when`, which calls it as an
+//! event with the craft paused.
 
 use flatsat_base::time::Period;
 use flatsat_base::{Result, refuse};

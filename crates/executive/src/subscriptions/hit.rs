@@ -1,6 +1,10 @@
 //! A hit: an instruction, interrupt, access or message that a tracepoint has seen.
 //!
 //! A script reads a hit's fields as `hit.address` and the like, and prints it as a sentence.
+//!
+//! A *tracepoint* watches for such things as the craft runs, and a breakpoint is one that stops the
+//! craft. A processor's *listing* maps its addresses to symbols and source lines. An *announcement*
+//! is a bus's notice that it has carried a whole message.
 
 use std::fmt;
 use std::sync::Arc;
@@ -47,9 +51,9 @@ const FIELDS: [&str; 20] = [
 pub struct Hit {
     /// The breakpoint or monitor that saw it.
     pub subscription: Option<SubscriptionId>,
-    /// The instant, on the machine's time.
+    /// The instant, counted from the craft's creation.
     pub time: Nanos,
-    /// The instant, counted from time zero.
+    /// The instant, counted from time zero, which is the start of the sequence if one is flown.
     pub nanoseconds: i64,
     /// The processor, memory, device or bus that was watched.
     pub element: ElementId,
@@ -57,8 +61,9 @@ pub struct Hit {
     pub cause: Cause,
     /// What happened.
     pub occurrence: Occurrence,
-    /// The values of the variables that the tracepoint shows. A variable of another cell is `None`.
-    /// On a bus, the variables of its protocol come first.
+    /// The values of the variables that the tracepoint shows. A value is `None` if its variable is
+    /// in another cell, a group of elements that runs apart from the watched one. On a bus, the
+    /// variables of its protocol come first.
     pub values: Vec<Option<Value>>,
     /// The names with which the hit is described.
     pub directory: Arc<Directory>,

@@ -1,4 +1,7 @@
 //! The variables that monitors and conditions declare, with what is known of their values.
+//!
+//! A *monitor* watches variables of the craft. It learns of their changes from the machine's *log*,
+//! and never reads the running machine.
 
 use std::cmp::Ordering;
 

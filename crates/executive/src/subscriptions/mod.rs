@@ -4,6 +4,12 @@
 //! order and on one thread. It cannot change the machine. A [`Monitor`] subscribes to variables,
 //! and a [`Tracepoint`] to occurrences such as instructions and messages. Flight rules, scripts'
 //! monitors, breakpoints, traces and recordings are all made of these two.
+//!
+//! A *probe* makes the machine log something, such as the changes of a variable, as records. A
+//! *hit* is the record of one instruction, interrupt, access or message that a breakpoint or
+//! another tracepoint has seen. A *flight* is a run of the craft in which a sequence of commands is
+//! delivered and rules are checked. A monitor's *deadline* is the next instant at which its
+//! condition could change through time alone.
 
 mod condition;
 mod contradiction;
@@ -190,14 +196,16 @@ impl Subscriptions {
             .count()
     }
 
-    /// Has each change to these addresses of a memory kept as an incident.
+    /// Guards the code at these addresses of a memory: each change to it is queued for
+    /// [`Subscriptions::take_incidents`].
     pub fn guard_code(&mut self, machine: &mut Machine, memory: ElementId, addresses: Addresses) {
         machine.guard(memory, addresses.clone());
         self.guarded.push((memory, addresses));
     }
 
     /// The incidents since this was last called, in time order. An incident is a record that a
-    /// flight has to judge: a fault of flight code, an overwrite of guarded code, or a kept hit.
+    /// flight has to judge: a fault of flight code, an overwrite of guarded code, or a hit of a
+    /// tracepoint with [`Reaction::Keep`].
     pub fn take_incidents(&mut self) -> Vec<Record> {
         std::mem::take(&mut self.incidents)
     }

@@ -1,6 +1,10 @@
 //! Monitors: subscriptions to the changes or samples of the variables that they declare.
 //!
 //! A monitor's condition is evaluated natively, so Rhai runs only when the condition flips.
+//!
+//! The machine logs each change of a variable through a *probe*. A *reading* is the last logged
+//! value, with its rate of change. In a condition, `held_for` is true once its inner condition has
+//! been true for a given time, and is *counting* until then.
 
 use flatsat_base::time::{NEVER, Nanos, Period};
 use flatsat_base::{Error, Result};
@@ -41,7 +45,9 @@ pub enum Action {
     /// left out of checkpoints.
     #[serde(skip)]
     Native(NativeAction),
-    /// Leaves a [`MonitorReport`], also when a `held_for` starts or stops counting.
+    /// Queues a [`MonitorReport`], which the monitor's owner collects with
+    /// [`take_reports`](super::Subscriptions::take_reports). It also queues one when a `held_for`
+    /// starts or stops counting.
     #[serde(rename = "note")]
     Report,
     /// Like [`Action::Report`], with a report for each change too while the condition holds.
@@ -61,7 +67,7 @@ pub struct MonitorReport {
     pub is_counting: bool,
     /// The values of the variables that the monitor was made with.
     pub values: Vec<Value>,
-    /// The first variable's change in a second.
+    /// The first variable's rate of change, per second.
     pub rate: f64,
 }
 
@@ -136,14 +142,17 @@ impl Monitor {
         &self.state.readings
     }
 
-    /// Whether the monitor's functions have called `now()`. If so, the values that they keep may
-    /// count from time zero.
+    /// Whether the monitor's functions have called `now()`. If so, the variables that they have
+    /// captured may hold times. `now()` counts from the start of each sequence, so it is not safe
+    /// to carry those variables over into the run of a later sequence.
     pub fn has_read_clock(&self) -> bool {
         self.has_read_clock
     }
 
     /// Gives `visit` each timer of the monitor's condition, with a text that names what it times.
-    /// `visit` may set the timer.
+    /// `visit` may set the timer. It is also given a made-up timer `unchanged(VARIABLE)` for each
+    /// variable that is not moving. That holds the instant of the variable's last change, from
+    /// which `unchanged_for` counts, and setting it changes the reading.
     pub fn visit_timers(&mut self, visit: &mut dyn FnMut(String, Timed, &mut Timer)) {
         let Some(condition) = &mut self.state.condition else {
             return;

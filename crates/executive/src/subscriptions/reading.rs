@@ -1,7 +1,8 @@
 //! A reading: what a monitor knows of one variable.
 //!
-//! The log gives a variable that moves steadily, such as a slewing axis, as a value and a rate. Its
-//! value at any later instant, and the instant at which it crosses a threshold, follow from those.
+//! A monitor watches variables through the machine's log of their changes. The log gives a variable
+//! that moves steadily, such as a slewing axis, as a value and a rate. Its value at any later
+//! instant, and the instant at which it crosses a threshold, follow from those.
 
 use std::cmp::Ordering;
 
@@ -18,7 +19,7 @@ pub struct Reading {
     pub value: Value,
     /// The value just before the instant `since`.
     earlier: Value,
-    /// The value's change in a second.
+    /// The value's rate of change, per second.
     pub rate: f64,
     /// The instant of the last change, on the machine's time.
     pub since: Nanos,
@@ -78,7 +79,8 @@ impl Reading {
     /// How the variable compares with `threshold` at the clock's instant.
     ///
     /// For a variable that moves towards the threshold, the instant of the crossing decides, so
-    /// that rounding cannot hide the nanosecond in which the two are equal.
+    /// that rounding cannot hide the nanosecond in which the two are equal. Asking the clock about
+    /// that instant also makes it the deadline for the next evaluation.
     pub(super) fn compare(&self, threshold: &Value, clock: &mut Clock) -> Option<Ordering> {
         let time_to_cross = (threshold.real() - self.value.real()) / self.rate * SECOND as f64;
         if self.rate != 0.0 && time_to_cross >= 0.0 {

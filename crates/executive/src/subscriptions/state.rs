@@ -2,8 +2,13 @@
 //!
 //! While the craft is in its past, a subscription keeps the state that it had at the present, and
 //! sleeps until the craft is back at its `awake_from`. Only when the future is given up does it
-//! need its earlier state. That is had by restoring the states stored with a snapshot, and
+//! need its earlier state. That is rebuilt by restoring the states stored with a snapshot, and
 //! replaying from there.
+//!
+//! A *subscription* is a monitor of variables, or a tracepoint such as a breakpoint. The *present*
+//! is the latest instant that the craft has reached, from which it may have gone back. The future
+//! is *given up* when the craft is changed in its past. A *silent* replay evaluates conditions, but
+//! calls no actions.
 
 use flatsat_base::time::Nanos;
 use flatsat_kernel::Machine;
@@ -146,6 +151,8 @@ impl Subscriptions {
             let Subscription::Tracepoint(tracepoint) = &mut attached.subscription else {
                 continue;
             };
+            // Only a tracepoint for reads of unwritten memory has `written`, its bitmaps of the
+            // addresses that have been written.
             if tracepoint.written.is_none() {
                 continue;
             }

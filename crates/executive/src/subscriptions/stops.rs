@@ -3,6 +3,10 @@
 //! A breakpoint's test is tried first during the run, on the variables that came with the hit. If
 //! it reads any other, the craft is stopped so that the test can be tried on the machine itself.
 //! Later hits then bring those variables along.
+//!
+//! A *hit* is the record of one instruction, interrupt, access or message that a breakpoint or
+//! another tracepoint has seen. The *test* is an optional script function that says whether to
+//! stop. The variables whose values come with each hit are the breakpoint's `shown` ones.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -85,6 +89,8 @@ pub(crate) fn confirm_stops(
 ) -> Result<bool> {
     let mut has_stopped = false;
     for PendingStop { hit, needs_retest } in stops {
+        // The craft stands just before an instruction. `passed` keeps the same breakpoint from
+        // stopping it again when it runs on.
         if hit.stop_instant() == hit.time {
             craft.subscriptions.passed = Some(hit.time);
         }

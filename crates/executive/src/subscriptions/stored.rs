@@ -1,4 +1,7 @@
 //! Subscriptions as a checkpoint stores them, and their attachment to another machine.
+//!
+//! A *subscription* is a monitor of variables, or a tracepoint such as a breakpoint. It is
+//! *attached* to a machine by *probes*, which make the machine log what it watches.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -23,9 +26,12 @@ pub(crate) struct StoredSubscriptions<M = Monitor, T = Tracepoint> {
     /// there. The next run begins by reporting these changes.
     #[serde(rename = "untold")]
     unreported: Vec<(SubscriptionId, usize)>,
+    /// The memories, and the addresses in them, of code whose overwriting is reported.
     #[serde(default)]
     guarded: Vec<(ElementId, Addresses)>,
+    /// The instant at which a breakpoint last stopped the craft just before an instruction.
     passed: Option<Nanos>,
+    /// The processor that was last stepped, and its count of instructions then.
     stepped: Option<(ElementId, u64)>,
 }
 

@@ -28,7 +28,8 @@ pub enum Reaction {
     Stop(Option<Callback>),
     /// Calls a function with the hit.
     Call(Callback),
-    /// Keeps the hit's record among the incidents, for a flight.
+    /// Queues the hit's record for [`take_incidents`](super::Subscriptions::take_incidents), so
+    /// that the run's rules can judge it.
     Keep,
     /// Calls Rust.
     #[serde(skip)]
@@ -46,7 +47,8 @@ pub struct Tracepoint {
     pub label: String,
     /// The elements that are watched, and for what.
     pub targets: Vec<Target>,
-    /// The variables whose values go with each hit: each as a script wrote it, and in full.
+    /// The variables whose values go with each hit: for each, its path as a script wrote it, and
+    /// then its full path.
     pub shown: Vec<(String, String)>,
     /// What is done with each hit.
     pub reaction: Reaction,

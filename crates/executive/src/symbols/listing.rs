@@ -1,4 +1,5 @@
-//! The programs that one processor can see: from its addresses to symbols and lines, and back.
+//! A *listing* joins the programs that are loaded in one processor's memories. It translates from
+//! its addresses to symbols and lines, and back.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -17,7 +18,8 @@ pub struct Listing {
     /// Each range of physical addresses on the processor's memory port, with the memory or device
     /// that answers there.
     pub map: Vec<(Mapping, ElementId)>,
-    /// The programs, the last to be loaded first, since a patch lies over what it mends.
+    /// The programs, the last to be loaded first, so that a patch is found before the program that
+    /// it has overwritten.
     pub programs: Vec<Arc<Program>>,
 }
 

@@ -30,7 +30,7 @@ pub struct Directory {
     pub ports: Vec<Vec<String>>,
     /// The listing of each processor.
     pub listings: BTreeMap<ElementId, Listing>,
-    /// The protocol of each bus that announces its messages.
+    /// The protocol of each bus that logs its whole messages. The protocol decodes them.
     pub protocols: BTreeMap<ElementId, SharedProtocol>,
 }
 
@@ -75,8 +75,8 @@ impl Craft {
         self.directory.take();
     }
 
-    /// Finds a processor by its name, or by that of an assembly in which it is the only one. The
-    /// processor has a listing in the [`Craft::directory`].
+    /// Finds a processor by its name, or by that of an assembly (a named group of elements) in
+    /// which it is the only one. The processor has a listing in the [`Craft::directory`].
     pub fn processor(&self, name: &str) -> Result<ElementId> {
         let full_name = self.full_name(name);
         let elements = self.machine.elements();

@@ -1,4 +1,7 @@
 //! The record of what one `load` has put into a memory: its addresses, symbols and source.
+//!
+//! `load` is the script function that reads a file as an *image* and stores it in a memory. A
+//! *unit* is what one address holds: a byte, or a 16-bit word.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -2,6 +2,10 @@
 //!
 //! `ram.data[0x20..0x30]` gives a memory's own addresses, `cpu[COUNT+1]` gives an address as a
 //! processor sees it, and `timer` stands for all of a device's registers.
+//!
+//! An element's *own* addresses count from its start, wherever a processor sees it. A processor's
+//! *listing* has its memory map and its symbols. An *assembly* is a named group of elements. While
+//! one is being built, a name is relative to it unless the name begins with `/`.
 
 use std::ops::Range;
 

@@ -1,4 +1,9 @@
 //! Generates CDP1802 computers, with random programs.
+//!
+//! They are parts of the random crafts that test whether a run is the same however it is scheduled.
+//! The output is Rhai source. To *splice* is to connect two ports. A *node* is a scripted element
+//! that passes messages on. The *block bus* copies blocks of memory between computers, as a *bus
+//! list* in the controller's memory directs.
 
 use super::Generator;
 

@@ -1,4 +1,9 @@
 //! Generates a MIL-STD-1553 bus, and the messages and faults on it.
+//!
+//! The bus is a part of the random crafts that test whether a run is the same however it is
+//! scheduled. The output is Rhai source. A *fault* is an error that is injected on the bus. The two
+//! *chips* are SuMMIT protocol chips: `m.chip` is a terminal, and `m.list` is a controller that
+//! runs a list of commands from memory.
 
 use super::Generator;
 
@@ -72,6 +77,7 @@ impl Generator {
         self.poke("m.chip.register[1]", 0x0900);
         self.poke("m.chip.register[0]", 0x9810);
 
+        // Register 8 points at the command list. The top bit of register 0 starts the chip.
         let control = self.random.pick(&[0, 0x8000]);
         self.poke("m.ram.data[0x80]", COMMAND_LIST);
         self.poke("m.list.register[8]", 0x80);

@@ -2,6 +2,12 @@
 //!
 //! A craft has a clock, a scan platform, scripted nodes (see `nodes.rhai`), and usually computers.
 //! Some have a MIL-STD-1553 bus.
+//!
+//! The crafts test whether a run is the same however it is scheduled. A *node* passes messages to
+//! other nodes. A *master* is a node with a timer of its own, and a `free_` node does not tell the
+//! scheduler which inputs it replies to. A *splice* is a connection between two ports. A *cell* is
+//! a group of elements that are connected without latency, and that one thread runs together. A
+//! *tap* is an element that is put into a splice to watch it.
 
 mod computer;
 mod mil1553;

@@ -1,4 +1,8 @@
 //! Generates the scripts that exercise a craft, and the monitors that watch it.
+//!
+//! The craft is a random one, which tests whether a run is the same however it is scheduled. A
+//! *phase* is one script that changes the craft and runs it for a while. A *node* is a scripted
+//! element that passes messages on, and keeps a checksum of them in `heard`.
 
 use super::{Generator, PERIODS};
 

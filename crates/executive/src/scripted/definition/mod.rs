@@ -1,4 +1,8 @@
 //! The definition of a scripted kind, as it is read from the map that `define_element` is given.
+//!
+//! A *kind* is a type of element, and an *element* is one part of a craft. The functions of a
+//! scripted element keep its state in the map `this`. Its *variables* are the fields of `this` that
+//! can be read (peeked) and set (poked) from outside.
 
 mod ports;
 mod variables;
@@ -231,7 +235,8 @@ impl Definition {
         Ok(())
     }
 
-    /// Tells the kernel which ports send only in reply, so that other cells can run further ahead.
+    /// Tells the kernel which ports send only in reply, so that the elements at their far ends can
+    /// be run further ahead of this one.
     fn declare_replies(&mut self) {
         // Any port's function may set a timer, and the timer's function may send on any port.
         let has_timer =

@@ -1,4 +1,6 @@
-//! Reading the `inputs` and `outputs` of a definition.
+//! Reading the `inputs` and `outputs` in the map that a script gives to `define_element`. An input
+//! has the role `Sink`, and an output the role `Source`. On an address port, the *master* is the
+//! output that makes reads and writes, and the *target* is the input that answers them.
 
 use flatsat_base::{Error, Result, refuse};
 use flatsat_kernel::{ByteOrder, FULL_SPAN, Port, PortId, PortType, Role, WIDE_PORT};

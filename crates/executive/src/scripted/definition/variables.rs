@@ -1,4 +1,6 @@
-//! Reading the `variables` of a definition: the fields of `this` that can be peeked and watched.
+//! Reading the `variables` in the map that a script gives to `define_element`. The element's
+//! functions keep their state in the map `this`. Its variables are the fields of `this` that can be
+//! read (peeked), set (poked) and watched from outside.
 
 use std::ops::RangeInclusive;
 

@@ -1,5 +1,10 @@
 //! A scripted element as the kernel sees it. Each event goes to the function that the definition
 //! has for it, if there is one.
+//!
+//! A *scripted element* is a part of the craft whose behaviour a Rhai script defines. Its functions
+//! keep their state in the map `this`. Its *definition* holds those functions. Its *continuous
+//! states* are fields that an integrator advances, and a *crossing* is an instant at which a
+//! function of them changes sign. `catch_up` brings the states up to the current instant.
 
 use flatsat_base::time::Nanos;
 use flatsat_base::{Result, refuse};
@@ -84,8 +89,8 @@ fn without_narrow_size<'a>(
     &mut arguments[..count]
 }
 
-/// The register that an access at `port` is to. An access to anything but one whole register is a
-/// fault, and reaches none.
+/// The register that an access at `port` is to. An access to anything but one whole register is
+/// reported as a fault of the flight code, and gives `None`.
 fn accessed_register<'a>(
     definition: &'a Definition,
     port: PortId,
@@ -194,6 +199,7 @@ impl Element for ScriptedElement {
 
     fn read(&mut self, port: PortId, access: Access, cx: &mut Context) -> u64 {
         let definition = self.definition.clone();
+        // Every port has handlers, except the port of the registers.
         if let Some(handlers) = definition.handlers.get(port) {
             let arguments = &mut [INT::from(access.address).into(), size_argument(access)];
             let arguments = without_narrow_size(arguments, &definition, port);

@@ -2,6 +2,12 @@
 //!
 //! The kernel gives an element one timer. A scripted element keeps that set to the earliest of its
 //! own timers, its terminal's next event, and its integrator's next step or crossing.
+//!
+//! A *scripted element* is a part of the craft whose behaviour a Rhai script defines. Its functions
+//! keep their state in the map `this`. It may be a MIL-STD-1553 *terminal*. It may also have
+//! *continuous states*, fields that an integrator advances. The script's function `stepped` is
+//! called after each step of the integrator, and `crossed` at each *crossing*, where a function of
+//! the states changes sign.
 
 mod events;
 mod ports;
@@ -25,8 +31,8 @@ use crate::repetition::Repetition;
 use crate::scripting::Callback;
 use crate::scripting::convert::from_json;
 
-/// Roughly the host nanoseconds that a call of a Rhai function takes. The kernel shares out cells
-/// among threads by their cost.
+/// Roughly the host nanoseconds that a call of a Rhai function takes. The kernel uses such costs to
+/// balance the elements among its threads.
 const CALL_COST: u64 = 1_500;
 
 /// One of the element's timers that has been set.

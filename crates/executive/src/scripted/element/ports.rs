@@ -1,5 +1,9 @@
 //! What a scripted element's function can reach while it is called: the element's ports, timers,
 //! failure modes and random stream.
+//!
+//! A *scripted element* is a part of the craft whose behaviour a Rhai script defines. A port's
+//! `replies_to` is the script's promise that it sends on that port only in answer to the ports
+//! listed.
 
 use flatsat_base::time::Nanos;
 use flatsat_base::{Error, Result, refuse};
@@ -107,7 +111,7 @@ impl Ports for ElementCall<'_, '_> {
             refuse!("only a bus can send after a delay; `set_timer` delays anything");
         }
         // `replies_to` is checked here. The kernel would notice a send that breaks it only if the
-        // receiving cell happened to have run ahead, which depends on the threads.
+        // receiver happened to have been run ahead of this element, which depends on the threads.
         if let Some(cause) = self.answered_port
             && let Some(replies_to) = &self.definition.handlers[id].replies_to
             && !replies_to.contains(&cause)
@@ -116,6 +120,7 @@ impl Ports for ElementCall<'_, '_> {
             refuse!("`{name}` is sent in reply to `{cause}`, which its `replies_to` lacks");
         }
         let message = to_message(port, value)?;
+        // Some ports, such as lines, hold their last value. The others carry one-off messages.
         if port.carries.holds() {
             self.cx.drive(id, message);
         } else {

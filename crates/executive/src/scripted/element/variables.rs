@@ -1,4 +1,8 @@
 //! A scripted element's variables, each of which is a field of `this`.
+//!
+//! A *scripted element* is a part of the craft whose behaviour a Rhai script defines. Its functions
+//! keep their state in the map `this`. To *peek* a variable is to read it from outside, and to
+//! *poke* is to set it. *Continuous states* are fields that an integrator advances in steps.
 
 use flatsat_base::{Result, refuse};
 use flatsat_kernel::{At, Value, ValueType, Variable};
@@ -11,7 +15,8 @@ use crate::scripting::convert::{from_value, to_value};
 /// The kernel's declaration of a variable, with the functions that peek and poke it.
 pub(super) fn declare(definition: &VariableDefinition) -> Variable {
     let name = definition.name.clone();
-    // A peek cannot fail, so a field that has lost its shape shows the reason.
+    // A peek cannot fail, so if the script has removed or spoilt the field, the error's text is
+    // given as its value.
     let peek = move |element: &ScriptedElement, at| match element.field_at(&name, at) {
         Ok(value) => value,
         Err(error) => Value::Text(error.to_string().into()),
@@ -94,7 +99,8 @@ impl ScriptedElement {
         copy.field(name, at.index)
     }
 
-    /// Continuous states follow the old value up to the poke, and the new one from there.
+    /// Sets a field from outside. The continuous states are first advanced to the instant of the
+    /// poke, so that the new value affects them only from then on.
     fn poke_field(&mut self, name: &str, at: At, value: Dynamic) {
         if self.interrupted_step.is_none() {
             self.interrupted_step = self.pending_step(at.now);

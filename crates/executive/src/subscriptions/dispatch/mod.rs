@@ -3,6 +3,11 @@
 //!
 //! Within an instant, breakpoints on instructions go first, as they stop the craft before the
 //! instruction runs. Then come the records in their order, and last the monitors, each once.
+//!
+//! A *subscription* is a monitor of variables, or a tracepoint such as a breakpoint. A *flight* is
+//! a run of the craft in which a sequence of commands is delivered and rules are checked. Monitors'
+//! *reports*, and *incidents* such as faults of the flight code, are queued here for the flight to
+//! judge.
 
 mod monitor_call;
 mod monitors;
@@ -29,6 +34,7 @@ pub(crate) struct Findings {
     pub wants_halt: bool,
     /// The functions that conditions have set off, to be called as events.
     pub triggered: Vec<Callback>,
+    /// The hits of breakpoints that may stop the craft.
     pub stops: Vec<PendingStop>,
     /// The first error, which fails the run.
     pub failure: Option<Error>,
@@ -95,7 +101,8 @@ impl<'a> Dispatcher<'a> {
             }
             Entry::Overwrite(_) if is_new => self.subscriptions.incidents.push(record.clone()),
             Entry::Notice(message, policy) => self.raise(record, message.clone(), *policy),
-            // A flight reports such a fault as a violation, and not as a warning too.
+            // Notices are kept only during a flight. The flight reports this fault as a violation,
+            // so it is queued as an incident, and is not also kept as a warning.
             Entry::Fault(fault)
                 if fault.policy == Policy::Warn && is_new && self.notices.are_kept() =>
             {

@@ -1,4 +1,8 @@
 //! What the function of a monitor or a tracepoint can reach while it is called.
+//!
+//! A *monitor* watches variables, and a *reading* is what it last saw of one. A *tracepoint*
+//! watches instructions, accesses or messages, and each one that it sees is a *hit*. Neither can
+//! reach the machine, which is in the middle of a run.
 
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;
@@ -19,6 +23,7 @@ pub(super) struct Requests {
     pub halt: bool,
     pub pause: bool,
     pub removals: Vec<SubscriptionId>,
+    /// The function has called `now()`.
     pub has_read_clock: bool,
 }
 
@@ -40,7 +45,8 @@ pub(super) struct MonitorCall<'a> {
 }
 
 impl MonitorCall<'_> {
-    /// Calls `function`. Any `journal` notes what that does to the variables that it has captured.
+    /// Calls `function`. If there is a `journal`, it keeps the old values of the captured variables
+    /// that the call changes, so that going back in time can restore them.
     pub fn call(
         &mut self,
         function: &Callback,

@@ -1,5 +1,10 @@
 //! The monitors' part of an instant: new readings first, and then each monitor's condition and
 //! action.
+//!
+//! A *monitor* watches variables, each through a *probe* that logs its changes. A *reading* is what
+//! it last saw of one. Its *deadline* is the next instant at which its condition could change
+//! through time alone. A condition is *counting* while it is false and only waits for a `held_for`
+//! to run out.
 
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos};
@@ -14,7 +19,8 @@ use crate::subscriptions::monitor::ConditionState;
 use crate::subscriptions::{Action, Attached, SubscriptionId};
 
 impl Dispatcher<'_> {
-    /// Gives a logged value to the monitor that `probe` feeds.
+    /// Gives a logged value to the monitor that `probe` feeds. A monitor ignores what comes before
+    /// its `awake_from`, which it saw before the craft went back in time.
     pub(super) fn update_reading(&mut self, probe: ProbeId, value: &Value, rate: f64, now: Nanos) {
         let subscriptions = &mut *self.subscriptions;
         if let Some(feed) = subscriptions.feeds.get(&probe)

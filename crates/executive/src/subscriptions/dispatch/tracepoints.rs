@@ -1,4 +1,7 @@
 //! The tracepoints' part of an instant: making hits of the records, and reacting to them.
+//!
+//! A *tracepoint* watches instructions, interrupts, accesses or messages, which the machine logs as
+//! *records*. Each one that it sees is a *hit*. A breakpoint is a tracepoint that stops the craft.
 
 use flatsat_base::time::Nanos;
 use flatsat_kernel::{Entry, Occurrence, Record};
@@ -19,7 +22,8 @@ pub(super) enum Pass {
 
 impl Dispatcher<'_> {
     /// Whether a breakpoint stops the craft before the instructions of `now`, whose `records` are
-    /// given.
+    /// given. It does not if the craft has stopped at this instant already (`passed`), so that the
+    /// craft can run on.
     pub(super) fn stops_before_instructions(&mut self, now: Nanos, records: &[Record]) -> bool {
         let subscriptions = &self.subscriptions;
         if self.is_silent || !subscriptions.has_tracepoints() || subscriptions.passed == Some(now) {
@@ -52,6 +56,8 @@ impl Dispatcher<'_> {
         };
 
         let occurrence = &probe_record.occurrence;
+        // A breakpoint skips only the instruction that the user has just stepped to. Any other
+        // tracepoint skips the time that it saw before the craft went back.
         let (hit_pass, is_awake) = match (tracepoint.stops(), occurrence) {
             (true, Occurrence::Instruction { count, .. }) => {
                 let was_stepped_to = subscriptions.stepped == Some((record.element, *count));
