@@ -1,5 +1,9 @@
 //! Results that earlier releases have stored: they can be read, their runs can be replayed, and no
 //! new run is mixed into them.
+//!
+//! A *campaign* flies one craft many times, and stores a *record* of each run. A record has the
+//! run's verdict and its *digest*, which is a hash of the craft's final state. To *replay* a run is
+//! to fly it again and compare. A `Bench` is a scratch folder in which the binary runs.
 
 use serde_json::Value as Json;
 

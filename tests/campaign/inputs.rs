@@ -1,4 +1,13 @@
 //! The inputs that each run of a campaign gets, and the campaign files that are refused.
+//!
+//! `tank_campaign(keys)` makes a folder whose campaign `c.rhai` has those keys, and flies a tank
+//! for 20 s. The tank starts with 100 litres, and loses `leak` litres a second (1 by default) while
+//! its valve `upper` or `lower` has failed. Its failure `label` is harmless. Its rule `LEVEL`
+//! demands 95 litres. `run_campaign` returns the summary as JSON, and each run leaves a *record* in
+//! `c.results`.
+//!
+//! An injected fault is written `PATH@START,DURATION`. In a sequence, `R5` is 5 s after the step
+//! above. *Jitter* moves each command's time at random.
 
 use std::collections::BTreeSet;
 

@@ -2,6 +2,10 @@
 //!
 //! Most of them fly [`TANK`], a small craft with no processor, from a campaign file `c.rhai`. Its
 //! results go to the folder `c.results`, unless `--out` names another.
+//!
+//! A *campaign* flies one craft many times with varied inputs, and stores a *record* of each run as
+//! a line of JSON. A `Bench` is a scratch folder in which the binary runs. In a sequence, `R5` is
+//! 5 s after the step above.
 
 #[allow(dead_code, reason = "it also serves the tests of validation")]
 #[path = "../validate/bench/mod.rs"]

@@ -3,6 +3,9 @@
 The sample campaign must give the same results there as on one machine, even if a task is cancelled
 or the program that follows the job is killed.
 
+A campaign flies one craft many times, and stores a record of each run as a line of JSON. On Slurm,
+a batch scheduler, the runs are shared among the tasks of one job.
+
 Usage: on_slurm.py FLATSAT
 """
 

@@ -1,12 +1,21 @@
 //! A campaign's results are the same however its runs are flown, and are never mixed with those of
 //! another campaign.
+//!
+//! `tank_campaign(keys)` makes a folder whose campaign `c.rhai` has those keys, and flies a tank
+//! for 20 s. The tank starts with 100 litres, and loses `leak` litres a second (1 by default) while
+//! its valve `upper` or `lower` has failed. Its failure `label` is harmless. Its rule `LEVEL`
+//! demands 95 litres. `run_campaign` returns the summary as JSON, and each run leaves a *record* in
+//! `c.results`.
+//!
+//! A *shard* `I/N` is every Nth run of a campaign, from run I on. A *digest* is a hash of a craft's
+//! whole state.
 
 use std::process::Stdio;
 
 use crate::bench::{Bench, assert_says};
 use crate::tank_campaign;
 
-/// Sixty runs with noise, and with faults of both kinds.
+/// Sixty runs with noise, and with injected faults of both kinds: failures, and flipped bits.
 const DRAWN_FAULTS: &str = r#"runs: 60, set: #{ noise: grid([0.0, 0.1]) },
     faults: [
         #{ fault: any_failure(), at: uniform("0 s", "20 s"), count: 2, chance: 0.6 },
@@ -49,8 +58,8 @@ fn merged_shards_give_the_same_results_as_one_process() {
 
 /// Flies a campaign with shared checkpoints and without, and compares the records. A shared
 /// checkpoint lets runs skip the part of the flight before their first fault, and the flights are
-/// long enough for that to be worth doing. A bit of the memory at the path `word` is flipped at 120
-/// s.
+/// long enough for that to be worth doing. A bit of the memory at the path `word` is flipped at
+/// 120 s.
 #[track_caller]
 fn assert_sharing_changes_no_result(keys: &str, word: &str) {
     // One of this monitor's events is due at the very instant of the flip.

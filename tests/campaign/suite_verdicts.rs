@@ -1,5 +1,11 @@
 //! The verdicts of `flatsat test`: nothing is passed or left out in silence, and warnings reach
 //! every output.
+//!
+//! A *suite* is a folder of sequences and scripts, whose `suite.toml` says what is expected of
+//! them. The suites' craft is a tank with one command, `NOTHING`. Its failure `tank.upper` is a
+//! leak that breaks its rule `LEVEL`, and its failure `tank.label` is harmless. A flight is
+//! *incomplete* if it ends with something left undone. A `Bench` is a scratch folder in which the
+//! binary runs.
 
 use crate::bench::{Bench, assert_says};
 use crate::{TANK, TWO_COMMANDS, WARNING_MONITOR};

@@ -1,4 +1,10 @@
 //! `flatsat test` on a small suite: as it is, and with one thing wrong at a time.
+//!
+//! A *suite* is a folder of sequences and scripts, whose `suite.toml` says what is expected of
+//! them. The suites' craft is a tank with one command, `NOTHING`. Its failure `tank.upper` is a
+//! leak that breaks its rule `LEVEL`, and its failure `tank.label` is harmless. An injected fault
+//! is written `PATH@START,DURATION`. A *digest* is a hash of a craft's whole state. A `Bench` is a
+//! scratch folder in which the binary runs.
 
 use crate::TANK;
 use crate::bench::{Bench, assert_says};

@@ -1,5 +1,15 @@
 //! What a campaign's summary tells: failure rates, suspect inputs, and failing runs that have been
 //! shrunk and can be replayed.
+//!
+//! `tank_campaign(keys)` makes a folder whose campaign `c.rhai` has those keys, and flies a tank
+//! for 20 s. The tank starts with 100 litres, and loses `leak` litres a second (1 by default) while
+//! its valve `upper` or `lower` has failed. Its failure `label` is harmless. Its rule `LEVEL`
+//! demands 95 litres. `run_campaign` returns the summary as JSON, and each run leaves a *record* in
+//! `c.results`.
+//!
+//! An input is *suspect* if runs with it fail more often than runs without it. To *shrink* a
+//! failing run is to find the fewest of its injected faults that still break the rule. A *digest*
+//! is a hash of a craft's whole state.
 
 use serde_json::{Value as Json, json};
 

@@ -1,4 +1,15 @@
 //! The verdicts of a campaign: what was not flown has not passed, and warnings reach every output.
+//!
+//! `tank_campaign(keys)` makes a folder whose campaign `c.rhai` has those keys, and flies a tank
+//! for 20 s. The tank starts with 100 litres, and loses `leak` litres a second (1 by default) while
+//! its valve `upper` or `lower` has failed. Its failure `label` is harmless. Its rule `LEVEL`
+//! demands 95 litres. `run_campaign` returns the summary as JSON, and each run leaves a *record* in
+//! `c.results`.
+//!
+//! An injected fault is written `PATH@START,DURATION`. A run is *incomplete* if it ends with
+//! something left undone. If that is only a fault whose time was drawn at random, the run is *not
+//! judged*: it neither passes nor fails. To *shrink* a run is to find the fewest of its faults that
+//! give the same result.
 
 use serde_json::{Value as Json, json};
 

@@ -1,4 +1,9 @@
 //! Tests of `flatsat bus dump`, which lists the messages of a recording.
+//!
+//! `traffic.rhai` sends the same 13 messages on a MIL-STD-1553 bus in each of 12 *rounds*.
+//! `folder_with_recording` has that script, and its IRIG 106 Chapter 10 recording in `a.c10`.
+//! `dump` returns the listed messages as JSON. `passes` asserts that a command succeeded with no
+//! warning, and returns what it printed.
 
 use std::fs::File;
 

@@ -1,4 +1,12 @@
 //! Tests of recording a bus, by the option `--record` and by the script function `record_bus`.
+//!
+//! `traffic.rhai` sends the same 13 messages on a MIL-STD-1553 bus in each of 12 *rounds*.
+//! `folder_with_recording` has that script, and its IRIG 106 Chapter 10 recording in `a.c10`. `BUS`
+//! is the start of a script, which creates `bus` and its controller `bc`. `dump` returns a
+//! recording's messages as JSON. A *digest* is a hash of a craft's whole state.
+//!
+//! `passes` asserts that a command succeeded with no warning, and returns what it printed. `says`
+//! asserts a command's exit status, and that its output has each of the given texts.
 
 use serde_json::Value as Json;
 

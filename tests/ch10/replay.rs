@@ -1,5 +1,10 @@
 //! Tests of the element `mil1553_replay`, which answers a controller as the terminals of a
 //! recording did.
+//!
+//! `traffic.rhai` sends the same 13 messages on a MIL-STD-1553 bus in each of 12 *rounds*.
+//! `folder_with_recording` has that script, and its IRIG 106 Chapter 10 recording in `a.c10`. `BUS`
+//! is the start of a script, which creates `bus` and its controller `bc`. `passes` asserts that a
+//! command succeeded with no warning, and returns what it printed.
 
 use serde::Deserialize;
 

@@ -1,4 +1,6 @@
 // A controller that sends every format of message, to real terminals or to a replay of them.
+// The bus is a MIL-STD-1553 one. Each of 12 rounds sends the same 13 messages. Terminal 31 is the
+// broadcast address, and there is no terminal 9, so the last message gets no response.
 
 create("mil1553_bus", "bus", #{ log: true });
 create("mil1553_controller", "bc");

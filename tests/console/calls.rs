@@ -1,4 +1,9 @@
 //! The calls' answers agree with what is known of the crafts.
+//!
+//! The *console* is Flatsat's browser interface, and a *call* is one request of its API.
+//! `Console::start(files, arguments)` runs `flatsat serve` in a folder with those files, and is a
+//! client of its HTTP API. `COUNTER` is a craft whose 1802 counts for ever in R3 and R4. In a
+//! sequence, `R5` is 5 s after the step above.
 
 use serde_json::{Value as Json, json};
 

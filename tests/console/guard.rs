@@ -1,4 +1,9 @@
 //! The console lets in only its own page and holders of its token, and keeps to its limits.
+//!
+//! The *console* is Flatsat's browser interface, and its *token* is the secret that the server
+//! prints as it starts. `Console::start(files, arguments)` runs `flatsat serve` in a folder with
+//! those files, and is a client of its HTTP API. In a request, `TOKEN` stands for the real token.
+//! `COUNTER` is a small craft.
 
 use std::net::TcpStream;
 

@@ -1,5 +1,10 @@
 //! Tests a served run from its start to its end. Looking at the craft does not change the run,
 //! changes that are made through the console can be replayed, and no client can hold the run up.
+//!
+//! The *console* is Flatsat's browser interface. `Console::start(files, arguments)` runs
+//! `flatsat serve` in a folder with those files, and is a client of its HTTP API. Its `report` is
+//! what the server prints as it ends. `COUNTER` is a craft whose 1802 counts for ever in R3 and R4.
+//! A *digest* is a hash of a craft's whole state. In a sequence, `R5` is 5 s after the step above.
 
 use serde_json::{Value as Json, json};
 

@@ -1,4 +1,15 @@
 //! Peers that die, stall, flood or make no sense.
+//!
+//! A *peer* is any program that connects to the co-simulation hub, by ZeroMQ's wire protocol
+//! (ZMTP). A *frame* is a unit of that protocol: a byte of flags, a length and a body. A *node* is
+//! an outside program that stands for an element. At each step Flatsat's *hub* sends it a *tick*
+//! with its inputs, and waits for a *tock* with its outputs. A *listener* only watches.
+//!
+//! `Run::new` starts a script on a craft with one node, `peer`, whose output `y` comes back as its
+//! input `x`. The test plays that node: `answer` sets `y` to `x + 10`, and `serve` answers every
+//! tick and returns their numbers. `assert_ends` asserts the run's exit status (2 is an error) and
+//! parts of its messages. `connect` gives a bare TCP connection, `dealer` one that has made
+//! ZeroMQ's handshake, and `join` one that has also sent its hello.
 
 use crate::harness::{Peer, Run, assert_ends, hello};
 use crate::protocol::hello::Role;

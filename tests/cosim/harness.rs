@@ -1,4 +1,8 @@
 //! A `flatsat run` with a hub, and a peer that speaks ZeroMQ's wire protocol to it byte by byte.
+//!
+//! A *node* is an outside program that stands for an element. At each step Flatsat's *hub* sends it
+//! a *tick* with its inputs, and waits for a *tock* with its outputs. A *listener* only watches. A
+//! *frame* is a unit of ZeroMQ's protocol: a byte of flags, a length and a body.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;

@@ -1,4 +1,14 @@
 //! Nodes and listeners that keep to the protocol.
+//!
+//! A *node* is an outside program that stands for an element. At each step Flatsat's *hub* sends it
+//! a *tick* with its inputs, and waits for a *tock* with its outputs. A *listener* only watches: it
+//! gets each tick together with its tock, as an *exchange*.
+//!
+//! `Run::new` starts a script on a craft with one node, `peer`, whose output `y` comes back as its
+//! input `x`. The test plays that node: `answer` sets `y` to `x + 10`, and `serve` answers every
+//! tick and returns their numbers. `assert_ends` asserts the run's exit status (2 is an error) and
+//! parts of its messages. `alone` runs a script with no peer. A *digest* is a hash of a craft's
+//! whole state.
 
 use crate::harness::{Run, alone, assert_ends, hello};
 use crate::protocol::from_hub::Body;
@@ -13,6 +23,7 @@ struct Served {
     printed: String,
 }
 
+/// Runs a script with a node that answers every tick, and asserts that the run succeeds.
 fn served(script: &str, options: &[&str]) -> Served {
     let run = Run::new(script, options);
     let tick_numbers = run.join(hello()).serve();

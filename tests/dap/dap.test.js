@@ -1,3 +1,8 @@
+// Tests of `flatsat dap`, the server of the Debug Adapter Protocol. An `Editor` is a client of it.
+// Its `ask` sends a request and gives the response's body. Its `move` sends a request that runs or
+// steps the craft, and gives the stop with its stack frames. Its `members` lists a scope's
+// variables by name. The frame id 10_000 is the innermost frame of the first thread.
+
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";

@@ -2,6 +2,15 @@
 //! an access to memory. A script's `run_for` returns false if the craft was stopped.
 //!
 //! Most tests use an 1802 that runs [`COUNTER`](crate::support::COUNTER). Times are in nanoseconds.
+//!
+//! `counter()` is a scratch folder with an 1802 computer. Its program, `COUNTER`, adds one to the
+//! byte `COUNT` (at 0x100) and to R7 every 10 µs. The store has the label `KEEP`, on line 5, and
+//! first runs at 13,125 ns.
+//!
+//! `check_script` runs a Rhai script, and asserts that the script's own assertions hold.
+//! `check_on_craft` does so after building the folder's craft and starting its history. In the
+//! scripts, `next_label()` is the label of the processor's next instruction. `assert_ends` asserts
+//! the exit status, and that the messages have each of the given texts.
 
 use crate::bench::{Bench, INPUT_ERROR, assert_says, fly_with_script};
 use crate::support::{BOARD_1750A, PAGED_BOARD_1750A, computer, counter};

@@ -2,6 +2,12 @@
 //!
 //! In a *chain*, each flight goes on with `--from` from the end state that the flight before it
 //! saved with `--save-end`. The time from that end to the next flight's start is the *gap*.
+//!
+//! To *fly* a sequence is to run it with `flatsat validate`. In a sequence, `R5` is 5 s after the
+//! step above, and `C` waits for the step above to complete. `A` gives a date. `assert_punctual`
+//! asserts that every command was executed within 0.2 s after it was due. `run_json` runs the
+//! binary with `--json`, asserts the given exit status, and returns the report. A `Bench` is a
+//! scratch folder in which the binary runs.
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;

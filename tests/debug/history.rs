@@ -3,6 +3,16 @@
 //! A craft's *history* is a series of snapshots and a log of its inputs, such as pokes, from which
 //! any past instant can be run again. A *digest* is a hash of a craft's whole state. Most tests use
 //! an 1802 that runs [`COUNTER`](crate::support::COUNTER).
+//!
+//! `counter()` is a scratch folder with an 1802 computer. Its program, `COUNTER`, adds one to the
+//! byte `COUNT` (at 0x100) and to R7 every 10 µs. The store has the label `KEEP`, on line 5, and
+//! first runs at 13,125 ns.
+//!
+//! `check_script` runs a Rhai script, and asserts that the script's own assertions hold.
+//! `check_on_craft` does so after building the folder's craft and starting its history.
+//! `assert_ends` asserts the exit status, and that the messages have each of the given texts. A
+//! change to a craft that has gone back starts a *new future*, which replaces all that came after
+//! that instant.
 
 use crate::bench::{Bench, INPUT_ERROR};
 use crate::support::{FAILURE, counter, with_sample_sequence};

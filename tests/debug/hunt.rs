@@ -1,4 +1,13 @@
 //! Tests `flatsat hunt`, which finds the instruction at which an expression first becomes true.
+//!
+//! `counter()` is a scratch folder with an 1802 computer. Its program, `COUNTER`, adds one to the
+//! byte `COUNT` (at 0x100) and to R7 every 10 µs. The store has the label `KEEP`, on line 5, and
+//! first runs at 13,125 ns. `computer(board, program)` is such a folder with another computer.
+//!
+//! `run_json` runs the binary with `--json`, asserts the given exit status, and returns the report.
+//! A hunt exits with `FAILURE` if the expression becomes true, as it describes something that
+//! should not happen. `check_script` runs a Rhai script, and asserts that the script's own
+//! assertions hold.
 
 use serde_json::{Value as Json, json};
 

@@ -1,5 +1,11 @@
 //! Tests the ready-made monitors in `scripts/monitors`. Each must find its anomaly, and be silent
 //! on sound code. By default a monitor halts the craft when it finds something.
+//!
+//! `computer(board, program)` is a scratch folder with a `cpu` and its `ram`. On `BOARD_1802` the
+//! first instruction starts at 1,125 ns, most take 2 µs, and `LOAD` stands for four. The program
+//! `COUNTER` adds one to the byte `COUNT` (at 0x100) every 10 µs, and its store has the label
+//! `KEEP`. `assert_ends` asserts the exit status, and that the messages have each of the given
+//! texts.
 
 use serde::Deserialize;
 
@@ -199,8 +205,8 @@ fn a_value_is_caught_beyond_a_limit_after_any_grace() {
 
 #[test]
 fn idle_time_is_measured_exactly() {
-    // The processor idles from 1.125 µs + 1,250 × 2 µs on. That leaves 1,498.875 µs of the first 4
-    // ms, or 37.47 %.
+    // The processor idles from 1.125 µs + 1,250 × 2 µs on. That leaves 1,498.875 µs of the first
+    // 4 ms, or 37.47 %.
     let busy_for_2_5_ms = " REPT 1250\n INC 1\n ENDM\n IDL\n";
     let measured = run_1802(busy_for_2_5_ms, "idle", r#""cpu", "4 ms""#);
     measured.assert_ends(

@@ -2,6 +2,13 @@
 //! the one that it had then.
 //!
 //! The tests fly the dial, a small craft that [`DIAL`] describes, in the shell.
+//!
+//! The dial's `SET` sets `dial.level`, `SLOW` takes 2 s, `PICKY` is not accepted until 3 s, `WRONG`
+//! is rejected, and `LOST` is never executed. In a sequence, `R5` is 5 s after the step above, and
+//! `C` waits for the step above to complete.
+//!
+//! A change to a craft that has gone back starts a *new future*, which replaces all that came after
+//! that instant.
 
 use crate::bench::{Bench, DIAL, assert_says};
 use crate::support::SUCCESS;

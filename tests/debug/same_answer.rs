@@ -1,6 +1,10 @@
 //! Tests on random sequences that debugging never changes a flight's answer. To save, to go back
 //! and to look must change neither the report nor the *digest*, which is a hash of the craft's
 //! state.
+//!
+//! A *flight* is a run of a command sequence on a craft. *Time zero* is its start, and the craft
+//! boots for at least 8 s before it. A computer's *heartbeat* is a count that its real-time
+//! interrupt routine, `RTI`, advances. A `Bench` is a scratch folder in which the binary runs.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -40,8 +44,8 @@ const CRAFTS: [Craft; 2] = [
     },
 ];
 
-/// Returns a line of a sequence that is due `milliseconds` after the line above. A delay below 400
-/// ms gives a `C` step instead, which waits for the command above to complete.
+/// Returns a line of a sequence that is due `milliseconds` after the line above. A delay below
+/// 400 ms gives a `C` step instead, which waits for the command above to complete.
 fn step_text(milliseconds: u32, command: &str) -> String {
     if milliseconds < 400 {
         format!("C {command}\n")

@@ -1,5 +1,11 @@
 //! Tests `flatsat shell`, with its input piped. An *entry* is a line of that input, or several
 //! lines that make up one statement.
+//!
+//! `counter()` is a scratch folder with an 1802 computer. Its program, `COUNTER`, adds one to the
+//! byte `COUNT` (at 0x100) and to R7 every 10 µs. The store has the label `KEEP`, on line 5, and
+//! first runs at 13,125 ns. `assert_ends` asserts the exit status, and that the messages have each
+//! of the given texts. `run_json` runs the binary with `--json`, asserts the given exit status, and
+//! returns the report.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};

@@ -1,5 +1,13 @@
 //! Tests stepping over a call and out of one, in each way of calling. [`programs`] explains the
 //! labels that the scripts use. A step returns false if something else stopped the craft.
+//!
+//! In each program, a loop calls `OUTER` at the label `CALL1`, and goes on at `BACK1`. `OUTER`
+//! calls `INNER` at `CALL2`, and goes on at `BACK2`. `INNER` adds one to R12 at `DEEP`.
+//!
+//! `computer(board, program)` is a scratch folder with a `cpu` that runs the program.
+//! `check_script` runs a Rhai script, and asserts that the script's own assertions hold.
+//! `check_on_craft` does so after building the folder's craft and starting its history. In the
+//! scripts, `next_label()` is the label of the processor's next instruction.
 
 mod programs;
 

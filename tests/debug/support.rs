@@ -2,6 +2,9 @@
 //!
 //! A test's script states what it expects with `assert` and `assert_equal`. The bench then checks
 //! that the script ran to its end.
+//!
+//! A *bench* is a scratch folder in which the binary runs. A craft's *history* is the record that
+//! lets it go back in time.
 
 use serde_json::Value as Json;
 

@@ -2,6 +2,14 @@
 //! change dumps.
 //!
 //! Most tests use an 1802 that runs [`COUNTER`].
+//!
+//! `counter()` is a scratch folder with an 1802 computer. Its program, `COUNTER`, adds one to the
+//! byte `COUNT` (at 0x100) and to R7 every 10 µs. The store has the label `KEEP`, on line 5, and
+//! first runs at 13,125 ns. A trace's *window* is the span of time from its `begin` to its `end`.
+//!
+//! `check_script` runs a Rhai script, and asserts that the script's own assertions hold.
+//! `check_on_craft` does so after building the folder's craft and starting its history.
+//! `assert_ends` asserts the exit status, and that the messages have each of the given texts.
 
 use serde::Deserialize;
 

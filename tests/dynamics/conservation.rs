@@ -1,4 +1,12 @@
 //! Multibodies conserve energy and momentum, and their flexible modes follow closed forms.
+//!
+//! A *multibody* is a tree of rigid links and joints, which a URDF file describes.
+//! `create_body(tree, options)` creates a multibody called `body`. The tree `rigid` is one link,
+//! the *hub*, of 100 kg and with moments of 20, 30 and 40 kg m².
+//!
+//! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. `passes`
+//! asserts that a command succeeded with no warning, and returns what it printed. `says` asserts a
+//! command's exit status, and that its output has each of the given texts.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};

@@ -1,5 +1,13 @@
 //! The continuous states of elements that are written in Rhai, and what happens when any element's
 //! state stops being finite.
+//!
+//! A *continuous state* is a variable that is integrated from its rate, in steps. `assert_passes`
+//! runs a Rhai script, and asserts that the script's own assertions hold. In a script,
+//! `assert_is(path, value)` asserts the value of the variable at `path`. `says` asserts a command's
+//! exit status, and that its output has each of the given texts.
+//!
+//! `create_body("continuous", options)` creates a multibody called `body`: two links on a joint,
+//! `shoulder`, that turns freely.
 
 use crate::support::{FAILED, REFUSED, assert_passes, run_flatsat, run_script};
 

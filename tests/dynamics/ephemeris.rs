@@ -1,4 +1,8 @@
 //! The `ephemeris` element, and the CCSDS Orbit Ephemeris Message (OEM) files that it reads.
+//!
+//! `passes` asserts that a command succeeded with no warning, and returns what it printed. `says`
+//! asserts a command's exit status, and that its output has each of the given texts. In a script,
+//! `assert_is(path, value)` asserts the value of the variable at `path`.
 
 use crate::folder::Output;
 use crate::support::{FAILED, REFUSED, run_with_files};

@@ -1,4 +1,14 @@
 //! Setting and clearing the failure modes of elements, and flipping bits in memories and registers.
+//!
+//! Here a *fault* is a failure or a flip that is injected on purpose. An *order* is a numbered
+//! 16-bit word that commands a sensor or actuator. A thruster's order 0 fires it for that many
+//! milliseconds. A *digest* is a hash of a craft's whole state.
+//!
+//! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. In a
+//! script, `assert_is(path, value)` asserts the value of the variable at `path`.
+//! `create_counting_computer()` creates a CDP1802 `cpu` and its `ram`, with a program that adds one
+//! to R7 every 4 us. `says` asserts a command's exit status, and that its output has each of the
+//! given texts.
 
 use crate::folder::Output;
 use crate::support::{
@@ -31,11 +41,13 @@ const MEMORY: &str = r#"
     }
 "#;
 
+/// Runs `script` after [`THRUSTER`], and asserts that its assertions hold.
 #[track_caller]
 fn with_thruster(script: &str) {
     assert_passes(&[THRUSTER, script].concat());
 }
 
+/// Runs `script` after [`MEMORY`], and asserts that its assertions hold.
 #[track_caller]
 fn with_memory(script: &str) {
     assert_passes(&[MEMORY, script].concat());

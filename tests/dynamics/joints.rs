@@ -3,6 +3,14 @@
 //! The hub recoils when the arm moves, so the joint feels their reduced inertia. That is 8 kg m²
 //! for a joint that turns (from 40 and 10), and 20 kg for one that slides (from 100 and 25). The
 //! hub takes a fifth of the joint's motion, the other way.
+//!
+//! `create_body(tree, options)` creates a multibody called `body`. The tree `rigid` is one link,
+//! the *hub*, of 100 kg and with moments of 20, 30 and 40 kg m². The trees `continuous`, `revolute`
+//! and `prismatic` add an *arm* of 25 kg to the hub, on a joint of that type called `shoulder`.
+//!
+//! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. In a
+//! script, `assert_is(path, value)` asserts the value of the variable at `path`. `says` asserts a
+//! command's exit status, and that its output has each of the given texts.
 
 use crate::support::{REFUSED, assert_passes, run_script};
 

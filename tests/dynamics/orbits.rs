@@ -1,4 +1,10 @@
 //! Orbits about the Earth, its shadow, the gravity gradient and the pressure of sunlight.
+//!
+//! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. In a
+//! script, `assert_is(path, value)` asserts the value of the variable at `path`.
+//! `create_body(tree, options)` creates a multibody called `body`. The tree `rigid` is one link,
+//! the *hub*, of 100 kg and with moments of 20, 30 and 40 kg m². `says` asserts a command's exit
+//! status, and that its output has each of the given texts.
 
 use crate::support::{REFUSED, assert_passes, run_script};
 
@@ -17,6 +23,7 @@ const EARTH: &str = r#"
     }
 "#;
 
+/// Runs `script` after the constants of [`EARTH`], and asserts that its assertions hold.
 #[track_caller]
 fn about_the_earth(script: &str) {
     assert_passes(&[EARTH, script].concat());

@@ -1,4 +1,11 @@
 //! A thruster and its tank on a rigid body of 100 kg. A thruster's order 0 is a pulse length in ms.
+//!
+//! An *order* is a numbered 16-bit word that commands an actuator. `create_body(tree, options)`
+//! creates a multibody called `body`. The tree `rigid` is one link, the *hub*, of 100 kg and with
+//! moments of 20, 30 and 40 kg m². A *mount* is a point of the body at which a force can act.
+//!
+//! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. In a
+//! script, `assert_is(path, value)` asserts the value of the variable at `path`.
 
 use crate::support::assert_passes;
 

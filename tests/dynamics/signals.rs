@@ -1,5 +1,15 @@
 //! Physical signals: their units, the order in which they flow, their loops, and that reading them
 //! changes nothing.
+//!
+//! A *splice* is a connection between two ports. A *digest* is a hash of a craft's whole state.
+//! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. `says`
+//! asserts a command's exit status, and that its output has each of the given texts.
+//!
+//! `create_body(tree, options)` creates a multibody called `body`. The tree `rigid` is one link,
+//! the *hub*, of 100 kg and with moments of 20, 30 and 40 kg m². The trees `continuous`, `revolute`
+//! and `prismatic` add an *arm* of 25 kg to the hub, on a joint of that type called `shoulder`. An
+//! *order* in `orders[0]` is a word that commands an actuator: a wheel's torque, or a thruster's
+//! pulse in milliseconds.
 
 use crate::support::{REFUSED, assert_passes, run_flatsat, run_script};
 

@@ -1,5 +1,10 @@
 //! A `summit_bypass` stands for a SuMMIT chip (a MIL-STD-1553 bus controller) together with its
 //! bus. It reaches the units' registers directly, and must move the same words as the chip does.
+//!
+//! A *unit* is a sensor or actuator, here a gyro or a wheel. An *order* is a 16-bit word that
+//! commands one. The chip runs a *list* of command blocks from its memory, each of which sends a
+//! message or jumps. `assert_passes` runs a Rhai script that must succeed, and returns what it
+//! printed.
 
 use serde_json::{Value as Json, json};
 
@@ -80,6 +85,8 @@ fn go_to(index: u16) -> Block {
     [0x2000, 0, 0, 0, 0, 0, LIST + 8 * index, 0]
 }
 
+/// Runs the blocks on [`BYPASS`] or [`CHIP_ON_A_BUS`], and returns the words that came from the
+/// gyro and went to the wheel.
 fn moved_words(controller: &str, blocks: &[Block]) -> Json {
     let script = format!("{UNITS} {controller} let blocks = {blocks:?}; {RUN_LIST_TWICE}");
     serde_json::from_str(&assert_passes(&script)).unwrap()

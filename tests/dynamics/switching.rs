@@ -1,5 +1,10 @@
 //! Switching elements off and on in the middle of a run. No time passes for an element that is off,
 //! and it is reset when it is switched on again.
+//!
+//! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. In a
+//! script, `assert_is(path, value)` asserts the value of the variable at `path`.
+//! `create_counting_computer()` creates a CDP1802 `cpu` and its `ram`, with a program that adds one
+//! to R7 every 4 us. `create_body("rigid", options)` creates a rigid `body` of 100 kg.
 
 use crate::support::assert_passes;
 

@@ -1,5 +1,13 @@
 //! Reading URDF files: a bad one is refused with its line and the name of the link or joint at
 //! fault.
+//!
+//! URDF is the XML format that describes a multibody as links and joints.
+//! `link(name, mass, moments)` and `joint(name, type, parent, child)` each make one line of it, and
+//! `robot` puts such parts into a file from line 2 on. `hub()` is a link, and `hub_with_arm` is a
+//! whole file in which a joint `shoulder` adds a second link.
+//!
+//! `passes` asserts that a command succeeded with no warning, and returns what it printed. `says`
+//! asserts a command's exit status, and that its output has each of the given texts.
 
 use crate::folder::Output;
 use crate::support::{REFUSED, hub, hub_with_arm, joint, link, robot, run_with_files};

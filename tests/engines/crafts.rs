@@ -1,5 +1,9 @@
 //! Tests that the built-in crafts end in the same state in every engine, by running the binary. A
 //! *digest* is a hash of a craft's whole state.
+//!
+//! An *engine* is a way to run a processor's code: the interpreter, the translator (which compiles
+//! code that runs often), or the eager translator (which compiles all code). With `scrub=true` the
+//! processors checksum their code instead of idling.
 
 use std::path::Path;
 

@@ -1,5 +1,9 @@
 //! Two copies of a small computer: a *reference* that uses the interpreter, and one that uses the
 //! engine under test. Whatever a test does to one is done to both, and they must always agree.
+//!
+//! An *engine* is a way to run a processor's code: the interpreter, the translator (which compiles
+//! code that runs often), or the eager translator (which compiles all code). A *splice* is a
+//! connection between two ports. A *digest* is a hash of a machine's whole state.
 
 use flatsat::kernel::time::Nanos;
 use flatsat::kernel::{

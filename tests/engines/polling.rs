@@ -1,5 +1,10 @@
 //! Tests the jump over polling loops. A *polling loop* changes nothing while it waits for an event,
 //! so the translator may skip its instructions. It must not skip a loop that only looks like one.
+//!
+//! A `MachinePair` is two copies of a computer, of which one is interpreted and one uses the
+//! translator, which compiles code to host code. It asserts after each run that they agree. Its
+//! `finish` compares their whole states, and returns the translator's statistics. Of those,
+//! `skipped` counts the instructions that were jumped over.
 
 use flatsat::kernel::Message;
 use flatsat::kernel::time::{MICROSECOND, MILLISECOND, SECOND};

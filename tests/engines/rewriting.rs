@@ -1,5 +1,11 @@
 //! Tests when the translator compiles a *region* of code, and what makes it compile again. These
 //! tests use its usual thresholds, so code must run for a long time before it is compiled.
+//!
+//! A region is a set of instructions that run often, and are compiled together. A `MachinePair` is
+//! two copies of a computer, of which one is interpreted and one uses the translator, which
+//! compiles code to host code. It asserts after each run that they agree. Its `finish` compares
+//! their whole states, and returns the translator's statistics. A *probe* logs each run of an
+//! instruction, as a breakpoint needs.
 
 use flatsat::kernel::time::{MILLISECOND, Nanos, SECOND};
 use flatsat::kernel::{Addresses, Interest};

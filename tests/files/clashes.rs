@@ -1,5 +1,10 @@
 //! Tests that an output is refused if it is the same file as an input or another output, by
 //! whatever path it is named.
+//!
+//! `craft_folder` is a scratch folder with a small craft, and with every input file that is named
+//! here. Its sequences are `plain.txt` and `starting.txt`, of which the second starts
+//! `lib/started.txt`. `assert_refused_and_unchanged` asserts that a command is refused with the
+//! given words, and changes no file.
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -1,5 +1,12 @@
 //! Tests that the results of an earlier run are *set aside* when a new run starts. They are renamed
 //! to end with `.superseded`, so that nobody takes them for new results if this run fails.
+//!
+//! `craft_folder` is a scratch folder with a small craft. Its sequence `plain.txt` has one command,
+//! at 1 s, and its `rules.txt` limits `dial.level` to 5. An *uplink* file has the bytes of a
+//! sequence's commands, ready to be sent.
+//!
+//! `passes` asserts that a command succeeded with no warning, and returns what it printed. `says`
+//! asserts a command's exit status, and that its output has each of the given texts.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

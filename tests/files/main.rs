@@ -46,7 +46,8 @@ const COMMANDS: &str = r#"<command_dictionary><command_definitions>
 /// A folder with the craft and all kinds of input for its flights.
 ///
 /// The sequences, rules and monitors are `.txt` files, because a file with the extension of a
-/// source is protected whether or not a command reads it.
+/// source is protected whether or not a command reads it. With `.txt`, a refusal to overwrite a
+/// file proves that the command has noticed that it reads that file.
 fn craft_folder() -> Folder {
     Folder::with(&[
         ("craft.rhai", CRAFT),

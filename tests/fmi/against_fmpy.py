@@ -1,4 +1,12 @@
-"""Runs FMUs of FMI 2 and 3, with and without state, against FMPy. Usage: against_fmpy.py FLATSAT"""
+"""Checks Flatsat's running of FMUs against FMPy, an independent simulator.
+
+An FMU is a simulation model that is packaged by the FMI standard, version 2 or 3. Each is built
+both with and without the ability to save its state. In a script, FILE stands for the FMU's file,
+and KEPT for the megabytes of inputs that are kept so that a model can be run again from its start.
+A digest is a hash of a craft's whole state.
+
+Usage: against_fmpy.py FLATSAT
+"""
 
 import os
 import subprocess
@@ -101,6 +109,7 @@ def agrees_with_fmpy(fmu: Path) -> None:
 
 
 def has_one_answer(fmu: Path) -> str:
+    """Asserts that threads, halts and going back leave the digest as it is, and returns it."""
     plain = run(fmu, LOOP + "run_to(2);" + CHANGE, "--threads", "1")
     halted = LOOP + HALTS + "run_to(2);" + CHANGE
     assert run(fmu, halted, "--threads", "2", "--slice", "7ms") == plain

@@ -1,4 +1,8 @@
-"""A mass on a spring, for FMI 3."""
+"""A mass on a spring, from which the tests build a simulation model (an FMU) for FMI 3.
+
+The other variables exercise the other types: `count` adds up `stride`, `ahead` says that the mass
+is moving forwards, and the `mode` "raise" makes a step fail.
+"""
 
 from typing import Any
 

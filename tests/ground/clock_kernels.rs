@@ -1,6 +1,10 @@
 //! Tests of SPICE clock kernels, which turn a command's date into a reading of the craft's clock.
 //!
 //! The expected readings are those of the function `sce2s` of SPICE N0067.
+//!
+//! SPICE is NASA's toolkit for spacecraft geometry and time. A *reading* is written
+//! `PARTITION/SECONDS.TICKS`, where a *partition* is a stretch of time in which the clock runs
+//! unbroken.
 
 use crate::{Folder, Output};
 

@@ -1,4 +1,12 @@
 //! Tests of `flatsat command`, which encodes a command by an XTCE dictionary.
+//!
+//! XTCE is the standard XML format for dictionaries of commands and telemetry.
+//! `command_dictionary(types)` has one command, `GO`, whose arguments `a`, `b` and so on have those
+//! types. `GO` inherits from the abstract command `Base`, and its bytes begin with `GO_HEADER`: a
+//! packet header and the opcode 9.
+//!
+//! `location_of(text, dictionary)` gives the file and line of `text`, as an error would name them.
+//! `passes` asserts that a command succeeded with no warning, and returns what it printed.
 
 use crate::xtce::{
     AFTER_LENGTH_BYTE, FOUR_BYTES_TERMINATED, GO_HEADER, LITTLE_ENDIAN, calibrated_byte,

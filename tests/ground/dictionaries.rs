@@ -1,5 +1,13 @@
 //! Tests of sequences against the dictionaries of AMPCS and F Prime, and of writing any dictionary
 //! as XTCE.
+//!
+//! A *dictionary* lists the commands that a craft takes. AMPCS is a ground system of NASA's, and F
+//! Prime is a framework for flight software. XTCE is the standard XML format for dictionaries of
+//! commands and telemetry.
+//!
+//! In a sequence, a command follows its time tag, such as `C` or `R1`. `command_dictionary` has one
+//! command, `GO`, whose bytes begin with `GO_HEADER`. `passes` asserts that a command succeeded
+//! with no warning, and returns what it printed.
 
 use serde_json::{Value as Json, json};
 

@@ -1,4 +1,8 @@
 //! Tests of the telemetry packets that the flight code of the built-in crafts sends.
+//!
+//! An *APID* is the number in a packet's header that says which kind it is. In a sequence, `R5` is
+//! 5 s after the step above. A *digest* is a hash of a craft's whole state. `passes` asserts that a
+//! command succeeded with no warning, and returns what it printed.
 
 use serde_json::Value as Json;
 

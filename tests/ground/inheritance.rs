@@ -1,6 +1,11 @@
 //! Tests of which entries an XTCE command inherits from its base commands and base containers.
 //!
 //! The Yamcs ground system, version 5.12.8, gives the same bytes, unless a test says otherwise.
+//!
+//! XTCE is the standard XML format for dictionaries of commands and telemetry. A *container* is a
+//! list of *entries*, which are the fields of a command's bytes. `passes` asserts that a command
+//! succeeded with no warning, and returns what it printed. `location_of(text, dictionary)` gives
+//! the file and line of `text`, as an error would name them.
 
 use crate::xtce::location_of;
 use crate::{Folder, Output};

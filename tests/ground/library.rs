@@ -1,6 +1,10 @@
 //! Tests of sequences that start others from a library, with `@ACTIVATE` and `@LOAD`.
 //!
 //! A `B` time tag counts from the start of its own sequence.
+//!
+//! In a sequence, `R5` is 5 s after the step above, and `C` waits for the step above to complete.
+//! `@LOAD` gives a sequence its arguments, and `@ACTIVATE` starts it. A *sequence engine* is one of
+//! the slots in which the craft runs a sequence. A *digest* is a hash of a craft's whole state.
 
 use serde_json::{Value as Json, json};
 
@@ -40,6 +44,7 @@ fn folder_with(sequence: &str) -> Folder {
     ])
 }
 
+/// Validates `sequence` on a built-in craft, with the library. The report is printed as JSON.
 fn fly(craft: &str, sequence: &str) -> Output {
     folder_with(sequence).run(&format!("validate {craft} a.seqn --json --library lib"))
 }
@@ -129,8 +134,8 @@ fn a_sequence_that_starts_on_a_completion_counts_from_that() {
     // slew has completed.
     assert!((65..70).contains(&safe_due), "{due:?}");
     let after_safe: Vec<i64> = due[2..].iter().map(|due| due - safe_due).collect();
-    // `TWICE` has commands 1 s and 2 s after its start. It starts 0.5 s before `SAFE`, and again 10
-    // s after `SAFE`.
+    // `TWICE` has commands 1 s and 2 s after its start. It starts 0.5 s before `SAFE`, and again
+    // 10 s after `SAFE`.
     assert_eq!(after_safe, [5, 15, 110, 120]);
 
     let on_one_thread = "validate galileo a.seqn --json --library lib --threads 1 --slice 7ms";

@@ -1,4 +1,9 @@
 //! Tests of `flatsat serve`, with the test as a ground system on the loopback interface.
+//!
+//! An *APID* is the number in a packet's header that says which kind it is. A *digest* is a hash of
+//! a craft's whole state. `command_dictionary(types)` is an XTCE dictionary with one command, `GO`,
+//! whose opcode is 9 and whose first argument is `a`. `passes` asserts that a command succeeded
+//! with no warning, and returns what it printed.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpStream, UdpSocket};

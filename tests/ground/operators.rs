@@ -1,4 +1,9 @@
 //! Tests of the files that operators give a flight and take from it: `--state` and `--uplink`.
+//!
+//! A *flight* is a run of `flatsat validate`. Its *starting state* is the values that `--state`
+//! gives to the craft's variables after the boot. The *uplink* file has the bytes of the commands,
+//! ready to be sent. In a sequence, `R5` is 5 s after the step above. `says` asserts a command's
+//! exit status, and that its output has each of the given texts.
 
 use sha2::{Digest, Sha256};
 

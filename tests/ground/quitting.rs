@@ -1,5 +1,9 @@
 //! Tests of the verdict of a `flatsat serve` that its operator quits. It passes only if nothing is
 //! left undone.
+//!
+//! A flight that leaves something undone has the verdict `incomplete`. To *linger* is to fly on
+//! after the last command. In a sequence, `R5` is 5 s after the step above. `--fault PATH@1h`
+//! injects a fault after an hour.
 
 use crate::folder::{FAILED, Folder, Output, SUCCEEDED};
 

@@ -2,6 +2,10 @@
 //!
 //! A test writes each type without a name. The types are then named `a`, `b` and so on, and each
 //! gets an argument or a parameter of the same name.
+//!
+//! XTCE is the standard XML format for dictionaries of commands and telemetry. A *container* lays
+//! out a packet as a list of *entries*, and a *calibrator* converts between a raw number and a
+//! physical value. An *APID* is the number in a packet's header that says which kind it is.
 
 pub const LITTLE_ENDIAN: &str = "byteOrder='leastSignificantByteFirst'";
 

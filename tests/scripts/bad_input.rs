@@ -1,4 +1,9 @@
 //! A script that cannot be used ends with exit status 2, and its error says where and why.
+//!
+//! `create_computer()` creates a CDP1802 `cpu` with 256 bytes of `ram`. A *splice* is a connection
+//! between two ports. `assert_ends` asserts the exit status, and that the messages have each of the
+//! given texts. `run_script` adds the tests' helper functions to a script, and `run_bare_script`
+//! does not.
 
 use crate::support::{FAILED, REFUSED, assert_passes, run_bare_script, run_flatsat, run_script};
 

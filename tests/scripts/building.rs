@@ -1,4 +1,14 @@
 //! Building a craft: address splices, assemblies, imports, parameters, and loading memories.
+//!
+//! A *splice* is a connection between two ports. An *assembly* is a named group of elements.
+//! `create_computer()` creates a CDP1802 `cpu` with 256 bytes of `ram`. `create_master()` creates a
+//! stand-in for a processor, whose `write_byte` and `read_byte` reach whatever is spliced to
+//! `master.bus`. `with_prelude` adds those functions to a script.
+//!
+//! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. In a
+//! script, `assert_is(path, value)` asserts the value of the variable at `path`. `passes` asserts
+//! that a command succeeded with no warning, and returns what it printed. `assert_ends` asserts the
+//! exit status, and that the messages have each of the given texts.
 
 use crate::support::{
     REFUSED, assert_passes, run_bare_script, run_flatsat, run_script, run_with_files, with_prelude,

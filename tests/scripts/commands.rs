@@ -1,4 +1,9 @@
 //! The commands `exec`, `list`, `graph`, `completions` and `man`.
+//!
+//! `exec` runs one program on a bare processor. In a graph, a *splice* is a connection between two
+//! ports, and a *cell* is a set of elements whose splices have no latency. `with_prelude` adds the
+//! tests' helper functions, such as `create_computer`, to a script. `assert_ends` asserts the exit
+//! status, and that the messages have each of the given texts.
 
 use serde_json::{Value as Json, json};
 
@@ -23,6 +28,7 @@ fn exec(options: &str) -> Output {
     )
 }
 
+/// Asserts that a command succeeded, and returns the JSON that it printed.
 #[track_caller]
 fn report_of(output: &Output) -> Json {
     assert_eq!(output.status, 0, "{}", output.err);

@@ -1,5 +1,10 @@
 //! The kernel through its public API, with kinds of element that the tests define: what a schedule
 //! lets run at once, and what happens when a port breaks its promise.
+//!
+//! A *splice* connects two ports, either directly or with a latency. A port's *promise* says when
+//! it may send, such as only on its element's timer. The kernel relies on that to let other
+//! elements run ahead. A *schedule* says which elements run one after another, and which may run in
+//! parallel.
 
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;

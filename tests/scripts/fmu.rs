@@ -1,5 +1,8 @@
 //! Functional Mock-up Units (FMUs) that are refused before any of their code runs. `.ci/fmi` runs
 //! real ones.
+//!
+//! An FMU is a simulation model in a ZIP archive, with a description in XML and a binary for each
+//! host. `assert_ends` asserts the exit status, and that the messages have each of the given texts.
 
 use std::env::consts::{ARCH, DLL_SUFFIX, OS};
 use std::io::{Cursor, Write};

@@ -1,5 +1,8 @@
 //! A command ends cleanly when its output cannot be written, because a pipe has been closed or the
 //! disk is full.
+//!
+//! `assert_ends` asserts the exit status, and that the messages have each of the given texts.
+//! `passes` asserts that a command succeeded with no warning, and returns what it printed.
 
 use std::fs::File;
 use std::io::Write;

@@ -28,7 +28,8 @@ fn the_examples_run() {
     for page in PAGES {
         let examples = code_blocks(page, "rhai");
         assert!(!examples.is_empty(), "no examples in: {page}");
-        // A page's first XML block is the URDF file that its examples load.
+        // A page's first XML block is the URDF file (a description of a multibody) that its
+        // examples load.
         let urdf = code_blocks(page, "xml")
             .first()
             .copied()

@@ -2,6 +2,10 @@
 //!
 //! By default an instruction takes 10 cycles, which is 1 us. Registers number their bits from the
 //! top, so interrupt 15 is the lowest bit of the pending-interrupt register `pi`.
+//!
+//! In a script, `assert_is(path, value)` asserts the value of the variable at `path`. `passes`
+//! asserts that a command succeeded with no warning, and returns what it printed. A *digest* is a
+//! hash of a craft's whole state.
 
 use crate::folder::Output;
 use crate::support::{REFUSED, run_flatsat, run_with_files};

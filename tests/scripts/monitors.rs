@@ -1,4 +1,9 @@
 //! Monitors, which watch variables, and the conditions that trigger them.
+//!
+//! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. In a
+//! script, `assert_is(path, value)` asserts the value of the variable at `path`. `passes` asserts
+//! that a command succeeded with no warning, and returns what it printed. `assert_ends` asserts the
+//! exit status, and that the messages have each of the given texts.
 
 use crate::folder::Output;
 use crate::support::{FAILED, REFUSED, assert_passes, run_script};
@@ -32,8 +37,8 @@ fn changes_and_samples_come_in_time_order() {
     ]);
 }
 
-/// The times follow from those of `run_with_latch`. For example, the output is not 0 from 1 s to 3
-/// s, which is too short for `held_for`, and again from 4 s on, which has lasted 2.5 s at 6.5 s.
+/// The times follow from those of `run_with_latch`. For example, the output is not 0 from 1 s to
+/// 3 s, which is too short for `held_for`, and again from 4 s on, which has lasted 2.5 s at 6.5 s.
 #[test]
 fn a_condition_calls_its_function_each_time_that_it_becomes_true() {
     for (condition, times_in_ms) in [

@@ -1,4 +1,12 @@
 //! Running and stepping a craft, timed events, the faults of guest code, and assertions.
+//!
+//! *Guest code* is the program of an emulated processor, and a *fault* is here a mistake of that
+//! program. A fault's *policy* says whether it is ignored, warned of, halts the run or fails it. A
+//! *digest* is a hash of a craft's whole state.
+//!
+//! `create_computer()` creates a CDP1802 `cpu` with 256 bytes of `ram`. `assert_passes` runs a Rhai
+//! script, and asserts that the script's own assertions hold. `assert_ends` asserts the exit
+//! status, and that the messages have each of the given texts.
 
 use crate::folder::Output;
 use crate::support::{FAILED, assert_passes, run_script};

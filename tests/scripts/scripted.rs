@@ -1,4 +1,10 @@
 //! Elements that are written in Rhai: their registers, timers, random numbers and limits.
+//!
+//! A port's *promise* says when it may send, such as only on its element's timer. The kernel relies
+//! on that to let other elements run ahead. `create_master()` creates a stand-in for a processor,
+//! whose `write_byte` and `read_byte` reach whatever is spliced to `master.bus`. In a script,
+//! `assert_is(path, value)` asserts the value of the variable at `path`. `assert_ends` asserts the
+//! exit status, and that the messages have each of the given texts.
 
 use crate::folder::Output;
 use crate::support::{REFUSED, run_flatsat, run_script};

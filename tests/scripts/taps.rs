@@ -1,5 +1,10 @@
 //! Taps, which are put into a splice to count, log or corrupt what passes, and other elements that
 //! are interposed in the same way.
+//!
+//! A *splice* is a connection between two ports. `assert_passes` runs a Rhai script, and asserts
+//! that the script's own assertions hold. In a script, `assert_is(path, value)` asserts the value
+//! of the variable at `path`. `create_master()` creates a stand-in for a processor, whose
+//! `write_byte` and `read_byte` reach whatever is spliced to `master.bus`.
 
 use crate::support::{assert_passes, run_script};
 
@@ -34,7 +39,9 @@ struct LoggedMessage {
     port: &'static str,
     /// The Rhai value that is sent.
     sent: &'static str,
-    /// When the message passes the tap. A bus always has a latency, so a tap there is half way.
+    /// When the message passes the tap, in seconds. The tap cuts a splice of 2 us in two. Usually
+    /// the first part keeps the whole latency, so the message passes the tap as it reaches the
+    /// receiver. But each part of a bus must have a latency, so there each gets 1 us.
     log_time: &'static str,
     logged: &'static str,
     /// The value as the receiver prints it.

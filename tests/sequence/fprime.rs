@@ -1,4 +1,8 @@
 //! Tests of reading the `.seq` files of the F Prime framework.
+//!
+//! `list_as_json` runs `flatsat sequence` on a file, and `of_each_step` picks one key from each
+//! step of that listing. `time(from, nanoseconds)` is a step's time as the listing has it.
+//! `assert_each_line_is_refused` takes pairs of a faulty line and a part of its error.
 
 use serde_json::json;
 

@@ -1,4 +1,6 @@
 //! Tests of `flatsat sequence`, which reads a sequence in any of three formats and lists its steps.
+//!
+//! `passes` asserts that a command succeeded with no warning, and returns what it printed.
 
 mod fprime;
 mod seqjson;

@@ -1,4 +1,9 @@
 //! Tests of reading SeqJSON, the JSON form of a SeqN sequence.
+//!
+//! A *sequence* is a file of timed commands, and SeqN is JPL's text form of one. `list_as_json`
+//! runs `flatsat sequence` on a file, and `of_each_step` picks one key from each step of that
+//! listing. `time(from, nanoseconds)` is a step's time as the listing has it. `assert_errors` takes
+//! the line and a part of each error that a file must have.
 
 use serde_json::{Value as Json, json};
 

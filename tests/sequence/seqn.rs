@@ -1,4 +1,9 @@
 //! Tests of reading SeqN, JPL's text form of a sequence.
+//!
+//! `list_as_json` runs `flatsat sequence` on a file, and `of_each_step` picks one key from each
+//! step of that listing. `time(from, nanoseconds)` is a step's time as the listing has it.
+//! `assert_errors` takes the line and a part of each error that a file must have. `passes` asserts
+//! that a command succeeded with no warning, and returns what it printed.
 
 use serde_json::{Value as Json, json};
 

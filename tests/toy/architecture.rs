@@ -1,4 +1,8 @@
 //! The toy processor as loaders, debuggers and traces see it.
+//!
+//! The toy processor is a made-up 32-bit one, which shows how to add a processor to Flatsat. A
+//! *unit* is what one address holds, which is here a byte, though it is passed as a `u16`. A
+//! *board* is the bare computer on which a program can be run without a script.
 
 use flatsat::cpu::calls::Transfer;
 use flatsat::cpu::disassembler::Instruction as Disassembly;

@@ -2,6 +2,11 @@
 //!
 //! A processor sends a *frame* by writing a word to the bus's one register. The word's top byte is
 //! the number of a node, and the rest is the payload.
+//!
+//! The bus is a made-up one, which shows how to add a bus to Flatsat. A *node* is an element that
+//! is joined to it, and a *kind* is a type of element that scripts can create. The bus *announces*
+//! each frame, so that breakpoints and traces see it. Its [`BusProtocol`] gives them the frame's
+//! fields.
 
 use flatsat::bus::{BusProtocol, Traffic, shared_protocol};
 use flatsat::kernel::{

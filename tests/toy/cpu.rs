@@ -2,6 +2,10 @@
 //!
 //! It is big-endian, and has eight 32-bit registers. Each instruction takes one cycle and is eight
 //! bytes long: an opcode, two register numbers, a zero, and a 32-bit constant.
+//!
+//! The toy processor is a made-up 32-bit one, which shows how to add a processor to Flatsat. An
+//! access *traps* if it needs more than plain memory, such as a device. The *element*, which joins
+//! this core to the kernel, then runs that instruction by a slower way.
 
 use serde::{Deserialize, Serialize};
 

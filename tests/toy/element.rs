@@ -1,4 +1,11 @@
 //! The toy processor as an element: its kind, its port and variables, and its side of the run loop.
+//!
+//! The toy processor is a made-up 32-bit one, which shows how to add a processor to Flatsat. An
+//! *element* is one part of a craft, and a *kind* is a type of element that scripts can create. The
+//! kernel wakes an element at the time for which it has set its timer.
+//!
+//! Most instructions run on a `PagedWindow`, which is direct access to plain memory. An access that
+//! the window cannot serve *traps*, and `step` then runs that one instruction through the port.
 
 use flatsat::Result;
 use flatsat::kernel::time::{NEVER, Nanos};

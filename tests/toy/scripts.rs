@@ -1,4 +1,9 @@
 //! The tests: Rhai scripts that drive a craft made of the toy kinds.
+//!
+//! The toy kinds are a made-up 32-bit processor, a bus and a display, which show how to extend
+//! Flatsat. A word that is written to the bus is sent as a *frame*: its top byte is the number of a
+//! *node*, and the rest is the payload. A *turn* is one pass of the program's loop. A *digest* is a
+//! hash of a craft's whole state.
 
 use std::fs;
 

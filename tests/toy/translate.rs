@@ -1,4 +1,9 @@
 //! The toy processor's instructions once more, for the translator. A processor can do without this.
+//!
+//! The toy processor is a made-up 32-bit one, which shows how to add a processor to Flatsat. The
+//! *translator* compiles instructions that run often to host code, one *region* of them at a time.
+//! The *guest* is the emulated processor. An `Emitter` builds the host code, and a `Val` is a value
+//! that this code will compute.
 
 use std::mem::offset_of;
 

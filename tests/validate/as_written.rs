@@ -4,6 +4,15 @@
 //! Most tests fly the dial, a small craft that [`DIAL`] describes. In a sequence, `R5` is 5 s after
 //! the step above, `B5` is 5 s after the sequence's start, and `C` waits for the step above to
 //! complete. `@ACTIVATE` starts a sequence of the library on a free engine.
+//!
+//! To *fly* a sequence is to run it with `flatsat validate`. A *sequence engine* is one of the
+//! slots in which the craft runs a sequence, and an *epoch* is the date from which `E` steps count.
+//! F Prime is a flight software framework with its own format of sequence. The dial's `SET` sets
+//! `dial.level`, its `SLOW` takes 2 s to complete, its `MUTE` never completes, its `WRONG` is
+//! rejected, and its `LOST` is never executed.
+//!
+//! `assert_violations` asserts that a report has just the given violations. Each has its rule, the
+//! line of the sequence that is blamed, and its times in seconds, which may be up to 0.2 s late.
 
 use crate::bench::{Bench, DIAL, Report, assert_says, violation};
 

@@ -3,6 +3,15 @@
 //! The checks are that each command is executed once and on time, has the *effect* that the craft
 //! declares for it, and completes; that no code is overwritten; and that no processor faults. Many
 //! tests fly the dial, a small craft that [`DIAL`] describes.
+//!
+//! The dial's `SET` sets `dial.level`, its `SLOW` takes 2 s to complete, its `MUTE` never
+//! completes, its `WRONG` is rejected, and its `LOST` is never executed. `fly` and its variants run
+//! a sequence on the Galileo-like craft with `flatsat validate`, and return the report. In a
+//! sequence, `R5` is 5 s after the step above, and `C` waits for the step above to complete.
+//! `--fault PATH@START,DURATION` injects a failure. The start and the duration are optional.
+//!
+//! `assert_violations` asserts that a report has just the given violations. Each has its rule, the
+//! line of the sequence that is blamed, and its times in seconds, which may be up to 0.2 s late.
 
 use crate::bench::{Bench, DIAL, Report, assert_says, fly, fly_craft, fly_with_options, violation};
 

@@ -4,6 +4,12 @@
 //! The craft has two command computers (CDS) and two attitude computers (AACS). Its flight code
 //! acts once in each real-time interrupt (RTI). In a sequence, `R5` is 5 s after the step above,
 //! and `C` waits for the step above to complete.
+//!
+//! To *fly* a sequence is to run it with `flatsat validate`. With `scrub=true` the processors
+//! checksum their code instead of idling. A *slice* is the longest simulated time for which parts
+//! of the craft may run apart. `broken_rules_without_code_checks` leaves out the checks for
+//! overwritten code and for faults of a processor. The rule `CPU_HEALTH` is broken by a computer
+//! that has stopped.
 
 use serde::Deserialize;
 
@@ -44,6 +50,7 @@ fn rtis_before(seconds: u32) -> u32 {
     (BOOT_SECONDS + seconds) * RTIS_PER_SECOND - 1
 }
 
+/// Asserts that `time` is at `cause`, or within three RTIs after it. Both are in seconds.
 #[track_caller]
 fn assert_soon_after(time: f64, cause: f64) {
     assert!(
@@ -52,6 +59,7 @@ fn assert_soon_after(time: f64, cause: f64) {
     );
 }
 
+/// Asserts that every command was executed within three RTIs after it was due.
 #[track_caller]
 fn assert_punctual(report: &Report) {
     for (executed, due) in report.execution_times().into_iter().zip(report.due_times()) {

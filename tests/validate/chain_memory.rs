@@ -3,6 +3,13 @@
 //!
 //! The rules' timers and counts must carry over, or else the next flight must be refused. The tests
 //! also cover what may be added to a chain, and the end states of the first release.
+//!
+//! A *flight* is a run of `flatsat validate`. The *dial* is a small craft with no processor, whose
+//! command `SET` sets `dial.level` at the instant that it is due. In a sequence, `R5` is 5 s after
+//! the step above, and `C` waits for the step above to complete.
+//!
+//! `assert_violations` asserts that a report has just the given violations. Each has its rule, the
+//! line of the sequence that is blamed, and its times in seconds, which may be up to 0.2 s late.
 
 use std::path::Path;
 

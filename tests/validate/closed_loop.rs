@@ -3,6 +3,15 @@
 //!
 //! `TURN` takes a roll, a pitch and a yaw in degrees. A step that is tagged `C` waits for the step
 //! above it, so its due time shows when a turn ended.
+//!
+//! To *fly* a sequence is to run it with `flatsat validate`. In a sequence, `R5` is 5 s after the
+//! step above. `--fault PATH@START,DURATION` injects a failure. The start and the duration are
+//! optional.
+//!
+//! `aacs_a` is the attitude computer, and `aacs_b` is its backup. With `aacs=functional` a model in
+//! Rhai takes the place of their processors, and with `attitude_link=bypass` they reach their
+//! devices with no bus. A *digest* is a hash of a craft's whole state. A *slice* is the longest
+//! simulated time for which parts of the craft may run apart.
 
 use serde::Deserialize;
 

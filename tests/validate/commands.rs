@@ -3,6 +3,14 @@
 //! The craft has two redundant *strings*, A and B. Each has a high-level module (HLM), which runs
 //! the sequences, and two low-level modules (LLM), which drive the devices. The flight code acts
 //! once in each real-time interrupt (RTI), 15 times a second.
+//!
+//! `fly` and its variants run a sequence on the Galileo-like craft with `flatsat validate`, and
+//! return the report. In a sequence, `R5` is 5 s after the step above, and `C` waits for the step
+//! above to complete. `assert_punctual` asserts that every command was executed within 0.2 s after
+//! it was due.
+//!
+//! With `scrub=true` the processors checksum their code instead of idling. A *slice* is the longest
+//! simulated time for which parts of the craft may run apart.
 
 use crate::bench::{Bench, fly, fly_with, fly_with_script};
 

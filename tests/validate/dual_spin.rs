@@ -4,6 +4,15 @@
 //! stator carries the scan platform, which `SCAN_SLEW` points by a cone and a clock angle, at a
 //! degree a second. Of the craft's two redundant *strings* of computers, A and B, only the *prime*
 //! one drives the devices.
+//!
+//! `fly_with` and its variants run a sequence on that craft with `flatsat validate`, and return the
+//! report. In a sequence, `R5` is 5 s after the step above, and `C` waits for the step above to
+//! complete. `--fault PATH@START,DURATION` injects a failure. The start and the duration are
+//! optional. `assert_soon_after(time, cause)` asserts that `time` is at most 0.2 s after `cause`. A
+//! *slice* is the longest simulated time for which parts of the craft may run apart.
+//!
+//! The rule `SMEAR` forbids an exposure during a slew, `SUN_AVOID` forbids a cone angle below 20
+//! degrees, and `CPU_HEALTH` is broken by a computer that has stopped.
 
 use std::f64::consts::TAU;
 

@@ -1,4 +1,8 @@
 //! Tests that no change to flight code passes, whether or not the changed instruction ever runs.
+//!
+//! Each byte is changed by a `MEM_WRITE` command to `llm2a`, a computer of the Galileo-like craft.
+//! `flatsat validate` must then fail the flight, and blame that command's line. A `Bench` is a
+//! scratch folder in which the binary runs.
 
 use serde::Deserialize;
 

@@ -2,6 +2,12 @@
 //!
 //! Most tests fly the dial, a small craft that [`DIAL`] describes. It has no flight code, so its
 //! level changes at the very instant that a command is due.
+//!
+//! To *fly* a sequence is to run it with `flatsat validate`. In a sequence, `R5` is 5 s after the
+//! step above, and `C` waits for the step above to complete. A violation *blames* the line of the
+//! command that is taken to have caused it. `assert_violations` asserts that a report has just the
+//! given violations. Each has its rule, the line of the sequence that is blamed, and its times in
+//! seconds, which may be up to 0.2 s late.
 
 use std::ops::Range;
 

@@ -4,6 +4,14 @@
 //! executes a command at the very instant that it is due. In a sequence, `R5` is 5 s after the step
 //! above, `B5` is 5 s after the sequence's start, `A` gives a date, and `C` waits for the step
 //! above to complete. `@ACTIVATE` starts a sequence of the library.
+//!
+//! The dial's `SET` sets `dial.level`, its `SLOW` takes 2 s to complete, its `MUTE` never
+//! completes, its `WRONG` is rejected, and its `LOST` is never executed. Its `PICKY` finds no room
+//! on board until 3 s. An *engine* is one of the three slots in which it runs sequences, and
+//! *jitter* moves each command's time at random.
+//!
+//! `assert_violations` asserts that a report has just the given violations. Each has its rule, the
+//! line of the sequence that is blamed, and its times in seconds, which may be up to 0.2 s late.
 
 use std::collections::BTreeSet;
 
@@ -118,8 +126,8 @@ fn a_wait_that_goes_unanswered_ends_at_its_limit() {
 fn a_shared_engine_is_not_warned_of_if_no_sequence_waited_for_it() {
     let sequence = "R9 @ACTIVATE(\"child\")\n".repeat(3) + "R60 SET 1";
     let report = fly_with_child(&sequence, "B1 SLOW\nC SET 1");
-    // The child starts at 9 s, 18 s and 27 s. Each time its `SLOW` comes 1 s later, and its `SET` 2
-    // s after that. The report does not list them in time order.
+    // The child starts at 9 s, 18 s and 27 s. Each time its `SLOW` comes 1 s later, and its `SET`
+    // 2 s after that. The report does not list them in time order.
     assert_eq!(
         report.execution_times()[1..],
         [10.0, 28.0, 19.0, 12.0, 30.0, 21.0]

@@ -2,6 +2,17 @@
 //!
 //! The craft has two redundant *strings* of computers, A and B, of which A is *prime* and drives
 //! the devices. A test kills a computer by filling its 8,192 bytes of code with `MEM_FILL`.
+//!
+//! `fly` and its variants run a sequence on the Galileo-like craft with `flatsat validate`, and
+//! return the report. In a sequence, `R5` is 5 s after the step above, and `C` waits for the step
+//! above to complete. A *record* is one command as it is sent up to the craft. The rule
+//! `CPU_HEALTH` is broken when a computer's *heartbeat*, a count that its code advances, stands
+//! still.
+//!
+//! `assert_violations` asserts that a report has just the given violations. Each has its rule, the
+//! line of the sequence that is blamed, and its times in seconds, which may be up to 0.2 s late.
+//! `assert_punctual` asserts that every command was executed within 0.2 s after it was due.
+//! `assert_soon_after(time, cause)` asserts that `time` is at most 0.2 s after `cause`.
 
 use crate::bench::{
     Bench, CommandRecord, assert_says, assert_soon_after, fly, fly_with, fly_with_options,

@@ -3,6 +3,11 @@
 //! In a sequence, `R5` is 5 s after the step above, `A` gives a date, and `C` waits for the step
 //! above to complete. The scan platform starts at a cone angle of 90 degrees, and `SCAN_SLEW` moves
 //! it by a degree a second.
+//!
+//! `fly` and its variants run a sequence on the Galileo-like craft with `flatsat validate`, and
+//! return the report. `assert_violations` asserts that a report has just the given violations. Each
+//! has its rule, the line of the sequence that is blamed, and its times in seconds, which may be up
+//! to 0.2 s late.
 
 use crate::bench::{fly, fly_with_options, fly_with_script, violation};
 

@@ -3,6 +3,13 @@
 //! Such a craft's `deliver` hook is called when a command is due. The craft's script then reports
 //! that the command was executed, completed or rejected. By default a command that is not executed
 //! is given up after 60 s, and a wait for a completion ends after 400 s.
+//!
+//! A *hook* is a script function that a craft gives to `flatsat validate`. A command's *tag* is the
+//! serial number by which the script reports on it. In a sequence, `R5` is 5 s after the step
+//! above, and `C` waits for the step above to complete. `@ACTIVATE` starts another sequence.
+//!
+//! `assert_violations` asserts that a report has just the given violations. Each has its rule, the
+//! line of the sequence that is blamed, and its times in seconds, which may be up to 0.2 s late.
 
 use crate::bench::{Bench, Report, assert_says, violation};
 

@@ -1,4 +1,7 @@
 //! Tests `flatsat init`, which copies a built-in craft and its sample sequences into a folder.
+//!
+//! To *fly* a sequence is to run it with `flatsat validate`. A `Bench` is a scratch folder in which
+//! the binary runs. A *digest* is a hash of a craft's whole state.
 
 use crate::bench::{Bench, assert_says};
 

@@ -1,4 +1,9 @@
 //! Tests the input that `flatsat validate` refuses before anything is flown.
+//!
+//! To *fly* a sequence is to run it with `flatsat validate`. A `Bench` is a scratch folder in which
+//! the binary runs. `assert_refused` asserts the exit status of an input error, and parts of its
+//! message. *Time zero* is the start of the sequence, before which the Galileo-like craft boots for
+//! 12 s.
 
 use crate::bench::{Bench, INPUT_ERROR, assert_says};
 
@@ -71,7 +76,9 @@ fn a_script_cannot_run_the_craft_past_time_zero() {
         &["m.rhai has run the craft past the end of its boot"],
     );
 
-    // One second is still within the boot.
+    // One second is still within the boot, so this script is accepted. It must not shift the
+    // flight: `assert_punctual` asserts that the command is still executed within 0.2 s after it is
+    // due.
     bench.write("m.rhai", r#"run_for("1 s");"#);
     bench
         .validate("galileo a.seqn --monitor m.rhai")

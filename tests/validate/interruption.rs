@@ -1,4 +1,8 @@
 //! Tests what a flight leaves behind when the user presses Ctrl-C, or kills it.
+//!
+//! A *flight* is a run of `flatsat validate`. Its verdict is `incomplete` if it broke no rule but
+//! did not finish. Its *events* are the commands and changes that `--events` lists. In a sequence,
+//! `R5` is 5 s after the step above. A `Bench` is a scratch folder in which the binary runs.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};

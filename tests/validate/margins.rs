@@ -1,5 +1,10 @@
 //! Tests the report of how near a flight came to its limits, and the HTML page that shows it. The
 //! tests in `web/tests` open such a page in a browser.
+//!
+//! A *flight* is a run of `flatsat validate`, and a *limit* is a rule that bounds one variable. In
+//! a sequence, `R5` is 5 s after the step above, and `C` waits for the step above to complete. A
+//! *digest* is a hash of a craft's whole state. A `Bench` is a scratch folder in which the binary
+//! runs.
 
 use serde_json::Value as Json;
 
@@ -30,8 +35,8 @@ fn a_margin_is_the_distance_from_the_worst_value_to_the_limit() {
     assert_eq!(kept["worst"], 70.0);
     assert_eq!(kept["margin"], 50.0);
 
-    // The angle comes 5 degrees below this rule's 75, at the end of a slew of 20 s that began at 1
-    // s.
+    // The angle comes 5 degrees below this rule's 75, at the end of a slew of 20 s that began at
+    // 1 s.
     let broken = entry_of("BAND");
     assert_eq!(broken["margin"], -5.0);
     let time_of_worst = broken["time"].as_f64().unwrap();

@@ -3,6 +3,11 @@
 //!
 //! Commands are due on whole seconds and take effect within a fraction of a second, so the model
 //! steps a second at a time. All its times are whole seconds from time zero.
+//!
+//! To *fly* a sequence is to run it with `flatsat validate`. A violation *blames* the line of the
+//! command that is taken to have caused it. `assert_punctual` asserts that every command was
+//! executed within 0.2 s after it was due. `assert_soon_after(time, cause)` asserts that `time` is
+//! at most 0.2 s after `cause`.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

@@ -2,6 +2,9 @@
 //! times can stand for a huge flight, or for a flood of errors.
 //!
 //! In each test `a.seqn` starts `b.seqn`, the *child*, on the small craft that [`DIAL`] describes.
+//!
+//! A *flight* is a run of `flatsat validate`. The craft's command `SET` takes a number from -100 to
+//! 100, and its `MUTE` takes no argument. A `Bench` is a scratch folder in which the binary runs.
 
 use crate::bench::{Bench, DIAL, INPUT_ERROR, assert_says};
 

@@ -3,6 +3,10 @@
 //!
 //! Each craft flies a safe sequence and an unsafe one. A fault must change the outcome of one of
 //! them, in the way that its [`Symptom`] says.
+//!
+//! Here a *fault* is a small edit of one of the craft's files. To *fly* a sequence is to run it
+//! with `flatsat validate`. In a sequence, `R5` is 5 s after the step above, and `C` waits for the
+//! step above to complete. A `Bench` is a scratch folder in which the binary runs.
 
 mod faults;
 
@@ -105,6 +109,7 @@ impl Flights<'_> {
             .collect()
     }
 
+    /// Plants each fault in a fresh copy, and asserts that the flights then have its symptom.
     fn assert_each_fault_shows(&self, faults: &[Fault]) {
         let unedited = self.copy_craft();
         let usual_timeline = self
@@ -158,7 +163,7 @@ fn each_fault_in_galileo_shows() {
         options: "",
         safe_sequence: &(name_computers(SAFE) + slews_on_both_strings),
         unsafe_sequence: &(name_computers(UNSAFE) + "R0 SCAN_SLEW 91 0"),
-        // 0x205A is the low byte of the clock's major frame.
+        // 0x205A is the low byte of the spacecraft clock's coarsest count, its major frame.
         extra_logging: r#"
             log_changes(["hlm1a.ram.data[0x205A]", "llm2b.ram.data[0x3001]", "prime.output"]);"#,
     };

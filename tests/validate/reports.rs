@@ -1,4 +1,8 @@
 //! Tests a flight's outputs: the readable report, JUnit XML, and the CSV list of events.
+//!
+//! A *flight* is a run of `flatsat validate`. In a sequence, `A` gives a date, and `R2` is 2 s
+//! after the step above. The *starting state* is the values of the craft's variables when the
+//! sequence starts. A `Bench` is a scratch folder in which the binary runs.
 
 use quick_xml::Reader;
 use quick_xml::events::Event as XmlEvent;

@@ -3,6 +3,15 @@
 //! A craft is *at rest* when none of its activities is under way and no rule is counting towards a
 //! violation. By default a flight waits two hours for that. It then *lingers* a little: 10 s on the
 //! Galileo-like craft, and 1 s on the dial, a small craft that [`DIAL`] describes.
+//!
+//! An *activity* is something that the craft declares as taking time, such as a slew. A rule is
+//! *counting* while its condition holds and its time limit has not yet run out. The dial's `SET`
+//! sets `dial.level`.
+//!
+//! `fly` and its variants run a sequence on the Galileo-like craft with `flatsat validate`, and
+//! return the report. In a sequence, `R5` is 5 s after the step above. `assert_violations` asserts
+//! that a report has just the given violations. Each has its rule, the line of the sequence that is
+//! blamed, and its times in seconds, which may be up to 0.2 s late.
 
 use crate::bench::{Bench, DIAL, Report, assert_says, fly, fly_with_options, violation};
 

@@ -1,4 +1,9 @@
 //! Tests the rules and monitors that an operator adds to the Galileo-like craft in a script.
+//!
+//! To *fly* a sequence is to run it with `flatsat validate`. In a sequence, `R5` is 5 s after the
+//! step above. A violation *blames* the line of the command that is taken to have caused it.
+//! `violation("R").on_line(1).during(1.0, 8.0)` expects the rule named `R` to be broken from 1 s to
+//! 8 s, and to blame line 1. The times may be up to 0.2 s late.
 
 use crate::bench::{Bench, ExpectedViolation, assert_says, fly_with, fly_with_script, violation};
 

@@ -1,5 +1,11 @@
 //! Flies just either side of each limit of the built-in flight rules, so that a test fails if a
 //! limit is moved.
+//!
+//! To *fly* a sequence is to run it with `flatsat validate`. In a sequence, `R5` is 5 s after the
+//! step above, and `C` waits for the step above to complete. `A` gives a date.
+//! `--fault PATH@START,DURATION` injects a failure. The start and the duration are optional. *Time
+//! zero* is the start of the sequence, after the craft's boot. A *heartbeat* is a count that a
+//! computer's code advances.
 
 use crate::bench::{Report, fly_craft};
 
@@ -36,6 +42,8 @@ impl Limit {
         report
     }
 
+    /// Asserts on each craft that the allowed value breaks no rule, and that the forbidden value
+    /// breaks just this one.
     #[track_caller]
     fn assert_holds_on(&self, crafts: &[&str]) {
         for craft in crafts {

@@ -1,5 +1,10 @@
 //! Tests that a random safe sequence always passes, and never passes once one thing has gone wrong
 //! with it: a command is mishandled, a device is stuck, or the flight is cut short.
+//!
+//! A sequence is a file of timed commands, and it *passes* if `flatsat validate` finds nothing
+//! wrong. A step `B5` is due 5 s after the sequence's start, which is *time zero*. The craft's
+//! *hooks* are the script functions that encode a command and deliver it.
+//! `report.blames(check, line)` says whether a violation of that check names that line.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -198,6 +203,7 @@ fn assert_a_shortened_flight_is_incomplete(bench: &Bench, steps: &[Step], random
     assert_eq!(report.verdict, "incomplete", "{seconds} s");
 }
 
+/// Asserts that random safe sequences pass, and that each way of harming one is noticed.
 fn assert_only_unharmed_sequences_pass(craft: &str) {
     let bench = copy_with_mishandling_hooks(craft);
     for seed in 0..SEQUENCES_PER_CRAFT {

@@ -1,5 +1,10 @@
 //! Tests `--state` and `--poke`, which set a craft's variables at time zero. The flight must start
 //! from what the user gave, or else be refused.
+//!
+//! A *flight* is a run of `flatsat validate`, and *time zero* is its start, after the craft's boot.
+//! `DIAL` is the script of a small craft with no processor. With `dynamics=true` the built-in
+//! crafts have moving bodies, and Galileo is then a *dual spinner*, with a spinning part and a
+//! still one. A `Bench` is a scratch folder in which the binary runs.
 
 use std::collections::BTreeMap;
 
@@ -7,8 +12,8 @@ use serde_json::Value as Json;
 
 use crate::bench::{Bench, DIAL};
 
-/// An addition to the dial's script: a meter whose `level` is true state, whose `reading` is
-/// computed from that every 5 s, and whose `powered` only follows an input.
+/// An addition to the dial's script: a meter whose `level` is a value of its own, whose `reading`
+/// is computed from that every 5 s, and whose `powered` only follows an input.
 const METER: &str = r#"
     define_element("meter", #{
         variables: #{

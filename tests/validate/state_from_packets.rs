@@ -3,6 +3,11 @@
 //!
 //! The packets are CCSDS space packets. An *APID* (application process identifier) says which kind
 //! a packet is.
+//!
+//! A *flight* is a run of `flatsat validate`. `Snapshot::take` flies one, and reads some variables
+//! at a given second. In a sequence, `R5` is 5 s after the step above, and `C` waits for the step
+//! above to complete. Galileo has two redundant *strings* of computers, A and B, and `PRIME`
+//! chooses the one that drives the devices.
 
 use crate::bench::Bench;
 use crate::starting_state::Snapshot;

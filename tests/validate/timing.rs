@@ -4,6 +4,13 @@
 //! The craft's sequencer issues up to four commands in each real-time interrupt (RTI). In a
 //! sequence, `R5` is 5 s after the step above, `A` gives a date, `E` gives an offset from an epoch,
 //! and `C` waits for the step above to complete.
+//!
+//! `fly` and its variants run a sequence on the Galileo-like craft with `flatsat validate`, and
+//! return the report. *Time zero* is the start of the flight. `assert_punctual` asserts that every
+//! command was executed within 0.2 s after it was due. `assert_soon_after(time, cause)` asserts
+//! that `time` is at most 0.2 s after `cause`. `assert_violations` asserts that a report has just
+//! the given violations. Each has its rule, the line of the sequence that is blamed, and its times
+//! in seconds, which may be up to 0.2 s late.
 
 use crate::bench::{Bench, RTI, Report, assert_soon_after, fly, fly_with_options, violation};
 

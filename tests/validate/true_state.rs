@@ -1,5 +1,10 @@
 //! Tests that the built-in crafts are judged by their true state, even where a sample of it or a
 //! sensor's reading would hide a danger.
+//!
+//! A *flight* is a run of `flatsat validate`. A command has *no effect* if the state that it should
+//! bring about does not come. In a sequence, `R5` is 5 s after the step above.
+//! `--fault PATH@START,DURATION` injects a failure. The start and the duration are optional. A
+//! `Bench` is a scratch folder in which the binary runs.
 
 use crate::bench::{Bench, assert_says};
 

@@ -1,5 +1,10 @@
 //! Tests that a rule is refused if it could never be broken. Such a rule is a mistake, and would
 //! let every flight pass.
+//!
+//! `never(name, condition)` is a rule that is broken while its condition holds, and the other
+//! functions here make rules or monitors in like ways. `value(path)` and `flag(path)` make
+//! conditions from a variable, and `test(paths, closure)` makes one from a closure. A `Bench` is a
+//! scratch folder in which the binary runs.
 
 use crate::bench::Bench;
 

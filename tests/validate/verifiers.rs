@@ -1,5 +1,13 @@
 //! Tests that the verifiers of an XTCE dictionary serve as its commands' effects. A *verifier* says
 //! what telemetry must show within some time of a command.
+//!
+//! XTCE is the standard XML format for dictionaries of commands and telemetry. A command's *effect*
+//! is the state that it must bring about, and a verifier's *window* is the time that it allows for
+//! that. To *fly* a sequence is to run it with `flatsat validate`. In a sequence, `R5` is 5 s after
+//! the step above.
+//!
+//! `assert_violations` asserts that a report has just the given violations. Each has its rule, the
+//! line of the sequence that is blamed, and its times in seconds, which may be up to 0.2 s late.
 
 use crate::bench::{Bench, Report, assert_says, violation};
 

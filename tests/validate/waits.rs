@@ -3,6 +3,11 @@
 //!
 //! In a `.seqn` file only a step that is tagged `C` waits. In F Prime's `.seq` files every step
 //! does, and a command that fails ends the sequence.
+//!
+//! To *fly* a sequence is to run it with `flatsat validate`. In a sequence, `R5` is 5 s after the
+//! step above. `A` gives a date. A wait for a lost command ends after 60 s. `RTI` is the 1/15 s
+//! from one of Galileo's real-time interrupts to the next. `assert_soon_after(time, cause)` asserts
+//! that `time` is at most 0.2 s after `cause`.
 
 use std::ops::RangeInclusive;
 

@@ -2,6 +2,10 @@
 //! the end of the flight or grows worse.
 //!
 //! Most tests fly the dial, a small craft that [`DIAL`] describes.
+//!
+//! The dial's `SET` sets `dial.level`. A *waiver* is a written acceptance of one violation of a
+//! rule, with which the flight can still pass. A violation is *open* if it lasts to the end of the
+//! flight. In a sequence, `R5` is 5 s after the step above.
 
 use crate::bench::{Bench, DIAL, Report, assert_says};
 
@@ -38,6 +42,7 @@ fn fly_with_keys(rule: &str, sequence: &str, more_keys: &str) -> Report {
     bench(rule, sequence, more_keys).validate(". a.seqn --waive w.toml")
 }
 
+/// Asserts that the flight fails, and that the report gives `cause` for not using the waiver.
 #[track_caller]
 fn assert_not_waived(report: &Report, cause: &str) {
     assert_eq!(report.verdict, "fail");

@@ -1,5 +1,10 @@
 //! Tests `--waive`. A *waiver* accepts one violation of a rule, which a given line of a sequence
 //! causes within a given window of time.
+//!
+//! A *flight* is a run of `flatsat validate`. It passes if every violation has a waiver.
+//! `SCAN_SLEW` moves the scan platform to a cone and a clock angle, at a degree a second, and the
+//! clock angle starts at 0. *Time zero* is the start of the sequence. A `Bench` is a scratch folder
+//! in which the binary runs.
 
 use crate::bench::{Bench, Report, assert_says};
 

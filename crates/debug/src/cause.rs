@@ -3,6 +3,10 @@
 //! The kernel gives everything that it records a [`Cause`]: an instruction, a timer, the arrival of
 //! a message, or an input from outside. A message has a cause in its turn. So following the messages
 //! back through history leads from a change in a device to the instruction that commanded it.
+//!
+//! *History* is the record of snapshots and inputs from which the craft's past can be run again. A
+//! *hit* is the record of one watched event, such as an instruction, a write or a message. *Time
+//! zero* is the instant at which the sequence starts, after the craft's boot.
 
 use std::fmt;
 
@@ -20,7 +24,8 @@ const MAX_MESSAGES: usize = 16;
 
 /// The first cause of something, and the messages by which that cause reached it.
 pub struct Origin {
-    /// When the first cause happened, in the machine's time, which does not count from time zero.
+    /// When the first cause happened, in the machine's time. That counts from the start of the
+    /// boot, and not from time zero.
     pub time: Nanos,
     pub cause: Cause,
     /// The sending of each message in between, the latest first.

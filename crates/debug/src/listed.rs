@@ -1,4 +1,8 @@
 //! An instruction as listings show it: beside its symbol and its source line.
+//!
+//! A [`Listing`] holds the symbols and source lines of a processor's programs. *History* is the
+//! record of snapshots and inputs from which the craft's past can be run again. A *hit* is the
+//! record of one watched event, such as an instruction, a write or a message.
 
 use std::fmt;
 use std::path::Path;

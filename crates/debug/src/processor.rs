@@ -1,5 +1,10 @@
 //! A processor as a debugger sees it: its registers, its program's addresses, and the instructions
 //! there. All that is particular to one type of processor comes from its [`Architecture`].
+//!
+//! A *unit* of memory is what one address holds: a byte or a 16-bit word. A [`Reference`] says
+//! whether an address is used to fetch an instruction or an operand, as page registers can map the
+//! two differently. A *hit* is the record of one watched event, such as an instruction, a write or
+//! a message.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;

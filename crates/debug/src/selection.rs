@@ -1,4 +1,7 @@
 //! Choosing variables, ports and processors by the paths that users give to traces and to `diff`.
+//!
+//! A *path* is a dotted name, such as `cpu.r[3]`. An *element* is one part of the craft, an
+//! *assembly* is a named group of elements, and an element's *members* are its variables and ports.
 
 use std::collections::BTreeSet;
 

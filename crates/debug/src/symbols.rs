@@ -1,5 +1,8 @@
 //! The script functions that look up flight code's symbols, its source lines, and the addresses
 //! that it occupies.
+//!
+//! The craft's *directory* has the names of its elements, and a *listing* for each processor: its
+//! memory map, and the symbols and source lines of its programs.
 
 use flatsat_base::{Result, refuse};
 use flatsat_executive::symbols::Listing;

@@ -1,4 +1,16 @@
 //! Thrusters and their tank, reaction wheels and gimbals.
+//!
+//! A *unit* is a sensor or actuator. It gives *readings* and takes *orders*, both of which are
+//! numbered 16-bit words. `on_bench` runs a Rhai script whose assertions must hold. In it,
+//! `create_unit` creates the element `unit`, and `readings()` gives its first ten readings.
+//! `order(n, value)` writes order `n`. `status()` is reading 0, whose bit `POWERED` says that the
+//! unit has power. `reading_i32(n)` is the signed number in readings `n` and `n + 1`.
+//! `fail_only(mode)` sets one of the unit's failure modes, and clears its others. In a script,
+//! `assert_is(path, value)` asserts the value of the variable at `path`.
+//!
+//! A wheel's order 0 is its torque, where 32767 stands for `max_torque`.
+//! `create_body("continuous", options)` creates a `body` of two links, the *hub* and an arm, on a
+//! joint called `shoulder`.
 
 use super::on_bench;
 

@@ -1,5 +1,6 @@
 // A test bench for one sensor or actuator, which is called `unit`. The bench reaches the unit's
-// registers both directly, as a processor does, and over a MIL-STD-1553 bus.
+// registers both directly, as a processor does, and over a MIL-STD-1553 bus. A unit gives
+// *readings* and takes *orders*, both of which are numbered 16-bit words. Reading 0 is its status.
 
 // The bit of every unit's status that says that it has power.
 const POWERED = 1;

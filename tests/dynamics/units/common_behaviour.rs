@@ -1,5 +1,15 @@
 //! What every kind of unit has: registers, a bus terminal, power, a reset, noise, and the failure
 //! modes `frozen` and `silent`.
+//!
+//! A *unit* is a sensor or actuator. It gives *readings* and takes *orders*, both of which are
+//! numbered 16-bit words. `on_bench` runs a Rhai script whose assertions must hold. In it,
+//! `create_unit` creates the element `unit`, and `readings()` gives its first ten readings.
+//! `order(n, value)` writes order `n`. Both of those go through the unit's registers, and
+//! `readings_by_bus()` goes over a MIL-STD-1553 bus instead, on which the unit is terminal 5. In a
+//! script, `assert_is(path, value)` asserts the value of the variable at `path`.
+//!
+//! Order 0 is a wheel's torque, or the milliseconds for which a thruster fires. Where a test only
+//! needs some order to be stored, it uses order 2.
 
 use super::{BENCH, on_bench};
 use crate::support::assert_output_follows_seed;

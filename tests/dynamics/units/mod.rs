@@ -1,5 +1,8 @@
 //! Tests of each sensor and actuator by itself, on the bench that `bench.rhai` sets up.
 //! `docs/units.md` says what each unit's readings and orders mean.
+//!
+//! A *unit* is a sensor or actuator. It gives *readings* and takes *orders*, both of which are
+//! numbered 16-bit words.
 
 mod actuators;
 mod common_behaviour;

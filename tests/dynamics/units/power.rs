@@ -1,4 +1,13 @@
 //! Solar arrays, batteries and heaters.
+//!
+//! A *unit* is a sensor or actuator. It gives *readings* and takes *orders*, both of which are
+//! numbered 16-bit words. `on_bench` runs a Rhai script whose assertions must hold. In it,
+//! `create_unit` creates the element `unit`, and `readings()` gives its first ten readings.
+//! `order(n, value)` writes order `n`. A heater's order 0 switches it on with the value 1.
+//! `status()` is reading 0, whose bit `POWERED` says that the unit has power. `reading_i32(n)` is
+//! the signed number in readings `n` and `n + 1`. `fail_only(mode)` sets one of the unit's failure
+//! modes, and clears its others. In a script, `assert_is(path, value)` asserts the value of the
+//! variable at `path`.
 
 use super::on_bench;
 
@@ -66,8 +75,8 @@ fn a_battery_charges_at_a_loss_and_goes_flat_on_time() {
     );
 }
 
-/// The node has a time constant of 100 / 2 = 50 s. It starts at its surroundings' default of 273.15
-/// K, and the heater takes it towards 20 / 2 = 10 K above that.
+/// The node has a time constant of 100 / 2 = 50 s. It starts at its surroundings' default of
+/// 273.15 K, and the heater takes it towards 20 / 2 = 10 K above that.
 #[test]
 fn a_heater_warms_a_node_that_conducts() {
     on_bench(

@@ -1,4 +1,12 @@
 //! The radio link: its delay, and its bit errors.
+//!
+//! A *unit* is a sensor or actuator. It gives *readings* and takes *orders*, both of which are
+//! numbered 16-bit words. `on_bench` runs a Rhai script whose assertions must hold. In it,
+//! `create_unit` creates the element `unit`, and `readings()` gives its first ten readings.
+//! `fail_only(mode)` sets one of the unit's failure modes, and clears its others. In a script,
+//! `assert_is(path, value)` asserts the value of the variable at `path`.
+//!
+//! `eb_n0` is the ratio of the energy in a bit to the density of the noise, in dB.
 
 use super::on_bench;
 

@@ -1,4 +1,11 @@
 //! Gyros, star trackers and sun sensors.
+//!
+//! A *unit* is a sensor or actuator. It gives *readings* and takes *orders*, both of which are
+//! numbered 16-bit words. `on_bench` runs a Rhai script whose assertions must hold. In it,
+//! `create_unit` creates the element `unit`, and `readings()` gives its first ten readings.
+//! `status()` is reading 0, whose bit `POWERED` says that the unit has power. `reading_i32(n)` is
+//! the signed number in readings `n` and `n + 1`. `fail_only(mode)` sets one of the unit's failure
+//! modes, and clears its others.
 
 use super::on_bench;
 

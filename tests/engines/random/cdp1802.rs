@@ -1,4 +1,8 @@
 //! Random programs for the CDP1802, on a board with I/O devices and a DMA channel.
+//!
+//! A `MachinePair` is two copies of a computer, of which one is interpreted and one uses the
+//! translator, which compiles code to host code. It asserts after each run that they agree. The
+//! parent module builds the pair, and then disturbs it at random by the methods of [`RandomBoard`].
 
 use flatsat::kernel::{Engine, Message};
 use serde_json::json;

@@ -1,4 +1,8 @@
 //! Random programs for the MIL-STD-1750A, with and without expanded memory and block protection.
+//!
+//! A `MachinePair` is two copies of a computer, of which one is interpreted and one uses the
+//! translator, which compiles code to host code. It asserts after each run that they agree. The
+//! parent module builds the pair, and then disturbs it at random by the methods of [`RandomBoard`].
 
 use flatsat::kernel::{Engine, Message};
 use flatsat_mil1750a::{Timing, interrupt};

@@ -3,6 +3,10 @@
 //! The programs rewrite themselves. Between runs of random length they also meet interrupts, DMA,
 //! pokes, probes and restores. The environment variable `FLATSAT_PROGRAMS` sets how many programs
 //! are tried on each processor.
+//!
+//! The *eager* translator compiles code to host code the first time that it runs. A `MachinePair`
+//! is one computer in each of the two engines, and asserts after each run that they agree. A *poke*
+//! sets a variable from outside, and a *probe* logs an instruction or an access.
 
 mod cdp1802;
 mod generator;

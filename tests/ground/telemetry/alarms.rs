@@ -1,4 +1,9 @@
 //! Tests of when a parameter's alarm is raised and cleared.
+//!
+//! `telemetry_dictionary(types)` describes packets of APID 5, whose parameters `a`, `b` and so on
+//! have those types. An *APID* is the number in a packet's header that says which kind it is.
+//! `numbered_packet(count, data)` makes such a packet from a sequence count, and data in
+//! hexadecimal. `decode` runs `flatsat telemetry`, which prints a line of JSON for each packet.
 
 use super::{decode, numbered_packet};
 use crate::xtce::telemetry_dictionary;

@@ -1,4 +1,10 @@
 //! Tests of `flatsat telemetry --against`, which compares the values in two files of packets.
+//!
+//! `telemetry_dictionary(types)` describes packets of APID 5, whose parameters `a`, `b` and so on
+//! have those types. An *APID* is the number in a packet's header that says which kind it is.
+//! `numbered_packet(count, data)` makes such a packet from a sequence count, and data in
+//! hexadecimal. `says` asserts a command's exit status, and that its output has each of the given
+//! texts.
 
 use serde_json::json;
 

@@ -1,4 +1,13 @@
 //! Tests of how a dictionary lays a packet out, and of what is refused in a dictionary.
+//!
+//! `telemetry_dictionary(types)` describes packets of APID 5, whose parameters `a`, `b` and so on
+//! have those types. An *APID* is the number in a packet's header that says which kind it is. The
+//! packet's layout is the XTCE *container* `Mine`, which is based on `Header`, and each field of a
+//! container is an *entry*.
+//!
+//! `decode_data` decodes one packet whose data is given in hexadecimal, and returns its values by
+//! name. `location_of(text, dictionary)` gives the file and line of `text`, as an error would name
+//! them. `passes` asserts that a command succeeded with no warning, and returns what it printed.
 
 use serde_json::json;
 

@@ -1,6 +1,10 @@
 //! Tests of `flatsat telemetry`, which decodes a file of packets by an XTCE dictionary.
 //!
 //! The expected values are worked out from the standards' layouts, unless a test says otherwise.
+//!
+//! XTCE is the standard XML format for dictionaries of commands and telemetry. An *APID* is the
+//! number in a packet's header that says which kind it is. `passes` asserts that a command
+//! succeeded with no warning, and returns what it printed.
 
 mod alarms;
 mod comparing;

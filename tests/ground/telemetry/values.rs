@@ -1,4 +1,9 @@
 //! Tests of decoding a single value of each encoding and meaning.
+//!
+//! `telemetry_dictionary(types)` is an XTCE dictionary of a packet whose parameters `a`, `b` and so
+//! on have those types. `decode_data` decodes such a packet, whose data is given in hexadecimal.
+//! `calibrated` makes the type of a byte with a *calibrator*, which turns the raw number into a
+//! physical value.
 
 use serde_json::{Value as Json, json};
 

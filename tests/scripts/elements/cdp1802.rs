@@ -1,4 +1,9 @@
 //! The CDP1802 as an element: its timing after a reset, and its pins.
+//!
+//! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. In a
+//! script, `assert_is(path, value)` asserts the value of the variable at `path`.
+//! `create_computer()` creates a CDP1802 `cpu` with 256 bytes of `ram`. Its clock has 8 MHz, so a
+//! machine cycle takes 1 us.
 
 use crate::support::assert_passes;
 

@@ -1,4 +1,9 @@
 //! The devices that take command frames: power switches, the tape recorder and the scan platform.
+//!
+//! A *frame* is a command to a device, in three big-endian words: a *tag*, which is the command's
+//! serial number, and two arguments. `assert_passes` runs a Rhai script, and asserts that the
+//! script's own assertions hold. In a script, `assert_is(path, value)` asserts the value of the
+//! variable at `path`.
 
 use crate::support::assert_passes;
 

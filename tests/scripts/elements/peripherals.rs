@@ -1,4 +1,9 @@
 //! Memories, clocks, timers, parallel ports and the interrupt combiner.
+//!
+//! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. In a
+//! script, `assert_is(path, value)` asserts the value of the variable at `path`. `create_master()`
+//! creates a stand-in for a processor, whose `write_byte` and `read_byte` reach whatever is spliced
+//! to `master.bus`. `create_computer()` creates a CDP1802 `cpu` with 256 bytes of `ram`.
 
 use crate::support::{assert_passes, run_script};
 

@@ -1,4 +1,14 @@
 //! The elements that move bytes: serial lines, DMA channels, the block bus and command ports.
+//!
+//! The *block bus* copies blocks of bytes between its controller's memory and those of its
+//! terminals. A *command port* gathers a frame from software, and sends it to a device. A *frame*
+//! is a command to a device, in three big-endian words: a *tag*, which is the command's serial
+//! number, and two arguments.
+//!
+//! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. In a
+//! script, `assert_is(path, value)` asserts the value of the variable at `path`. `create_master()`
+//! creates a stand-in for a processor, whose `write_byte` and `read_byte` reach whatever is spliced
+//! to `master.bus`. `create_computer()` creates a CDP1802 `cpu` with 256 bytes of `ram`.
 
 use crate::support::assert_passes;
 

@@ -1,4 +1,14 @@
 //! Faults that are injected into a 1553 bus, and what its controller makes of them.
+//!
+//! `on_bench` and `run_on_bench` run a Rhai script with the functions of `bench.rhai`. There
+//! `create_bus` creates `bus`, its `controller`, and a `terminal` at address 5.
+//! `request_three_words()` asks that terminal for its words 0xA, 0xB and 0xC. `attach_sensor()`
+//! adds a terminal at address 7. `attach_two_chips()` adds two SuMMIT interface chips: `sender` is
+//! a second controller, and `receiver` is the terminal at address 1.
+//!
+//! In a script, `assert_is(path, value)` asserts the value of the variable at `path`. A *digest* is
+//! a hash of a craft's whole state. A *slice* is the longest simulated time for which parts of the
+//! craft may run apart.
 
 use super::{on_bench, run_on_bench};
 

@@ -1,4 +1,15 @@
 //! Messages on a 1553 bus that has no faults, between each kind of controller and terminal.
+//!
+//! `on_bench` and `run_on_bench` run a Rhai script with the functions of `bench.rhai`. There
+//! `create_bus` creates `bus`, its `controller`, and a `terminal` at address 5.
+//! `request_three_words()` asks that terminal for its words 0xA, 0xB and 0xC.
+//! `assert_exchange(message, words)` sends a message, and asserts all the words that then pass on
+//! the bus. `attach_sensor()` adds a terminal in Rhai at address 7. `attach_two_chips()` adds two
+//! SuMMIT interface chips: the controller `sender`, and `receiver` at address 1. In a script,
+//! `assert_is(path, value)` asserts the value of the variable at `path`.
+//!
+//! A command word has the terminal's address in its top five bits, then the transmit bit, five bits
+//! of subaddress, and five of word count. A status word with no flags is the address times 0x800.
 
 use super::{on_bench, run_on_bench};
 

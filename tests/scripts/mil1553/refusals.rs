@@ -1,4 +1,9 @@
 //! Options, faults and messages that a 1553 bus refuses.
+//!
+//! The faults are those that a script injects into the bus. `run_on_bench` runs a Rhai script with
+//! the functions of `bench.rhai`. There `create_bus` creates `bus`, its `controller` and a
+//! `terminal`. `attach` adds an element to the bus, and `exchange` sends a message and waits for
+//! its end. Each test's last text is a part of the error that is expected.
 
 use super::run_on_bench;
 use crate::support::REFUSED;
@@ -33,6 +38,7 @@ fn bad_addresses_and_subaddresses_are_refused() {
         ("", "address"),
         ("address: 31", "address"),
         ("address: 1, inputs: [31]", "from 1 to 30"),
+        // Each output gets a port named after its subaddress, so this would make `receive2` twice.
         ("address: 1, outputs: [2, 2]", "receive2"),
     ] {
         assert_options_refused("mil1553_terminal", options, message);

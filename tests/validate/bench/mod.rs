@@ -1,6 +1,9 @@
 //! A test bench: a scratch folder in which a test writes files and runs the `flatsat` binary.
 //!
 //! The tests of the debugger and of campaigns use this module too.
+//!
+//! To *fly* a sequence of commands is to run it on a craft with `flatsat validate`, which gives a
+//! report with a verdict.
 
 mod report;
 

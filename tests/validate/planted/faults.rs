@@ -1,5 +1,9 @@
 //! The faults that the parent module plants, one at a time, in a copy of a built-in craft. Each is
 //! a small edit of the craft's flight code, wiring or devices.
+//!
+//! The parent module validates two command sequences on each copy. On the unedited craft the *safe*
+//! sequence passes, and the *unsafe* one breaks some rules. An edit of a `.asm` or `.inc` file
+//! changes flight code, and one of a `.rhai` file changes the craft's script.
 
 use Symptom::{OtherRulesBroken, SafeSequenceFails, TimelineChanges};
 

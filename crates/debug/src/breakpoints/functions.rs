@@ -1,6 +1,9 @@
 //! The script functions that set, list and remove breakpoints, and those that set monitors. A
 //! monitor watches the same things as a breakpoint, but calls a function instead of stopping the
 //! craft. `docs/debugging.md` describes each function.
+//!
+//! Both are *tracepoints*: subscriptions to events in the craft. A *hit* is the record of one such
+//! event, and is what a condition or a monitor's function is given.
 
 use flatsat_base::{Result, refuse};
 use flatsat_executive::subscriptions::{Reaction, Tracepoint};

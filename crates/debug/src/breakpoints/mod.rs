@@ -78,6 +78,7 @@ fn message_tracepoint(
     reaction: Reaction,
 ) -> Result<Tracepoint> {
     let full_name = craft.full_name(subject);
+    // A name that is no element's must be that of a port.
     let Ok(element) = craft.machine.element(&full_name) else {
         let end = craft.machine.port(&full_name)?;
         let port = &craft.machine.elements()[end.element].ports()[end.port];
@@ -92,7 +93,9 @@ fn message_tracepoint(
         let target = (element, Interest::Messages(None));
         return Ok(Tracepoint::new(label, vec![target], reaction));
     };
-    // A bus announces each whole message, and shows the message in its variables.
+    // An element that has a protocol is a bus. It reports each whole message as an *announcement*,
+    // and puts the message into its variables. So each hit must bring the values of those
+    // variables.
     let variables = protocol.variables().iter();
     let paths: Vec<String> = variables.map(|name| format!("{subject}.{name}")).collect();
     let target = (element, Interest::Announcements);

@@ -3,6 +3,9 @@
 //! An address counts as unwritten if, when the monitor is set, no program has been loaded into it
 //! and it still holds zero. The monitor's tracepoint watches writes as well as reads, and keeps a
 //! bitmap of the addresses that have been written since.
+//!
+//! A *monitor* calls a script's function at each read. Its *tracepoint* is its subscription to the
+//! memory's accesses. A *unit* of memory is what one address holds: a byte or a 16-bit word.
 
 use std::collections::BTreeMap;
 
@@ -31,6 +34,7 @@ pub fn keep_to_unwritten_memory(craft: &Craft, tracepoint: &mut Tracepoint) -> R
             bitmaps.insert(*memory, vec![0; bit_count.div_ceil(8) as usize].into());
         }
     }
+    // With these bitmaps, the tracepoint passes over a read of an address that has been written.
     tracepoint.written = Some(bitmaps);
     Ok(())
 }

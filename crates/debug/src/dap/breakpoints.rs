@@ -4,6 +4,10 @@
 //! breakpoints of one source file, and that list replaces the group's earlier one. One of the
 //! editor's breakpoints can need several breakpoints in the craft, as when several processors run
 //! the same line.
+//!
+//! [`Target`] is the craft that the editor is debugging. The editor sees each of its processors as
+//! a thread. The craft's *directory* has the names of its elements, and a *listing* for each
+//! processor: its memory map, and the symbols and source lines of its programs.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

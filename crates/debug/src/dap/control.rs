@@ -1,4 +1,8 @@
 //! The debug adapter's requests that run, step and pause the craft, and its reports of stops.
+//!
+//! [`Target`] is the craft that the editor is debugging. The editor sees each of its processors as
+//! a thread. A *hit* is the record of the event that a breakpoint stopped at. A *flight* is a run
+//! of a command sequence.
 
 use std::time::{Duration, Instant};
 
@@ -44,6 +48,8 @@ impl Target {
         self.next_leg.is_some()
     }
 
+    /// Checks a request to move the craft, and says what it asks for. The craft does not move yet,
+    /// so that the editor can be sent its response first.
     pub fn plan(&self, movement: Movement) -> Result<Motion> {
         use Step::{BackInstruction, BackLine, Forward, Instruction};
         match movement {
@@ -66,6 +72,7 @@ impl Target {
         }
     }
 
+    /// Chooses between two steps, by whether the editor has asked for an instruction or a line.
     fn plan_step(
         &self,
         arguments: StepArguments,

@@ -2,6 +2,10 @@
 //!
 //! The protocol demands exactly as many rows as the editor asked for, even before address 0 or past
 //! the end of memory. Rows at which there is no memory are marked as invalid.
+//!
+//! [`Target`] is the craft that the editor is debugging. A *memory reference* is the text by which
+//! the editor names an address of one processor. A *unit* of memory is what one address holds: a
+//! byte or a 16-bit word.
 
 use flatsat_base::{Result, refuse};
 

@@ -2,6 +2,11 @@
 //!
 //! Where a processor's addresses hold 16-bit words, each word is two bytes in the processor's
 //! order. A device's registers are never read, as that could disturb the device.
+//!
+//! [`Target`] is the craft that the editor is debugging. The editor sees each of its processors as
+//! a thread. A *memory reference* is the text by which the editor names a byte of one thread. A
+//! *unit* of memory is what one address holds: a byte or a 16-bit word. To *poke* is to set a
+//! variable from outside the craft.
 
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;

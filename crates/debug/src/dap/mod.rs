@@ -44,7 +44,8 @@ pub fn serve(open: Opener, heap_size: fn() -> usize) -> Result<()> {
         target: None,
     };
     loop {
-        // A run goes on in short legs, so that requests can be answered between them.
+        // A run goes on in short stretches, called legs, so that requests can be answered between
+        // them.
         if let Some(target) = &mut server.target
             && target.is_running()
             && requests.is_empty()
@@ -120,8 +121,9 @@ impl Server {
         }
         let (mut simulation, session) =
             (self.open)(&shell_arguments(&launch), self.client.clone())?;
-        // Stack traces and reverse steps need history. This call fails if the craft keeps none, so
-        // that such a craft is refused at once.
+        // Stack traces and reverse steps need history, which is the record that lets a craft go
+        // back in time. This call fails if the craft keeps none, so that such a craft is refused at
+        // once.
         simulation.past()?;
         let client = self.client.clone();
         Ok(Target::new(

@@ -2,6 +2,10 @@
 //!
 //! Names follow the Debug Adapter Protocol's specification. Fields that Flatsat has no use for are
 //! left out, and are ignored when they arrive.
+//!
+//! The *craft* is the emulated spacecraft, and each of its processors is a *thread*. A *frame* is
+//! an entry of a stack trace. A *reference* to memory or to an instruction is text that names an
+//! address.
 
 use std::path::PathBuf;
 
@@ -84,7 +88,8 @@ impl Request {
             "configurationDone" => Command::Move(Movement::ConfigurationDone),
             "continue" => Command::Move(Movement::Continue),
             "reverseContinue" => Command::Move(Movement::ReverseContinue),
-            // A pause has interrupted the craft already, so it must not fail.
+            // The mere arrival of a pause has stopped the craft, and the editor must be told of
+            // that stop. So wrong arguments are replaced by defaults, and not refused.
             "pause" => Command::Move(Movement::Pause(self.arguments().unwrap_or_default())),
             "next" => Command::Move(Movement::Next(self.arguments()?)),
             "stepIn" => Command::Move(Movement::StepIn(self.arguments()?)),

@@ -2,6 +2,9 @@
 //!
 //! Names follow the Debug Adapter Protocol's specification. An optional field that has no value is
 //! left out of the JSON, as the specification does not allow null in most places.
+//!
+//! The server is Flatsat's debug adapter, and it sends them to an editor. The *craft* is the
+//! emulated spacecraft, and each of its processors is a *thread*.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,8 @@
 //! The debug adapter's stack traces, and the source files that their frames show.
+//!
+//! [`Target`] is the craft that the editor is debugging. The editor sees each of its processors as
+//! a thread. A *frame* is one entry of a stack trace: the next instruction, or a call or an
+//! interrupt that led there.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,7 @@
 //! The craft that an editor is debugging, and the numbers by which the editor knows its parts.
+//!
+//! The editor speaks the Debug Adapter Protocol, and sees each of the craft's processors as a
+//! *thread*. The methods that answer most of its requests are in the sibling modules.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -64,7 +67,7 @@ pub struct Target {
     pub containers: Vec<Container>,
     /// The file that each `sourceReference` stands for, counted from 1.
     pub served_sources: Vec<PathBuf>,
-    /// The processor that was last stepped or stopped at.
+    /// The processor that was last stepped or stopped at. A stop is reported in its thread.
     pub focus: Option<ElementId>,
     /// The simulated time for which the craft is to run before the server next looks for a request.
     /// It is `None` while the craft is stopped.

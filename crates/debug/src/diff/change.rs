@@ -1,4 +1,8 @@
 //! A change in one of the two crafts of a comparison: a new value, a write to memory, or a message.
+//!
+//! `flatsat diff` runs two crafts side by side, and pairs their changes. A *path* is the name of a
+//! variable, a memory or a port that is compared. *Time zero* is the instant at which the sequence
+//! starts, after the craft's boot.
 
 use flatsat_kernel::{Cause, Value};
 
@@ -24,9 +28,11 @@ pub struct Change {
     pub value: Value,
     /// For a steadily moving value, its change per second from now on.
     pub rate: f64,
-    /// The greater of the absolute values of `rate` and of the rate before this change.
+    /// The greater of the absolute values of `rate` and of the rate before this change. It bounds
+    /// how far the value can move within the tolerance of a comparison.
     pub speed: f64,
-    /// The cause is known at once for a write or a message. For a variable it must be looked up.
+    /// What made the change. It is known at once for a write or a message. For a variable it is
+    /// `None`, and is looked up in the craft's past if the report needs it.
     pub cause: Option<Cause>,
 }
 

@@ -1,4 +1,9 @@
 //! Collects the changes in one of the two crafts of a comparison, as it runs.
+//!
+//! A *path* names a variable, a memory or a port that is compared. Variables are watched by
+//! *monitors*, which get a *reading* of each new value. Writes and messages are watched by
+//! *tracepoints*, which get a *hit* for each. A *poke* sets a value from outside the craft, and is
+//! logged in the craft's *history*. A *moving* value changes at a steady rate between events.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -38,6 +43,8 @@ struct Log {
 }
 
 impl Feed {
+    /// Subscribes to each compared path. `unequal_addresses` are those at which the two crafts'
+    /// memories differ from the start.
     pub fn new(
         simulation: &mut Simulation,
         compared_paths: &[Compared],

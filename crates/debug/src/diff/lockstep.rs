@@ -1,5 +1,9 @@
 //! Runs the two crafts of a comparison side by side. They run in *legs*, which are short stretches
 //! of simulated time, and their changes are matched after each leg.
+//!
+//! A change's *counterpart* is the same change in the other craft, at most a *tolerance* earlier or
+//! later. A change that has none is a *mismatch*. [`run_in_legs`] drives the run: it calls
+//! `plan_leg` for the end of each leg, and `review_leg` once the leg has been run.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -26,7 +30,8 @@ const LONGEST_LEG_WITH_PROCESSOR: Nanos = SECOND / 10;
 
 impl Comparison<'_> {
     /// Runs both crafts from `start`. With [`Request::all`] it runs to the end and lists the
-    /// mismatches. Otherwise it runs until there are any, and returns those.
+    /// mismatches. Otherwise it runs until there are any, and returns those. `unequal` has the
+    /// addresses at which the two crafts' memories differ from the start.
     pub(super) fn run(
         &mut self,
         request: &Request,

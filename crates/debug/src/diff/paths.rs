@@ -1,4 +1,9 @@
 //! Chooses the paths of two crafts that are to be compared.
+//!
+//! A *path* names a variable, a memory or a port, such as `cpu.r`. Some buses *announce* each whole
+//! message that they carry, so their traffic can be compared in one place. A variable that *drifts*
+//! changes with no event, as a count of cycles does, so only sampling sees its changes. It is never
+//! compared.
 
 use std::collections::BTreeMap;
 

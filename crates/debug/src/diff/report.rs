@@ -1,4 +1,8 @@
 //! What a comparison of two crafts has found, as JSON and as text.
+//!
+//! `flatsat diff` runs the crafts side by side. A *path* names a variable, a memory, a port or a
+//! bus that is compared. *Time zero* is the instant at which the sequence starts, after the craft's
+//! boot.
 
 use std::fmt;
 

@@ -1,5 +1,10 @@
 //! Puts a comparison's mismatches into its report: with their paths, their values as text, and for
 //! the first difference its cause in each craft.
+//!
+//! A *mismatch* is a change that only one of the two crafts made, or that they made differently. A
+//! *side* is 0 for the first craft and 1 for the second. A *key* says which variable, address or
+//! port has changed. Here a `time` counts from time zero, when the sequence starts, and an
+//! `instant` counts from the start of the machine.
 
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;

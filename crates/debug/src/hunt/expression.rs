@@ -2,6 +2,8 @@
 //!
 //! Nobody declares those variables: they are noted as the expression peeks at them. Most can be
 //! *watched*, so that each of their changes is seen. The others must be *sampled* at a period.
+//!
+//! A *hunt* runs a craft to find the first instant at which a user's Rhai expression is true.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;

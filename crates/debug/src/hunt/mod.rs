@@ -4,6 +4,10 @@
 //! A hunt has three steps. It runs the craft forwards until the expression is true (`search`). It
 //! bisects back to the exact instant, and replays that instant to see which event changed the
 //! expression (`pinpoint`). It then follows that event's cause back to an instruction.
+//!
+//! *History* is the record of snapshots and inputs from which the craft's past can be run again.
+//! *Time zero* is the instant at which the sequence starts, after the craft's boot. A *checkpoint*
+//! is a file that holds the whole craft at one instant.
 
 mod expression;
 mod pinpoint;

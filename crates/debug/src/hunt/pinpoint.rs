@@ -1,5 +1,10 @@
 //! The second step of a hunt: finding the very instant at which the expression became true, and the
 //! event within that instant which made it so.
+//!
+//! A *hunt* runs a craft to find the first instant at which a user's Rhai expression is true. This
+//! step goes back and forth in the craft's *history*, from whose snapshots any past instant can be
+//! run again. `with_values` evaluates the expression with given functions in place of its `now` and
+//! `peek`.
 
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;

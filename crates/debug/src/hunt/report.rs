@@ -1,4 +1,7 @@
 //! What a hunt has found, as JSON and as text.
+//!
+//! A *hunt* runs a craft to find the first instant at which a user's Rhai expression is true. *Time
+//! zero* is the instant at which the sequence starts, after the craft's boot.
 
 use std::collections::BTreeMap;
 use std::fmt;

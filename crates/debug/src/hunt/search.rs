@@ -3,6 +3,10 @@
 //! The craft runs in stretches, called *legs*, and the expression is evaluated between them. A
 //! monitor ends a leg as soon as a watched variable makes the expression true. If some variables
 //! must be sampled, each leg also ends at the next sample.
+//!
+//! [`run_in_legs`] drives the run: it calls `plan_leg` for the end of each leg, and `review_leg`
+//! once the leg has been run. `with_values` evaluates the expression with given functions in place
+//! of its `now` and `peek`.
 
 use std::cell::Cell;
 use std::ops::ControlFlow;

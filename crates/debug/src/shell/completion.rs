@@ -1,5 +1,8 @@
 //! Tab completion in the shell: of functions and variables in code, and of the craft's paths and
 //! symbols within quotes.
+//!
+//! A *path* is a dotted name of a part of the craft, such as `cpu.d`. A *symbol* is a name in a
+//! processor's program, and an *alias* is a second name that a script has given to a path.
 
 use std::collections::BTreeSet;
 

@@ -2,6 +2,10 @@
 //!
 //! An *entry* is what the user types at one prompt. The command line, the debug adapter, the
 //! browser console and the co-simulation hub all run their entries through a [`Session`].
+//!
+//! An entry is Rhai code. *History* is the record of snapshots and inputs from which the craft's
+//! past can be run again. *Time zero* is the instant at which the sequence starts, after the
+//! craft's boot.
 
 mod completion;
 pub mod help;

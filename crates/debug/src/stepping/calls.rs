@@ -1,5 +1,9 @@
 //! Works out the calls that a processor has under way, from the hits of its instructions and
 //! interrupts. The rules for that are its architecture's [`CallTracker`].
+//!
+//! A *hit* is the record of one watched event, such as an instruction, a write or a message.
+//! *History* is the record of snapshots and inputs from which the craft's past can be run again. A
+//! *unit* of memory is what one address holds: a byte or a 16-bit word.
 
 use std::collections::BTreeMap;
 
@@ -89,6 +93,8 @@ impl Calls {
         for hit in &hits {
             calls.record(hit);
         }
+        // This tells the tracker where the last instruction has led. If the processor has run no
+        // instruction yet, no earlier call can be missing, so the list of calls is complete.
         calls.tracker.arrive(pc);
         if simulation.craft.instructions(id)? == 0 {
             calls.tracker.mark_complete();

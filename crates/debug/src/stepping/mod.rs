@@ -3,6 +3,11 @@
 //! A step watches each instruction and keeps count of calls, and halts the craft before the first
 //! instruction that lies beyond the step. The calls that were under way when it began are found by
 //! replaying recent history.
+//!
+//! *History* is the record of snapshots and inputs from which the craft's past can be run again. A
+//! *hit* is the record of one watched event, such as an instruction, a write or a message. A
+//! *tracepoint* is a subscription to such events. The *depth* measures how deeply the calls and
+//! interrupts that are under way are nested.
 
 mod calls;
 
@@ -57,7 +62,7 @@ pub struct BacktraceEntry {
 /// A step that is under way.
 struct Step {
     calls: Calls,
-    stride: StepKind,
+    kind: StepKind,
     start_depth: Depth,
     start_address: u32,
     /// Whether an instruction has run at the depth of calls where the step began. Until then the
@@ -92,7 +97,7 @@ impl Step {
                 || line != listing.line(self.start_address)
         };
         let has_returned = depth < self.start_depth;
-        let has_gone_far_enough = match self.stride {
+        let has_gone_far_enough = match self.kind {
             StepKind::Out => false,
             StepKind::Over => depth == self.start_depth,
             StepKind::Line => depth == self.start_depth && is_new_line(),
@@ -108,10 +113,10 @@ impl Step {
 pub fn step(
     simulation: &mut Simulation,
     id: ElementId,
-    stride: StepKind,
+    kind: StepKind,
     limit: Nanos,
 ) -> Result<bool> {
-    let step = begin_step(simulation, id, stride)?;
+    let step = begin_step(simulation, id, kind)?;
     let needed_variables = step.calls.needed_variables.clone();
     let step = Arc::new(Mutex::new(step));
 
@@ -125,6 +130,7 @@ pub fn step(
     let instructions = vec![(id, Interest::Instructions(Addresses::all()))];
 
     let craft = &mut simulation.craft;
+    // This lets the step pass a breakpoint on the instruction at which it begins.
     craft.note_step(id)?;
     let mut subscriptions = Vec::new();
     for (targets, reaction) in [
@@ -156,26 +162,28 @@ pub fn step(
     Ok(is_done)
 }
 
-fn begin_step(simulation: &mut Simulation, id: ElementId, stride: StepKind) -> Result<Step> {
+fn begin_step(simulation: &mut Simulation, id: ElementId, kind: StepKind) -> Result<Step> {
     let calls = if !simulation.has_history() {
         inspect(simulation, id, |processor| Ok(Calls::new(processor)))?
-    } else if stride == StepKind::Out {
+    } else if kind == StepKind::Out {
         Calls::from_history(simulation, id, LONG_REPLAY)?
     } else {
         Calls::from_history(simulation, id, SHORT_REPLAY)?
     };
     inspect(simulation, id, |processor| {
         let tracker = &calls.tracker;
-        if stride == StepKind::Out && tracker.is_complete() && tracker.callers().is_empty() {
+        if kind == StepKind::Out && tracker.is_complete() && tracker.callers().is_empty() {
             refuse!(
                 "`{}` is in no call or interrupt to step out of",
                 processor.name
             );
         }
         Ok(Step {
-            stride,
+            kind,
             start_depth: tracker.depth(),
             start_address: processor.pc(),
+            // A processor in an idle loop may give no hit for that loop's instruction, so the step
+            // does not wait for one.
             has_begun: processor.architecture().is_in_unreported_loop(&processor),
             is_done: false,
             calls,
@@ -228,24 +236,24 @@ pub fn backtrace(simulation: &mut Simulation, id: ElementId) -> Result<Vec<Backt
 }
 
 pub(super) fn register(engine: &mut Engine) {
-    let strides = [
+    let step_functions = [
         ("step_over", StepKind::Over),
         ("step_line", StepKind::Line),
         ("step_into", StepKind::Into),
         ("step_out", StepKind::Out),
     ];
-    for (function, stride) in strides {
+    for (function, kind) in step_functions {
         engine.register_fn(function, move |processor: &str| {
             with_simulation(|simulation| {
                 let id = simulation.craft.processor(processor)?;
-                step(simulation, id, stride, STEP_LIMIT)
+                step(simulation, id, kind, STEP_LIMIT)
             })
         });
         engine.register_fn(function, move |processor: &str, limit: Dynamic| {
             with_simulation(|simulation| {
                 let limit = duration(&limit)?;
                 let id = simulation.craft.processor(processor)?;
-                step(simulation, id, stride, limit)
+                step(simulation, id, kind, limit)
             })
         });
     }

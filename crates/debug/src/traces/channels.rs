@@ -1,5 +1,9 @@
 //! The channels of a trace. A *channel* is one thing that is traced: a processor's instructions, a
 //! bus's messages, the accesses to some addresses, or one value of a variable.
+//!
+//! A *pattern* is a name that the user gave, such as `cpu.r` or `power`, and `every` is the user's
+//! period of sampling. A variable that *drifts* changes with no event, as a count of cycles does,
+//! so only sampling sees its changes.
 
 use flatsat_base::{Result, refuse};
 use flatsat_executive::Craft;
@@ -109,6 +113,7 @@ fn add_channels(
     Ok(())
 }
 
+/// Whether `name` is a whole memory, which is too large to be traced without a range.
 fn is_memory(craft: &Craft, name: &str) -> bool {
     let machine = &craft.machine;
     let element = machine.element(name);

@@ -1,6 +1,9 @@
 //! Writes the coverage of flight code as an LCOV tracefile.
 //!
 //! A label counts as a function. Processors that run the same source are added together.
+//!
+//! A *tally* has one processor's counts of how often each instruction ran and jumped. Its *listing*
+//! has the source lines of its programs. A *patch* is a program that was loaded over another.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};

@@ -1,4 +1,8 @@
 //! Writes profiles: a processor's simulated time by symbol, and the host's time by element.
+//!
+//! The *host* is the computer that runs Flatsat. A *tally* has one processor's counts and times by
+//! address, and its *listing* has its labels. A *window* is the span of simulated time that such a
+//! file covers.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -98,6 +102,8 @@ pub fn host_time(simulation: &mut Simulation, path: &Path, window: Window) -> Re
     };
     let finish = move |craft: &mut Craft| {
         let mut rows = rows_by_element(craft);
+        // One more row has the time that no element used. That went to scripts, to monitors, and to
+        // the kernel's *rounds*, in which it has each part of the craft run on.
         let elapsed = start_time.get().map_or(Duration::ZERO, Instant::elapsed);
         rows.push(Row {
             name: "(rounds, monitors and scripts)".into(),

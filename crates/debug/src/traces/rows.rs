@@ -1,4 +1,8 @@
 //! Writes a trace with one row for each event, either as lines of text or as CSV.
+//!
+//! A *channel* is one thing that is traced, such as a processor's instructions or one variable. A
+//! *hit* is the record of one watched event, such as an instruction, a write or a message. A *unit*
+//! of memory is what one address holds: a byte or a 16-bit word.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};

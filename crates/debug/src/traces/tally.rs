@@ -1,4 +1,9 @@
 //! Counts a processor's instructions by address, for coverage and profiles.
+//!
+//! A *hit* is the record of one watched event, such as an instruction, a write or a message. A
+//! *tracepoint* is a subscription to such events. The craft's *directory* has the names of its
+//! elements, and a *listing* for each processor: its memory map, and the symbols and source lines
+//! of its programs.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -142,7 +147,9 @@ impl Tally {
         let Some(current) = self.current.take() else {
             return;
         };
-        // A processor may count the turns of an idle loop, and report only the first.
+        // In an idle loop, which is one instruction that jumps to itself, a processor may give a
+        // hit for only the first pass. Its count of instructions still has the others, so each of
+        // those is added here as a run and a jump.
         let unreported_turns = instructions.saturating_sub(current.earlier_instructions + 1);
         let count = self.count_mut(current.address);
         count.runs += 1 + unreported_turns;

@@ -1,5 +1,10 @@
 //! Starting a trace: it finds the channels that the user chose, opens a file in the right format,
 //! and subscribes to each channel so that its events go to that file.
+//!
+//! A *channel* is one thing that is traced, such as a processor's instructions or one variable. A
+//! *hit* is the record of one watched event, such as an instruction, a write or a message. A
+//! *tracepoint* is a subscription to such events. A *window* is the span of simulated time that the
+//! trace covers. *Time zero* is the instant at which the sequence starts, after the craft's boot.
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -145,7 +150,7 @@ pub fn trace(
         refuse!("a trace needs instructions, buses, accesses or variables to show");
     }
 
-    // Unlike coverage, a trace leaves the boot out unless it is asked for.
+    // By default a trace begins at time zero, and so leaves the boot out. Coverage includes it.
     let begin_time = window.begin.unwrap_or(0);
     let window = Window {
         begin: Some(begin_time),

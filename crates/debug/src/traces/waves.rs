@@ -2,6 +2,10 @@
 //!
 //! A VCD file first declares its signals, in nested scopes, and then lists their changes in time
 //! order. Each channel of the trace becomes one or more signals. Text has GTKWave's `string` type.
+//!
+//! A *channel* is one thing that is traced, such as a processor's instructions or one variable. A
+//! *hit* is the record of one watched event, such as an instruction, a write or a message. *Time
+//! zero* is the instant at which the sequence starts, after the craft's boot.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -75,7 +79,8 @@ impl Waves {
         })
     }
 
-    /// Moves the file on to `time`, and says whether it could. It cannot if the craft has gone back.
+    /// Moves the file on to `time`, and says whether it could. It cannot if the craft has gone back
+    /// in time, as a VCD file's times must rise. Changes at such a time are not written.
     fn advance_to(&mut self, time: i64) -> io::Result<bool> {
         let Ok(file_time) = u64::try_from(time - self.origin) else {
             return Ok(false);

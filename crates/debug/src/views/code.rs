@@ -1,4 +1,7 @@
 //! Shows a processor's code as disassembly and as source. A `>` marks the line of interest.
+//!
+//! A *unit* of memory is what one address holds: a byte or a 16-bit word. A processor's *listing*
+//! holds its memory map, and the symbols and source lines of its programs.
 
 use flatsat_base::{Result, refuse};
 use flatsat_executive::symbols::Listing;

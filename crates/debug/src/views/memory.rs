@@ -1,4 +1,6 @@
 //! Shows the contents of memory as a hexadecimal dump.
+//!
+//! A *unit* of memory is what one address holds: a byte or a 16-bit word.
 
 use flatsat_base::Result;
 use flatsat_cpu_common::{ByteOrder, Reference};

@@ -1,4 +1,7 @@
 //! The script functions that show a processor, its code and its memory as text.
+//!
+//! A *unit* of memory is what one address holds: a byte or a 16-bit word. A craft that has gone
+//! back in time is *in the past*, and its *present* is the latest instant that it has reached.
 
 mod code;
 mod memory;

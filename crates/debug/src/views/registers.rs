@@ -39,6 +39,7 @@ pub(super) fn view(craft: &Craft, processor: ElementId) -> Result<String> {
     let mut single = Vec::new();
     for variable in element.variables() {
         let name = &variable.name;
+        // `SWITCHED_ON` is a variable that the kernel adds to an element, and is no register.
         let is_single = variable.length.is_none() && name != SWITCHED_ON;
         if !is_single && name != general_name {
             continue;

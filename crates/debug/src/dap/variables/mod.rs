@@ -1,4 +1,9 @@
 //! The debug adapter's requests that show and set variables, and that evaluate expressions.
+//!
+//! [`Target`] is the craft that the editor is debugging. The editor shows values as a tree, in
+//! which a *container* is a branch and a *member* is a row under it. A *path* names a variable of
+//! the craft, such as `cpu.r[3]`. A *frame* is an entry of a stack trace, and here it only says
+//! which processor is meant.
 
 mod tree;
 

@@ -1,4 +1,7 @@
 //! The tree of values that an editor shows: registers, symbols, and all the craft's variables.
+//!
+//! A *path* names a variable of the craft, such as `cpu.r[3]`. A processor's *listing* holds its
+//! memory map, and the symbols and source lines of its programs.
 
 use std::collections::BTreeMap;
 
