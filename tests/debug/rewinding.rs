@@ -94,3 +94,81 @@ fn a_future_that_is_flown_again_ends_in_the_same_report() {
         assert_eq!(flown_again, expected, "from {time}");
     }
 }
+
+/// Flies `SET 6` at 1 s under `rules`, and returns what the shell prints for `entries`.
+fn run_one_command(rules: &str, entries: &str) -> String {
+    let bench = Bench::with(&[
+        ("craft.rhai", DIAL),
+        ("a.seqn", "R1 SET 6"),
+        ("r.rhai", rules),
+    ]);
+    let output = bench.run_with_input("shell . --sequence a.seqn --rules r.rhai", entries);
+    output.assert_status(SUCCESS);
+    output.stdout
+}
+
+/// Entries that fly to the end, start a new future at 6 s, fly to the end again, and report.
+const FLY_AGAIN_FROM_6_S: &str = r#"run_until("9 s"); go_to("6 s"); poke("dial.mode", "idle");
+    run_until("9 s"); print(report());"#;
+
+/// A rule script's element whose variable `clock.ticks` changes every millisecond.
+const CLOCK: &str = r#"
+    define_element("clock", #{
+        variables: #{ ticks: 0 },
+        start: || repeat_timer("tick", "1 ms"),
+        timers: #{ tick: || { this.ticks += 1; } },
+    });
+    create("clock", "clock");"#;
+
+#[test]
+fn a_missed_effect_stays_missed_though_its_test_would_now_answer_otherwise() {
+    let rules = r#"
+        let enough = 100.0;
+        at("4 s", || { enough = 0.0; });
+        command_effect("SET", |args| #{
+            state: test(["dial.level"], |values| values[0] >= enough),
+            within: "2 s",
+        });"#;
+    let report = run_one_command(rules, FLY_AGAIN_FROM_6_S);
+    assert_says(&report, &["FAIL", "COMMAND_NO_EFFECT"]);
+}
+
+#[test]
+fn an_effect_is_judged_again_on_the_values_that_its_variables_had_then() {
+    // The clock is past 500 when the command is executed, so the effect is missed.
+    let effect =
+        r#"command_effect("SET", |args| #{ state: value("clock.ticks") < 500, within: "1 s" });"#;
+    let report = run_one_command(&format!("{CLOCK} {effect}"), FLY_AGAIN_FROM_6_S);
+    assert_says(
+        &report,
+        &["FAIL", "COMMAND_NO_EFFECT", "clock.ticks is 2000"],
+    );
+}
+
+#[test]
+fn an_effects_restless_variable_does_not_crowd_out_the_start_of_history() {
+    let effect =
+        r#"command_effect("SET", |args| #{ state: value("clock.ticks") > 0, within: "1 s" });"#;
+    let entries = r#"keep_history("1 s", #{ megabytes: 1 }); run_until("20 s");
+        go_to("1 s"); print(`back at ${now()} ns`);"#;
+    let printed = run_one_command(&format!("{CLOCK} {effect}"), entries);
+    assert_says(&printed, &["back at 1000000000 ns"]);
+}
+
+#[test]
+fn a_violation_is_kept_when_a_hook_starts_history_anew() {
+    // A new element changes the wiring, so the question about history makes it start anew.
+    let craft = DIAL.replace(
+        "let tag = command.tag;",
+        r#"let tag = command.tag;
+        if stem == "MUTE" { create("dial", "spare"); history(); }"#,
+    );
+    let bench = Bench::with(&[
+        ("craft.rhai", &craft),
+        ("a.seqn", "R1 SET 6\nR1 SET 0\nR1 MUTE"),
+        ("r.rhai", r#"limit("HIGH", "dial.level", #{ max: 5 });"#),
+    ]);
+    let arguments = "shell . --sequence a.seqn --rules r.rhai";
+    let output = bench.run_with_input(arguments, FLY_AGAIN_FROM_6_S);
+    assert_says(&output.stdout, &["FAIL", "6, limit 5"]);
+}

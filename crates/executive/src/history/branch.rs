@@ -84,7 +84,7 @@ impl Simulation {
         let inputs = machine.take_inputs();
         let is_in_the_past = now < history.present;
 
-        if history.frames.is_empty() || history.revision != machine.revision() {
+        if history.revision != Some(machine.revision()) {
             if is_in_the_past {
                 self.rewind_scripts_for_good();
                 self.rewind_flight()?;
@@ -116,7 +116,11 @@ impl Simulation {
         craft.prepare()?;
         if let Some(history) = &mut self.history {
             history.start_anew(&mut craft.machine);
-            history.revision = craft.machine.revision();
+            // The flight's checks cannot be copied while the flight is calling a hook. History is
+            // then started once more, after the hook has returned.
+            if self.caller != Caller::MissionHook {
+                history.revision = Some(craft.machine.revision());
+            }
             let observers = Observers {
                 subscriptions: &craft.subscriptions,
                 flight: self.driver.as_deref(),

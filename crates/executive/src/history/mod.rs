@@ -91,8 +91,9 @@ pub(crate) struct History {
     period: Nanos,
     /// In bytes.
     budget: usize,
-    /// The revision of the machine's wiring that the frames fit.
-    revision: u64,
+    /// The revision of the machine's wiring that the frames fit. It is `None` while history has yet
+    /// to be given a complete first frame.
+    revision: Option<u64>,
     /// In time order. There are none until the craft first runs.
     frames: Vec<Frame>,
     frame_bytes: usize,

@@ -263,6 +263,17 @@ impl Condition {
         numbers
     }
 
+    /// The variables that the condition times with `unchanged_for`.
+    pub fn timed_inputs(&self) -> Vec<&MonitorInput> {
+        let mut inputs = Vec::new();
+        for leaf in self.leaves() {
+            if let Form::UnchangedFor(input, _) = leaf.form {
+                inputs.push(input);
+            }
+        }
+        inputs
+    }
+
     /// The functions of the condition's scripted tests.
     pub fn tests(&self) -> Vec<&Callback> {
         let mut tests = Vec::new();

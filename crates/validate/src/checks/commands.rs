@@ -61,7 +61,7 @@ impl Flight {
     /// One violation for each command, however often it was repeated.
     pub(super) fn repeated_commands(&self) -> Vec<CheckViolation> {
         let mut repeat_times = BTreeMap::<CommandId, Vec<Time>>::new();
-        for repeat in &self.repeats {
+        for repeat in &self.repeated_executions {
             repeat_times
                 .entry(repeat.command)
                 .or_default()

@@ -77,7 +77,7 @@ impl Flight {
     ) -> Result<()> {
         let mut executions_with_effects = Vec::new();
         let mut observations = Vec::new();
-        let past_executions = self.executions_up_to(self.now - 1);
+        let past_executions = self.executions_up_to(self.now.saturating_sub(1));
         for &execution in past_executions.iter().skip(self.effects.executions_taken) {
             let Execution { time, command } = execution;
             let planned = &self.command(command).planned;

@@ -205,7 +205,7 @@ impl VerifierCheck {
             }
             self.settle_finished(time);
         }
-        self.close_windows_up_to(now - 1);
+        self.close_windows_up_to(now.saturating_sub(1));
         Ok(())
     }
 

@@ -83,7 +83,9 @@ impl Flight {
                 Observation::Incident(incident) => incidents.push(incident),
             }
         }
-        self.effects.read_newly_watched(&simulation.craft)?;
-        self.advance_checks(simulation, reports_for_effects, &incidents)
+        self.effects.begin_replay(simulation)?;
+        let replayed = self.advance_checks(simulation, reports_for_effects, &incidents);
+        self.effects.end_replay(simulation)?;
+        replayed
     }
 }

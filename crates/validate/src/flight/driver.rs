@@ -29,7 +29,10 @@ const MAX_CHANGES: usize = 5_000_000;
 
 impl SequenceDriver for Flight {
     fn deliver_due(&mut self, simulation: &mut Simulation) -> Result<Nanos> {
-        self.setup.lock().pauses_on_report = !self.mission.stores_commands || self.has_gates;
+        // A command that waits for another is due as soon as a script reports on that one. The run
+        // must then pause, so that the command can be delivered in that instant.
+        self.setup.lock().pauses_on_report =
+            !self.mission.stores_commands || self.has_starts_that_wait;
         self.collect_reports(simulation)?;
         self.start_watching(simulation)?;
 
@@ -126,7 +129,7 @@ impl SequenceDriver for Flight {
         self.cut_off_deliveries(now);
         self.executions.retain(|execution| execution.time < now);
         self.rebuild_index_of_executions();
-        self.repeats.retain(|repeat| repeat.time < now);
+        self.repeated_executions.retain(|repeat| repeat.time < now);
 
         self.warnings
             .retain(|warning| warning.time.nanoseconds < now);
@@ -188,8 +191,9 @@ impl Flight {
     }
 
     fn stop_if_past_a_limit(&mut self) {
-        let violations =
-            self.checker.ended_breaches.len() + self.repeats.len() + self.code.violation_count();
+        let violations = self.checker.ended_breaches.len()
+            + self.repeated_executions.len()
+            + self.code.violation_count();
         let latest_end = MAX_FLIGHT as Time + self.mission.give_up + self.mission.linger;
         let reason = if violations > MAX_VIOLATIONS {
             format!("it has passed its limit of {MAX_VIOLATIONS} violations")

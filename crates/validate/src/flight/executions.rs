@@ -27,7 +27,7 @@ impl Flight {
         if matches!(status, CommandStatus::Executed) {
             let execution = Execution { time, command: id };
             if self.command(id).executed.is_some() {
-                self.repeats.push(execution);
+                self.repeated_executions.push(execution);
             } else {
                 self.executions.push(execution);
                 self.index_execution(self.executions.len() - 1);

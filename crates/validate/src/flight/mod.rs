@@ -90,8 +90,8 @@ pub struct Flight {
     #[serde(default)]
     pub(crate) script_events: usize,
     /// The start of some sequence waits for a completion.
-    #[serde(default)]
-    has_gates: bool,
+    #[serde(rename = "has_gates", default)]
+    has_starts_that_wait: bool,
     /// The date of time zero.
     pub(crate) start: Date,
     /// The files of the sequences, which commands refer to by index.
@@ -112,8 +112,8 @@ pub struct Flight {
     #[serde(skip)]
     executions_by_stem: BTreeMap<String, Vec<usize>>,
     /// Each execution of a command after its first.
-    #[serde(default)]
-    pub(crate) repeats: Vec<Execution>,
+    #[serde(rename = "repeats", default)]
+    pub(crate) repeated_executions: Vec<Execution>,
     #[serde(rename = "judge")]
     pub(crate) checker: RuleChecker,
     #[serde(default)]
@@ -148,7 +148,7 @@ impl Flight {
         checker: RuleChecker,
         chain: ChainState,
     ) -> Self {
-        let has_gates = plan
+        let has_starts_that_wait = plan
             .queues
             .iter()
             .flatten()
@@ -166,7 +166,7 @@ impl Flight {
             inherited_commands: 0,
             last_fault: 0,
             script_events: 0,
-            has_gates,
+            has_starts_that_wait,
             start: plan.start,
             files: plan.files,
             refused_offers: vec![Vec::new(); plan.queues.len()],
@@ -175,7 +175,7 @@ impl Flight {
             commands_by_tag: BTreeMap::new(),
             executions: Vec::new(),
             executions_by_stem: BTreeMap::new(),
-            repeats: Vec::new(),
+            repeated_executions: Vec::new(),
             checker,
             effects: EffectCheck::default(),
             verifiers: plan.verifiers,
@@ -195,6 +195,7 @@ impl Flight {
         self.setup = setup;
         self.rebuild_index_of_executions();
         self.checker.restore_spans();
+        self.effects.note_timed_variables(0);
     }
 
     pub(crate) fn command(&self, id: CommandId) -> &TrackedCommand {

@@ -57,7 +57,6 @@ impl RuleChecker {
         let mut other_reports = Vec::new();
         for report in simulation.craft.subscriptions.take_reports() {
             let Some(purpose) = self.purpose_of(&report) else {
-                simulation.log_observation(|| Observation::Report(report.clone()));
                 other_reports.push(report);
                 continue;
             };

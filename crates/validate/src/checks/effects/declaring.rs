@@ -115,6 +115,7 @@ impl EffectCheck {
         }
         let index = self.lists.len();
         self.lists.push(list);
+        self.note_timed_variables(index);
         self.lists_by_command.insert(command, index);
         Ok(Some(index))
     }

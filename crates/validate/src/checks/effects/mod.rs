@@ -14,9 +14,10 @@
 
 mod awaited;
 mod declaring;
+mod replay;
 mod verifying;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;
@@ -28,6 +29,7 @@ use serde::{Deserialize, Serialize};
 
 use self::awaited::AwaitedEffects;
 pub use self::declaring::{EffectDeclaration, register};
+use self::replay::ReplayLog;
 use crate::Time;
 use crate::commands::{CommandId, Execution};
 use crate::stored::stored_as_tuple;
@@ -135,6 +137,11 @@ pub struct EffectCheck {
     /// By the variable's index. A state from before a variable was watched has no reading of it.
     #[serde(skip)]
     first_readings: BTreeMap<usize, FirstReading>,
+    /// The indexes of the variables whose last change matters, as an `unchanged_for` names them.
+    #[serde(skip)]
+    timed_variables: BTreeSet<usize>,
+    #[serde(skip)]
+    replay_log: ReplayLog,
     /// For each thing that can be occupied, the verifications of the last command that occupied it.
     occupants: BTreeMap<String, Vec<usize>>,
     /// How many of the flight's executions have been taken in.
@@ -208,28 +215,14 @@ impl EffectCheck {
         }
     }
 
-    /// Restores an earlier state. The caller must then call [`EffectCheck::read_newly_watched`].
+    /// Restores an earlier state. The caller must then call [`EffectCheck::begin_replay`].
     pub fn set_state(&mut self, state: EffectState) {
-        self.readings = state.readings;
+        self.replay_log.later_readings = std::mem::replace(&mut self.readings, state.readings);
         self.verifications = state.verifications;
         self.awaited = state.awaited;
         self.occupants = state.occupants;
         self.executions_taken = state.executions_taken;
         self.last_settled = state.last_settled;
-    }
-
-    /// Adds the readings that a restored state lacks, as their variables were not yet watched.
-    pub fn read_newly_watched(&mut self, craft: &Craft) -> Result<()> {
-        let now = craft.machine.now();
-        for (&index, first) in self.first_readings.range_mut(self.readings.len()..) {
-            // The craft has gone back to before this variable was first read, so it is read anew.
-            if first.instant >= now {
-                first.instant = now;
-                first.reading = read_variable(&self.variables[index], craft)?;
-            }
-            self.readings.push(first.reading.clone());
-        }
-        Ok(())
     }
 }
 

@@ -14,9 +14,10 @@ use std::ops::Range;
 use flatsat_base::time::Nanos;
 use flatsat_base::{Result, refuse};
 use flatsat_executive::subscriptions::{Evaluation, MonitorReport, Reading};
-use flatsat_executive::{Simulation, with_values};
+use flatsat_executive::{Observation, Simulation, with_values};
 use flatsat_kernel::Value;
 
+use super::replay::Answer;
 use super::{Effect, EffectCheck, EffectId, EffectOutcome, ExecutionWithEffects, Verification};
 use crate::Time;
 use crate::commands::Execution;
@@ -27,7 +28,7 @@ impl EffectCheck {
     /// Takes in the changes of the watched variables, and the executions from before `now`.
     pub fn advance(
         &mut self,
-        simulation: &Simulation,
+        simulation: &mut Simulation,
         changes: Vec<MonitorReport>,
         executions: &[ExecutionWithEffects],
         now: Time,
@@ -52,6 +53,9 @@ impl EffectCheck {
             let mut to_evaluate: BTreeSet<usize> = self.awaited.due_by(time).collect();
             while let Some(mut change) = changes.next_if(|change| change.time == instant) {
                 if let Some(&variable) = self.monitors.get(&change.monitor) {
+                    if !self.replay_log.is_replaying && self.replay_needs_change_of(variable) {
+                        simulation.log_observation(|| Observation::Report(change.clone()));
+                    }
                     let value = change.values.swap_remove(0);
                     self.readings[variable].change(value, change.rate, instant);
                     to_evaluate.extend(self.awaited.readers_of(variable));
@@ -63,6 +67,7 @@ impl EffectCheck {
             }
             while let Some(next) = executions.next_if(|next| next.execution.time == time) {
                 for index in self.begin_verifications(next.execution, next.list) {
+                    self.keep_or_recall_readings(simulation, index);
                     self.evaluate(simulation, index, time)?;
                 }
             }
@@ -112,16 +117,17 @@ impl EffectCheck {
 
     /// Ends a verification if its effect holds at `time`, or if its time has run out.
     fn evaluate(&mut self, simulation: &Simulation, index: usize, time: Time) -> Result<()> {
-        let Some(mut evaluation) = self.awaited.remove(index) else {
+        let Some(evaluation) = self.awaited.remove(index) else {
             return Ok(());
         };
+        let Answer { holds, evaluation } = self.answer(simulation, index, evaluation, time)?;
 
         let instant = simulation.zero().saturating_add_signed(time);
         let verification = &self.verifications[index];
         let effect = &self.lists[verification.effect.list][verification.effect.index];
         let deadline = verification.executed + effect.within;
 
-        let outcome = if self.holds(simulation, effect, &mut evaluation, instant)? {
+        let outcome = if holds {
             EffectOutcome::Seen
         } else if time >= deadline {
             EffectOutcome::Missed(self.describe_miss(effect, instant))
@@ -138,6 +144,28 @@ impl EffectCheck {
         self.verifications[index].outcome = Some((time, outcome));
         self.last_settled = time;
         Ok(())
+    }
+
+    /// Evaluates the effect of the verification with this `index`, or recalls how that went.
+    fn answer(
+        &mut self,
+        simulation: &Simulation,
+        index: usize,
+        mut evaluation: Evaluation,
+        time: Time,
+    ) -> Result<Answer> {
+        if let Some(answer) = self.replay_log.recall_answer(time, index) {
+            return Ok(answer);
+        }
+        let effect = self.effect(self.verifications[index].effect);
+        let instant = simulation.zero().saturating_add_signed(time);
+        let holds = self.holds(simulation, effect, &mut evaluation, instant)?;
+        let answer = Answer { holds, evaluation };
+        if simulation.has_history() && !effect.state.tests().is_empty() {
+            self.replay_log
+                .keep_answer(simulation, time, index, answer.clone());
+        }
+        Ok(answer)
     }
 
     fn holds(
