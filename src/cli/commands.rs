@@ -36,7 +36,7 @@ pub enum Command {
     Hub(hub::Arguments),
     /// Write traces, coverage and profiles of a run
     Trace(trace::Arguments),
-    /// Run two crafts, images or sequences side by side, and say where they part
+    /// Run two crafts, images or sequences side by side, and say where they first differ
     Diff(diff::Arguments),
     /// Write an editable copy of a built-in craft
     Init(init::Arguments),

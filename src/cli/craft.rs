@@ -77,8 +77,8 @@ impl EngineOptions {
 pub struct RunOptions {
     #[command(flatten)]
     engine: EngineOptions,
-    /// The longest time between two rendezvous of all cells, such as "1/15 s"; it changes speed
-    /// only
+    /// The longest simulated time, such as "1/15 s", before the threads wait for each other; it
+    /// changes speed only
     #[arg(long, value_name = "DURATION", value_parser = parse_slice)]
     slice: Option<Nanos>,
     /// The seed of the elements' random streams

@@ -33,31 +33,31 @@ const OPTIONS_OF_CRAFTS: [&str; 6] = [
 pub struct Arguments {
     /// A built-in craft, a script, a folder with a craft.rhai, or a checkpoint
     craft: PathBuf,
-    /// The second [default: the same as the first]
+    /// The second craft [default: the same as the first]
     other: Option<PathBuf>,
-    /// The two are images, each to run alone on this processor as `exec` would
+    /// Take the two arguments as programs, each to run alone on this processor as `exec` would
     #[arg(long, requires = "other", conflicts_with_all = OPTIONS_OF_CRAFTS)]
     cpu: Option<String>,
-    /// A sequence for the second to fly, in place of --sequence
+    /// A sequence for the second craft to fly, in place of --sequence
     #[arg(long, value_name = "FILE", requires = "sequences")]
     other_sequence: Vec<PathBuf>,
-    /// A parameter for the second alone
+    /// A parameter for the second craft alone
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     other_set: Vec<(String, String)>,
-    /// A fault for the second alone
+    /// A fault for the second craft alone
     #[arg(long, value_name = "FAULT")]
     other_fault: Vec<String>,
-    /// The second's seed
+    /// The second craft's seed
     #[arg(long, value_name = "N")]
     other_seed: Option<u64>,
-    /// An image, such as a patch, for the second; --load is for the first alone
+    /// An image, such as a patch, for the second craft; --load is for the first alone
     #[arg(long, value_name = "MEMORY=FILE", value_parser = parse_image)]
     other_load: Vec<(String, PathBuf)>,
     /// Compare only this variable, port, range of a memory, element or assembly; `*` stands for any
     /// characters and `?` for one; may be repeated
     #[arg(long, value_name = "PATH")]
     only: Vec<String>,
-    /// Leave out such a path; may be repeated
+    /// Leave this path, written as for --only, out of the comparison; may be repeated
     #[arg(long, value_name = "PATH")]
     ignore: Vec<String>,
     /// List every difference, in device states and bus data unless --only says otherwise

@@ -30,7 +30,7 @@ pub struct FlightOptions {
     /// epoch]
     #[arg(long, value_name = "DATE")]
     start: Option<Date>,
-    /// The date from which `E` tags count
+    /// The date from which a sequence's epoch-relative times, its `E` tags, count
     #[arg(long, value_name = "DATE")]
     epoch: Option<Date>,
     /// Go on from the end of an earlier flight, which --save-end wrote
@@ -48,7 +48,7 @@ pub struct FlightOptions {
     /// Put an image, such as a patch, over what a memory holds before the run
     #[arg(long = "load", value_name = "MEMORY=FILE", value_parser = parse_image)]
     images: Vec<(String, PathBuf)>,
-    /// Move each timed command by a time of its own, drawn from this range; SEED defaults to --seed
+    /// Move each timed command by a random time, drawn from this range; SEED defaults to --seed
     #[arg(long, value_name = "FROM..TO[,SEED]", allow_hyphen_values = true)]
     jitter: Option<Jitter>,
     /// How long to fly, such as "90 min"; for a checkpoint, it counts from its instant [default:

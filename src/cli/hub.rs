@@ -18,7 +18,8 @@ use flatsat_executive::Environment;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Co-simulation")]
 pub struct HubOptions {
-    /// Let nodes and listeners join at this port, or address and port; port 0 is any that is free
+    /// Let other programs connect here, to simulate a part of the craft or to watch it; a port, or
+    /// an address and port, where port 0 is any that is free
     #[arg(long, global = true, value_name = "ADDRESS", value_parser = parse_address)]
     hub: Option<SocketAddr>,
     /// Allow an address that other machines can reach; the hub has no authentication

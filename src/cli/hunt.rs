@@ -21,7 +21,8 @@ pub struct Arguments {
     /// A Rhai expression, such as 'peek("ram.data[0x2000]") == 7'
     #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
     when: String,
-    /// How often to sample what cannot be watched: registers, counters, moving values and the time
+    /// How often to sample what cannot be watched: registers, counters, the time, and values that
+    /// change continuously, such as the angle of a turning platform
     #[arg(long, value_name = "DURATION", value_parser = Period::parse, default_value = "1 s")]
     every: Period,
     /// How many earlier instructions to list

@@ -44,7 +44,7 @@ pub struct Arguments {
     /// Where to serve the console [default: any free port]
     #[arg(long, value_name = "[IP:]PORT", value_parser = parse_address)]
     console: Option<SocketAddr>,
-    /// Serve no console, and keep no history for it
+    /// Serve no console, and keep none of the snapshots with which it goes back in time
     #[arg(long, conflicts_with = "console")]
     no_console: bool,
     /// Where to listen for peers that take telemetry and send commands; port 0 takes any free port
@@ -72,7 +72,7 @@ pub struct Arguments {
     /// Also write the space packets that the craft sends
     #[arg(long, value_name = "FILE")]
     telemetry: Option<PathBuf>,
-    /// Also write the log of uplinks and other inputs, which `replay` repeats
+    /// Also write the log of uplinks and other inputs, which the script function `replay` repeats
     #[arg(long, value_name = "FILE")]
     save_inputs: Option<PathBuf>,
     /// Print the report at the end as one JSON object

@@ -40,7 +40,8 @@ pub struct Arguments {
     /// A built-in craft, a script, a folder with a craft.rhai, or a checkpoint [default: an empty
     /// craft]
     craft: Option<PathBuf>,
-    /// Run to this time from time zero first, with history
+    /// First run to this time from time zero, keeping snapshots so that the craft can go back in
+    /// time
     #[arg(long, value_name = "TIME", value_parser = parse_time, allow_hyphen_values = true)]
     #[arg(requires = "craft")]
     at: Option<i64>,

@@ -21,14 +21,15 @@ use super::terminal::Terminal;
 pub struct Arguments {
     /// A built-in craft, a script, a folder with a craft.rhai, or a checkpoint
     craft: PathBuf,
-    /// Trace the instructions and interrupts of a processor, of an assembly's, or with `*` of all;
-    /// may be repeated
+    /// Trace the instructions and interrupts of a processor, of the processors in an assembly, or
+    /// with `*` of all processors; may be repeated
     #[arg(long, value_name = "PROCESSOR")]
     instructions: Vec<String>,
     /// Trace the messages of a 1553 bus, a port or an element; may be repeated
     #[arg(long, value_name = "PATH")]
     buses: Vec<String>,
-    /// Trace anyone's reads and writes, such as those of 'cpu[COUNT]'; may be repeated
+    /// Trace the reads and writes of these addresses, such as 'cpu[COUNT]', by any processor or
+    /// device; may be repeated
     #[arg(long, value_name = "ADDRESSES")]
     accesses: Vec<String>,
     /// Trace a variable, a range of a memory, or those of an element or assembly; `*` stands for
@@ -56,7 +57,8 @@ pub struct Arguments {
     /// Write the host's time by element
     #[arg(long, value_name = "FILE")]
     host_time: Option<PathBuf>,
-    /// When to begin, from time zero [default: time zero for a trace; the boot counts for the rest]
+    /// When to begin, from time zero [default: time zero for a trace; coverage and profiles include
+    /// the boot]
     #[arg(long, value_name = "TIME", value_parser = parse_time, allow_hyphen_values = true)]
     begin: Option<i64>,
     /// When to end, from time zero [default: with the sequence, or as --for says]

@@ -50,18 +50,19 @@ pub struct Arguments {
     /// Also write the space packets that the craft sends
     #[arg(long, value_name = "FILE", conflicts_with = "checkpoint_every")]
     telemetry: Option<PathBuf>,
-    /// On a pass, also write the bytes that were uplinked, and their checksum in FILE.sha256; not
-    /// with --jitter
+    /// If the verdict is PASS, also write the bytes that were uplinked, and their checksum in
+    /// FILE.sha256; not with --jitter
     #[arg(long, value_name = "FILE", conflicts_with = "jitter")]
     uplink: Option<PathBuf>,
     /// Also write a checkpoint of the end, for the next sequence to go on --from
     #[arg(long, value_name = "FILE")]
     save_end: Option<PathBuf>,
-    /// Also write the log of all that was done to the craft from outside, which `replay` repeats
+    /// Also write the log of all that was done to the craft from outside, which the script function
+    /// `replay` repeats
     #[arg(long, value_name = "FILE", conflicts_with = "checkpoint_every")]
     save_inputs: Option<PathBuf>,
-    /// Write a checkpoint after each so much flight, 1 s or more, from which the same command
-    /// resumes if the run is killed
+    /// Write a checkpoint at this interval of simulated time, 1 s or more, from which the same
+    /// command resumes if the run is killed
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     checkpoint_every: Option<Nanos>,
     /// Where that checkpoint is kept until the run ends [default: the first sequence's name with

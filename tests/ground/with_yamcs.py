@@ -103,7 +103,7 @@ def check(craft: str, prefix: str, folder: Path) -> None:
     (folder / "again.rhai").write_text(
         f'import "{craft}"; replay("live.jsonl"); print(digest());'
     )
-    replay = [FLATSAT, "run", folder / "again.rhai"]
+    replay = [str(FLATSAT), "run", str(folder / "again.rhai")]
     replayed_digest = subprocess.check_output(replay, text=True).strip()
     assert replayed_digest == report["digest"]
     print(f"{craft}: Yamcs switched a heater and saw it, and the run replays")

@@ -48,10 +48,11 @@ pub struct Arguments {
     /// Print the summary, or the run that is replayed, as one JSON object
     #[arg(long)]
     json: bool,
-    /// Shrink no failing run for the summary
+    /// Do not search for the fewest faults that make each failing run fail
     #[arg(long)]
     no_shrink: bool,
-    /// Fly each run from its start, and not from a checkpoint that it shares; it changes speed only
+    /// Fly each run from its start, and not from a checkpoint of the beginning that runs have in
+    /// common; it changes speed only
     #[arg(long)]
     no_sharing: bool,
     #[command(flatten)]

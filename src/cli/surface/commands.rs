@@ -20,7 +20,8 @@ flatsat validate galileo flyby.seqn --report flyby.html
 
 That is the command `validate`, with the arguments `<CRAFT>` and `[SEQUENCES]...` and the option `--report`. An argument in
 angle brackets is required, and one in square brackets may be left out. A `DURATION` or a `TIME` is a number with a unit,
-such as `90s` or `\"1.5 h\"`. Options that several commands share are listed once, at the end of the page.
+such as `90s` or `\"1.5 h\"`. A *craft* is an emulated spacecraft, and *time zero* is the instant at which its sequences
+start, after its boot. Options that several commands share are listed once, at the end of the page.
 
 A command exits with 0 if it succeeds, with 1 if it finds something wrong with the spacecraft, and with 2 if it cannot use
 its input.
@@ -44,7 +45,10 @@ fn argument_row(argument: &Arg) -> String {
         let choices: Vec<_> = argument
             .get_possible_values()
             .iter()
-            .map(|choice| format!("`{}`", choice.get_name()))
+            .map(|choice| match choice.get_help() {
+                Some(help) => format!("`{}` ({help})", choice.get_name()),
+                None => format!("`{}`", choice.get_name()),
+            })
             .collect();
         if !choices.is_empty() {
             meaning += &format!(". One of {}", choices.join(", "));
