@@ -41,6 +41,7 @@ class Report:
     incomplete: list[Shortfall]
     warnings: list[str]
     digest: str
+    """A hash of the craft's whole state at the end."""
     json: dict[str, Any] = field(repr=False)
     """The whole report, as `flatsat validate --json` gives it."""
 
@@ -71,6 +72,7 @@ def validate(
     files = [os.fspath(file) for file in (craft, *sequences)]
     arguments = [*command_line("validate", parameters), "--json", *options, "--", *files]
     done = subprocess.run(arguments, capture_output=True, encoding="utf-8", errors="replace", check=False)
+    # The status 1 is that of a flight that did not pass, which still has a report.
     if done.returncode not in (0, 1) or not done.stdout:
         raise FlatsatError(done.stderr.strip() or f"flatsat has ended with status {done.returncode}")
     report = json.loads(done.stdout)

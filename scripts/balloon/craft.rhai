@@ -48,14 +48,14 @@ splice("radio.interrupt", "cpu.ef1");
 splice("valve.busy", "cpu.ef2");
 splice("ground.tx", "radio.rx", #{ latency: "1 ms" });
 
-// The commands, and how they reach the flight code.
+// The commands, and how they reach the flight code: as a tag, a device's number and a value.
 define_command("HEATER", #{ args: [#{ name: "state", type: "enum", values: ["OFF", "ON"] }] });
 define_command("VENT", #{ args: [#{ name: "seconds", type: "integer", min: 1, max: 255, unit: "s" }] });
 
 mission(#{
     epoch: "2030-06-01T06:00:00",
-    stored: false,
-    tags: 255,
+    stored: false, // The ground sends each command when it is due.
+    tags: 255, // A tag is the number that identifies a command, and must fit in a byte.
     encode: |command| switch command.stem {
         "HEATER" => [command.tag, 0, if command.args.state == "ON" { 1 } else { 0 }],
         "VENT" => [command.tag, 1, command.args.seconds],
@@ -66,7 +66,7 @@ mission(#{
 on_change(`ram.data[${symbols.EXECUTED - 0x8000}]`, |tag| command_executed(tag));
 on_change(`ram.data[${symbols.COMPLETED - 0x8000}]`, |tag| command_completed(tag));
 
-// What each command must bring about, and what a flight waits for before it ends.
+// What each command must bring about and keeps busy (`occupies`), and what a flight waits for.
 command_effect("HEATER", |args| {
     let is_on = flag("heater.output");
     #{ state: if args.state == "ON" { is_on } else { !is_on }, within: "1 s" }

@@ -14,8 +14,8 @@ define_command("TURN", #{
 });
 define_command("UNLOAD_WHEELS", #{ help: "Fires thrusters until the wheels have all but stopped" });
 
-// Each time that CDS_A sends a turn, it advances a count. The element `pointing` is then given
-// that turn's target, from the three words of the order that CDS_A keeps.
+// The command computer CDS_A advances a count each time that it sends a turn to an attitude
+// computer. `pointing` is then given the target, from CDS_A's copy of the three words it sent.
 let turn_count = `cds_a.ram.data[${hardware::SYMBOLS.TURNS}]`;
 let order_paths = [1, 2, 3].map(|offset| `cds_a.ram.data[${hardware::SYMBOLS.TARGET + offset}]`);
 when(!unchanged_for(turn_count, "1 us"), || {
@@ -44,7 +44,7 @@ for axis in ["x", "y", "z"] {
     limit("WHEEL_SPEED", `wheel_${axis}.speed`, #{ min: -280, max: 280 });
 }
 
-// Warn of each response of the flight code's fault protection.
+// Warn of each response of the fault protection. BACKUP is 1 while the backup is in control.
 on_change(`cds_a.ram.data[${hardware::SYMBOLS.BACKUP}]`, |backup| {
     let in_control = hardware::ATTITUDE_COMPUTERS[backup & 1];
     warn(`CDS_A has handed the attitude over to ${in_control.to_upper()}`);

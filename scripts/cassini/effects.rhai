@@ -30,7 +30,7 @@ fn is_unloaded(axis) {
 reference::declare_memory_effects(|computer, address| `${computer.to_lower()}.ram.data[${address}]`);
 
 if hardware::DYNAMICS {
-    // A half turn takes some 11 minutes.
+    // A half turn takes some 11 minutes. `occupies` names what a command keeps busy.
     command_effect("TURN", |args| #{ state: has_turned(args), within: "900 s", occupies: "attitude" });
 
     // An unloading lasts at most 360 s. The wheels slow down only once any turn has ended.
@@ -42,8 +42,8 @@ if hardware::DYNAMICS {
 
     activity("a turn", value("pointing.error") > ON_TARGET, #{ blame: "TURN" });
 
-    // The computer in control counts down the RTIs that an unloading has left. A count that has
-    // stopped was left behind by a computer that has died or lost control.
+    // The computer in control counts down an unloading's real-time interrupts, in RAM unless it is
+    // a functional (Rhai) model. A stopped count belongs to one that has died or lost control.
     for computer in hardware::ATTITUDE_COMPUTERS {
         let in_ram = `${computer}.ram.data[${hardware::ATTITUDE_SYMBOLS.UNLOADING}]`;
         let count = if hardware::IS_FUNCTIONAL { `${computer}.cpu.unloading` } else { in_ram };

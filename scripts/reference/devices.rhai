@@ -1,4 +1,4 @@
-// The devices that both reference crafts have, and how their commands become frames.
+// The devices that both reference crafts have, and how commands become frames (device messages).
 
 // The loads that can be switched, in the order of their bits in a power command.
 export const LOADS = [
@@ -14,7 +14,7 @@ export const LOADS = [
 export const TAPE_SECONDS = 3600;
 
 fn create_devices() {
-    create("power_switches", "power", #{ loads: global::LOADS, base: 300 });
+    create("power_switches", "power", #{ loads: global::LOADS, base: 300 }); // `base` is in watts.
     create("recorder", "recorder", #{ capacity: `${global::TAPE_SECONDS} s`, motion: true });
     create("camera", "camera");
     splice("power.recorder", "recorder.power");
@@ -45,7 +45,7 @@ fn frame(stem, args) {
 }
 
 // Reports each command that the device `name` executes. A device counts the commands that it takes,
-// and keeps the tag of the last one.
+// and keeps the last one's tag, which is the number that identifies a command.
 fn follow(name) {
     let paths = [`${name}.commands`, `${name}.tag`];
     on_change(paths, |count_and_tag| command_executed(count_and_tag[1]));

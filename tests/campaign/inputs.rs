@@ -117,6 +117,7 @@ fn a_record_has_the_measures_and_margins_of_its_run() {
         record["measures"],
         json!({ "low": 96.0, "high": 99.0, "flags": 7 })
     );
+    // A margin is how far the worst value stayed inside a rule's limit.
     assert_eq!(record["margins"], json!({ "LEVEL": 1.0 }));
 }
 
@@ -165,6 +166,7 @@ fn assert_refused_on_line(line: usize, keys: &str, cause: &str) {
 
 #[test]
 fn a_wrong_distribution_is_refused_on_its_own_line() {
+    // The call of `campaign` is on line 1 of the file, and the given keys are on line 3.
     for (keys, cause) in [
         ("set: #{ leak: uniform(2.0, 1.0) }", "least value first"),
         (

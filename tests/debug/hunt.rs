@@ -1,8 +1,8 @@
 //! Tests `flatsat hunt`, which finds the instruction at which an expression first becomes true.
 //!
 //! `counter()` is a scratch folder with an 1802 computer. Its program, `COUNTER`, adds one to the
-//! byte `COUNT` (at 0x100) and to R7 every 10 µs. The store has the label `KEEP`, on line 5, and
-//! first runs at 13,125 ns. `computer(board, program)` is such a folder with another computer.
+//! byte at 0x100 and to R7 every 10 µs. `computer(board, program)` is such a folder with another
+//! computer.
 //!
 //! `run_json` runs the binary with `--json`, asserts the given exit status, and returns the report.
 //! A hunt exits with `FAILURE` if the expression becomes true, as it describes something that
@@ -40,6 +40,7 @@ cell    data    0
         .iter()
         .map(|instruction| instruction["line"].clone())
         .collect();
+    // `--earlier 2` lists two instructions before the one that is found.
     assert_eq!(recent_lines, [2, 3, 4]);
 
     bench.check_script(
@@ -85,7 +86,8 @@ fn a_wrong_expression_or_a_hunt_with_no_end_is_refused() {
         ("5", "true or false"),
         (r#"peek("cpu.z") == 1"#, "unknown variable"),
     ] {
-        let output = bench.run_quoted(&format!("hunt . --for 1s --when '{expression}'"), "");
+        let no_input = "";
+        let output = bench.run_quoted(&format!("hunt . --for 1s --when '{expression}'"), no_input);
         output.assert_ends(INPUT_ERROR, &[cause]);
     }
     bench.assert_refused("hunt . --when true", &["--for"]);

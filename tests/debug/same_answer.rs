@@ -75,6 +75,7 @@ fn any_instant() -> impl Strategy<Value = i64> {
 /// Runs the shell with `entries`, and then to the flight's end. Returns the digest and the report
 /// that it prints there.
 fn final_answer(bench: &Bench, shell_command: &str, entries: &str) -> String {
+    // `run()` gives `false` if a breakpoint stops it before the end.
     let input = format!(
         r#"{entries}
         print("END"); while !run() {{}}

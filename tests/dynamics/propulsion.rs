@@ -1,8 +1,8 @@
 //! A thruster and its tank on a rigid body of 100 kg. A thruster's order 0 is a pulse length in ms.
 //!
 //! An *order* is a numbered 16-bit word that commands an actuator. `create_body(tree, options)`
-//! creates a multibody called `body`. The tree `rigid` is one link, the *hub*, of 100 kg and with
-//! moments of 20, 30 and 40 kg m². A *mount* is a point of the body at which a force can act.
+//! creates a multibody called `body`. The tree `rigid` is one link of 100 kg, with moments of
+//! inertia of 20, 30 and 40 kg m². A *mount* is a point of the body at which a force can act.
 //!
 //! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. In a
 //! script, `assert_is(path, value)` asserts the value of the variable at `path`.
@@ -77,6 +77,7 @@ fn a_burn_to_depletion_follows_the_rocket_equation() {
 
 #[test]
 fn a_burn_moves_the_orbit() {
+    // With `mu: 0` there is no gravity, so only the burn changes the velocity.
     with_rocket(
         r#"
         create("orbit", "orbit", #{ mu: 0, position: [1e7, 0, 0] });

@@ -93,7 +93,7 @@ fn the_uplink_file_has_the_bytes_that_the_radio_sent() {
 }
 
 #[test]
-fn the_uplink_file_is_written_only_on_a_pass() {
+fn the_uplink_file_is_written_only_if_the_flight_passes() {
     let folder = Folder::with(&[
         ("breaks_a_rule.seqn", "R1 CAMERA_SHUTTER 5"),
         ("takes_4_s.seqn", "R2 SAFE\nR2 SAFE"),

@@ -25,10 +25,12 @@ unsafe impl Guest<Pages<'_>> for Cpu {
     const ADDRESS_BITS: u32 = 32;
     const REGISTERS: &'static [Width] = &[I32; 8];
 
+    /// Every instruction takes one cycle.
     fn shortest_instruction(&self) -> u64 {
         1
     }
 
+    /// The number of addresses that the guest can reach.
     fn span(&self) -> usize {
         1 << 32
     }
@@ -52,6 +54,7 @@ unsafe impl Guest<Pages<'_>> for Cpu {
     fn pointers(&mut self) -> GuestPointers {
         GuestPointers {
             state: std::ptr::from_mut(self).cast(),
+            // The generated code reads no lookup table.
             tables: std::ptr::null(),
         }
     }

@@ -146,7 +146,7 @@ fn every_terminal_is_read_for_eight_bytes_in_every_rti() {
     assert!(counts_by_rti.len() > 25);
     for consecutive in counts_by_rti.windows(2) {
         for (before, after) in consecutive[0].into_iter().zip(consecutive[1]) {
-            // Once in 64 RTIs the bus also reads an LLM's one or two readouts, of three bytes each.
+            // Once in 64 RTIs the bus also reads one or two 3-byte positions of an LLM's devices.
             assert!([8, 11, 14].contains(&(after - before)), "{consecutive:?}");
         }
     }

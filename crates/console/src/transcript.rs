@@ -95,7 +95,7 @@ impl Transcript {
         wanted.cloned().collect()
     }
 
-    /// The notices up to `time`, which counts from time zero.
+    /// The notices up to `time`, in nanoseconds on the clock that scripts and reports use.
     pub(crate) fn notices_up_to(&self, time: i64) -> Vec<Notice> {
         let notices = self.notices.lock();
         let wanted = notices.iter().filter(|notice| notice.time <= time);
@@ -157,6 +157,7 @@ impl Console for Transcript {
         self.terminal.warn(warning);
     }
 
+    /// A breakpoint has stopped the craft.
     fn stopped(&self, notice: Notice) {
         self.add(LineKind::Halt, &notice.to_string());
         self.terminal.stopped(notice);

@@ -150,6 +150,7 @@ impl Listeners {
         let Some(queued) = queue.exchanges.pop_front() else {
             return Some(from_hub::Body::Bye(Bye {
                 reason: queues.end_reason.clone()?,
+                // The run is over, and the listener is not being turned away.
                 dropped: false,
             }));
         };

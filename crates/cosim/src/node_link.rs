@@ -25,7 +25,7 @@ const MAX_REASON_CHARACTERS: usize = 500;
 
 /// Tocks are read one node after another, so a slow node can use up the next one's deadline
 /// although that one has answered in time. Each node therefore gets at least this long from when
-/// the hub turns to it.
+/// the server turns to it.
 const LEAST_WAIT: Duration = Duration::from_millis(100);
 
 /// A node's answer to a tick.

@@ -62,6 +62,7 @@ pub fn save(simulation: &mut Simulation, handle: &FlightHandle, file: &Path) -> 
 /// Puts the flight that `file` has in place of the simulation's, which has not begun yet.
 pub fn resume(simulation: &mut Simulation, handle: &FlightHandle, file: &Path) -> Result<()> {
     let (restored, saved_flight) = handle.open_checkpoint(simulation, file)?;
+    // A flight's `chain` is what it keeps for a run that goes on from one of its checkpoints.
     let fingerprint = with_flight(handle, |flight| flight.chain.fingerprint.clone())?;
     let name = file.display();
 

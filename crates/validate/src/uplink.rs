@@ -151,6 +151,7 @@ impl Uplink {
         if index - queue.delivered >= MAX_WAITING {
             refuse!("{MAX_WAITING} commands are waiting for the craft to take them");
         }
+        // The flight's time is negative while the craft boots, and no command is due before 0.
         let now = flight.now.max(0);
         let to_encode = CommandToEncode {
             queue: IMMEDIATE_QUEUE,
@@ -169,6 +170,7 @@ impl Uplink {
         let bytes = to_encode.encode(&flight.mission, native_packet)?;
 
         let effects = flight.effects.plan(received.stem, &received.arguments)?;
+        // Verifiers judge only a command that has no declared effect.
         let verifiers = match effects {
             Some(_) => None,
             None => flight.verifiers.plan(

@@ -1,10 +1,10 @@
 //! Faults that are injected into a 1553 bus, and what its controller makes of them.
 //!
 //! `on_bench` and `run_on_bench` run a Rhai script with the functions of `bench.rhai`. There
-//! `create_bus` creates `bus`, its `controller`, and a `terminal` at address 5.
-//! `request_three_words()` asks that terminal for its words 0xA, 0xB and 0xC. `attach_sensor()`
-//! adds a terminal at address 7. `attach_two_chips()` adds two SuMMIT interface chips: `sender` is
-//! a second controller, and `receiver` is the terminal at address 1.
+//! `create_bus` creates `bus`, its `controller`, and a `terminal` at address 5, and may be given
+//! options for the last two. `request_three_words()` asks that terminal for three words.
+//! `attach_sensor()` adds a terminal at address 7. `attach_two_chips()` adds two SuMMIT interface
+//! chips: `sender` is a second controller, and `receiver` is the terminal at address 1.
 //!
 //! In a script, `assert_is(path, value)` asserts the value of the variable at `path`. A *digest* is
 //! a hash of a craft's whole state. A *slice* is the longest simulated time for which parts of the
@@ -123,6 +123,7 @@ fn retries_stay_on_their_channel_if_told_to() {
 
 #[test]
 fn the_function_when_acts_before_the_next_message_and_can_halt_the_run() {
+    // The controller finishes with its first message at 106 us, and `when` acts 1 ns later.
     let script = r#"
         create_bus();
         let fault_times = [];
@@ -142,7 +143,8 @@ fn the_function_when_acts_before_the_next_message_and_can_halt_the_run() {
     run_on_bench(script, "").assert_warns(&["halted"]);
 }
 
-/// Two controllers contend for the bus while every kind of fault comes and goes.
+/// Two controllers contend for the bus while every kind of fault comes and goes. Terminal 31 is
+/// the broadcast address, and mode code 17 is "synchronize with data word".
 const BUSY_BUS: &str = r#"
     create_bus(#{ retries: 1 }, #{});
     attach_sensor();

@@ -34,7 +34,8 @@ function byLine(items) {
 }
 
 /**
- * One row for each source line. A line that gives several commands, or starts a block, has a further row for each.
+ * One row for each source line. A line that gives several commands, or a command that its text does
+ * not name, has a further row for each.
  * @param {Flight} flight
  * @returns {Row[]}
  */
@@ -74,6 +75,7 @@ function findings({ command, rules }) {
 }
 
 export class Listing {
+  /** The index in `shown` of the page's first row. */
   first = 0;
   filter = "";
   onlyFindings = false;

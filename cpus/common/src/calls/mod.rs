@@ -143,6 +143,7 @@ impl<C: CallConvention> CallTracker for Tracker<C> {
 
     fn interrupt(&mut self, address: u32) {
         self.arrive(address);
+        // An interrupt returns to the same address, and its frame is known by having no linkage.
         self.stack.push(Frame {
             address,
             return_offset: 0,

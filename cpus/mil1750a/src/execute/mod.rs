@@ -125,6 +125,7 @@ impl<'a, A: Access> Execution<'a, A> {
             let start = self.ic;
             match self.fetch_and_execute() {
                 Ok(cycles) => self.complete_instruction(cycles),
+                // An instruction that meets a fault is over, and the next one follows.
                 Err(Stop::Aborted) => self.complete_instruction(self.timing.aborted()),
                 Err(stop) => {
                     std::hint::cold_path();
@@ -155,6 +156,7 @@ impl<'a, A: Access> Execution<'a, A> {
                 Ok(words_left) if words_left > 0 => continue,
                 // The base time was spent when the move began.
                 Ok(_) => self.complete_instruction(0),
+                // A fault ends the move, and takes the time of one word.
                 Err(Stop::Aborted) => self.complete_instruction(self.timing.extra(MOV_SLOT)),
                 Err(stop) => return Err(stop),
             }

@@ -82,6 +82,7 @@ impl Target {
         numbering: Numbering,
         launch: &LaunchArguments,
     ) -> Self {
+        // `at` is a time to run to and stop at.
         let asks_for_stop = launch.stop_on_entry || launch.at.is_some();
         Self {
             simulation,

@@ -120,6 +120,7 @@ pub fn make(
         plan: Plan {
             start: sequences.start,
             files: spec.sequences.clone(),
+            // Queue 0 is for the immediate commands, and each given sequence has the next.
             queues: vec![Vec::new(); 1 + spec.sequences.len()],
             engine_runs: Vec::new(),
             verifiers: VerifierCheck::default(),
@@ -225,6 +226,7 @@ impl Planner<'_> {
             earliest: time.earliest,
         };
         self.engines.occupy(cursor.queue, busy);
+        // The time is restated so that it has a meaning outside this queue.
         cursor.last_non_command = Some(self.as_gate(cursor.queue, time).as_gated_time());
         if role != Role::Note {
             cursor.latest_directive = cursor.latest_directive.max(time.earliest);

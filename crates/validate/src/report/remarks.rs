@@ -1,4 +1,4 @@
-//! The entries of a report that do not stop a pass: warnings, and what could not be checked.
+//! The entries of a report that do not change its verdict: warnings, and what could not be checked.
 //!
 //! The report is that of one run of command sequences on an emulated craft. A *stem* is a command's
 //! name without its arguments. An *effect* is a state that the craft's script says a command must

@@ -85,6 +85,7 @@ export function sequenceView(app, panel) {
   function alarmRow(alarm) {
     const { name, start, message, file, line } = alarm;
     const state = alarmState(alarm);
+    // "Go there" goes to 1 ns after the alarm began, but not past the latest instant reached.
     return html`<tr>
       <td class="number">${(start / 1e9).toFixed(3)}</td>
       <td class="rest">
@@ -110,6 +111,7 @@ export function sequenceView(app, panel) {
           <button ?disabled=${from === null} @click=${turnTo(null)}>Follow</button>
         </span>`;
       const rows = commands.map((command, index) => commandRow(command, first + index === next));
+      // A `#` before a heading marks a column of numbers.
       render(
         html`${pane("Sequence", progress, table(["#Line", "Command", "#Due (s)", "#Executed (s)", "State"], rows, "No sequence is being flown."))}
         ${pane(

@@ -55,7 +55,7 @@ impl<'dict> FieldWriter<'dict> {
         Ok(())
     }
 
-    /// Writes a `<FixedValueEntry>` that follows a field of `previous_order`.
+    /// Writes a `<FixedValueEntry>` that follows a field whose byte order is `previous_order`.
     pub fn write_fixed(
         &mut self,
         bytes: &[u8],
@@ -312,6 +312,7 @@ impl<'dict> FieldWriter<'dict> {
             refuse!("a string of {length} bytes does not fit its field of {max_bits} bits");
         }
         let padding_bits = buffer_bits.unwrap_or(used_bits) - used_bits;
+        // With no bytes given, the bits are all zeros.
         self.write_big_endian(&[], padding_bits)
     }
 }

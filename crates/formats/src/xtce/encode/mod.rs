@@ -228,6 +228,7 @@ impl<'a, 'dict> CommandWriter<'a, 'dict> {
                     .find(|resolved| resolved.argument.name == *name)
                 {
                     Some(resolved) => self.write_argument(resolved, array_sizes),
+                    // An entry that names an unknown argument is refused when it is read.
                     None => Ok(()),
                 }
             }

@@ -52,7 +52,7 @@ impl Operand {
     }
 
     /// The part of a sample that the operand means. If the operand means the raw value, the field
-    /// that is given has that as its `value`.
+    /// that is returned has that as its `value`.
     pub fn field_in<'a>(&self, sample: &'a Sample) -> Option<Field<'a>> {
         let whole = sample.to_field();
         let field = whole.nested_member(&self.members)?;
