@@ -50,6 +50,7 @@ fn build(options: &Options) -> Result<Blueprint> {
     Ok(Blueprint::new(tank)
         .ports(ports)
         .variables([litres.unit("l")])
+        // This lets the tank ask to be woken, with `wake_at`.
         .timer())
 }
 

@@ -15,6 +15,7 @@ SEQUENCES = Path(__file__).parents[2] / "firmware-samples/sequences"
 @pytest.fixture(scope="session")
 def booted(tmp_path_factory: pytest.TempPathFactory) -> Path:
     checkpoint = tmp_path_factory.mktemp("cassini") / "booted.ckpt"
+    # With `scrub`, the processors checksum their code between interrupts.
     with flatsat.start("cassini", parameters={"scrub": True}) as craft:
         craft.run("1 s")
         craft.save(checkpoint)

@@ -65,7 +65,7 @@ fn acknowledge(tag_at, tag, count_at) {
 
 // Executes a command, whose words are a tag and three arguments. The top bit of each argument is a
 // flag: flags[1] asks for an unloading, flags[2] marks an order for attitude control, and flags[3]
-// marks a target that is sent again at a handover, and so is not acknowledged.
+// marks a target that is sent again when this computer takes over, and so is not acknowledged.
 fn execute_command(words) {
     let flags = words.map(|word| word >= 0x8000);
     if !flags[2] {
@@ -76,7 +76,7 @@ fn execute_command(words) {
     }
     if flags[1] {
         this.unloading = this.image.UNLOAD_RTIS;
-        // The unloading ends once all six thrusters in a row have had no need to fire.
+        // An unloading slows the wheels by thrusters, until all six in a row have no need to fire.
         this.quiet_left = 6;
     } else {
         import "orders" as orders;
@@ -176,9 +176,9 @@ fn copy_words(from, to, count) {
     for word in 0..count { write_word(to + word, read_word(from + word)); }
 }
 
-// Fills in the report that CDS_A reads: the estimate, the gyro's three rates of two words, and the
-// status and reading of each wheel, the tank and the battery. Each status is cleared after it is
-// copied, so that a unit that stops answering shows as zero.
+// Fills in the report for the command computer, CDS_A: the estimate, the gyro's three rates of two
+// words, and the status and reading of each wheel, the tank and the battery. Each status is cleared
+// after it is copied, so that a unit that stops answering shows as zero.
 fn make_report() {
     import "orders" as orders;
     for (word, offset) in orders::float_words(this.estimate) {

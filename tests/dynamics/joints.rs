@@ -7,6 +7,7 @@
 //! `create_body(tree, options)` creates a multibody called `body`. The tree `rigid` is one link,
 //! the *hub*, of 100 kg and with moments of 20, 30 and 40 kg m². The trees `continuous`, `revolute`
 //! and `prismatic` add an *arm* of 25 kg to the hub, on a joint of that type called `shoulder`.
+//! The last two have stops at -1 and 1.
 //!
 //! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. In a
 //! script, `assert_is(path, value)` asserts the value of the variable at `path`. `says` asserts a
@@ -113,6 +114,8 @@ fn dormand_prince_meets_its_tolerance_at_a_step_that_is_too_long_for_rk4() {
     }
 }
 
+/// A mount is a frame that is fixed on a link. A `pointing` element gives the angle from its target
+/// (`error`), the angular `speed`, and the rate at which the error shrinks (`closing`).
 #[test]
 fn a_mount_turns_with_its_link() {
     assert_passes(

@@ -53,15 +53,16 @@ fn new_machine(engine: Engine) -> Machine {
         ..Settings::default()
     };
     let mut machine = Machine::new(flatsat::built_in_kinds(), settings);
+    let all_elements = None;
     for kind in FaultKind::ALL {
-        machine.set_policy(kind, Policy::Warn, None);
+        machine.set_policy(kind, Policy::Warn, all_elements);
     }
     machine
 }
 
 impl MachinePair {
     /// Returns machines with a processor `cpu` that has `options`, and a memory `ram` with
-    /// `ram_size` addresses from 0 up.
+    /// `ram_size` addresses from 0 up, which can be write-protected in blocks of 64.
     pub fn new(engine: Engine, processor: Processor, options: Json, ram_size: u32) -> Self {
         let mut pair = Self {
             reference: new_machine(Engine::Interpreter),
@@ -188,6 +189,7 @@ impl MachinePair {
     pub fn run_to_instruction(&mut self, instructions: u64, end: Nanos) {
         let goal = Goal {
             instructions,
+            // The run goes on even if the processor stops to wait.
             or_wait: false,
         };
         self.run_with(|machine, log| machine.run_to_goal(CPU, goal, end, log).unwrap());

@@ -8,7 +8,9 @@
 
 use crate::{Folder, Output};
 
-/// A kernel whose clock has the number 99, and counts seconds and 256ths of a second.
+/// A kernel whose clock has the number 99, and counts seconds and 256ths of a second. Its first
+/// partition starts at 2.56E+05 ticks. Its first record says that tick 0.0 is 5.0E+08 s after the
+/// epoch J2000, and that the rate from there is 1.0000001D0.
 const KERNEL: &str = include_str!("../data/ground/clock.tsc");
 const TICKS_PER_SECOND: u64 = 256;
 
@@ -73,6 +75,7 @@ fn a_kernel_in_barycentric_time_gives_the_readings_that_spice_does() {
 }
 
 /// The two dates are one second apart, but their counts differ by 512 ticks, which is two seconds.
+/// SPICE takes TAI - UTC as 9 s before 1972, and as 10 s from its start.
 #[test]
 fn the_clock_counts_two_seconds_across_the_start_of_1972_as_in_spice() {
     let beginning_in_1971 = KERNEL.replace("5.0E+08        1.0000001D0", "-9.0E+08 1.0");
@@ -117,6 +120,7 @@ fn a_craft_must_choose_among_several_clocks() {
     let two_clocks = format!("{KERNEL}{finer_clock}");
     fly_at(&two_clocks, DATE_IN_2016).assert_refused(&["`clock_id`", "99, 99001"]);
 
+    // The sign of a clock's number is ignored.
     let choosing = CRAFT.replace("clock_kernel", "clock_id: -99, clock_kernel");
     let output =
         folder_with(&choosing, &two_clocks, DATE_IN_2016).run("validate craft.rhai a.seqn");

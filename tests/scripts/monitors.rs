@@ -70,6 +70,8 @@ fn a_condition_calls_its_function_each_time_that_it_becomes_true() {
     }
 }
 
+/// The platform's cone angle starts at 90 degrees, and moves by 1 degree a second. Its command is
+/// three big-endian words: a tag, the cone angle and the other axis's angle.
 #[test]
 fn a_moving_value_crosses_a_threshold_between_events() {
     assert_passes(

@@ -77,6 +77,7 @@ struct Toy32Element {
     cpu: Cpu,
     // A cycle lasts one period of the clock.
     clock: CycleClock<1>,
+    // The run loop keeps here what it learns about the program, which affects only speed.
     heuristics: Heuristics,
     #[cfg(feature = "translator")]
     translator: processor::SharedTranslator<processor::translator::Translator>,
@@ -142,6 +143,7 @@ impl Processor for Toy32Element {
         &mut self.heuristics
     }
 
+    // Every instruction takes one cycle.
     fn shortest_instruction(&self) -> u64 {
         1
     }

@@ -74,6 +74,7 @@ impl Wire {
         Transmission {
             channel,
             since: now,
+            // The view has no single sender. Each word names its own.
             sender: 0,
             terminal: None,
             words,

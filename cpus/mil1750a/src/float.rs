@@ -246,6 +246,7 @@ impl<const BITS: u32> Float<BITS> {
             Err(_) => (numerator / u128::from(denominator)) as i128,
         };
         let quotient = if is_negative { -magnitude } else { magnitude };
+        // The numerator was shifted by one place more than `FRACTION_BITS`.
         Self::normalise_wide(quotient, exponent - 1)
     }
 

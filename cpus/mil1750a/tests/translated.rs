@@ -41,8 +41,8 @@ fn is_translated(opcode: u16) -> bool {
     !is_interpreted && !is_unassigned
 }
 
-/// Returns some first words with `opcode`: one for each extension if it has those, and otherwise
-/// four, of which the first has no index register.
+/// Returns some first words with `opcode`. If a four-bit extension of it chooses the instruction,
+/// there is one for each. Otherwise there are four, of which the first has no index register.
 fn first_words(opcode: u16, rng: &mut TestRng) -> Vec<u16> {
     let mut any_field = || rng.random_range(0..16_u16);
     let fields: Vec<u16> = match opcode {
@@ -88,7 +88,8 @@ fn random_operand(rng: &mut TestRng) -> u16 {
 fn random_cpu(model: &Model, rng: &mut TestRng) -> Cpu {
     // Each condition status has one sign, with or without the carry.
     const STATUS_WORDS: [u16; 6] = [0x1000, 0x2000, 0x4000, 0x9000, 0xA000, 0xC000];
-    let mut cpu = Cpu::new(model, 0);
+    let now = 0;
+    let mut cpu = Cpu::new(model, now);
     cpu.r.fill_with(|| random_operand(rng));
     cpu.ic = CODE as u16;
     cpu.sw = pick(&STATUS_WORDS, rng);
@@ -102,6 +103,7 @@ fn random_cpu(model: &Model, rng: &mut TestRng) -> Cpu {
 fn compare_engines(instruction: [u16; 2], model: &Model, rng: &mut TestRng) -> u64 {
     let mut memory = vec![BPT; LOGICAL_SPACE];
     memory[CODE..CODE + 2].copy_from_slice(&instruction);
+    // These are the flags that make an access to an address leave translated code.
     let mut traps = vec![0; LOGICAL_SPACE];
     let mut translator = Translator::default();
     let mut translated_count = 0;

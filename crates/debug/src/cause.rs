@@ -97,8 +97,10 @@ fn find_sending(
         Occurrence::Sent { counts, .. } => counts.contains(&number),
         _ => false,
     };
-    let targets = [(sender, Interest::Messages(None))];
+    let any_port = None;
+    let targets = [(sender, Interest::Messages(any_port))];
     let mut past = simulation.past()?;
+    // One hit is wanted, with the values of no variables.
     let sendings = past.look_back(0..before, &targets, &[], 1, &mut is_that_message)?;
     Ok(sendings.into_iter().next())
 }
@@ -117,7 +119,7 @@ pub enum CauseKind {
     Input,
     /// Nothing happened, but time passed.
     Time,
-    /// A hunt's expression was true from its start.
+    /// The expression that `flatsat hunt` searches for was true from the start.
     Start,
 }
 

@@ -16,7 +16,7 @@ const MIN_POINTS: usize = 8;
 /// A value that is further than this fraction from where its rate would have taken it has jumped.
 const JUMP_TOLERANCE: f64 = 1e-6;
 
-/// A time in nanoseconds from time zero, and the value from then on.
+/// A time in nanoseconds from time zero (the end of the craft's boot), and the value from then on.
 pub type Point = (i64, f64);
 
 /// The values of one variable over time.
@@ -63,6 +63,7 @@ impl Plot {
             unit: variable.unit.clone(),
             labels: is_text.then(Vec::new),
             is_flag: variable.value_type == ValueType::FLAG,
+            // Between events, a variable may move at a known rate or drift in some other way.
             is_stepped: !variable.can_move() && !variable.drifts,
             capacity,
             points: Vec::new(),

@@ -1,4 +1,4 @@
-//! Keeps the layout of checkpoints as it is, whatever the types that are stored in them.
+//! Lets a struct with named fields be stored where the format of checkpoints has a tuple.
 
 /// Implements `Serialize` and `Deserialize` for a struct that checkpoints hold as a list of its
 /// fields' values, in the given order and with no names.

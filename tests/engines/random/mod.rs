@@ -89,7 +89,7 @@ fn compare_engines<Board: RandomBoard>(seed: u64) -> Stats {
             2 => saved_state = pair.tested.state().unwrap(),
             3 => pair.for_both(|machine| machine.set_state(&saved_state).unwrap()),
             4 => {
-                // About a quarter of the first twelve blocks become write-protected.
+                // About a quarter of the RAM's first twelve blocks become write-protected.
                 // Each bit stands for a block, and is set only if it is set in both random numbers.
                 let blocks = random.below(0x1000) & random.below(0x1000);
                 pair.poke("ram.protected", blocks as u16);
@@ -107,6 +107,7 @@ fn compare_engines<Board: RandomBoard>(seed: u64) -> Stats {
             // A random program soon strays from its code, so half of the rounds bring it back.
             _ => Board::restart(&mut pair, random),
         }
+        // Two runs in five are much shorter.
         pair.run_for(duration / random.pick(&[1, 1, 1, 8, 64]));
     }
     pair.finish()

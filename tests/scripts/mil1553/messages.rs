@@ -6,7 +6,8 @@
 //! `assert_exchange(message, words)` sends a message, and asserts all the words that then pass on
 //! the bus. `attach_sensor()` adds a terminal in Rhai at address 7. `attach_two_chips()` adds two
 //! SuMMIT interface chips: the controller `sender`, and `receiver` at address 1. In a script,
-//! `assert_is(path, value)` asserts the value of the variable at `path`.
+//! `assert_is(path, value)` asserts the value of the variable at `path`. A terminal's `received`
+//! has 32 words for each subaddress.
 //!
 //! A command word has the terminal's address in its top five bits, then the transmit bit, five bits
 //! of subaddress, and five of word count. A status word with no flags is the address times 0x800.
@@ -26,7 +27,7 @@ fn the_monitor_logs_and_counts_each_message() {
         assert_is("bus.bad_messages", 1);
         // The messages have five words and one, of 20 us each, and the terminal pauses for 4 us.
         assert_is("bus.busy_time", 124_000);
-        assert_is("bus.words_sent[5]", 3);
+        assert_is("bus.words_sent[5]", 3); // These are the data words of terminal 5.
     "#;
     run_on_bench(script, "--set log=true").assert_prints(&[
         // The first message lasts 5 * 20 + 4 = 104 us, and the second starts after 2 us of silence.
@@ -117,7 +118,7 @@ fn a_terminal_follows_its_options() {
 
         let illegal = #{ terminal: 5, subaddress: 4, count: 1 };
         assert_exchange(illegal, [0x2C81, STATUS + MESSAGE_ERROR]);
-        assert_is("bus.response_times", [12_000, 0]);
+        assert_is("bus.response_times", [12_000, 0]); // There was no second status word.
 
         let ignored_broadcast = #{ terminal: 31, subaddress: 30, data: 9 };
         assert_exchange(ignored_broadcast, [0xFBC1, 9]);
@@ -144,7 +145,7 @@ fn a_terminal_follows_its_variables() {
         let message = #{ terminal: 5, mode: TRANSMIT_VECTOR };
         assert_exchange(message, [0x2C10, STATUS + SERVICE_REQUEST, 0x44]);
 
-        poke("terminal.stuck", 1);
+        poke("terminal.stuck", 1); // The transmitter sticks on, and sends too many words.
         request_three_words();
         run_for("1 ms");
         assert_is("controller.errors", WORD_COUNT_ERROR);

@@ -55,6 +55,7 @@ function commandLane(flown) {
     label: "commands",
     nearest,
     draw(chart, pen) {
+      // The span is widened by a nanosecond, to include a command at its very start.
       const first = countUpTo(times, chart.span[0] - 1e-9);
       const end = countUpTo(times, chart.span[1]);
       const columns = times.slice(first, end).map((time) => Math.round(chart.uplot.valToPos(time, "x")));
@@ -114,6 +115,7 @@ function ruleLanes(violations) {
 }
 
 /**
+ * The lane of a flag, or of a text variable whose values are indices into `words`.
  * @param {Plot} plot
  * @returns {Lane}
  */
@@ -140,7 +142,7 @@ function stateLane({ path, words, seconds, values }) {
  * @param {Omit<ChartOptions, "title" | "height">} options
  * @param {Flight} flight
  * @param {Plot[]} states
- * @param {(command: Command) => void} choose
+ * @param {(command: Command) => void} choose Called with the command that is clicked.
  * @returns {Chart}
  */
 export function lanesChart(parent, options, flight, states, choose) {

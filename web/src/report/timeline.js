@@ -19,7 +19,7 @@ export class Timeline {
   /**
    * @param {HTMLElement} parent
    * @param {Flight} flight
-   * @param {(command: Command) => void} choose
+   * @param {(command: Command) => void} choose Called with the command that is clicked.
    */
   constructor(parent, flight, choose) {
     this.parent = parent;
@@ -97,7 +97,10 @@ export class Timeline {
     this.show([centre + (this.span[0] - centre) * factor, centre + (this.span[1] - centre) * factor]);
   }
 
-  /** @param {Span} span */
+  /**
+   * Scrolls to the timeline, and shows a span with a margin of at least 5 s on each side.
+   * @param {Span} span
+   */
   reveal([start, end]) {
     const room = Math.max((end - start) / 2, 5);
     this.show([start - room, end + room]);

@@ -128,7 +128,8 @@ impl Reception {
             has_sent_status: false,
         });
         // The transmit command starts where the receive command ends, and the status word comes
-        // one word before the data.
+        // one word before the data. The timeout runs from the middle of a parity bit to the middle
+        // of a sync, which is `GAP_MARGIN` longer than the time between the two words.
         let latest_data_start = command_start + TRANSFER_TIMEOUT - GAP_MARGIN;
         let latest_status_start = latest_data_start - WORD_TIME;
         self.deadline = latest_status_start + 1;

@@ -8,7 +8,7 @@
 //!
 //! A `Val` is a number in the generated code, and an operator on it emits that operation.
 //! `a.choose(b, c)` is `b` if `a` is not zero, and otherwise `c`. `give_up_if` leaves the
-//! instruction to the interpreter when its condition holds as the code runs. Numbers such as 4.5.2
+//! instruction to the interpreter when its condition holds as the code runs. Numbers such as 4.1.8
 //! are paragraphs of MIL-STD-1750A.
 
 use flatsat_translator::Val;
@@ -17,7 +17,7 @@ use flatsat_translator::Width::{I8, I16, I64};
 use super::InstructionTranslator;
 use super::operands::{Mode, PAIR};
 
-/// The `split` for the emitter's `note_parts`, which remembers the mantissa and exponent that a
+/// The key under which the emitter's `note_parts` remembers the mantissa and exponent that a
 /// float's words were made from. A chain of operations then need not unpack what it has just
 /// packed.
 const MANTISSA_AND_EXPONENT: u8 = 1;
@@ -233,6 +233,7 @@ impl<'e> InstructionTranslator<'_, 'e> {
         };
         Float {
             mantissa: is_negative.choose(-magnitude, magnitude),
+            // The numerator was shifted by one place more than the fraction has bits.
             exponent: exponent - 1,
         }
     }

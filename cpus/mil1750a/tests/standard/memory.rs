@@ -33,8 +33,8 @@ fn operands_and_instructions_have_their_own_pages_in_each_address_state() {
     // This maps operand page 3 of state 2 to physical page 0x12, and switches to that state.
     let program = "lim r1,0x0712 | xio r1,wopr+0x23 | xio r4,ropr+0x23 | lisp r2,2 | xio r2,wsw";
     let mut computer = expanded(program);
-    // The program goes on in physical page 0x11, with `DST R1,0x3FFF`. Its second word crosses into
-    // a page that has not been moved.
+    // The program ends at 0x109, and goes on there in physical page 0x11, with `DST R1,0x3FFF`. The
+    // second word that this stores falls in a page that has not been moved.
     computer.cpu.map.instruction_pages[2][0] = 0x11;
     computer.board.store(0x11109, &[0x9610, 0x3FFF, BPT]);
 
@@ -59,6 +59,7 @@ fn keys_fit_locks_as_table_vii_says() {
         for key in 0..16 {
             let mut computer = template.clone();
             computer.cpu.map.operand_pages[0][3] = lock << 12 | 3;
+            // The key is the second lowest group of four bits in the status word.
             computer.cpu.sw = key << 4;
             let Computer { cpu, board, .. } = computer.after_steps(1);
             if key == MASTER_KEY || key == lock || lock == UNLOCKED {

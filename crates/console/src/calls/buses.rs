@@ -157,7 +157,7 @@ impl Filter {
 struct MessageList {
     filter: Filter,
     max_rows: usize,
-    /// The machine's time at time zero.
+    /// The machine's time at time zero, from which the page counts.
     time_zero: Nanos,
     /// The latest message, which is held back because a reply may still complete it.
     latest: Option<Row>,
@@ -267,6 +267,7 @@ pub fn bus(context: &mut Context, arguments: &Arguments) -> Result<Json> {
         })?;
     list.finish();
 
+    // A protocol gives either each message's duration or a counter, so one of these terms is zero.
     let busy_time = list.busy_time + counted_by_now.saturating_sub(counted_by_start);
     let load = (busy_time as f64 / (now - start).max(1) as f64).min(1.0);
     Ok(json!({

@@ -279,6 +279,7 @@ pub fn idle(context: &mut Context, _: &Arguments) -> Result<Json> {
         }
         flags.iter().map(|&flag| machine.watch(flag)).collect()
     };
+    // If the simulation is slow, less than a second is replayed, so that the call stays quick.
     let earliest = now.saturating_sub(replayable(context.pace, SECOND));
     let start = simulation
         .past()?

@@ -82,9 +82,10 @@ fn is_alike(change: &Change, candidate: &Change, tolerance: i64) -> bool {
     }
     match (&change.value, &candidate.value) {
         (Value::Real(value), Value::Real(candidate_value)) if change.speed > 0.0 => {
-            // The value is moving at a steady rate, or was until this change. One craft's motion
-            // may have begun sooner by the tolerance, and also ended later by it. So the values may
-            // differ by the distance that is moved in twice the tolerance.
+            // The value is moving at a steady rate, or was until this change, and `speed` is the
+            // greater magnitude of those two rates. One craft's motion may have begun sooner by the
+            // tolerance, and also ended later by it. So the values may differ by the distance that
+            // is moved in twice the tolerance.
             let slack = 2.0 * change.speed * tolerance as f64 / SECOND as f64;
             (value - candidate_value).abs() <= slack + ROUNDING * value.abs().max(1.0)
         }

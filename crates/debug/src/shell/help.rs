@@ -136,7 +136,7 @@ fn explain_variable(craft: &Craft, name: &str) -> Option<String> {
     Some(format!("{path}: {} ({type_and_unit})", variable.help))
 }
 
-/// Lists the elements of an assembly, or one element with its variables.
+/// Lists the elements of an assembly (a named group of them), or one element with its variables.
 fn explain_elements(craft: &Craft, name: &str) -> Vec<String> {
     let group = craft.machine.group(name).unwrap_or_default();
     let mut lines = Vec::new();

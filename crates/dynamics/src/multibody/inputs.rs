@@ -2,7 +2,7 @@
 //!
 //! A *multibody* is a tree of rigid bodies. A *coordinate* is a joint that moves or a flexible mode
 //! (a vibration of a body). Its *effort* is the torque or force that drives it. A *prescribed*
-//! joint is given an acceleration instead of an effort. A *mount* is a frame fixed on a link, where
+//! joint is given an acceleration instead of an effort. A *mount* is a frame fixed on a body, where
 //! a device senses the motion or applies a force and a torque.
 
 use serde::{Deserialize, Serialize};

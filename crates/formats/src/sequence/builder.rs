@@ -103,6 +103,7 @@ impl SequenceBuilder {
     }
 
     pub fn has_room_for_errors(&self) -> bool {
+        // One error past the limit is kept, so that `finish` can say that the list was cut short.
         self.errors.len() <= MAX_PROBLEMS
     }
 

@@ -41,7 +41,8 @@ fn read_command(scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<
     while !scanner.is_at_end_of_line() {
         // The comma before an argument is optional.
         scanner.accept(',');
-        args.push(read_value(scanner, builder, 0)?);
+        let depth = 0;
+        args.push(read_value(scanner, builder, depth)?);
     }
     builder.push_step(Step {
         line,
@@ -80,6 +81,7 @@ fn read_time_tag(scanner: &mut Scanner) -> Result<TimeTag> {
                     shown(word)
                 );
             }
+            // F Prime counts the wait from the completion of the previous command.
             TimeTag::PreviousEnd(wait)
         }
         _ => return Err(unexpected_word(WANTED, word)),
@@ -103,7 +105,7 @@ fn is_seqn_tag(word: &str) -> bool {
             .is_some_and(|wait| wait.parse::<f64>().is_ok())
 }
 
-/// Whether a word is an identifier, or several with dots between them.
+/// Whether a word is an identifier, or several with dots between them. It may begin with `$`.
 fn is_name(word: &str) -> bool {
     let word = word.strip_prefix('$').unwrap_or(word);
     let is_identifier = |part: &str| {

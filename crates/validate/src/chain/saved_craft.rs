@@ -61,11 +61,15 @@ impl PreviousRun {
         restored
             .craft
             .rewind_to_creation(&|file| saved.is_craft_file(file))?;
+        // The craft has yet to boot, so its time counts from the machine's start, and it has no
+        // flight under way.
         restored.zero = 0;
         testbed.flight.adopt(simulation, restored, None)?;
+        // With no flight, `adopt` stops the keeping of warnings and halts, which the report needs.
         simulation.notices.start_keeping();
 
         let mut setup = testbed.setup.lock();
+        // The sequence's time will count from the end of the boot.
         setup.zero = self.flight.mission.boot;
         setup.mission = Some(Mission {
             elapsed: 0,

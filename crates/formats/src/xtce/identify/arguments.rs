@@ -98,8 +98,9 @@ fn recover_number<'dict>(
     if is_calibrated && !number.is_finite() {
         return cannot_recover("its calibrator has no inverse there");
     }
+    let no_array_sizes = &[];
     for candidate in candidates(number, value_type, encoding) {
-        if encodes_as(&candidate, field, value_type, &[], known) {
+        if encodes_as(&candidate, field, value_type, no_array_sizes, known) {
             return Ok(candidate);
         }
     }

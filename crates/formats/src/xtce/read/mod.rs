@@ -75,11 +75,15 @@ pub fn read_dictionary<'a>(xml: &'a Xml<'a>) -> Result<Xtce> {
 impl<'a> Reader<'a> {
     fn parameter(&self, id: ParameterId) -> Parameter {
         let node = self.names.node(Category::Parameter, id);
+        let depth = 0;
+        let value_type =
+            self.referenced_type(Category::ParameterType, node, "parameterTypeRef", depth);
         Parameter {
             name: self.names.unique_name(Category::Parameter, id),
             help: description(node),
-            value_type: self.referenced_type(Category::ParameterType, node, "parameterTypeRef", 0),
+            value_type,
             initial_value: node.attribute("initialValue").map(String::from),
+            // These two are set later, if a definition refers to it or a container holds it.
             is_referenced: false,
             is_sent: false,
         }

@@ -109,8 +109,9 @@ impl Verification {
         let awaited: Vec<&Change> = pending.flat_map(Self::awaited_changes).collect();
         let mut begun = self.clone();
         for step in &mut begun.steps {
-            // A `FailedVerifier` does not add the changes that earlier commands await: a single
-            // step of an error counter fails every command that watches it.
+            // A change counts from a baseline value, and must come on top of those that earlier
+            // commands await. A `FailedVerifier` is the exception: a single step of an error
+            // counter fails every command that watches it.
             let awaited = if step.detects_failure() {
                 &[]
             } else {
