@@ -46,6 +46,7 @@ impl Craft {
             last_snapshot,
             fill_byte: 1,
         };
+        // This touches the first 1 MiB.
         craft.time_snapshot(MIB);
         craft
     }

@@ -141,6 +141,7 @@ fn a_script_loads_words_into_a_wide_memory_and_shows_warnings() {
         ("a.llm", &sample("mil1750a/int.llm")),
     ]);
     let output = folder.run("run a.rhai");
+    // as1750 gives the first record of such a module a wrong checksum, which gets only a warning.
     output.assert_succeeded(&["a.llm:1: the checksum"]);
     assert!(output.err.starts_with("warning: "), "{}", output.err);
     let printed = output.json();
@@ -232,6 +233,7 @@ fn an_include_is_found_beside_the_including_file_and_sees_the_defines() {
     let module = output_of(&folder, "asm src/a.asm -D x=0x12 -DY=-1 --format riley");
     assert_eq!(module, ":0000 12 ff\n");
     assert_refused(&folder, "asm src/a.asm", &["c.inc:1: undefined symbol `X`"]);
+    // A define needs a value, and the error gives an example.
     assert_refused(&folder, "asm src/a.asm -D X", &["DEBUG=1"]);
 }
 

@@ -1,4 +1,8 @@
-"""Nodes and listeners, through the real libzmq."""
+"""Nodes and listeners, through the real libzmq.
+
+A node is a program in lock step with the craft: it gets its inputs in a tick, and answers with a tock. A listener gets
+a copy of each such exchange. Both connect to the craft's server, the hub. Ticks give their times in nanoseconds.
+"""
 
 import socket
 import subprocess
@@ -90,7 +94,7 @@ def test_an_exception_in_a_node_stops_the_run_by_name(craft: flatsat.Craft) -> N
     outcome = node.serve_in_background(lambda tick: {"real": 1 / (2 - tick.number)})
     with pytest.raises(flatsat.FlatsatError, match=r"`source` has left \(ZeroDivisionError.*tick 2"):
         craft.run("5 s")
-    assert isinstance(outcome.exception(5), ZeroDivisionError)
+    assert isinstance(outcome.exception(timeout=5), ZeroDivisionError)
 
     # The other node has had its tick, and is not asked again.
     flatsat.Node(craft.address, "source", publishes=SIGNALS, resumes=True).serve_in_background(publish)
@@ -107,7 +111,7 @@ def test_a_bad_value_is_refused(craft: flatsat.Craft, outputs: dict[str, Any], c
     outcome = flatsat.Node(craft.address, "source", publishes=SIGNALS).serve_in_background(lambda _: outputs)
     with pytest.raises(flatsat.FlatsatError, match=f"`source` sent a bad tock.*{cause}"):
         craft.run("1 s")
-    assert isinstance(outcome.exception(5), flatsat.Disconnected)
+    assert isinstance(outcome.exception(timeout=5), flatsat.Disconnected)
 
 
 def test_a_checkpoint_goes_on_with_nodes_that_resume(craft: flatsat.Craft, tmp_path: Path) -> None:

@@ -4,7 +4,7 @@
 // low 15 bits of each are one of the target's three modified Rodrigues parameters, as a signed
 // number, and the top bit is a flag. A quaternion is the list [w, x, y, z].
 
-// This flag is set in the second word of every order, and in the first word of an unloading.
+// This flag is set in every order's second word. In the first word, it asks to unload the wheels.
 const FLAG = 0x8000;
 
 // The counts that stand for a modified Rodrigues parameter of 1.

@@ -1,6 +1,6 @@
-// Tells `validate` how to command the craft: how a command becomes a record, how records are
-// uplinked, how the spacecraft clock is written, and where the flight code's RAM shows what has
-// become of each command. The layouts are those of firmware-samples/galileo.
+// Tells `validate` how to command the craft: how to encode and uplink a command's record, and learn
+// what became of it (docs/commanding.md). The layouts are those of firmware-samples/galileo. The
+// computers form two redundant *strings*, A and B, of which the *prime* one drives the devices.
 
 import "hardware" as hardware;
 import "telemetry" as telemetry;
@@ -10,13 +10,13 @@ import "../reference/devices" as devices;
 const SECOND = 1_000_000_000;
 const RTIS_A_SECOND = 15;
 
-// The boot lasts long enough to fill all five queues through the uplink.
+// The boot is long enough for the uplink to fill the queues: one immediate, and four for sequences.
 const BOOT = 12 * SECOND;
 
 // A device's number is the place of its status byte in the engineering frame.
 const DEVICE = #{ power: 0x0C, recorder: 0x0E, camera: 0x14, platform: 0x16 };
 
-// The bits of a record's first byte that say what its time counts from.
+// These flags say what a record's time counts from. The anchor is the last completion waited for.
 const TIME_ORIGINS = #{ zero: 0x00, anchor: 0x10, completion: 0x20 };
 
 // A record gives the place of a command within its RTI in this many steps.
@@ -107,7 +107,7 @@ fn deliver(command) {
     }
     let queue = hardware::SYMBOLS.QUEUES + global::QUEUE_STATE_BYTES * command.queue;
     let taken = hlm_byte(string, queue + hardware::SYMBOLS.TAKEN);
-    let queued = (command.index - taken) & 0xFF;
+    let queued = (command.index - taken) & 0xFF; // TAKEN counts the records that left the queue.
     let has_room = queued < global::QUEUE_RECORDS;
     if has_room { inject("uplink.send", command.bytes); }
     has_room

@@ -58,6 +58,7 @@ def command_by_yamcs(craft: str, prefix: str, http_port: str) -> None:
 
 def check(craft: str, prefix: str, folder: Path) -> None:
     """Checks one craft, the names of whose parameters begin with `prefix`."""
+    # Free ports replace the configured ones, for HTTP, telemetry and commands.
     ports = {default: free_port() for default in ("8090", "10010", "10011")}
     for file in CONFIGURATION.glob("*.yaml"):
         text = file.read_text()

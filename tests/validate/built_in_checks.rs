@@ -172,6 +172,7 @@ fn assert_declares_every_effect(craft: &str, computer: &str, more_commands: &str
         {more_commands}"#
     );
     let report = fly_craft(craft, &sequence, "", options);
+    // The shutter has opened though the camera was never switched on.
     assert_eq!(report.broken_rules(), ["CAMERA_WARMUP"]);
     assert_eq!(report.unchecked, []);
     assert_eq!(report.incomplete, []);
@@ -195,6 +196,7 @@ fn cassini_declares_every_commands_effect() {
 
 #[test]
 fn commands_with_no_declared_effect_are_listed_and_pass() {
+    // The script declares that being executed is all that `MUTE` does.
     let report = fly_dial("R1 SET 1\nR1 SLOW\nR1 MUTE", r#"command_effect("MUTE");"#);
     report.assert_passes();
     assert_eq!(unchecked_names(&report, "effect"), ["SET", "SLOW"]);
@@ -219,6 +221,7 @@ fn a_command_that_is_executed_early_is_a_violation() {
 
 #[test]
 fn a_command_that_is_rejected_after_its_execution_is_a_violation() {
+    // 2 is the tag, or serial number, of the sequence's first command.
     let report = fly_dial(
         "R1 SET 1",
         r#"at("1.5 s", || command_rejected(2, "it jammed"));"#,
@@ -252,7 +255,7 @@ fn a_wait_must_end_in_the_completion_of_its_own_command() {
 
 #[test]
 fn a_completion_that_comes_before_the_declared_effect_does_not_count() {
-    // `SLOW` reports its completion at 3 s.
+    // `SLOW` reports its completion at 3 s. `occupies` names what it keeps busy until its effect.
     let fly_with_effect_at = |time: &str| {
         let script = format!(
             r#"command_effect("SLOW", |args| #{{
@@ -361,6 +364,7 @@ fn a_fault_of_flight_code_is_a_violation_unless_the_craft_sets_a_policy() {
 fn the_last_fault_that_is_recorded_stands_for_all_later_ones() {
     // The program is an illegal opcode, and a branch back to it.
     let report = fly_board("R1 PUT 0", r#"poke("rom.data", [0x68, 0x30, 0x00]);"#);
+    // Only 20 faults are recorded. A violation is `open` if it had not ended when the run did.
     assert_eq!(report.violations.len(), 20);
     let (last, earlier) = report.violations.split_last().unwrap();
     assert!(last.open);

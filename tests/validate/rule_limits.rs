@@ -30,7 +30,8 @@ struct Limit {
 impl Limit {
     fn fly(&self, craft: &str, value: &str) -> Report {
         let with_value = |text: &str| text.replace('?', value);
-        // A script's own statements run before the boot, in which the flight code would undo them.
+        // Outside `at`, the statements would run before the boot, and the flight code would undo
+        // them.
         let script = format!(r#"at("0 s", || {{ {} }});"#, with_value(self.script));
         let report = fly_craft(
             craft,
@@ -152,6 +153,7 @@ fn a_heartbeat_may_stand_still_for_2_s() {
 
 #[test]
 fn galileos_platform_may_come_to_20_degrees_from_the_sun() {
+    // The rule limits the cone angle, which is the slew's first argument.
     Limit {
         rule: "SUN_AVOID",
         allowed: "20",
@@ -179,7 +181,8 @@ fn cassini_may_pitch_by_70_degrees_towards_the_sun() {
 
 #[test]
 fn cassini_may_stay_half_a_degree_off_its_target() {
-    // With its wheel off, the craft stays as far from the target as the turn was long.
+    // With its wheel off, the craft stays as far from the target as the turn was long. `TURN`
+    // takes a roll, a pitch and a yaw, in degrees.
     Limit {
         rule: "POINTING",
         allowed: "0.47",
@@ -206,6 +209,7 @@ fn cassini_must_close_on_its_target_by_a_thousandth_of_a_degree_a_second() {
 
 #[test]
 fn cassini_may_come_no_closer_to_its_target_for_120_s() {
+    // The 120 s count from the turn, which is due at 1 s.
     Limit {
         rule: "POINTING",
         allowed: "120.6",

@@ -99,6 +99,7 @@ fn assert_pokes_refused(craft_and_pokes: &str, parts: &[&str]) {
 
 #[test]
 fn a_value_that_is_given_twice_is_refused_with_both_lines() {
+    // `hlm1a` is another name of the computer `a.hlm`, and `a.hlm[N]` is its memory at address N.
     for (first, second) in [
         (r#""recorder.tape": 1"#, r#""recorder.tape": 1"#),
         (r#""recorder": {"tape": 1}"#, r#""recorder.tape": 2"#),
@@ -311,14 +312,17 @@ fn cassini_holds_its_starting_attitude_and_wheel_speeds() {
             &["body.quaternion", "pointing.error", "wheel_y.speed"],
         );
         later.assert_near("body.quaternion", &attitude, 5e-4);
+        // The error is in degrees.
         later.assert_near("pointing.error", &[0.0], 0.05);
         later.assert_near("wheel_y.speed", &[-150.0], 0.5);
     };
     assert_holds([0.866, 0.0, 0.0, 0.5], "");
+    // The first of the two attitude computers fails.
     assert_holds([-0.866, 0.5, 0.0, 0.0], "--fault aacs_a.off@5s");
     // This attitude turns the star tracker to the Sun, so the craft has only its estimate to go by.
     let blinded = [0.0, 1.0, 0.0, 0.0];
     assert_holds(blinded, "");
+    // A model in Rhai takes the place of the attitude computers' processors.
     assert_holds(blinded, "--set aacs=functional");
 }
 

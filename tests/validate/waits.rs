@@ -7,7 +7,8 @@
 //! To *fly* a sequence is to run it with `flatsat validate`. In a sequence, `R5` is 5 s after the
 //! step above. `A` gives a date. A wait for a lost command ends after 60 s. `RTI` is the 1/15 s
 //! from one of Galileo's real-time interrupts to the next. `assert_soon_after(time, cause)` asserts
-//! that `time` is at most 0.2 s after `cause`.
+//! that `time` is at most 0.2 s after `cause`. The tests' margins allow the flight code a few RTIs
+//! to see each completion and execute the next command.
 
 use std::ops::RangeInclusive;
 
@@ -78,6 +79,7 @@ fn a_repeated_command_does_not_end_a_later_wait_early() {
     for gap in [0.05, 5.0] {
         let sequence = format!("R1 SCAN_SLEW 90 0\nR{gap} SCAN_SLEW 100 0\nC NO_OP");
         let report = fly_with_script(&sequence, REPEAT_FIRST_SLEW);
+        // The platform turns from 90 to 100 degrees at 1 degree a second.
         let arrival = execution_time(&report, 2).unwrap() + 10.0;
         assert_executed_within(&report, 3, arrival..=arrival + 5.0 * RTI);
     }
@@ -128,6 +130,7 @@ fn a_lost_command_ends_its_f_prime_sequence_and_no_other() {
 fn a_command_that_never_completes_ends_its_f_prime_sequence() {
     let sequence = "R00:00:01 CAMERA_SHUTTER 100\nR00:00:01 NO_OP";
     for craft in ["galileo", "cassini"] {
+        // The flight outlasts the 400 s for which the flight code waits for a completion.
         let report = fly_f_prime(craft, sequence, "--fault camera.stuck_open@0s --for 420s");
         assert_soon_after(execution_time(&report, 1).unwrap(), 1.0);
         assert_eq!(execution_time(&report, 2), None, "{craft}");

@@ -1,8 +1,8 @@
 //! The RCA CDP1802 processor: its core, an [`assembler`] and a [`disassembler`].
 //!
-//! A [`Cpu`] is plain data. [`Cpu::step`] does one thing through a [`Bus`], which stands for
-//! everything around the processor. [`Cpu::run`] runs many instructions straight on a
-//! [`FlatMemory`], and stops where a step is needed.
+//! A [`Cpu`] is plain data. [`Cpu::step`] runs one instruction, or one cycle of DMA, interrupt or
+//! idling, through a [`Bus`], which stands for everything around the processor. [`Cpu::run`] runs
+//! many instructions straight on a [`FlatMemory`], and stops where a step is needed.
 
 #![warn(missing_docs)]
 

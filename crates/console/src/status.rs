@@ -46,7 +46,7 @@ pub struct StatusSchedule {
 }
 
 impl StatusSchedule {
-    /// Has the next status sent at once, whether or not anything has changed.
+    /// Makes the next status due at once, whether or not anything has changed.
     pub fn send_soon(&mut self) {
         self.last_sent = None;
     }

@@ -63,7 +63,8 @@ impl LockStep {
                 number: due.node.state.ticks,
                 values: Vec::new(),
             };
-            let input = signals::element_input(&[], &tock)?;
+            let output_ports = [];
+            let input = signals::element_input(&output_ports, &tock)?;
             deliver(simulation, hub, due, Answer { tock, input })?;
         }
         Ok(next_tick(&simulation.craft.machine))

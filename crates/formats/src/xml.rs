@@ -74,6 +74,7 @@ impl<'a> Xml<'a> {
             let line = blank_lines + cause.pos().row as usize;
             Error::at(path, line, syntax_message(&cause))
         })?;
+        // The lines that were left out still count, and all end before the body's first byte.
         let mut line_starts = vec![0; blank_lines];
         line_starts.extend(body.match_indices('\n').map(|(offset, _)| offset + 1));
         Ok(Self {

@@ -165,6 +165,7 @@ impl Live<'_> {
     /// pause. If there is neither a user to look into it nor a report to put it in, it returns
     /// `Err` instead, which ends the run.
     fn stop_on_error(&mut self, error: Error) -> Result<String> {
+        // A finding is a problem of the spacecraft, as opposed to a mistake in the input.
         let belongs_in_report = error.is_finding() && self.simulation.has_flight();
         if self.is_unattended() && !belongs_in_report {
             return Err(error);
@@ -193,6 +194,7 @@ impl Live<'_> {
             ["status"] => {}
             _ => console.print(&Error::unknown("order", &shown(line.trim()), ORDERS).to_string()),
         }
+        // The pace is counted afresh from here, since the order may have changed it.
         self.pace.restart();
         let state = if self.pace.is_paused {
             "paused".into()

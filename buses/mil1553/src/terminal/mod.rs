@@ -137,7 +137,8 @@ impl Terminal {
     /// Takes in an update from the wire.
     pub fn hear(&mut self, update: &Transmission) {
         let channel = update.channel as usize;
-        self.listeners[channel].hear(update, Some(self.sender));
+        let ignored_sender = Some(self.sender);
+        self.listeners[channel].hear(update, ignored_sender);
         if self.reception.is_some() {
             return;
         }
@@ -158,6 +159,7 @@ impl Terminal {
         if self.listeners[reception.channel as usize].next_starts_before(reception.deadline) {
             NEVER
         } else {
+            // The update that announces the word may take this long to arrive.
             reception.deadline + PROPAGATION
         }
     }
@@ -166,6 +168,7 @@ impl Terminal {
     pub fn next_event(&self) -> Nanos {
         let mut earliest = self.reception_timeout();
         if let Some(reception) = &self.reception {
+            // A run is a series of words with no gap between them.
             earliest = earliest.min(self.listeners[reception.channel as usize].run_end());
         }
         for listener in &self.listeners {
@@ -231,6 +234,8 @@ impl Terminal {
                 WordOutcome::Data => {
                     return self.finish_if_complete(timed.end(), subsystem, outgoing);
                 }
+                // This is the second command or the sender's status of a transfer between
+                // terminals.
                 WordOutcome::TransferHeader => return,
                 WordOutcome::BadWord => return self.drop_reception(subsystem),
                 WordOutcome::Interrupted => self.drop_reception(subsystem),

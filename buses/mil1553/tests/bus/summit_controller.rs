@@ -1,10 +1,10 @@
 //! Tests of the SuMMIT-style chip as a bus controller, which walks a list of command blocks.
 //!
 //! The `Bench` is a MIL-STD-1553 bus with a controller, a monitor and two terminals, at the
-//! addresses `RT` and `PEER`. `receive` and `transmit` make a command from a terminal, a subaddress
-//! and a word count. A block is eight words: control, two commands, the data's address, two status
-//! words, the branch address and a timer. `run_list` returns the index of the block at which the
-//! chip stopped, which shows whether it branched.
+//! addresses `RT` and `PEER`, and none at `ABSENT`. `receive` and `transmit` make a command from a
+//! terminal, a subaddress and a word count. A block is eight words: control, two commands, the
+//! data's address, two status words, the branch address and a timer. `run_list` returns the index
+//! of the block at which the chip stopped, which shows whether it branched.
 
 use flatsat_mil1553::mode::SYNCHRONIZE;
 use flatsat_mil1553::{Channel, Command, Fault, FaultKind, NEVER, SharedRam, status};
@@ -140,7 +140,9 @@ fn send_moves_data_both_ways_and_writes_back_the_status() {
     ];
     assert_eq!(run_list(&mut bench, &list), 2);
     assert_eq!(bench.device.received, [(write_command, vec![1, 2, 3])]);
+    // A terminal sends words that count up from 0xD000, and two of them have replaced the 1 and 2.
     assert_eq!(bench.ram.words(DATA, 3), [0xD000, 0xD001, 3]);
+    // `CLEAR` and `PEER_CLEAR` are the terminals' status words with no flag set.
     assert_eq!(bench.ram.read(block_address(0) + STATUSES), CLEAR);
     assert_eq!(bench.ram.read(block_address(1) + STATUSES), PEER_CLEAR);
     assert_eq!(bench.peek_chip(register::COMMAND), read_command.0);
@@ -149,7 +151,8 @@ fn send_moves_data_both_ways_and_writes_back_the_status() {
     assert_eq!(write.channel, Channel::A);
     assert_eq!(read.channel, Channel::B);
     assert_eq!(write.start, START + FETCH_TIME);
-    // The chip's gap of 8 us is 6 us of silence (see `GAP_MARGIN`).
+    // The chip's gap of 8 us is 6 us of silence, as the standard measures a gap from the middle of
+    // a parity bit to the middle of the next sync.
     assert_eq!(read.start - write.end, 6 * US);
 }
 
@@ -179,7 +182,8 @@ fn commands_that_do_not_pair_and_the_reserved_opcode_stop_the_list() {
 
 #[test]
 fn a_failed_message_is_marked_until_it_succeeds_and_stores_no_data() {
-    let mut bench = Bench::with_fault(response_fault(FaultKind::Parity, 2));
+    let faulty_word = 2;
+    let mut bench = Bench::with_fault(response_fault(FaultKind::Parity, faulty_word));
     run_list(&mut bench, &[message(SEND, transmit(RT, 1, 2)), END]);
     assert_eq!(bench.ram.read(LIST), SEND | FAILED);
     assert_eq!(bench.ram.words(DATA, 2), [0, 0]);
@@ -267,6 +271,7 @@ fn each_condition_branches_on_its_own_cause_only() {
     assert_meets_only(3, legal_command, status::SUBSYSTEM_FLAG);
     assert_meets_only(4, legal_command, status::TERMINAL_FLAG);
     assert_meets_only(5, legal_command, status::BUSY);
+    // Bit 6 is a message error, which an illegal subaddress causes, and bit 7 is `IF_FAILED`.
     assert_meets_only(6, receive(RT, ILLEGAL, 1), 0);
     assert_meets_only(7, receive(ABSENT, 1, 1), 0);
 }

@@ -5,8 +5,8 @@
 //! endings give the operand: none is a word of memory, `R` a register, `I` a word reached through a
 //! pointer, `IM` the instruction's second word, and `ISP` and `ISN` a short constant.
 //!
-//! The *condition* is the sign and carry of the last result. The opcodes that are not handled here
-//! end with [`Stop::System`], and the caller carries them out.
+//! The opcodes that are not handled here end with [`Stop::System`], and the caller carries them
+//! out.
 
 use super::shared_opcodes::base;
 use super::shifts::Shift::{Arithmetic, Cyclic, Logical};
@@ -18,7 +18,7 @@ use crate::float::{Extended, Single};
 use crate::status_word::condition::{NEGATIVE, POSITIVE, ZERO};
 use crate::timing::BASE_INDEXED_SLOTS;
 
-/// The condition of a branch that has none.
+/// What an unconditional branch passes to `branch_if`.
 const ALWAYS: bool = true;
 
 /// Returns the constant from 1 to 16 that a field of mode ISP stands for.
@@ -45,7 +45,8 @@ impl<A: Access> Execution<'_, A> {
         let ra = word.ra();
         let rb = word.rb();
         match word.opcode() {
-            // Mode B, with an opcode for each base register. See `execute_base_relative`.
+            // Mode B (base relative), with an opcode for each base register. See
+            // `execute_base_relative`.
             0x00 | 0x01 | 0x02 | 0x03 => self.execute_mode_b(base::LB, word)?,
             0x04 | 0x05 | 0x06 | 0x07 => self.execute_mode_b(base::DLB, word)?,
             0x08 | 0x09 | 0x0A | 0x0B => self.execute_mode_b(base::STB, word)?,
@@ -62,9 +63,11 @@ impl<A: Access> Execution<'_, A> {
             0x34 | 0x35 | 0x36 | 0x37 => self.execute_mode_b(base::ANDB, word)?,
             0x38 | 0x39 | 0x3A | 0x3B => self.execute_mode_b(base::CB, word)?,
             0x3C | 0x3D | 0x3E | 0x3F => self.execute_mode_b(base::FCB, word)?,
-            // Mode BX, in which the first field selects the operation.
+            // Mode BX (base relative and indexed), in which the first field selects the operation.
             0x40 | 0x41 | 0x42 | 0x43 => {
                 self.execute_base_relative(ra, self.base_indexed_address(word))?;
+                // These operations share their opcodes, so each has its own slot in the timing
+                // table.
                 self.spend_base_time(BASE_INDEXED_SLOTS + ra);
             }
             // Mode IM, in which the second field selects the operation.
@@ -129,7 +132,7 @@ impl<A: Access> Execution<'_, A> {
             0x6E => self.shift_by_register::<32>(word, Arithmetic),
             0x6F => self.shift_by_register::<32>(word, Cyclic),
 
-            // JC, JCI: jump on a condition.
+            // JC, JCI: jump on the sign and carry of the last result.
             0x70 => self.jump_on_condition(word)?,
             0x71 => self.jump_on_condition_indirect(word)?,
             // JS: jump to a subroutine.
@@ -162,6 +165,7 @@ impl<A: Access> Execution<'_, A> {
                 self.load(ra, operand);
             }
             0x85 => {
+                // The operand is formed as an address is: the second word plus any index.
                 let operand = self.direct_address(word)?;
                 self.load(ra, operand);
             }

@@ -126,6 +126,7 @@ impl Multibody {
         }
         for motion in &tree.internal_motions {
             // A deflected mode has moved the centre of mass, which a balanced wheel never does.
+            // The modes are numbered after the joints.
             let is_mode = motion.coordinate >= tree.joint_count;
             if is_mode {
                 let displacement = state[StateLayout::COORDINATES + motion.coordinate];
@@ -154,6 +155,7 @@ impl Multibody {
             let mut momentum = terms.inertia.times(terms.velocity);
             for motion in &tree.internal_motions[body.internal_motions.clone()] {
                 let index = motion.coordinate;
+                // This is the effort of the spring, the damper and friction.
                 let passive_effort =
                     tree.coordinates[index].passive_effort(positions[index], rates[index]);
                 let inertial_effort = motion
@@ -189,8 +191,8 @@ impl Multibody {
             let child = &mut terms[index];
             child.joint_unit_momentum = joint.unit_momentum(&child.inertia);
             child.joint_inertia = joint.effort_in(child.joint_unit_momentum);
-            // A joint whose acceleration is known passes on the whole inertia, as a fixed one
-            // would.
+            // A joint's acceleration is known if its motion is prescribed or a stop holds it. It
+            // then passes on the whole inertia, as a fixed joint would.
             let mut passed_inertia = child.inertia;
             let joint_acceleration = match self.inputs.known_acceleration(joint, body.joint) {
                 Some(acceleration) => acceleration,

@@ -114,6 +114,7 @@ proptest! {
         let start = date("2016-366T23:59:60");
         let end = start.after(step);
         prop_assert_eq!(end.since(start), step);
+        // The alternate form keeps every decimal.
         prop_assert_eq!(date(&format!("{end:#}")), end);
     }
 }

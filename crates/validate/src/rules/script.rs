@@ -23,7 +23,8 @@ const COMMON_OPTIONS: [&str; 4] = ["message", "show", "blame", "blame_from"];
 struct RuleLogic {
     kind: RuleKind,
     condition: Condition,
-    /// How many variables the state that the rule is about has.
+    /// How many of the condition's first variables belong to the rule's `state` argument. If none
+    /// of them changes, the report says that the flight never exercised the rule.
     state_inputs: usize,
 }
 
@@ -185,6 +186,7 @@ fn add_rule(
             condition: logic.condition,
             message,
             shown,
+            // A stem is a command's name, and `paths` reads any text or list of texts.
             blamed_stems: options.read("blame", paths)?.unwrap_or_default(),
             blame_from: options.get("blame_from", "a condition")?,
             location: calling_line(call),
@@ -192,6 +194,7 @@ fn add_rule(
         };
         check_flight_has_not_begun(simulation)?;
         setup.rule_set.rules.push(rule);
+        // The import tells a craft's own rules from those that a test script brings in.
         setup
             .rule_imports
             .push(simulation.scripts.outermost_import());
@@ -211,6 +214,7 @@ fn add_deadline(setup: &SharedSetup, name: &str, time: &Dynamic) -> ScriptResult
     })
 }
 
+/// Chooses the variables that the report plots, and whose changes `--events` lists.
 fn log_changes(setup: &SharedSetup, variables: Dynamic) -> ScriptResult {
     with_setup(setup, |setup, simulation| {
         let mut inputs = Vec::new();

@@ -32,7 +32,7 @@ export function stripCharts(app) {
 
   /**
    * @param {string[]} paths
-   * @param {number} points
+   * @param {number} points About how many points each plot is thinned to. It is 0 where the plots are not wanted.
    */
   const request = (paths, points) => ({ paths, window: `${seconds} s`, points });
 
@@ -42,6 +42,7 @@ export function stripCharts(app) {
     // A second click may have added the chart while the answer was on its way.
     if (!isAccepted || charts.has(path)) return;
     const limits = app.craft.limits.filter((limit) => limit.variable === path);
+    // No span of time is shaded.
     const chart = new LineChart(holder, { title: path, height: 130, gutter: 76 }, limits, []);
     const remove = Object.assign(document.createElement("button"), { className: "small", textContent: "Remove" });
     remove.onclick = () => toggle(path);
@@ -81,6 +82,7 @@ export function stripCharts(app) {
         const first = Math.max((plot.seconds.at(-1) ?? 0) - seconds, app.status.start / 1e9);
         const last = plot.values.at(-1) ?? null;
         charts.get(paths[index])?.setPlot(plot, /** @type {Span} */ ([first, first + seconds]));
+        // The values of a text variable are indices into `words`.
         charts.get(paths[index])?.setNote(plot.words?.[last ?? -1] ?? quantity(last, plot.unit));
       });
       const hint = charts.size ? "" : empty("Press Chart beside any variable.");

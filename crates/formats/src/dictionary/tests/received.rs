@@ -171,6 +171,7 @@ fn a_raw_value_that_no_integer_gives_is_refused() {
 fn a_packet_is_checked_by_the_dictionary_from_which_its_layout_was_written() {
     // The file's command `ODD` has an argument of an unknown type, which is made a time here.
     let dictionary = dictionary_of(&AMPCS.replace("quantum_arg", "time_arg")).dictionary;
+    // This is the XTCE, generated from the dictionary, by which a ground system encodes commands.
     let uplink = dictionary.uplink().unwrap();
     let send = |stem: &str, fields: Json| {
         let command = uplink.command(stem).unwrap();
@@ -178,6 +179,7 @@ fn a_packet_is_checked_by_the_dictionary_from_which_its_layout_was_written() {
         receive(&dictionary, &packet)
     };
 
+    // `STORE` takes a file's name, and a repeated group of arguments called `cells`.
     let cells = json!([{ "n": -1, "x": 2.5 }]);
     let store = send(
         "STORE",

@@ -5,7 +5,8 @@
 //!
 //! SeqJSON is the JSON format of command sequences, and a *step* is one item of a sequence, usually
 //! a command. A *model* tells a planning tool what value a step gives to one of that tool's
-//! variables. Each function reports what is wrong to the [`Document`], and goes on.
+//! variables. Each function reports what is wrong to the [`Document`], and goes on. Its `close`
+//! reports each key of an object that has not been read.
 
 use serde_json::Value as Json;
 
@@ -15,7 +16,8 @@ use crate::sequence::parameter::{Parameter, VARIABLE_TYPES};
 
 pub fn check_metadata<'a>(document: &mut Document<'a>, node: Node<'a>) {
     if document.expect_type(node, JsonType::Object).is_some() {
-        document.check_free_form(node, 0);
+        let depth = 0;
+        document.check_free_form(node, depth);
     }
 }
 
