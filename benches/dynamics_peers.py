@@ -147,6 +147,7 @@ def set_up_mujoco(case: Case) -> Stepper:
     model = spec.compile()
     state = mujoco.MjData(model)
     initial = case["initial"]
+    # Each actuator's gear is its whole force and torque, so its control is 1.
     state.ctrl[:] = 1
     state.qpos[:7] = initial["position"] + initial["quaternion"]
     state.qvel[:6] = initial["velocity"] + initial["omega"]

@@ -15,6 +15,7 @@ import zmq
 import flatsat
 from flatsat import Signal, Tick, Value
 
+# Each turn times COUNT round trips, and COUNT ticks: exchanges between the craft and the node.
 TURNS = 9
 COUNT = 2_000
 
@@ -59,6 +60,7 @@ def main() -> int:
             craft.run(f"{COUNT} ms")
             ticks.append(time.perf_counter() - between)
             trips.append(between - began)
+        # An empty message ends `echo`.
         socket.send(b"")
         assert craft.peek("peer.y") == (1 + TURNS) * COUNT
     # The first turn is left out, since it includes waiting for the peers to start.

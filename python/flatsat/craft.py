@@ -1,4 +1,4 @@
-"""Controlling a craft in a `flatsat hub`."""
+"""Controlling a craft in a `flatsat hub`, the server through which other programs join a run."""
 
 import json
 import os
@@ -97,6 +97,7 @@ class Craft:
             raise Disconnected(self._end_process(grace=2.0) or str(cause)) from None
         self.printed.extend(reply.printed)
         self.notices.extend(reply.notices)
+        # Only a request that has failed has no result.
         if not reply.json:
             if reply.finding:
                 raise Finding(reply.error)
@@ -151,6 +152,7 @@ class Craft:
         return int(self.call("now"))
 
     def digest(self) -> str:
+        """A hash of the craft's whole state."""
         return str(self.call("digest"))
 
     def save(self, file: File) -> None:

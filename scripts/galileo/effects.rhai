@@ -1,5 +1,5 @@
-// What each command must bring about, and the activities that a flight waits for.
-
+// What each command must bring about, and the activities that a flight waits for. A string is one
+// of the two redundant sets of computers, and its HLM (high-level module) runs the sequences.
 import "hardware" as hardware;
 import "../reference/effects" as reference;
 
@@ -10,8 +10,8 @@ command_effect("PRIME", |args| {
     reference::at_once(value("prime.output") == 1 << bit)
 });
 
-// The longest slew takes 359 s. Each axis must also start to move within 5 s, unless it is already
-// on target. Otherwise a stuck axis would go unnoticed whenever a later slew replaces this one.
+// The longest slew takes 359 s. A later slew, which also `occupies` the platform, replaces this
+// one. That could hide a stuck axis, so each axis that is off target must start to move within 5 s.
 command_effect("SCAN_SLEW", |args| {
     let arrived = value("platform.cone") == args.cone & value("platform.clock") == args.clock;
     let effects = [#{ state: arrived & !flag("platform.moving"), within: "400 s", occupies: "platform" }];
@@ -25,9 +25,9 @@ command_effect("SCAN_SLEW", |args| {
 
 activity("a slew", flag("platform.moving"), #{ blame: "SCAN_SLEW" });
 
-// An HLM keeps its unfinished fills in a ring buffer, which is empty when its head equals its tail.
-// No fill lasts more than 5 s. So if the tail has not moved for 6 s, the HLM has died, and the
-// flight does not wait for it.
+// An HLM keeps its unfinished memory fills in a ring buffer, which is empty when its head equals
+// its tail. No fill lasts more than 5 s. So if the tail has not moved for 6 s, the HLM has died,
+// and the flight does not wait for it.
 for string in hardware::STRINGS {
     let ends = ["FILL_HEAD", "FILL_TAIL"].map(|name| `${string}.hlm.ram.data[${hardware::SYMBOLS[name]}]`);
     let has_fills = test(ends, |head_and_tail| head_and_tail[0] != head_and_tail[1]);

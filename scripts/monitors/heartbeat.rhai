@@ -1,5 +1,5 @@
 // Finds a heartbeat that has stopped: a counter at `path` that has not changed for `timeout`.
-
+// Its only option is `action`, which is "halt" (the default), "warn" or "fail".
 import "common" as common;
 
 fn watch(path, timeout) { watch_heartbeat(path, timeout, #{}) }

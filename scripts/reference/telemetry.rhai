@@ -1,6 +1,6 @@
-// Helpers for the packets of both reference crafts. The first make the fields of the devices'
-// status. The rest work out starting values from `values`, which maps each field's name to its last
-// value.
+// Helpers for the Galileo-like and Cassini-like crafts' packets. The first make the fields of the
+// devices' status. The rest work out starting values from `values`, which maps each field's name to
+// its last value. `prefix` begins the names of the fields to use, as `A_` does.
 
 import "devices" as devices;
 

@@ -4,10 +4,9 @@
 //! saved with `--save-end`. The time from that end to the next flight's start is the *gap*.
 //!
 //! To *fly* a sequence is to run it with `flatsat validate`. In a sequence, `R5` is 5 s after the
-//! step above, and `C` waits for the step above to complete. `A` gives a date. `assert_punctual`
-//! asserts that every command was executed within 0.2 s after it was due. `run_json` runs the
-//! binary with `--json`, asserts the given exit status, and returns the report. A `Bench` is a
-//! scratch folder in which the binary runs.
+//! step above, and `A` gives a date. `assert_punctual` asserts that every command was executed
+//! within 0.2 s after it was due. `run_json` runs the binary with `--json`, asserts the given exit
+//! status, and returns the report. A `Bench` is a scratch folder in which the binary runs.
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
@@ -154,6 +153,8 @@ fn a_killed_run_resumes_and_gives_the_same_report() {
 #[test]
 fn diff_and_hunt_need_a_duration_to_go_on_from_a_saved_end() {
     let bench = after_camera_on("galileo");
+    // The patch makes the flight code count its heartbeat in twos, and 11e9 ns is a second after
+    // the saved end. So with `--for`, each command finds something and exits with `FAILURE`.
     bench.write("patch.asm", " ORG 5CH\n BYTE 2\n");
     for arguments in [
         "diff 1.ckpt --other-load hlm1a.ram=patch.asm",

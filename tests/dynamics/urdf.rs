@@ -12,7 +12,8 @@
 use crate::folder::Output;
 use crate::support::{REFUSED, hub, hub_with_arm, joint, link, robot, run_with_files};
 
-/// Makes a multibody of `urdf`, and prints its mass.
+/// Makes a multibody of `urdf`, and prints its mass. `create_body` reads `tree.urdf`, and names the
+/// multibody `body`.
 fn load(urdf: &str) -> Output {
     let script = r#"
         create_body("tree", #{});
@@ -61,6 +62,7 @@ fn a_body_that_cannot_exist_is_refused_by_name() {
         // A body with no mass can have no inertia.
         (link("leg", 0.0, [1.0; 3]), "inertia"),
         (link("leg", f64::NAN, [1.0; 3]), "NaN"),
+        // A link that a joint turns needs some inertia.
         (link("leg", 0.0, [0.0; 3]), "too little"),
         (leg().replace("inertial", "inertal"), "inertal"),
     ] {

@@ -100,7 +100,8 @@ top     aisp r7,1
 
     // The loop takes 3 µs, and a probe logs each run of its second instruction.
     pair.run_with(|machine, log| {
-        machine.probe(CPU, Interest::Instructions(Addresses::one(1)), Vec::new());
+        let no_variables = Vec::new();
+        machine.probe(CPU, Interest::Instructions(Addresses::one(1)), no_variables);
         machine
             .run_until(machine.now() + 3 * MILLISECOND, log)
             .unwrap();

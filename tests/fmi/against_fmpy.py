@@ -20,6 +20,7 @@ from fmpy import simulate_fmu
 
 FLATSAT = Path(sys.argv[1]).resolve()
 LIBPYTHON = Path(*sysconfig.get_config_vars("LIBDIR", "INSTSONAME"))
+# An FMU that is written in Python needs Python to be loaded in Flatsat's process.
 PYTHON = {"LD_PRELOAD": str(LIBPYTHON), "PYTHONPATH": sysconfig.get_path("purelib")}
 STEP, STEPS = 1 / 64, 192
 OUTPUTS = ["x", "v", "count", "ahead", "clock"]
@@ -30,7 +31,8 @@ PLANT = """
 create("fmu", "plant", #{ file: "FILE", step: "64 Hz", start: #{ mass: 2.5 }, locals: ["clock"],
     units: #{ force: "m", x: "m" }, vectors: #{ motion: ["v", "v"] } });
 """
-# The plant is in a loop with a second one, and a clock in another cell gives halts between their steps.
+# The plant feeds a second model and is fed by it. With HALTS, an unconnected clock halts the run
+# between their steps.
 LOOP = (
     PLANT
     + """
@@ -83,9 +85,11 @@ def run(fmu: Path, script: str, *options: str, status: int = 0, kept: int = 64) 
 
 def agrees_with_fmpy(fmu: Path) -> None:
     script = PLANT
+    # A port takes unsigned words, so a negative stride goes in as its two's complement.
     for time, force, stride, brake in INPUTS:
         script += f"""at("{time} s", || {{ inject("plant.force", {force});
             inject("plant.stride", {stride % 2**32}); inject("plant.brake", {brake}) }});"""
+    # A step lasts 15625 us, and the outputs are read 1 us after each.
     script += f"""for n in 1..={STEPS} {{ run_until(`${{n * 15625 + 1}} us`);
         for name in {str(OUTPUTS).replace("'", '"')} {{ print(peek("plant." + name)) }} }}"""
     ours = np.array(run(fmu, script).split(), dtype=float).reshape(STEPS, -1)
@@ -104,6 +108,7 @@ def agrees_with_fmpy(fmu: Path) -> None:
         output=OUTPUTS,
     )
     theirs = np.array([result[name][1:] for name in OUTPUTS], dtype=float).T
+    # Every output varies, so that agreement means something.
     assert np.ptp(theirs, axis=0).min() > 0.1
     assert np.array_equal(ours, theirs), np.abs(ours - theirs).max(axis=0)
 
@@ -119,6 +124,7 @@ def has_one_answer(fmu: Path) -> str:
 
 
 def reports_failure(fmu: Path, version: int) -> None:
+    # In this mode the model fails its first step that starts after 0.3 s, which ends at 21/64 s.
     said = run(fmu, PLANT + 'poke("plant.mode", "raise"); run_for("1 s");', status=2)
     for part in [
         "`plant` at 0.328125 s",
@@ -153,6 +159,7 @@ def carries_arrays_and_wide_integers(folder: Path) -> None:
     ).splitlines()
     assert "vector of 3 (rad/s)" in "".join(said), said
     said = run(fmu, script + 'run_for("1 min"); assert(false);', status=1).splitlines()
+    # The two models warn at each step, and only the first 20 warnings of each are shown.
     assert sum("stepped from" in line for line in said) == 2 * 20, said
 
 
@@ -177,6 +184,7 @@ def check(folder: Path, version: int) -> None:
         status=2,
         kept=0,
     )
+    # With no inputs kept, `other` fails at its first step after the return to 2 s.
     assert "`other` at 2.01 s" in said and "cannot be taken back" in said, said
     print(
         f"FMI {version}: {STEPS} steps equal FMPy's; halts, history and checkpoints hold"

@@ -40,5 +40,6 @@ class Echo3(Fmi3Slave):  # type: ignore[misc]
     def do_step(self, time: float, step: float) -> bool:
         self.rate_out = np.array(self.rate_in)
         self.wide_out, self.mask_out = self.wide_in, self.mask_in
+        # A warning at each step lets a test check how many of them Flatsat shows.
         self.log(f"stepped from {time}", Fmi3Status.warning)
         return True

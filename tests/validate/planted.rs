@@ -15,9 +15,9 @@ use std::collections::BTreeSet;
 use self::faults::{Fault, Symptom};
 use crate::bench::Bench;
 
-/// A sequence that passes, and draws all the 470 W that the budget allows: 300 W, and 170 W for its
-/// first five loads. Each test replaces `FIRST` and `LAST` with the names of two of its craft's
-/// computers.
+/// A sequence that passes, and draws all the 470 W that the budget allows: a base load of 300 W,
+/// and 170 W for its first five loads. Each test replaces `FIRST` and `LAST` with the names of two
+/// of its craft's computers.
 const SAFE: &str = r#"R1 POWER "CAMERA" "ON"
 R0 POWER "RECORDER" "ON"
 R0 POWER "TRANSMITTER" "ON"
@@ -154,6 +154,7 @@ fn rounded_fields(row: &str) -> Vec<String> {
 fn each_fault_in_galileo_shows() {
     let name_computers =
         |sequence: &str| sequence.replace("FIRST", "HLM1A").replace("LAST", "LLM2B");
+    // A string is one of the two redundant sets of computers. `PRIME` chooses the one in control.
     let slews_on_both_strings = r#"R1 SCAN_SLEW 93 5
         C PRIME "B"
         R1 SCAN_SLEW 90 4

@@ -68,6 +68,7 @@ impl Access for DirectAccess<'_> {
 
     #[inline(always)]
     fn check_write(&mut self, _: &Cpu, address: u16) -> Result<(), Stop> {
+        // Any trap flag leaves a write to the board.
         if self.traps[usize::from(address)] == 0 {
             Ok(())
         } else {

@@ -84,6 +84,7 @@ fn register(engine: &mut Engine, setup: &SharedSetup, flight: &FlightHandle) {
 pub fn dictionary_of(craft: &Path, settings: Settings, extension: Extension) -> Result<Dictionary> {
     let mut testbed = Testbed::new(settings, extension);
     testbed.simulation.run_file(craft)?;
+    // This refuses any `--set` that no script has read.
     testbed.simulation.scripts.check_parameters()?;
     Ok(std::mem::take(&mut testbed.setup.lock().dictionary))
 }
@@ -101,6 +102,7 @@ pub(crate) fn with_flight<T>(
 fn report_so_far(simulation: &mut Simulation, handle: &FlightHandle) -> Result<Report> {
     simulation.as_of_now(|simulation| {
         let mut flight = with_flight(handle, |flight| flight.clone())?;
+        // `Flown` means only that nothing has cut the flight short so far.
         if flight.outcome == FlightOutcome::Flown && !flight.is_over() {
             flight.outcome = FlightOutcome::Interrupted;
         }

@@ -3,14 +3,16 @@
 //! The faults are those that a script injects into the bus. `run_on_bench` runs a Rhai script with
 //! the functions of `bench.rhai`. There `create_bus` creates `bus`, its `controller` and a
 //! `terminal`. `attach` adds an element to the bus, and `exchange` sends a message and waits for
-//! its end. Each test's last text is a part of the error that is expected.
+//! its end. The last string of each case is a part of the error that is expected.
 
 use super::run_on_bench;
 use crate::support::REFUSED;
 
 #[track_caller]
 fn assert_refused(statements: &str, message: &str) {
-    run_on_bench(&format!("create_bus(); {statements}"), "").assert_ends(REFUSED, &[message]);
+    let script = format!("create_bus(); {statements}");
+    let no_arguments = "";
+    run_on_bench(&script, no_arguments).assert_ends(REFUSED, &[message]);
 }
 
 #[track_caller]

@@ -1,6 +1,7 @@
-//! Tests of the ten message formats (4.3.3.6), to the nanosecond. The expected command words are
-//! written out, so that they also test the packing of the fields: 0x2822 is terminal 5, receive,
-//! subaddress 1, 2 words. 0xD000 and 0xD001 are the data that the bench's devices send.
+//! Tests of the ten message formats (MIL-STD-1553, 4.3.3.6), to the nanosecond. The expected
+//! command words are written out, so that they also test the packing of the fields: 0x2822 is
+//! terminal 5, receive, subaddress 1, 2 words. 0xD000 and 0xD001 are the data that the bench's
+//! devices send.
 //!
 //! The `Bench` is a MIL-STD-1553 bus with a controller, a monitor and two terminals, at the
 //! addresses `RT` and `PEER`. `receive` and `transmit` make a command from a terminal, a subaddress
@@ -36,6 +37,8 @@ impl Format<'_> {
 
     #[track_caller]
     fn assert_seen_on(&self, channel: Channel) -> Bench {
+        // The standard measures a response time as 2 us more than the silence on the wire.
+        let response_time = 6 * US;
         let expected = Message {
             channel,
             start: START,
@@ -45,7 +48,7 @@ impl Format<'_> {
             responses: self
                 .statuses
                 .iter()
-                .map(|&position| (position, 6 * US))
+                .map(|&position| (position, response_time))
                 .collect(),
             errors: MessageErrors::default(),
         };

@@ -146,6 +146,8 @@ fn broadcasts_have_their_own_buffer_and_need_enabling() {
 
 #[test]
 fn a_circular_buffer_wraps_after_its_bottom_even_at_the_end_of_memory() {
+    // The three addresses in a circular buffer's descriptor are its top (its first word), the
+    // current position, and its bottom (its last word).
     const MESSAGE_WORDS: u16 = HEADER_WORDS + 1;
     const CURRENT_POSITION: u16 = RECEIVE_1 + 2;
     for top in [0x3000, 0xFFFA] {
@@ -277,6 +279,7 @@ fn the_synchronize_mode_codes_set_the_time_tag() {
         bench.peek_chip(register::TIME_TAG),
         500 + ticks_since_command
     );
+    // This is mode code 17, and the one without data is mode code 1.
     assert_eq!(bench.ram.read(descriptor(64 + 17)), ACCESSED);
 
     bench.ask(mode_command(CHIP, mode::SYNCHRONIZE), &[]);

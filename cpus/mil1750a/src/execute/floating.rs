@@ -46,7 +46,8 @@ impl<A: Access> Execution<'_, A> {
         self.raise(result.interrupt);
     }
 
-    /// FC: compares the accumulator with a 32-bit float.
+    /// FC: compares the accumulator with a 32-bit float. `set_condition` compares its two
+    /// arguments, so setting the ordering against `Equal` gives negative, zero or positive.
     #[inline(always)]
     pub(super) fn compare_float(&mut self, ra: u16, operand: i32) {
         let accumulator = Single::unpack(self.register_pair(ra));
@@ -56,7 +57,7 @@ impl<A: Access> Execution<'_, A> {
         );
     }
 
-    /// EFC: compares the accumulator with an extended float.
+    /// EFC: compares the accumulator with an extended float, as FC does.
     #[inline(always)]
     pub(super) fn compare_extended(&mut self, ra: u16, operand: Triple) {
         let accumulator = Extended::unpack(self.register_triple(ra));

@@ -75,6 +75,7 @@ fn splice_json(machine: &Machine, splice: &Splice) -> Json {
     })
 }
 
+/// The variables of all elements.
 pub fn variables(context: &mut Context, _: &Arguments) -> Result<Json> {
     Ok(json!(listing::variables(&context.simulation.craft, None)?))
 }

@@ -90,6 +90,7 @@ fn message_tracepoint(
     };
     let directory = craft.directory();
     let Some(protocol) = directory.protocols.get(&element) else {
+        // With no port given, this watches all of the element's ports.
         let target = (element, Interest::Messages(None));
         return Ok(Tracepoint::new(label, vec![target], reaction));
     };

@@ -130,7 +130,8 @@ fn wanted_candidates(craft: &Craft, request: &Request, patterns: &Patterns) -> V
     let elements = craft.machine.elements();
     let announced_ports = elements.iter().filter_map(announced_port);
     let announced_types: Vec<&PortType> = announced_ports.map(|port| &port.carries).collect();
-    // A list of all differences would be swamped by those inside the computers.
+    // `all` asks for every difference, not only the first. That list would be swamped by those
+    // inside the computers.
     let wants_only_devices = request.all && patterns.only.is_empty();
 
     let mut candidates = Vec::new();

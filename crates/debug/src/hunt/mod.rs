@@ -99,6 +99,7 @@ fn explain_instant(
     let origin = Origin::find(simulation, instant, cause)?;
     report.explanation = Some(origin.explain(simulation, instant));
     if let Cause::Instruction { processor, .. } = origin.cause {
+        // A nanosecond later the instruction has run, and so is the last of the recent ones.
         simulation.go_to(origin.time + 1)?;
         report.recent = recent(simulation, processor, request.earlier + 1)?;
         report.instructions = report.recent.last().map(|instruction| instruction.count);

@@ -157,6 +157,7 @@ pub fn step(
     }
     let is_done = step.lock().is_done;
     if is_done {
+        // The next run likewise passes a breakpoint on the instruction at which the step has ended.
         craft.note_step(id)?;
     }
     Ok(is_done)
@@ -172,6 +173,7 @@ fn begin_step(simulation: &mut Simulation, id: ElementId, kind: StepKind) -> Res
     };
     inspect(simulation, id, |processor| {
         let tracker = &calls.tracker;
+        // A tracker is complete if it knows of every call under way.
         if kind == StepKind::Out && tracker.is_complete() && tracker.callers().is_empty() {
             refuse!(
                 "`{}` is in no call or interrupt to step out of",
@@ -202,6 +204,8 @@ pub fn step_back_line(simulation: &mut Simulation, id: ElementId) -> Result<()> 
     {
         line_start = earlier;
     }
+    // `count` is the processor's count of instructions once that one had run, so undoing that one
+    // too takes one more.
     let instructions = simulation.craft.instructions(id)? + 1 - line_start.count;
     simulation.step_back(id, instructions)
 }

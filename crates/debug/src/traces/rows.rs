@@ -183,6 +183,7 @@ fn write_csv_event(csv: &mut csv::Writer<Output>, name: &str, hit: &Hit) -> io::
     let mut symbol = String::new();
     let mut source = String::new();
     if let Some((listing, instruction_address)) = hit.instruction() {
+        // Only its source line and symbol are wanted, so the instruction is not decoded.
         let listed = ListedInstruction::new(listing, instruction_address, None);
         source = listed.place();
         symbol = listed.symbol.unwrap_or_default();

@@ -108,8 +108,8 @@ impl CommandQueue {
         };
         let sequencing = command.planned.sequencing;
         let offset = command.planned.offset;
-        // The first command counts as due no sooner than time zero, so that nothing is given up
-        // for time that passed before the start.
+        // `all_due` is when a command and all before it were due. The first command counts as due
+        // no sooner than time zero, so that nothing is given up for time before the start.
         let earlier_due = timed.last().map_or(0, |previous| previous.all_due);
 
         if command.planned.waits_for_completion()
@@ -120,6 +120,8 @@ impl CommandQueue {
             // The command's execution shows that its wait was over, even if the craft has not
             // reported a completion.
             if let Some(executed) = command.executed {
+                // With `waits`, the command has a date as well as the wait, and its offset gives
+                // that date. Otherwise the offset counts from the end of the wait.
                 let delay = if sequencing.waits { 0 } else { offset };
                 end_of_wait = end_of_wait.min((executed - delay).max(earlier_due));
             }
@@ -190,6 +192,7 @@ impl CommandQueue {
             let finish = command.finish_time(mission);
             return (finish <= now).then_some(finish);
         }
+        // Otherwise the gate opens at the anchor from which the command's offset counted.
         let anchor = command.due? - command.planned.offset;
         Some(anchor)
     }
@@ -201,7 +204,8 @@ impl CommandQueue {
         Some(awaited.finish_time(mission))
     }
 
-    /// The earliest time by which a quarter of the commands on board can have made room for more.
+    /// The earliest time by which a quarter of the commands on board can be due, and so make room
+    /// in the craft's store. A delivery that was refused for lack of room is tried again no sooner.
     pub fn earliest_room(&self) -> Time {
         let on_board = self.delivered.saturating_sub(self.settled);
         if on_board == 0 {

@@ -166,6 +166,7 @@ impl Reporter {
             tag,
             status,
         });
+        // The ground may be waiting for this report to send the next command.
         if setup.pauses_on_report {
             pause_run()?;
         }

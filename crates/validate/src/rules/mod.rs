@@ -44,7 +44,8 @@ pub enum RuleKind {
     NotAtEnd,
     /// There is a warning if the condition holds when the flight ends.
     WarnAtEnd,
-    /// The craft is not at rest while the condition holds. This is never a violation.
+    /// The craft is not at rest while the condition holds. This is never a violation. An activity
+    /// that does not end by itself, such as a recording, may last until a command ends it.
     Activity { ends_by_itself: bool },
 }
 
@@ -136,6 +137,7 @@ impl RuleSet {
         for deadline in &self.deadlines {
             names.insert(&deadline.rule);
         }
+        // This built-in check applies only to a craft that sets no deadline of its own.
         if self.deadlines.is_empty() {
             names.insert(NOT_EXECUTED);
         }

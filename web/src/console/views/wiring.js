@@ -1,4 +1,6 @@
-// The wiring diagram, whose assemblies fold, beside the splices of what has been chosen.
+// The wiring diagram, beside a list of the chosen box's splices, which are connections between
+// ports. An assembly is the elements whose names share a prefix, such as `cds_a.`, and it can be
+// folded into one box.
 
 import { html, nothing, render, svg } from "lit-html";
 import { repeat } from "lit-html/directives/repeat.js";
@@ -12,6 +14,9 @@ import { assembliesOf, layOut } from "./layout.js";
 
 /** At a smaller scale than this the names cannot be read, so a diagram that does not fit scrolls instead. */
 const LEAST_FIT = 0.75;
+
+/** A small diagram is enlarged to fill its pane, but by no more than this. */
+const MOST_FIT = 1.25;
 
 /**
  * A curve that passes near each point.
@@ -29,6 +34,7 @@ function curve([first, ...rest]) {
 /** @param {Splice} splice */
 function describe({ from, to, carries, latency, at, size }) {
   const range = at === null || size === null ? "" : `, 0x${hex(at, 16)} to 0x${hex(at + size - 1, 16)}`;
+  // The latency is in nanoseconds.
   const delay = latency < 1e6 ? quantity(latency / 1e3, "µs") : quantity(latency / 1e6, "ms");
   return html`<li><code>${from.element}.${from.port}</code> → <code>${to.element}.${to.port}</code>
     <div class="quiet">${carries}${range}${latency ? `, after ${delay}` : ""}</div></li>`;
@@ -84,6 +90,7 @@ export function wiringView(app, panel) {
   /** @param {Wire} wire */
   function drawWire({ from, to, splices, isTwoWay, points }) {
     const forms = [
+      // The style sheet draws this class dashed.
       splices.every((splice) => splice.latency > 0) && "crossing",
       isTwoWay && "two-way",
       [from, to].includes(chosen) && "chosen",
@@ -101,7 +108,7 @@ export function wiringView(app, panel) {
     if (craft.elements.length === 0) return void render(empty("This craft has no elements."), panel);
     const { boxes, wires, width, height } = layout;
     const room = panel.querySelector(".scroll");
-    const fit = room ? Math.min((room.clientWidth - 2) / width, (room.clientHeight - 2) / height, 1.25) : 1;
+    const fit = room ? Math.min((room.clientWidth - 2) / width, (room.clientHeight - 2) / height, MOST_FIT) : 1;
     const scale = zoom * Math.max(fit, LEAST_FIT);
     const diagram = html`<svg class="wiring" role="group" aria-label="Elements" viewBox="0 0 ${width} ${height}" width=${width * scale} height=${height * scale}>
       <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" markerUnits="userSpaceOnUse" orient="auto-start-reverse"><path d="M0 0L8 4L0 8z" /></marker>
