@@ -71,6 +71,7 @@ def main() -> None:
     sequence = write_scratch_file("long.seqn", "\n".join(lines) + "\n")
     arguments = ["validate", options.craft, sequence, "--json"]
     if options.busy:
+        # The processors then checksum their code whenever they would idle.
         arguments += ["--set", "scrub=true"]
     if options.dynamics:
         arguments += ["--set", "dynamics=true"]
@@ -87,6 +88,7 @@ def main() -> None:
         times_real_time = max(times_real_time, speed)
         best_yardstick = max(best_yardstick, yardstick_rate("sieve"))
 
+    # The pace is the yardstick's time divided by the flight's, so higher is faster.
     pace = times_real_time * craft.instructions_per_second / best_yardstick
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     print(

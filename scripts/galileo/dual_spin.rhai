@@ -1,6 +1,6 @@
 // The dynamics that `--set dynamics=true` adds. The body has a spinning section (the rotor), and a
 // section that is held still (the stator), which carries the scan platform. The element `platform`
-// is the attitude computer.
+// is the attitude computer, which LLM2 commands. The platform's two axes are `cone` and `clock`.
 //
 //   LLM2 --> platform ==registers== gyro, spin_bearing, cone_gimbal, clock_gimbal <--signals--> body
 
@@ -26,7 +26,7 @@ splice("platform.units", "gyro.registers", #{ at: computer::GYRO });
 // Puts a gimbal on one of the body's joints. The attitude computer finds its registers at
 // `address`.
 fn servo(name, joint, address, options) {
-    create("gimbal", name, options + #{ counts: computer::COUNTS });
+    create("gimbal", name, options + #{ counts: computer::COUNTS });    // Encoder counts a turn.
     splice(`body.joints.${joint}.motion`, `${name}.motion`);
     splice(`${name}.torque`, `body.joints.${joint}.torque`);
     splice("platform.units", `${name}.registers`, #{ at: address });

@@ -6,7 +6,7 @@ fn watch(cpu) { watch_code_write(cpu, #{}) }
 fn watch(cpu, options) { watch_code_write(cpu, options) }
 
 private fn watch_code_write(cpu, options) {
-    let action = common::settings(options, #{}).action;
+    let action = common::settings(options, #{}).action;    // It has no other options.
     let ranges = code_ranges(cpu);
     if ranges.is_empty() { throw `no program has been loaded for ${cpu}`; }
     // Join the ranges with commas, and drop the last comma.

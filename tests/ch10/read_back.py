@@ -30,6 +30,7 @@ def as_logged(message: Any) -> str:
     """Formats a message as the bus's own log prints it."""
     words = [f"{word:04X}" for (word,) in struct.iter_unpack("<H", message.data)]
     errors = [name for flag, name in ERRORS.items() if getattr(message, flag)]
+    # `me` is the flag for any error, and `ipts` is the message's time stamp.
     assert bool(message.me) == bool(errors)
     time = f"{message.ipts / TICKS_PER_SECOND:.9f}"
     return " ".join([time, "bus", "AB"[message.bus], *words, *errors])
@@ -41,6 +42,7 @@ def check(recording: Path, log: list[str]) -> None:
     # The library passes over a bad packet in silence.
     assert sum(packet.packet_length for packet in packets) == recording.stat().st_size
     assert [packet.data_type for packet in packets[:2]] == [SETUP, TIME]
+    # The setup record gives the data type of channel 2 as MIL-STD-1553 input.
     assert packets[0]["R-1\\CDT-2"] == {b"R-1\\CDT-2": b"1553IN"}
 
     time_packets = [packet for packet in packets if packet.data_type == TIME]

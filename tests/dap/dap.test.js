@@ -56,6 +56,7 @@ test("a data breakpoint with a condition is hit forwards and backwards", async (
   const counts = [];
   for (const command of ["continue", "continue", "reverseContinue"]) {
     const { reason, line, hitBreakpointIds } = await editor.move(command);
+    // Line 11 stores COUNT, and the craft stops just after that.
     assert.deepEqual([reason, line, hitBreakpointIds], ["data breakpoint", 12, [breakpoints[0].id]]);
     counts.push(await editor.evaluate("count", "hover"));
   }
@@ -147,6 +148,7 @@ test("each processor of a flight is a thread, with built-in source", async (t) =
   assert.equal((await editor.move("continue")).text, "the flight is over");
   assert.match(await editor.evaluate("report"), /^PASS/);
   await editor.ask("setExceptionBreakpoints", { filters: ["interrupts"] });
+  // Interrupt 8 is the periodic real-time interrupt.
   assert.match((await editor.move("reverseContinue")).text, /took interrupt 8/);
 });
 

@@ -1,11 +1,10 @@
 //! Tests `flatsat diff`, which runs two crafts side by side and reports where they first differ.
 //! With `--all` it lists every logged change that only one of them makes.
 //!
-//! `counter()` is a scratch folder with an 1802 computer. Its program, `COUNTER`, adds one to the
-//! byte `COUNT` (at 0x100) and to R7 every 10 µs. The store has the label `KEEP`, on line 5, and
-//! first runs at 13,125 ns. `run_json` runs the binary with `--json`, asserts the given exit
-//! status, and returns the report. `diff` exits with `FAILURE` if the crafts differ. In a sequence,
-//! `R5` is 5 s after the step above.
+//! `counter()` is a scratch folder with an 1802 computer. Its `craft.rhai` runs a program that
+//! counts for ever. `run_json` runs the binary with `--json`, asserts the given exit status, and
+//! returns the report. `diff` exits with `FAILURE` if the crafts differ, and its `causes[1]` is the
+//! cause in the second craft. In a sequence, `R5` is 5 s after the step above.
 
 use serde_json::{Value as Json, json};
 

@@ -13,7 +13,8 @@
 
 use crate::support::{REFUSED, assert_passes, run_flatsat, run_script};
 
-/// Two amplifiers, of which the first feeds the second. The script defines `output` for both.
+/// Two amplifiers, of which the first feeds the second. The variable `output` must be defined
+/// first, as the declaration of their output port.
 const AMPLIFIERS: &str = r#"
     define_element("amplifier", #{
         inputs: #{
@@ -113,6 +114,8 @@ fn elements_of_mixed_rates_act_in_the_order_of_their_data() {
     assert_eq!(milliradians, [100.0, 300.0, 400.0, 600.0]);
 }
 
+/// The body has turned by 0.1 rad when it is spliced. `pointing.error` is its angle from the target
+/// attitude, in degrees.
 #[test]
 fn a_splice_that_is_made_late_has_its_value_at_once() {
     assert_passes(
@@ -176,6 +179,7 @@ fn the_digest_does_not_depend_on_reading_threads_slices_or_a_checkpoint() {
         }
     "#;
     let monitor = r#"on_period("13 ms", paths, |values| ());"#;
+    // These elements may run at once, in slices of at most 3 ms.
     let schedule = r#"schedule(parallel(["jet", "heater", "decay"]), "3 ms");"#;
     let checkpoint = r#"
         run_for("903 ms");

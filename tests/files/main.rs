@@ -15,7 +15,7 @@ use std::path::PathBuf;
 
 use folder::Folder;
 
-/// A craft that reads a file of every kind: a script, flight code, a robot and a dictionary.
+/// A craft that reads a file of every kind: a script, flight code, a URDF body and a dictionary.
 const CRAFT: &str = r#"
     import "part";
     create("cdp1802", "cpu");

@@ -8,6 +8,7 @@ pub const FAILED: i32 = 1;
 /// The exit status of a run whose input cannot be used.
 pub const REFUSED: i32 = 2;
 
+/// Rhai functions that every test script can call, such as `assert_equal`.
 const PRELUDE: &str = include_str!("prelude.rhai");
 
 /// Runs `flatsat` with `arguments`, in a new folder that holds `files`.

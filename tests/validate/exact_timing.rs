@@ -6,9 +6,9 @@
 //! above to complete. `@ACTIVATE` starts a sequence of the library.
 //!
 //! The dial's `SET` sets `dial.level`, its `SLOW` takes 2 s to complete, its `MUTE` never
-//! completes, its `WRONG` is rejected, and its `LOST` is never executed. Its `PICKY` finds no room
-//! on board until 3 s. An *engine* is one of the three slots in which it runs sequences, and
-//! *jitter* moves each command's time at random.
+//! completes, and its `WRONG` is rejected. Its `PICKY` finds no room on board until 3 s. An
+//! *engine* is one of the three slots in which it runs sequences, and *jitter* moves each command's
+//! time at random.
 //!
 //! `assert_violations` asserts that a report has just the given violations. Each has its rule, the
 //! line of the sequence that is blamed, and its times in seconds, which may be up to 0.2 s late.
@@ -88,6 +88,7 @@ fn a_command_may_be_due_after_300_days_and_no_later() {
     too_long.assert_refused("validate . a.seqn", &["a.seqn:2", "due 301 d"]);
 
     let bench = bench("R300T00:00:00 SLOW\nC SET 1");
+    // `linger` is how long a flight goes on once the craft is at rest.
     bench.edit("craft.rhai", r#"linger: "1 s""#, r#"linger: "60 s""#);
     bench.validate(". a.seqn").assert_passes();
     assert_eq!(bench.validate(". a.seqn --for 300d").verdict, "incomplete");
@@ -113,6 +114,7 @@ fn a_limit_that_stops_a_flight_halts_a_script_that_runs_it() {
 
 #[test]
 fn a_command_that_finds_no_room_is_offered_again() {
+    // The offers are 0.25 s apart, from 1.1 s on. `SET` waits behind `PICKY`.
     assert_eq!(fly("R1.1 PICKY\nR0.5 SET 1").execution_times(), [3.1, 3.1]);
 }
 
@@ -127,7 +129,7 @@ fn a_shared_engine_is_not_warned_of_if_no_sequence_waited_for_it() {
     let sequence = "R9 @ACTIVATE(\"child\")\n".repeat(3) + "R60 SET 1";
     let report = fly_with_child(&sequence, "B1 SLOW\nC SET 1");
     // The child starts at 9 s, 18 s and 27 s. Each time its `SLOW` comes 1 s later, and its `SET`
-    // 2 s after that. The report does not list them in time order.
+    // 2 s after that. The report lists them out of time order, after the `SET` of `a.seqn`.
     assert_eq!(
         report.execution_times()[1..],
         [10.0, 28.0, 19.0, 12.0, 30.0, 21.0]
@@ -179,7 +181,8 @@ fn errors_come_in_the_order_of_the_files() {
 
 #[test]
 fn hooks_in_a_chained_flight_get_times_from_the_start_of_the_first_flight() {
-    // The first flight ends at 4 s.
+    // The craft's hooks `encode` and `deliver` are made to print a time. The first flight ends at
+    // 4 s, and the second goes on from its checkpoint.
     let bench = bench("R1 SLOW\nC SET 1");
     bench.edit(
         "craft.rhai",
@@ -236,6 +239,7 @@ fn a_wait_ends_at_the_very_instant_that_a_monitor_reports_the_completion() {
         r#"on_condition(unchanged_for("dial.count", "3.5 s"), || command_completed(2));"#,
     );
     let report = bench.validate(". a.seqn --monitor m.rhai");
+    // A monitor can pause the craft only 1 ns after its own instant.
     assert_eq!(report.execution_times(), [1.0, 3.500_000_001]);
 }
 
@@ -257,6 +261,8 @@ fn a_craft_that_stores_commands_is_given_them_ahead_and_shows_when_a_wait_ended(
         ("craft.rhai", executes_at_1_s_and_6_s),
         ("a.seq", "R00:00:01 GO\nR00:00:02 GO"),
     ]);
+    // In F Prime's format, `.seq`, each step waits for the step above to complete. This craft
+    // reports no completion, so only the second execution shows that the wait has ended.
     let report = bench.validate(". a.seq");
     assert_eq!(report.due_times(), [1.0, 6.0]);
     assert_eq!(report.execution_times(), [1.0, 6.0]);

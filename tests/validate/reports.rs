@@ -134,6 +134,7 @@ fn events_list_commands_and_changes_in_time_order() {
     let expected = [
         command(1, "POWER", r#""CAMERA" "ON""#),
         change("power.camera", "1"),
+        // The camera adds 25 W to the 300 W that the craft draws.
         change("power.watts", "325"),
         command(2, "CAMERA_SHUTTER", "500"),
         change("camera.shutter", "1"),

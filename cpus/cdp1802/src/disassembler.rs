@@ -29,6 +29,7 @@ pub fn instruction(address: u16, bytes: &[u8]) -> Option<Instruction> {
 /// Returns `None` if `opcode` is no instruction, or its operand is not in `following`.
 fn decode(address: u16, opcode: u8, following: &[u8]) -> Option<Instruction> {
     let definition = opcodes::by_opcode(opcode)?;
+    // An instruction's opcodes count up with the number of its register or port.
     let number = opcode - definition.opcode;
     let plain = |operand, length| Instruction {
         mnemonic: definition.mnemonic,

@@ -81,6 +81,7 @@ fn xio_takes_names_and_numbers() {
     ]);
 }
 
+/// as1750 is the assembler whose syntax this one follows.
 #[test]
 fn numbers_and_data_follow_as1750() {
     assert_encoded(&[
@@ -222,7 +223,7 @@ proptest! {
         address in 0..0xFFC0_u32,
         units in vec(any::<u16>(), 1..64),
     ) {
-        // Each label is also the name of a command, a register, a mnemonic or a condition.
+        // Each label is also the name of an XIO command, a register, a mnemonic or a condition.
         let names = ["GO", "R1", "B12", "L", "LT", "DATA"].map(str::to_owned);
         let labels = names.into_iter().zip(address..).collect();
         let program = [Segment { address, units }];

@@ -69,7 +69,8 @@ pub struct WebConsole {
 impl WebConsole {
     /// Starts serving at `address`, and has the simulation keep history.
     ///
-    /// `transcript` must be the simulation's console. `craft` is the name that the page shows.
+    /// `transcript` must be where the simulation prints, which is its `Console`. `craft` is the
+    /// name that the page shows.
     pub fn open(
         simulation: &mut Simulation,
         flight: FlightHandle,
@@ -134,6 +135,7 @@ impl Context<'_> {
         }
         let answer = transcript.interruptibly(|| (request.call.answer)(self, &request.arguments));
 
+        // The present is the latest instant that the craft has reached, even if it has gone back.
         let present = self.simulation.past()?.present();
         transcript.forget_notices_after(self.simulation.since_zero(present));
         self.console.charts.forget_after(self.simulation.now());
@@ -196,6 +198,7 @@ impl Frontend for WebConsole {
     ) -> Result<()> {
         self.work_since_snapshot += work;
         let now = simulation.now();
+        // History takes a snapshot by itself after each `DEFAULT_PERIOD` of flight.
         let history_took_snapshot = now.abs_diff(self.last_snapshot) >= DEFAULT_PERIOD;
         let needs_snapshot = self.work_since_snapshot >= WORK_PER_SNAPSHOT && !pace.is_paused;
         if needs_snapshot && !history_took_snapshot {

@@ -69,8 +69,8 @@ impl<'a> Processor<'a> {
         start..=last.min(self.architecture().last_address())
     }
 
-    /// The path of the *unit* of memory that an address reaches: the one byte or word that the
-    /// address holds. It is `None` for a device, which cannot be read without disturbing it.
+    /// The variable's path, such as `ram.data[5]`, of the unit of memory that an address reaches.
+    /// It is `None` for a device, which cannot be read without disturbing it.
     pub fn path(&self, address: u32, reference: Reference) -> Option<String> {
         let architecture = self.architecture();
         if address > architecture.last_address() {

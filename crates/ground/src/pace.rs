@@ -1,8 +1,8 @@
 //! Keeps a craft in step with the wall clock.
 //!
 //! The craft is run in *legs*: stretches of flight that each take about [`POLL_INTERVAL`] of host
-//! time. Between two legs the links and the operator are attended to, so the craft stays responsive
-//! at any rate.
+//! time. Between two legs the operator and the network links to the ground system are attended to,
+//! so the craft stays responsive at any rate.
 
 use std::time::{Duration, Instant};
 

@@ -45,6 +45,7 @@ fn power_switches_add_up_their_loads_and_show_their_status() {
     );
 }
 
+/// `recorder.tape` is the length of the recording, in seconds.
 #[test]
 fn the_recorder_fills_drains_and_needs_power() {
     with_commands(
@@ -86,8 +87,8 @@ fn the_platform_slews_both_axes_at_its_rate() {
         let stop_times = [];
         on_change("platform.moving", |is_moving| stop_times.push(now()));
         run_for("3 s");
-        // At 2 degrees a second, the clock angle reached 4 at 2 s, and the cone will reach 80 at 5
-        // s.
+        // At 2 degrees a second, the clock angle reached 4 at 2 s, and the cone angle will reach
+        // 80 at 5 s.
         assert_is("platform.cone", 84.0);
         assert_is("platform.clock", 4.0);
         run_for("9 s");

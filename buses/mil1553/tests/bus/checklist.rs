@@ -10,7 +10,9 @@
 //! addresses `RT` and `PEER`. `ABSENT` is an address with no terminal, and `ILLEGAL` a subaddress
 //! that the terminals refuse. `CLEAR` is the status word of `RT` with no flag set. `ask` puts a
 //! command and its data on the bus, and returns the words of the response. `exchange` has the
-//! controller send a message, and returns its record.
+//! controller send a message, and returns its record. `inject` puts words on a channel after a
+//! delay, and returns when they end. A terminal transmits `pattern(count)`, which counts up from
+//! `FIRST_DATA`. Its `device` is the subsystem behind it, whose `conditions` are status flags.
 
 use flatsat_mil1553::Channel::{A, B};
 use flatsat_mil1553::mode::{self, SYNCHRONIZE, TRANSMIT_LAST_COMMAND};
@@ -85,6 +87,7 @@ fn transfer_commands() -> [Word; 2] {
 fn play_transfer(bench: &mut Bench, silence: Nanos, data: &[u16]) -> Vec<u16> {
     let commands_end = bench.inject(A, 0, &transfer_commands());
     bench.run_for(commands_end - bench.now + silence);
+    // A status word has the terminal's address in its top five bits.
     let sender_status = u16::from(ABSENT) << 11;
     bench.response_to(A, &response_words(sender_status, data))
 }
@@ -323,7 +326,8 @@ fn row_19_least_gap_between_messages() {
             let message = bench.exchange(request);
             assert!(!message.errors.any());
             if let Some(previous_end) = previous_end {
-                // The standard's least gap of 4 us is 2 us of silence (see `GAP_MARGIN`).
+                // The standard's least gap of 4 us is 2 us of silence, as it is measured from the
+                // middle of a parity bit to the middle of the next sync.
                 assert_eq!(message.start - previous_end, 2 * US);
             }
             previous_end = Some(message.end);
@@ -362,6 +366,7 @@ fn row_21_superseding_command_on_the_other_bus() {
         };
         let superseding = message_on(B);
         assert_eq!(superseding.words[1..], [CLEAR, FIRST_DATA]);
+        // The status word is word 1, and the terminal has its default response time.
         assert_eq!(superseding.responses[..], [(1, 6 * US)]);
         let superseded = message_on(A);
         assert!(superseded.errors.any());
@@ -506,7 +511,8 @@ fn row_33_transfer_with_a_silent_or_late_sender() {
     assert_dropped(&transfer_commands(), ERROR);
 
     // The limit of 57 us runs from the receive command's parity to the first data word's sync.
-    // Beside the silence, that time holds two words of 20 us and the gap margin of 2 us.
+    // Beside the silence, that time holds two words of 20 us, and a margin of 2 us because it is
+    // measured from the middle of the parity bit to the middle of the sync.
     const WORDS_AND_MARGIN: Nanos = 42 * US;
     for (time, status) in [
         (54_000, CLEAR),

@@ -152,6 +152,7 @@ impl<A: Access> Execution<'_, A> {
             // NIM: nand.
             _ => self.nand(ra, operand),
         }
+        // This is the instruction's fixed time, which the timing table calls its base time.
         self.spend_base_time(IMMEDIATE_SLOTS + extension);
         Ok(())
     }

@@ -52,6 +52,7 @@ impl<'e> InstructionTranslator<'_, 'e> {
     /// Emits a jump that changes nothing but IC. One that leads to itself makes the processor idle,
     /// which is left to the interpreter.
     fn jump_unless_idle(&self, is_taken: Val<'e>, target: Val<'e>) {
+        // The distance is `None` if it is known only as the code runs.
         let distance = (target - self.own_address()).known();
         let may_lead_to_itself = distance.is_none_or(|distance| distance == 0);
         if may_lead_to_itself {

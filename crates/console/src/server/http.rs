@@ -25,8 +25,8 @@ use crate::calls::{Call, Effect};
 const STYLE: &str = include_str!("../../assets/console.css");
 const SCRIPT: &str = include_str!("../../assets/console.js");
 
-/// Every response has these. They keep the token, which is in the page's address, out of caches
-/// and other sites' logs, and keep the page out of other sites' frames.
+/// Every response has these. They keep the secret access token, which is in the page's address, out
+/// of caches and other sites' logs, and keep the page out of other sites' frames.
 const SECURITY_HEADERS: [(&str, &str); 4] = [
     ("cache-control", "no-store"),
     ("referrer-policy", "no-referrer"),
@@ -85,7 +85,8 @@ async fn check_access(
         Ok(()) => {
             shared.note_client();
             let response = route.run(request).await;
-            // The client is noted again, so that a long call does not make it seem to have gone.
+            // This records when a client was last seen. It is done again after the call, so that a
+            // long call does not make the client seem to have gone.
             shared.note_client();
             response
         }

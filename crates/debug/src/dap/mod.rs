@@ -98,6 +98,7 @@ impl Server {
             (Ok(Command::Terminate), _) => {
                 client.respond(request, Ok(Body::Empty {}));
                 self.target = None;
+                // The arrival of this request has set a flag that stops any run.
                 client.clear_interruption();
                 client.send_event(Event::Terminated {});
             }
@@ -107,6 +108,7 @@ impl Server {
                 client.respond(request, Err(error));
             }
             _ => {
+                // The request may be a pause, whose flag must not stop a later run.
                 client.clear_interruption();
                 client.respond(request, Err(Error::new("no craft has been launched")));
             }

@@ -45,6 +45,7 @@ impl Calls {
         let tracker = architecture.call_tracker(&code);
         let mut needed_variables = Vec::new();
         if let Some(register) = tracker.needed_register() {
+            // The leading `/` makes the path absolute.
             needed_variables.push(format!("/{}.{register}", processor.name));
         }
         Self {
@@ -82,11 +83,12 @@ impl Calls {
             is_needed
         };
         let start = simulation.past()?.instructions_ago(id, instructions)?;
+        let unlimited_count = usize::MAX / 2;
         let hits = simulation.past()?.look_back(
             start..NEVER,
             &instructions_and_interrupts(id),
             &calls.needed_variables,
-            usize::MAX / 2,
+            unlimited_count,
             &mut is_needed,
         )?;
 
@@ -111,6 +113,7 @@ impl Calls {
                 count,
                 code,
             } => {
+                // This is the processor's first instruction, so no earlier call can be missing.
                 if count == 0 {
                     self.tracker.mark_complete();
                 }

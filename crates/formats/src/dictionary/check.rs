@@ -194,6 +194,8 @@ impl Checker<'_> {
         }
     }
 
+    /// A time is a date, a count, or a reading of the spacecraft's clock. `max_count` bounds the
+    /// last two.
     fn check_time(&self, max_count: u64) -> Result<Json> {
         if let Argument::String(text) = self.value
             && text.parse::<Date>().is_ok()

@@ -31,6 +31,7 @@ pub struct Comparison {
 struct Difference {
     /// In how many pairs of packets the parameter differs.
     count: u64,
+    /// The largest difference. It has no size if anything but numbers has differed.
     #[serde(serialize_with = "serialize_size")]
     largest: Mismatch,
     // The rest describes the first pair in which the parameter differs.

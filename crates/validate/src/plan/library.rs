@@ -68,7 +68,8 @@ impl Library {
         })
     }
 
-    /// The sequence whose file or id has this name. It is an error unless there is exactly one.
+    /// The sequence whose file has this name, or which declares it as its id. It is an error unless
+    /// there is exactly one.
     pub fn find(&mut self, name: &str) -> Result<Arc<Sequence>> {
         if let Some(found) = self.by_name.get(name) {
             return found.clone();

@@ -65,13 +65,15 @@ impl Plots {
         let mut indices = BTreeMap::new();
         for (rule_index, rule) in rule_set.rules.iter().enumerate() {
             if rule.is_limit() {
-                let plot = self.find_or_add(&rule.shown[0], &mut indices, craft, now)?;
+                let limited_variable = &rule.shown[0];
+                let plot = self.find_or_add(limited_variable, &mut indices, craft, now)?;
                 self.plot_of_limit.insert(rule_index, plot);
             }
         }
 
         let mut variables = Vec::new();
         if self.are_drawn {
+            // These are the variables that count as the devices' state.
             variables.extend_from_slice(&rule_set.logged);
         }
         variables.extend_from_slice(&self.measured);
@@ -111,7 +113,8 @@ impl Plots {
         Ok(index)
     }
 
-    /// Adds a value to the plot of the limit that has this index among the rules.
+    /// Adds a value to the plot of the limit that has this index among the rules. `rate` is the
+    /// steady change of the value in each second.
     pub fn push_for_limit(&mut self, rule: usize, time: Time, value: &Value, rate: f64) {
         if let Some(&plot) = self.plot_of_limit.get(&rule) {
             self.all[plot].push(time, value, rate);
@@ -140,6 +143,7 @@ fn items_of(input: &MonitorInput, craft: &Craft) -> Result<Vec<MonitorInput>> {
     let handle = input.handle(&craft.machine)?;
     match craft.machine.variable(handle).length {
         Some(length) if handle.index().is_none() => {
+            // The leading `/` makes the path absolute.
             let item = |index| MonitorInput::new(craft, &format!("/{}[{index}]", input.variable));
             (0..length.min(MAX_ARRAY_ITEMS)).map(item).collect()
         }

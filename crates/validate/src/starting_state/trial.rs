@@ -58,6 +58,7 @@ fn needs_trial(craft: &Craft, assignment: &Assignment) -> bool {
     // No trial is needed if the craft's script has declared which other values this one implies, or
     // that another value implies this one.
     let is_vouched_for = assignment.implied_by.is_some() || variable.starting.implication.is_some();
+    // A health variable is not the script's: the kernel adds it, to fail or switch off the element.
     craft.is_scripted(assignment.handle.element()) && !variable.is_health() && !is_vouched_for
 }
 
@@ -89,7 +90,7 @@ impl<'a> Trial<'a> {
     /// Goes back to time zero, and sets all the values but the one whose index is `left_out`.
     fn restart(&mut self, left_out: Option<usize>) -> Result<()> {
         self.machine.set_state(&self.state_at_zero)?;
-        // Each is set twice, as in the flight.
+        // Each is set twice, as in the flight: a device may take a mode only once its power is on.
         for _ in 0..2 {
             for (index, (assignment, value)) in self.assignments.iter().enumerate() {
                 if left_out != Some(index) {
@@ -109,6 +110,7 @@ impl<'a> Trial<'a> {
         let (assignment, value) = &self.assignments[index];
         let element = assignment.handle.element();
         self.restart(Some(index))?;
+        // The variable may have the value even without being given it.
         if self.holds(index) {
             return Ok(None);
         }
@@ -172,8 +174,8 @@ impl<'a> Trial<'a> {
         let words = [(Message::Word(0), 0.0), (Message::Word(1), 1.0)];
         let port = &self.machine.elements()[input.element].ports()[input.port];
         let probes = match port.carries {
-            // A line carries only 0 or 1. So a variable that is to be 2, say, is no copy of the
-            // line, even if the line sets it to 1.
+            // A logic line carries only 0 or 1. So a variable that is to be 2, say, is no copy of
+            // the line, even if the line sets it to 1.
             PortType::Line if is_flag || matches!(value, Value::Integer(0 | 1)) => words,
             PortType::Word { .. } => words,
             PortType::Signal { .. } => [(Message::Real(1.0), 1.0), (Message::Real(2.0), 2.0)],

@@ -169,6 +169,7 @@ pub fn read_arguments(
 
 /// Reads a repeat group from after its `[`.
 fn read_repeat_group(scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<Argument> {
+    // The group itself counts towards the limit on a sequence's values.
     builder.count_value()?;
     let mut members = Vec::new();
     while !scanner.accept(']') {

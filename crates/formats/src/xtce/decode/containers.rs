@@ -32,6 +32,7 @@ enum Usage {
 /// container that is being read, with its bases.
 pub struct ContainerReader<'a, 'dict> {
     xtce: &'dict Xtce,
+    /// Reads the packet's `bits`. Its `known` has the values so far that sizes and conditions use.
     fields: FieldReader<'a, 'dict>,
     packet: &'a mut Packet<'dict>,
     /// There is one for each parameter.
@@ -133,8 +134,8 @@ impl<'a, 'dict> ContainerReader<'a, 'dict> {
         Ok(())
     }
 
-    /// Counts one more level of nesting. The limits stop a container that holds itself from being
-    /// read for ever.
+    /// Counts one more level of nesting, and one more field. The limits on both stop a container
+    /// that holds itself from being read for ever.
     fn enter_container(&mut self) -> Result<(), DecodeError<'dict>> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {

@@ -108,7 +108,8 @@ impl<'a> Reader<'a> {
                 .iter()
                 .any(|&later| self.holds_as_entry(later, container))
             {
-                self.add_container(container, &mut layout, &mut added_containers, 0)?;
+                let depth = 0;
+                self.add_container(container, &mut layout, &mut added_containers, depth)?;
             }
         }
         layout.size_bits = self.container_size_bits(most_derived)?;
@@ -131,8 +132,9 @@ impl<'a> Reader<'a> {
                 value: value.into(),
             });
         }
+        let depth = 0;
         for node in items(command, "ArgumentList") {
-            let argument = self.member(Category::ArgumentType, node, "argumentTypeRef", 0)?;
+            let argument = self.member(Category::ArgumentType, node, "argumentTypeRef", depth)?;
             layout.arguments.push(argument);
         }
         Ok(())
@@ -240,7 +242,7 @@ impl<'a> Reader<'a> {
         depth: usize,
     ) -> Result<()> {
         self.xml.allow_only(entry, &[DESCRIPTIONS])?;
-        // An empty entry counts towards the limit, so that empty containers cannot multiply for
+        // An empty entry counts towards `MAX_ENTRIES`, so that empty containers cannot multiply for
         // ever.
         layout.entries.push(Entry {
             item: Item::Fixed {
@@ -263,7 +265,8 @@ impl<'a> Reader<'a> {
         }
         if let Some(condition) = &entry.condition {
             for reference in condition.references() {
-                if reference.parameter.is_none() {
+                let is_argument = reference.parameter.is_none();
+                if is_argument {
                     self.check_argument_exists(node, &reference.name, layout)?;
                 }
             }

@@ -71,6 +71,7 @@ impl<'a> Resolver<'a> {
             counter_bits: counter_bits(typed.scalar),
             parameter: typed.operand,
             amount,
+            // The value from which the change counts is known only in flight.
             baseline: None,
             is_baseline_late: false,
         })
@@ -147,7 +148,7 @@ impl<'a> Resolver<'a> {
         let Some(scalar) = member_type.and_then(Type::as_scalar) else {
             refuse!("{operand} is not a single value")
         };
-        // An argument that is in no entry need not have an encoding.
+        // An argument that is not in the command's packet need not have an encoding.
         if !is_argument {
             let encoding = scalar
                 .encoding
@@ -252,6 +253,7 @@ fn precision_bits(encoding: &Encoding) -> u8 {
     match (encoding.form, encoding.bits) {
         (NumberForm::Float(FloatForm::Ieee754), 16) => 11,
         (NumberForm::Float(FloatForm::Ieee754), 32) => 24,
+        // These are one fewer than the 23 or 39 bits that a mantissa has besides its sign.
         (NumberForm::Float(FloatForm::Mil1750a), 32) => 22,
         (NumberForm::Float(FloatForm::Mil1750a), _) => 38,
         _ => FULL_PRECISION_BITS,
