@@ -1,5 +1,5 @@
-//! Uses a kind of its own from Rhai: runs a script with it, and then validates a sequence on a
-//! craft that has it.
+//! Adds a kind of element, a tank that is written in Rust, and uses it from Rhai: runs a script
+//! with it, and then validates a sequence on a craft that has it.
 
 mod tank;
 
@@ -61,6 +61,7 @@ fn the_report_blames_the_command_that_drains_the_tank_too_far() -> Result<()> {
     let violations: Vec<_> = report.unwaived_violations().collect();
     assert_eq!(violations.len(), 1);
     assert_eq!(violations[0].rule, "BALLAST");
+    // Line 3 of `tank/vent.seqn` is the second `VENT`.
     assert_eq!(violations[0].line, Some(3));
     Ok(())
 }

@@ -1,4 +1,4 @@
-"""A peer's connection to the hub."""
+"""A peer's connection to the hub, which is Flatsat's server for co-simulation."""
 
 import sys
 import time
@@ -68,6 +68,7 @@ class Link:
             event_kind = int.from_bytes(event[:2], sys.byteorder)
             if event_kind == zmq.EVENT_DISCONNECTED:
                 self._is_lost = True
+            # Either event shows that the hub has appeared.
             self._deadline = None
         if self._deadline is not None and time.monotonic() > self._deadline:
             self._shut()

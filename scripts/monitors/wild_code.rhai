@@ -5,7 +5,7 @@ import "common" as common;
 fn watch(cpu) { watch_wild_code(cpu, #{}) }
 fn watch(cpu, options) { watch_wild_code(cpu, options) }
 
-// Only the first such instruction is reported, since many more usually follow it.
+// Reports only the first instruction outside the code (`other_ranges`), as many usually follow.
 private fn watch_wild_code(cpu, options) {
     let action = common::settings(options, #{}).action;
     if code_ranges(cpu).is_empty() { throw `no program has been loaded for ${cpu}`; }

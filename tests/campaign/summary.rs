@@ -127,6 +127,7 @@ fn a_replayed_run_opens_in_the_shell_as_it_was_flown() {
     let record = &bench.records("c.results")[2];
     let violation_start = record["violations"][0]["start"].as_f64().unwrap();
     let just_after_violation = (violation_start * 1e9) as u64 + 1;
+    // The shell opens 1 ns after the start of the first violation.
     assert_eq!(time_at_prompt, just_after_violation.to_string());
     assert_eq!(digest_at_end, record["digest"]);
 

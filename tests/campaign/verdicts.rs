@@ -1,15 +1,14 @@
 //! The verdicts of a campaign: what was not flown has not passed, and warnings reach every output.
 //!
 //! `tank_campaign(keys)` makes a folder whose campaign `c.rhai` has those keys, and flies a tank
-//! for 20 s. The tank starts with 100 litres, and loses `leak` litres a second (1 by default) while
-//! its valve `upper` or `lower` has failed. Its failure `label` is harmless. Its rule `LEVEL`
-//! demands 95 litres. `run_campaign` returns the summary as JSON, and each run leaves a *record* in
-//! `c.results`.
+//! for 20 s. The tank starts with 100 litres, and loses one a second while its valve `upper` has
+//! failed. Its failure `label` is harmless. Its rule demands 95 litres. `run_campaign` returns the
+//! summary as JSON, and each run leaves a *record* in `c.results`.
 //!
-//! An injected fault is written `PATH@START,DURATION`. A run is *incomplete* if it ends with
-//! something left undone. If that is only a fault whose time was drawn at random, the run is *not
-//! judged*: it neither passes nor fails. To *shrink* a run is to find the fewest of its faults that
-//! give the same result.
+//! An injected fault is written `PATH@START`. A run is *incomplete* if it ends with something left
+//! undone. If that is only a fault whose time was drawn at random, the run is *not judged*: it
+//! neither passes nor fails. To *shrink* a run is to find the fewest of its faults that give the
+//! same result.
 
 use serde_json::{Value as Json, json};
 
@@ -26,6 +25,7 @@ fn a_run_with_commands_unflown_is_incomplete_in_every_output() {
     let output = bench.run("campaign c.rhai");
     assert_eq!(output.status, Some(1));
 
+    // The second of `TWO_COMMANDS` is due after the end of the flight.
     let shortfall = "1 command had not been flown, from a.seqn:2 on";
     let headline = "INCOMPLETE: 0 of 2 runs passed, 2 incomplete";
     assert_says(
@@ -141,6 +141,7 @@ fn a_campaign_that_judged_no_run_has_not_passed() {
 #[test]
 fn warnings_reach_every_output_of_a_campaign() {
     let bench = tank_campaign(r#"runs: 3, monitor: "m.rhai""#);
+    // The monitor warns "it <drips>" at 2 s.
     bench.write("m.rhai", WARNING_MONITOR);
     assert_says(
         &bench.run("campaign c.rhai").stdout,

@@ -43,12 +43,9 @@ fn a_breakpoint_stops_the_run_and_steps_go_both_ways() {
     assert_eq!(counts(), [500.0, 499.0]);
     assert_eq!(console.call("alarms", json!({}))["total"], 0);
     // `NEXT` is at address 1, and 0x14 is the opcode of its `INC 4`.
-    let (_, memory) = console.request(
-        "GET",
-        "/api/memory?token=TOKEN&name=cpu&at=NEXT&count=1",
-        &[],
-        "",
-    );
+    let url = "/api/memory?token=TOKEN&name=cpu&at=NEXT&count=1";
+    let (no_headers, no_body) = (&[], "");
+    let (_, memory) = console.request("GET", url, no_headers, no_body);
     assert_eq!(
         serde_json::from_str::<Json>(&memory).unwrap()["units"],
         json!([{ "path": "ram.data[1]", "value": 0x14 }])
@@ -110,6 +107,7 @@ fn a_bus_shows_its_messages_its_errors_and_its_load() {
     let messages_counted = after[0] - before[0];
     let busy_seconds = (after[1] - before[1]) / 1e9;
     assert_eq!(traffic["seen"].as_f64(), Some(messages_counted));
+    // The load is the busy share of the last second.
     assert_eq!(traffic["load"].as_f64(), Some(busy_seconds));
 
     let bad = &console.call("bus", json!({ "name": "bus", "errors": true }))["messages"];
@@ -125,6 +123,7 @@ fn idle_time_is_the_share_spent_waiting() {
             "count.asm",
             " LDI 0\n PLO 3\nLOOP INC 3\n GLO 3\n BNZ LOOP\n IDL\n END\n",
         ),
+        // This is the craft's script, `count.rhai`.
         COUNTER[1],
     ];
     // The program runs 771 instructions: two, then 256 rounds of three, and then `IDL`. At 16 us

@@ -19,7 +19,8 @@ const HEAT: &str = r#"@INPUT_PARAMS_BEGIN
     C NO_OP
     B4 POWER heater "OFF""#;
 
-/// Has a `NO_OP` at 1 s and at 2 s after its start. It starts as soon as it is loaded.
+/// Has a `NO_OP` at 1 s and at 2 s after its start. It starts as soon as it is loaded, by the
+/// metadata `lgo` ("load and go").
 const TWICE: &str = r#"{
     "id": "two.no_ops",
     "metadata": {"lgo": true},
@@ -76,6 +77,7 @@ fn timeline(report: &Json) -> Vec<Flown<'_>> {
     for command in report["commands"].as_array().unwrap() {
         let due = command["due"].as_f64().unwrap();
         let delay = command["executed"].as_f64().unwrap() - due;
+        // The times are in seconds.
         assert!((0.0..0.55).contains(&delay), "{command}");
         commands.push(Flown {
             file: command["file"].as_str().unwrap(),

@@ -85,7 +85,8 @@ impl Drop for Server {
 /// Whether a packet is Cassini's, and shows heater A to be on.
 fn shows_heater_on(packet: &[u8]) -> bool {
     const APID: u8 = 32;
-    /// The loads are the high byte of the power switches' status, 23 words into the packet.
+    /// The high byte of the power switches' status, 23 words into the packet, has a bit for each
+    /// electrical load.
     const LOADS_OFFSET: usize = 46;
     const HEATER_A: u8 = 1 << 5;
     packet[..2] == [0, APID] && packet[LOADS_OFFSET] & HEATER_A != 0
@@ -186,6 +187,7 @@ fn a_calibrated_argument_arrives_as_the_value_that_was_given() {
             encode: |command| { print(`the hook has ${command.args.a}`); command.bytes },
             deliver: |command| command_executed(command.tag),
         });"#;
+    // The raw byte is ten times the value.
     let in_tenths = calibrated_byte(&scaling_by(10.0));
     let up_to_3 = format!(
         "<FloatArgumentType>

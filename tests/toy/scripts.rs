@@ -273,6 +273,7 @@ fn translated_code_gives_the_digest_that_the_interpreter_does() {
         step_back("cpu", 1000);
         run_until("20 ms");
         assert(peek("cpu.idle") == 1);"#;
+    // The eager engine translates code as soon as it is seen.
     let translated = project.run_with(Engine::Eager, script);
     let interpreted = project.run_with(Engine::Interpreter, script);
     assert_eq!(translated.digest, interpreted.digest);

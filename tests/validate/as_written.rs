@@ -16,6 +16,7 @@
 
 use crate::bench::{Bench, DIAL, Report, assert_says, violation};
 
+/// The arguments of `validate`. The craft `.` is the folder's `craft.rhai`.
 const FLIGHT: &str = ". a.seqn --library lib";
 
 /// The files of a library, each as its name and its text.
@@ -82,6 +83,7 @@ fn a_named_engine_runs_the_sequence() {
         R20 @ACTIVATE("b")
         @ENGINE 2"#;
     let bench = bench(sequence, &[("b.seqn", "B1 SET 1\nB9 SET 0")]);
+    // The dial is made to print each command's queue, which has the number of its engine.
     bench.edit(
         "craft.rhai",
         "let tag = command.tag;",
@@ -256,6 +258,7 @@ fn the_ground_times_a_dated_wait_if_flight_code_cannot_and_an_uplink_file_is_ref
                     A2030-001T00:00:20 NO_OP";
     let bench = Bench::with(&[("a.seq", sequence)]);
     bench.run("init . --from galileo");
+    // Without `dated_waits`, flight code cannot wait for a date and a completion together.
     bench.edit("scripts/galileo/commanding.rhai", "dated_waits: true,", "");
     let report = bench.validate(". a.seq");
     report.assert_passes();

@@ -22,6 +22,7 @@ use crate::bench::{
 #[test]
 fn garbage_over_any_computers_code_fails_and_names_it() {
     for computer in ["HLM1A", "LLM1A", "LLM2A", "HLM1B", "LLM1B", "LLM2B"] {
+        // As 1802 code these are IDL, SMI, an undefined opcode, STXD, OUT 3 and SEP 1.
         for garbage in [0x00, 0xFF, 0x68, 0x73, 0x63, 0xD1] {
             let sequence = format!(r#"R0 MEM_FILL "{computer}" 0 8192 {garbage}"#);
             let report = fly_with_options(&sequence, "--for 3s");
@@ -62,6 +63,7 @@ fn string_b_drives_the_devices_once_it_is_prime() {
         R5 SCAN_SLEW 92 0
         C NO_OP
         C CAMERA_SHUTTER 500"#;
+    // Bit 1 of `prime.output` lets string B drive the devices.
     let make_b_prime = r#"at("4 s", || poke("prime.output", 2));"#;
     let report = fly_with_script(sequence, make_b_prime);
     assert_eq!(
@@ -92,13 +94,14 @@ fn a_wait_ends_though_only_the_backup_string_sees_the_completion() {
         C MEM_WRITE "LLM1B" 0x3000 1"#;
     let report = fly(sequence);
     report.assert_punctual();
+    // The last command is due soon after 6 s, and the flight then goes on for 10 s.
     assert!(report.simulated_seconds < 18.0);
 }
 
 #[test]
 fn a_corrupted_record_is_rejected_and_the_next_is_not() {
     // The first 255 records, of 16 bytes each, go up before time zero, when no script can act yet.
-    // So the script flips a bit in one byte near the end of the 256th.
+    // So the script flips a bit in one byte near the end of the 256th. A byte takes 1/1920 s.
     let script = r#"
         tap("noise", "uplink.tx", "a.hlm.decoder.input");
         let changes = 0;
@@ -132,7 +135,8 @@ fn a_record_whose_tag_is_corrupted_too_is_still_reported() {
 #[test]
 fn patching_one_byte_of_flight_code_changes_the_verdict() {
     let sequence = "R1 POWER \"CAMERA\" \"ON\"\nR61 CAMERA_SHUTTER 100";
-    // LLM1 finds the commands for its first device with `XRI 0CH`, whose bytes are FB 0C.
+    // LLM1 finds the commands for its first device with `XRI 0CH`, whose bytes are FB 0C. The
+    // patch puts the second device's number, 0EH, in its place.
     let patch = r#"
         let code = peek("llm1a.ram.data");
         let address = 0;

@@ -149,6 +149,8 @@ fn cassinis_packets_carry_the_tape_the_attitude_the_wheels_the_fuel_and_the_batt
     };
     turn.assert_carries(&[tape.as_slice(), &dynamics].concat());
 
+    // The attitude computers (`aacs`) are models that run no flight code, and the first is
+    // switched off.
     let turn_by_functional_backup = RoundTrip {
         craft: &format!("{CASSINI_WITH_DYNAMICS} --set aacs=functional --set attitude_link=bypass"),
         options: &format!("{} --fault aacs_a.off@1s", turn.options),
@@ -282,6 +284,7 @@ fn galileos_packets_are_counted_and_their_bytes_sum_to_all_ones() {
 
 #[test]
 fn cassinis_packets_are_counted_and_their_words_sum_to_all_ones() {
+    // 32 is the engineering packet, 33 has the tape's position, and 34 has the attitude.
     assert_counted_and_summed(CASSINI_WITH_DYNAMICS, &[32, 33, 34], |packet| {
         let words = packet
             .chunks(2)

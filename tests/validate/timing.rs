@@ -1,9 +1,9 @@
 //! Tests when the Galileo-like craft's commands are due and executed, and when a flight starts and
 //! ends.
 //!
-//! The craft's sequencer issues up to four commands in each real-time interrupt (RTI). In a
-//! sequence, `R5` is 5 s after the step above, `A` gives a date, `E` gives an offset from an epoch,
-//! and `C` waits for the step above to complete.
+//! The craft's sequencer issues up to four commands in each real-time interrupt (RTI), which comes
+//! every 1/15 s. In a sequence, `R5` is 5 s after the step above, `A` gives a date, `E` gives an
+//! offset from an epoch, and `C` waits for the step above to complete.
 //!
 //! `fly` and its variants run a sequence on the Galileo-like craft with `flatsat validate`, and
 //! return the report. *Time zero* is the start of the flight. `assert_punctual` asserts that every
@@ -84,6 +84,7 @@ fn thousands_of_commands_due_together_go_four_an_rti_in_file_order() {
     let report = fly(&steps_of_every_kind("R0", 2_000));
     let times = report.execution_times();
     assert_four_an_rti(&times);
+    // A command may be 1 s late.
     let late_count = times.iter().filter(|&&time| time > 1.0).count();
     assert_eq!(report.broken_rules(), vec!["COMMAND_LATE"; late_count]);
 }
@@ -111,7 +112,8 @@ fn a_wait_ends_soon_after_any_other_command_is_executed() {
 
 #[test]
 fn a_wait_lasts_until_the_slew_arrives_or_the_shutter_closes() {
-    // The slew moves the clock angle by 12 degrees, at a degree a second.
+    // The slew turns the platform by 12 degrees about its second axis, at a degree a second. The
+    // shutter's time is in milliseconds.
     let report = fly("R1 SCAN_SLEW 95 12\nC CAMERA_SHUTTER 2500\nC NO_OP\nR3 NO_OP");
     let due = report.due_times();
     let executed = report.execution_times();

@@ -1,4 +1,5 @@
-// What a week's report and an open console cost, with the cases of each ratio taking turns. `FLATSAT` is a release build.
+// Measures how much a flight is slowed by writing a week's HTML report, and by an open console. The two sides of each
+// ratio are measured in turn. Set the environment variable `FLATSAT` to a release build.
 
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
@@ -9,6 +10,7 @@ import { pathToFileURL } from "node:url";
 import { browse, flatsat, folder, press, serve, tab } from "../tests/harness.js";
 
 const CYCLE = ['POWER "HEATER_A" "ON"', "SCAN_SLEW 100 5", 'POWER "HEATER_A" "OFF"', "SCAN_SLEW 90 0"];
+/** A sequence with a command every 15 s for a week. */
 const WEEK = Array.from({ length: 40_320 }, (_, at) => `R15 ${CYCLE[at % 4]} # step ${at}\n`).join("");
 
 /**
@@ -42,7 +44,7 @@ test("a week's report", async (t) => {
 test("an open console", async (t) => {
   const { url } = await serve(t, folder(t, { "a.seqn": WEEK }), "galileo", "a.seqn", "--rate", "max");
   const now = async () => (await (await fetch(url.replace("/?", "/api/status?"))).json()).nanoseconds;
-  /** Nanoseconds of flight in a second. */
+  /** Nanoseconds of flight in a millisecond. */
   const speed = async () => {
     const from = await now();
     const start = performance.now();
@@ -54,6 +56,7 @@ test("an open console", async (t) => {
     const ratios = [];
     for (let turn = 0; turn < 5; turn += 1) {
       await page.goto("about:blank");
+      // Going back to 1 ns and poking a variable discards the recorded future, so each turn is flown anew.
       await fetch(url.replace("/?", "/api/go_to?time=1&"), { method: "POST" });
       await fetch(url.replace("/?", "/api/poke?"), { method: "POST", body: '{"path":"power.heater_b","value":0}' });
       await fetch(url.replace("/?", "/api/run?"), { method: "POST" });

@@ -42,7 +42,10 @@ export async function serve(t, cwd, ...words) {
   return { url, printed, order: (line) => child.stdin.write(`${line}\n`) };
 }
 
-/** A page at laptop size, which can reach nothing but `url`. `check` fails on any error or serious finding so far. */
+/**
+ * A page at laptop size, which can reach nothing but `url`. `check` fails on any error so far, on a serious fault of
+ * accessibility, and on any sign that `HOSTILE` was not escaped.
+ */
 export async function browse(t, url, colorScheme = "light") {
   const onPath = process.env.PATH.split(delimiter).map((directory) => join(directory, "chromium"));
   const browser = await chromium.launch({

@@ -94,6 +94,7 @@ impl Controller {
         }
         transmission.extend(request.data.iter().map(|&bits| Word::data(bits)));
 
+        // The exchange subtracts `GAP_MARGIN` from the timeout.
         let timeout = self.timeout.max(GAP_MARGIN);
         let exchange = Exchange::new(
             request.channel,

@@ -49,8 +49,9 @@ impl Source {
         let machine = &simulation.craft.machine;
         let handle = machine.handle(path)?;
         let variable = machine.variable(handle);
-        // A watch sees changes only at an element's events. A drifting counter and a processor's
-        // registers also change between events, so they are sampled.
+        // A watch sees changes only at an element's events. A variable that `drifts`, such as a
+        // timer's count, and a processor's registers also change between events, so they are
+        // sampled.
         let is_register =
             machine.elements()[handle.element()].is_processor() && variable.name != "idle";
         let mut sample_period = None;
@@ -109,6 +110,7 @@ impl Chart {
             return Ok(());
         }
         let source = Source::new(simulation, path, self.window)?;
+        // At the measured speed, there may be time to replay only a part of the window.
         let replay_length = replayable(pace, self.window);
         let earliest = simulation.now().saturating_sub(replay_length);
         if !(self.complete_from..=self.complete_until).contains(&earliest) {
@@ -128,8 +130,9 @@ impl Chart {
             let mut plot = self.plot.lock();
             plot.truncate(source.plot_time(machine.now()));
             source.add_current_value(&mut plot, machine);
+            let first_instant = 0;
             let probe = match source.sample_period {
-                Some(period) => machine.sample(source.handle, 0, period),
+                Some(period) => machine.sample(source.handle, first_instant, period),
                 None => machine.watch(source.handle),
             };
             vec![probe]
@@ -162,7 +165,7 @@ impl Chart {
             Some(period) => Trigger::Period(period),
             None => Trigger::Change,
         };
-        // The slash makes the path absolute, whatever assembly a script may be building.
+        // The slash makes the path absolute, whatever group of elements a script may be building.
         let input = MonitorInput::new(craft, &format!("/{path}"))?;
         craft.subscribe(Monitor::new(vec![input], trigger, action))
     }

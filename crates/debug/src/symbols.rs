@@ -57,6 +57,7 @@ fn with_listing<T>(processor: &str, action: impl FnOnce(&Listing) -> Result<T>) 
 /// The symbols of all of a processor's programs. A later program's symbol hides an earlier one's.
 fn all_symbols(listing: &Listing) -> Map {
     let mut symbols = Map::new();
+    // The listing has the latest program first.
     for program in listing.programs.iter().rev() {
         for (name, &value) in &program.symbols {
             symbols.insert(name.into(), value.into());

@@ -20,6 +20,7 @@ const INTERRUPT_REGISTER: u16 = 1;
 pub struct Board;
 
 /// Adds a latch that drives EF1, a timer, and a DMA channel that fetches a byte now and then.
+/// The latch's registers begin at I/O address 1, and the timer's at 2.
 fn add_devices(pair: &mut MachinePair, random: &mut Generator) {
     pair.create("latch", "latch", json!({}));
     pair.splice_at("cpu.io", "latch.registers", 1);
@@ -70,6 +71,7 @@ impl RandomBoard for Board {
 
     fn build(random: &mut Generator) -> MachinePair {
         let ram_size = random.pick(&[DATA_END, 0x10000]);
+        // The eager engine translates code as soon as it is seen.
         let mut pair = MachinePair::new(Engine::Eager, Processor::Cdp1802, json!({}), ram_size);
         add_devices(&mut pair, random);
         // A small memory leaves room for a memory-mapped device.

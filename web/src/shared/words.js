@@ -30,7 +30,7 @@ export function hex(value, bits) {
 /**
  * Seconds from time zero, as `[-][Nd ]HH:MM:SS[.fraction]`.
  * @param {number} seconds
- * @param {number} digits
+ * @param {number} digits How many digits the fraction has.
  * @returns {string}
  */
 export function elapsed(seconds, digits) {

@@ -140,6 +140,7 @@ impl<R: SharedRam> Subsystem for DescriptorTable<'_, R> {
         if let Some(word) = data {
             self.ram.write(data_address, word);
         }
+        // The terminal sends the result only for the mode codes that ask for a word.
         match command.mode_code() {
             Some(mode::TRANSMIT_VECTOR) => self.ram.read(data_address),
             _ => self.registers.words[register::BUILT_IN_TEST],

@@ -220,7 +220,8 @@ fn a_collision_that_begins_later_corrupts_a_message_under_way() {
     bench.begin(&request(receive(RT, 1, 8), &pattern(8)));
     // At 70 us the third data word is on the wire.
     bench.run_for(70 * US);
-    bench.inject(A, 0, &[Word::data(0)]);
+    let delay = 0;
+    bench.inject(A, delay, &[Word::data(0)]);
     assert_eq!(bench.finish().errors, TIMEOUT);
     assert!(bench.monitored[0].errors.invalid_word);
     assert_eq!(bench.ask_status(), CLEAR | MESSAGE_ERROR);
@@ -235,9 +236,15 @@ fn a_word_is_garbled_by_any_that_it_overlaps() {
     };
     let mut wire = Wire::default();
     // The third word overlaps the first, but not the second, which is its neighbour in time.
-    wire.carry(Transmission::new(A, 1, 0, [whole_word]), 0);
-    wire.carry(Transmission::new(A, 2, 2 * US, [one_bit]), 0);
-    wire.carry(Transmission::new(A, 3, 10 * US, [whole_word]), 0);
+    let now = 0;
+    for (sender, start, word) in [
+        (1, 0, whole_word),
+        (2, 2 * US, one_bit),
+        (3, 10 * US, whole_word),
+    ] {
+        wire.carry(Transmission::new(A, sender, start, [word]), now);
+    }
+    // By 25 us only the third word is still on the wire.
     let third_word = wire.view(A, 25 * US).words[0].word;
     assert!(third_word.decode().is_err());
 }

@@ -1,4 +1,5 @@
-//! Tests of every mode code, in both directions, to one terminal and to all (table I).
+//! Tests of every mode code, in both directions, to one terminal and to all (MIL-STD-1553B,
+//! table I).
 //!
 //! The `Bench` is a MIL-STD-1553 bus with a controller, a monitor and two terminals, at the
 //! addresses `RT` and `PEER`. `receive` and `transmit` make a command from a terminal, a subaddress
@@ -41,6 +42,7 @@ fn all_mode_messages(terminal: u8) -> Vec<ModeMessage> {
         messages.push(ModeMessage {
             code,
             command: receive(terminal, 0, code),
+            // Codes from 16 up come with a data word, whose value does not matter here.
             data_word: if code >= 16 { Some(7) } else { None },
             is_assigned: RECEIVE_CODES.contains(&code),
         });

@@ -4,7 +4,8 @@
 //! The `Bench` is a MIL-STD-1553 bus with a controller, a monitor and two terminals, at the
 //! addresses `RT` and `PEER`. `receive` and `transmit` make a command from a terminal, a subaddress
 //! and a word count. `CLEAR` is the status word of `RT` with no flag set. `exchange` has the
-//! controller send a message, and returns its record.
+//! controller send a message, and returns its record. An *update* is what the wire tells its
+//! receivers of the words on a channel. The *chip* is the interface that flight code programs.
 
 use flatsat_mil1553::{
     BROADCAST, Channel, Command, Fault, FaultKind, Message, Nanos, Request, SharedRam, TimedWord,
@@ -16,7 +17,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use crate::bench::Bench;
-use crate::device::pattern;
+use crate::device::{FIRST_DATA, pattern};
 use crate::messages::*;
 use crate::summit::{control, operation, register};
 
@@ -41,6 +42,7 @@ prop_compose! {
 
 /// Makes a valid command word, a valid data word, or any waveform.
 fn any_word() -> impl Strategy<Value = Word> {
+    // A word lasts 20 bit times, each of two halves.
     let waveform = (0..1u64 << 40, any::<u8>());
     prop_oneof![
         any_command().prop_map(|command| Word::command(command.0)),
@@ -181,7 +183,7 @@ fn assert_recovers(bench: &mut Bench) {
         bench.mend(channel);
         bench.exchange(&request_on(channel, mode_command(BROADCAST, mode::RESET)));
         let message = bench.exchange(&request_on(channel, transmit(RT, 1, 2)));
-        assert_eq!(message.words[1..], [CLEAR, 0xD000, 0xD001]);
+        assert_eq!(message.words[1..], [CLEAR, FIRST_DATA, FIRST_DATA + 1]);
     }
     // The parts' queues are private, so their words are counted in the debug text.
     let Bench {
@@ -289,6 +291,7 @@ proptest! {
         bench.run_for(1 << 62);
         for message in bench.monitored {
             prop_assert!(message.start < message.end);
+            // A receiver takes at most 36 words in a row, and one of them is the status word.
             prop_assert!(message.response_data().len() < 36);
         }
     }
@@ -298,6 +301,7 @@ proptest! {
         ram in vec(any_ram_word(), 0x100),
         register_values in vec(any_register_value(), 32),
         chip_mode in select(&[operation::CONTROLLER, CHIP_AS_TERMINAL]),
+        // Each step has a register's number, which may be past the 32 that exist, and a value.
         steps in vec((0..40usize, any::<u16>(), any_request()), 1..20),
     ) {
         let mut bench = Bench::new();

@@ -20,6 +20,7 @@ put     MACRO a, b, op
         op    3
         ENDM
         PUT   ',', 1234H, inc";
+    // `b.1` is the high byte of `b`, and `0AH` and `$A` are hexadecimal numbers.
     assert_eq!(bytes_of(source), [b',', 9, b'a', 0x12, 10, 10, INC_R3]);
 }
 

@@ -3,7 +3,7 @@
 //!
 //! `word.ra()` and `word.rb()` are the instruction's first and second 4-bit fields, which mostly
 //! name the registers RA and RB. A method that returns `None` leaves the instruction to the
-//! interpreter.
+//! interpreter. `spend_extra_time(count)` adds the instruction's time for each register moved.
 
 use super::InstructionTranslator;
 use super::operands::Mode;

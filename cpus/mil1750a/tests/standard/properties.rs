@@ -65,7 +65,8 @@ fn random_computer(rng: &mut TestRng) -> Computer {
 fn randomize_state(computer: &mut Computer, rng: &mut TestRng) {
     const CONDITION_STATUS: u16 = 0xF000;
     let cpu = &mut computer.cpu;
-    cpu.resume(0);
+    let now = 0;
+    cpu.resume(now);
     cpu.r.fill_with(|| random_word(rng));
     cpu.ic = random_word(rng);
     cpu.mk = random_word(rng);
@@ -83,7 +84,7 @@ fn randomize_state(computer: &mut Computer, rng: &mut TestRng) {
     cpu.map.protect_ram[0].fill_with(|| random_word(rng) & random_word(rng) & random_word(rng));
 
     if computer.model.address_states == 16 {
-        // Most pages have any lock, but are not protected and lie in memory that exists.
+        // Most pages keep their random lock, but are not protected and lie in memory that exists.
         const LOCK_AND_EXISTING_PAGE: u16 = 0xF01F;
         for groups in [&mut cpu.map.instruction_pages, &mut cpu.map.operand_pages] {
             for page_register in groups.as_flattened_mut() {
@@ -101,6 +102,7 @@ fn random_traps(size: usize, rng: &mut TestRng) -> Vec<u16> {
     let mut traps = vec![0; size];
     for flags in &mut traps {
         if rng.random_ratio(1, 16) {
+            // The lowest flag traps reads, and any flag traps writes.
             *flags = rng.random_range(1..8);
         }
     }

@@ -27,8 +27,12 @@ pub struct Expression {
 
 impl Expression {
     pub fn compile(simulation: &Simulation, text: &str) -> Result<Self> {
+        let name_in_errors = "--when";
+        let parameters = "";
         Ok(Self {
-            function: simulation.scripts.compile_function("--when", "", text)?,
+            function: simulation
+                .scripts
+                .compile_function(name_in_errors, parameters, text)?,
             variables: BTreeMap::new(),
             sampled: Vec::new(),
         })
@@ -52,6 +56,7 @@ impl Expression {
             has_read_time.set(true);
             craft.machine.now()
         };
+        // While the expression runs, its `now` and `peek` are the closures above.
         let holds = with_values(&*simulation.console, &now, &peek, || self.function.test([]));
 
         for (path, handle) in variables_read.take() {
@@ -88,6 +93,8 @@ impl Expression {
 
 fn needs_sampling(craft: &Craft, handle: Handle) -> bool {
     let variable = craft.machine.variable(handle);
+    // A variable drifts if it can change with no event, as a timer's count does. It can move if it
+    // has a steady rate of change.
     let changes_between_events = variable.drifts || variable.can_move();
     // A register could be watched, but its processor would then run one instruction at a time.
     let is_register = craft.machine.elements()[handle.element()].is_processor();

@@ -53,6 +53,7 @@ impl Dictionary {
     }
 
     /// The name that a command or an argument has in the XTCE of [`Dictionary::uplink`].
+    /// A dictionary that was read from XTCE keeps its names, and any other has them made legal.
     fn name_in_uplink(&self, name: &str) -> String {
         if self.lays_out_commands() {
             name.into()

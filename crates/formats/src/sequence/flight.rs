@@ -170,6 +170,7 @@ impl Step {
             args,
             time,
             role: Role::Command,
+            // In F Prime, a command that fails ends its sequence.
             needs_success: format == Format::FPrime,
             start_options: None,
         };

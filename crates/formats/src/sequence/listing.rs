@@ -154,6 +154,7 @@ impl<'a> JsonTime<'a> {
             TimeTag::PreviousStart(wait) => ("previous_start", i128::from(*wait)),
             TimeTag::PreviousEnd(wait) => ("previous_end", i128::from(*wait)),
             TimeTag::Epoch(offset) => ("epoch", i128::from(*offset)),
+            // A `block` time counts from the start of the sequence.
             TimeTag::Block(offset) => ("block", i128::from(*offset)),
             TimeTag::Ground(time) => ("epoch", i128::from(time.offset)),
         };

@@ -6,8 +6,9 @@
 //! A *step* is a line of a sequence, and its *time tag* says when it is due. *Time zero* is the
 //! instant at which the sequences start, after the craft's boot. A *gate* is an instant, known only
 //! in flight, for which the start of a sequence waits, such as the completion of a command in
-//! another sequence. A queue's *anchor* is the last completion that one of its commands has waited
-//! for. *Jitter* is a random delay of each command.
+//! another sequence. A *queue* has the commands of one *engine*, a slot in which the craft runs
+//! sequences. Its *anchor* is the last completion that one of its commands has waited for. *Jitter*
+//! is a random delay of each command.
 
 use std::sync::Arc;
 
@@ -112,6 +113,7 @@ impl Planner<'_> {
         if !has_fixed_time(step) {
             return Ok(time);
         }
+        // A depth above 0 means that another sequence has started this one.
         if run.depth > 0 && time.earliest < run.start.earliest {
             refuse!(
                 "this is due before its sequence is started, at {}",
@@ -144,6 +146,7 @@ impl Planner<'_> {
             Timing::Epoch(offset) => {
                 StepTime::at(self.epoch_of(run)?.since(zero)).delayed_by(offset)
             }
+            // A `B` tag counts from the start of its own sequence.
             Timing::Block(offset) => run.start.delayed_by(offset),
             Timing::PreviousEnd(delay) if cursor.previous_is_command => {
                 let completion = StepTime {

@@ -128,6 +128,7 @@ impl Report {
     }
 
     fn write_starting_state(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        // `set` has what the user set or implied, and `defaults` what else could have been set.
         let StartingState { set, defaults } = &self.starting_state;
         if !set.is_empty() || !defaults.is_empty() {
             writeln!(f, "\nStarting state")?;

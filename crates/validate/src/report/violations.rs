@@ -68,6 +68,7 @@ impl Flight {
         for deadline in deadlines {
             self.add_late_commands(&deadline.rule, deadline.allowed_delay, &mut violations);
         }
+        // With no deadline, a command is late once the flight gives up waiting for it.
         if deadlines.is_empty() {
             self.add_late_commands(NOT_EXECUTED, self.mission.give_up, &mut violations);
         }
@@ -170,7 +171,8 @@ impl Flight {
                 violation.command = Some(text.clone());
             }
             Blame::LastExecuted => {
-                if let Some(command) = self.last_executed_command(found.start, &[]) {
+                let any_stem = &[];
+                if let Some(command) = self.last_executed_command(found.start, any_stem) {
                     self.blame(command, violation);
                 }
             }

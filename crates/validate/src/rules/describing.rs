@@ -10,6 +10,7 @@ use super::{Rule, RuleKind};
 impl Rule {
     /// The message of a violation in which the shown variables have these values.
     pub fn describe(&self, values: &[Value]) -> String {
+        // In a rule's own message, `{path}` stands for the value of that shown variable.
         if let Some(template) = &self.message {
             let mut message = template.clone();
             for (input, value) in self.shown.iter().zip(values) {

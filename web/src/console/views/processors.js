@@ -84,6 +84,7 @@ export function processorsView(app, panel) {
       </form>`;
       const registerGrid = html`<div class="registers">${sorted.map(registerCell)}</div>`;
       const processorTable = html`<table class="dense"><tbody>${processors.map(processorRow)}</tbody></table>`;
+      // A `#` marks the heading of a column of numbers.
       const breakpointTable = table(
         ["#No.", "Watches", "Action"],
         breakpoints.map(breakpointRow),
@@ -95,6 +96,7 @@ export function processorsView(app, panel) {
           <div class="lower">${dump} ${pane("Breakpoints", adding, breakpointTable)}</div>`,
         panel,
       );
+      // The sought rows are those of the place that the user asked to see, or else of the next instruction.
       if (listed.place !== followed) panel.querySelectorAll("tr.sought").forEach(bringIntoSight);
       followed = listed.place;
     },

@@ -39,7 +39,8 @@ fn inherited_completions_are_added_to_and_other_stages_are_replaced() {
     let count_is_7 = "<Comparison parameterRef='COUNT' value='7'/>";
     let inherited = verifier("Accepted", HAS_ERRORS) + complete_when(POWER_ARRIVES).as_str();
     let declared = verifier("Accepted", LAMP_IS_ON) + complete_when(count_is_7).as_str();
-    let mut station = Station::start(&inherited, &declared, None);
+    let earlier_packet = None;
+    let mut station = Station::start(&inherited, &declared, earlier_packet);
     assert_eq!(station.receive_at(1, LAMP_ON), pending_until(6));
     assert_eq!(station.receive_at(2, power_packet(0.0)), pending_until(7));
     assert_eq!(
@@ -81,7 +82,9 @@ fn the_absence_of_a_failure_alone_verifies_nothing() {
 #[track_caller]
 fn assert_cannot_be_checked(declared: &str, cause: &str) {
     assert_unverified(Station::new(declared).verification.status().clone(), cause);
-    let mut station = Station::start(&complete_when(LAMP_IS_ON), declared, None);
+    let inherited = complete_when(LAMP_IS_ON);
+    let earlier_packet = None;
+    let mut station = Station::start(&inherited, declared, earlier_packet);
     assert_unverified(station.receive_at(1, LAMP_ON), cause);
 }
 
@@ -146,6 +149,8 @@ fn a_window_allows_for_a_verifier_before_it_that_cannot_be_checked() {
 
 #[test]
 fn a_dictionary_gives_the_verifiers_that_the_crafts_packets_can_satisfy() {
+    // `dictionary_text` takes the inherited and the declared verifiers, and `verifiers` takes the
+    // layouts of the downlink, if there is one.
     let without_verifiers = dictionary_of(&dictionary_text("", ""));
     assert!(
         without_verifiers
