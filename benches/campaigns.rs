@@ -49,6 +49,7 @@ fn campaign<'a>(name: &'a str, folder: &'a Path, runs: usize, processes: &'a [&s
     Case::new(name, move || {
         let mut children = Vec::new();
         for arguments in processes {
+            // `--no-shrink` skips the search for a simpler form of a failing run.
             let line = format!("campaign {arguments} --runs {runs} --no-shrink --out out");
             children.push(quiet_flatsat(folder, &line).spawn().unwrap());
         }

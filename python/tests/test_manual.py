@@ -23,11 +23,12 @@ def python(source: str) -> str:
 @pytest.mark.parametrize("page", ["cosimulation.md", "python.md"])
 def test_a_node_serves_the_plant(page: str, tmp_path: Path) -> None:
     (tmp_path / "plant.rhai").write_text(examples("cosimulation.md", "rhai")[0])
-    arguments = [*command_line("run", None), "plant.rhai", "--hub", "0"]
+    arguments = [*command_line("run", parameters=None), "plant.rhai", "--hub", "0"]
     with subprocess.Popen(arguments, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
         assert run.stderr is not None
         address = run.stderr.readline().strip().removeprefix("hub: tcp://")
         python(examples(page, "python")[-1].replace("127.0.0.1:5555", address))
+        # The script prints the speed of 2 kg that 4 N has pushed for a second.
         assert float(run.communicate()[0]) == pytest.approx(2.0)
 
 

@@ -17,6 +17,7 @@ def test_a_pass_is_true(tmp_path: Path) -> None:
 
 
 def test_a_failure_is_false(tmp_path: Path) -> None:
+    # An exposure before the camera has warmed up breaks a flight rule.
     report = fly(tmp_path, "R1 CAMERA_SHUTTER 5")
     assert not report
     assert report.verdict == "fail" and report.violations

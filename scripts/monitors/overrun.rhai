@@ -5,9 +5,9 @@ import "common" as common;
 fn watch(cpu, tick) { watch_overrun(cpu, tick, #{}) }
 fn watch(cpu, tick, options) { watch_overrun(cpu, tick, options) }
 
-// `tick` is the port at which the RTI arrives, which must be in the processor's cell. The work
-// counts as done once the processor enables interrupts again. With the option `done`, it counts as
-// done when the processor reaches one of the places in the code that the option names.
+// `tick` is the port at which the RTI arrives, and must be joined to the processor with no latency.
+// The work counts as done once the processor enables interrupts again, or with the option `done`,
+// once it reaches one of the places that the option names. `action` is "halt", "warn" or "fail".
 private fn watch_overrun(cpu, tick, options) {
     let settings = common::settings(options, #{ done: () });
     let action = settings.action;
@@ -27,7 +27,7 @@ private fn watch_overrun(cpu, tick, options) {
     // the routine of the first must have ended.
     let interrupts = 0;
     on_interrupt(cpu, |hit| interrupts += 1);
-    on_message(tick, #{ show: enable_flag }, |hit| {
+    on_message(tick, #{ show: enable_flag }, |hit| { // `show` lets the function peek the flag.
         if interrupts == 1 && peek(enable_flag) == 0 { common::alarm(action, message); }
         interrupts = 0;
     })

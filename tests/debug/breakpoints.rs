@@ -1,11 +1,9 @@
 //! Tests breakpoints, which stop a craft before an instruction, and watchpoints, which stop it at
 //! an access to memory. A script's `run_for` returns false if the craft was stopped.
 //!
-//! Most tests use an 1802 that runs [`COUNTER`](crate::support::COUNTER). Times are in nanoseconds.
-//!
-//! `counter()` is a scratch folder with an 1802 computer. Its program, `COUNTER`, adds one to the
-//! byte `COUNT` (at 0x100) and to R7 every 10 µs. The store has the label `KEEP`, on line 5, and
-//! first runs at 13,125 ns.
+//! `counter()` is a scratch folder with an 1802 computer. Its program adds one to the byte `COUNT`
+//! (at 0x100) and to R7 every 10 µs, in a loop that starts at `LOOP`. The store has the label
+//! `KEEP`, at address 9 and on line 5, and first runs at 13,125 ns. Times are in nanoseconds.
 //!
 //! `check_script` runs a Rhai script, and asserts that the script's own assertions hold.
 //! `check_on_craft` does so after building the folder's craft and starting its history. In the
@@ -115,6 +113,7 @@ count   data    0
 
 #[test]
 fn writes_by_dma_and_by_a_bus_are_seen_and_traced_to_their_cause() {
+    // A write's `messages` are those that led from its cause to the write.
     Bench::empty().check_script(
         r#"import "galileo";
         keep_history();
@@ -215,6 +214,7 @@ fn wrong_locations_and_conditions_are_refused() {
 
 #[test]
 fn a_breakpoint_fails_a_validation() {
+    // `CARRY_OUT` is a routine in the flight code of the Galileo-like craft.
     let report = fly_with_script("R5 NO_OP", r#"break_at("hlm1a", "CARRY_OUT");"#);
     assert_eq!(report.verdict, "fail");
     assert_says(&report.stopped.unwrap(), &["CARRY_OUT"]);

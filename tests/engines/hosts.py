@@ -4,7 +4,8 @@ It runs Flatsat where the kernel refuses executable memory, so that the translat
 work. For each FOLDER, it also compares the engines on every sequence there.
 
 An engine is a way to run a processor's code, and the translator is the one that compiles
-it to host code. A digest is a hash of a craft's whole state.
+it to host code. The engine "eager" compiles code as soon as that has run once. A digest
+is a hash of a craft's whole state.
 
 Usage: hosts.py FLATSAT [FOLDER...]
 """

@@ -44,6 +44,7 @@ class Spring2(Fmi2Slave):  # type: ignore[misc]
     def do_step(self, time: float, step: float) -> bool:
         if self.mode == "raise" and time > 0.3:
             raise ValueError("the spring snapped")
+        # The spring's stiffness is 4, and the brake adds a damping of 1.
         self.v += step * (self.force - 4 * self.x - self.brake * self.v) / self.mass
         self.x += step * self.v
         self.count += self.stride

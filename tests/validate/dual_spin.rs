@@ -41,6 +41,7 @@ fn slews_leave_the_stator_still_the_rotor_spinning_and_the_momentum_as_it_was() 
         spin_rate: f64,
         momentum: [f64; 3],
     }
+    // The quaternion is [w, x, y, z]. For a small rotation, x, y and z are half of its angles.
     let print_samples = r#"every("1/7 s", || {
         let attitude = peek("body.quaternion");
         print(#{
@@ -194,6 +195,7 @@ fn string_b_takes_over_from_a_dead_a_by_a_stored_command() {
     let print_state = r#"at("39 s", || {
         print(#{ cone: peek("platform.cone"), watts: peek("power.watts") }.to_json());
     });"#;
+    // The part `a` is the whole of string A, and `hlm1a` is its main computer.
     for (failed_part, dead_computers) in [("a", 3), ("hlm1a", 1)] {
         for dynamics in ["", DYNAMICS] {
             let options = format!("--fault {failed_part}.off@30s --for 40s {dynamics}");
@@ -212,6 +214,7 @@ fn string_b_takes_over_from_a_dead_a_by_a_stored_command() {
             let slew_seconds = report.commands[3].executed.unwrap() - slew_start;
             assert_soon_after(string_change, 33.0);
             assert_soon_after(slew_start, string_change);
+            // The cone angle moves by 2 degrees, from 90, and the next command may be 0.2 s late.
             assert!(
                 (2.0..2.2 + SETTLING_SECONDS).contains(&slew_seconds),
                 "{slew_seconds} s"
@@ -261,6 +264,7 @@ fn between_live_strings_no_command_is_lost_or_done_twice() {
     report.assert_passes_without_warnings();
     for times in report.execution_times().chunks(COMMANDS_PER_ROUND) {
         assert!(times.is_sorted(), "{times:?}");
+        // This is from the round's first `SCAN_SLEW` to the `NO_OP` that waits for the slew's end.
         let slew_seconds = times[6] - times[1];
         assert!((1.0..1.3).contains(&slew_seconds), "{times:?}");
     }

@@ -17,7 +17,8 @@ const EXECUTE: &str = "command_executed(command.tag);";
 const EXECUTE_AND_COMPLETE: &str = "execute_and_complete(command.tag);";
 
 /// Returns a bench with a craft whose `deliver` hook runs `hook_body`. The sequence has a command
-/// at 1 s, and a second one that waits for the first to complete.
+/// at 1 s, and a second one that waits for the first to complete. The hook returns `true` to say
+/// that the craft has room for the command.
 fn bench(hook_body: &str) -> Bench {
     let craft = format!(
         r#"define_element("lamp", #{{
@@ -59,6 +60,7 @@ fn a_wait_that_times_out_is_a_violation() {
 fn a_wait_before_the_start_of_a_sequence_is_a_violation_if_it_times_out() {
     let fly_with_start = |hook_body: &str| {
         let bench = bench(hook_body);
+        // The craft can now run two sequences at once. `B2` is 2 s after its sequence's start.
         bench.edit("craft.rhai", "epoch:", "sequences: 2, epoch:");
         bench.write("library/b.seqn", "B1 GO\nB2 GO");
         bench.write("a.seqn", "R1 GO\nC @ACTIVATE(\"b\")");

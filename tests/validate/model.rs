@@ -266,7 +266,7 @@ impl Model {
         }
     }
 
-    /// Predicts a violation that begins now.
+    /// Predicts a violation that begins now, lasts for `seconds`, and blames `line`.
     fn predict(&mut self, rule: &'static str, seconds: i32, line: usize) {
         self.predictions.push(Prediction {
             rule,
@@ -312,6 +312,8 @@ fn fly_steps(steps: &[Step]) -> Report {
 /// one just after the other on the craft, which can cause a very short violation, or a very short
 /// gap in one. So violations shorter than [`COINCIDENT`] are dropped, and gaps as short are closed.
 fn round_to_the_model(mut violations: Vec<Violation>) -> Vec<Violation> {
+    // A `TAPE_REVERSAL` takes no time, and each `COMMAND_NO_EFFECT` is of a different command. So
+    // the first is never dropped, and the second is never joined.
     violations.retain(|violation| {
         violation.rule == "TAPE_REVERSAL" || violation.end - violation.start > COINCIDENT
     });

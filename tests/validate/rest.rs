@@ -71,6 +71,7 @@ fn a_last_slew_is_flown_to_its_end() {
 #[test]
 fn a_tape_runs_to_its_end_unless_the_flight_is_cut_short_or_its_end_is_saved() {
     let recording = "R1 POWER \"RECORDER\" \"ON\"\nR1 RECORDER \"RECORD\"";
+    // The tape holds 3,600 s.
     let nearly_full = "--poke recorder.tape=3500";
     assert_eq!(
         fly_with_options(recording, nearly_full).broken_rules(),
@@ -153,6 +154,7 @@ fn other_timers_and_the_crafts_own_cycles_keep_nothing_waiting() {
     let thermostat = r#"
         every("3 s", || { poke("dial.count", 0); after("0.1 s", || poke("dial.count", 1)); });
         at_most("HEATER_TIME", value("dial.count") == 1, "5 s");"#;
+    // The flight waits for at most four counts in a row. These end at 12, 15, 18 and 21 s.
     assert_ends(&fly_dial("R10 SET 0", thermostat), "pass", 22.0);
 }
 

@@ -10,7 +10,8 @@
 //! let mut spec = FlightSpec::new("my_craft/craft.rhai", "flyby.seqn");
 //! spec.faults.push("camera.off@20s".into());
 //!
-//! // `environment.kinds` is the registry of kinds, to which a program can add its own.
+//! // A program can add its own kinds of element to `environment.kinds`, and its own script
+//! // functions to the Rhai engine that the closure is given.
 //! let report = validate(&spec, environment, |_engine| {})?;
 //!
 //! println!("{}", report.verdict);

@@ -100,6 +100,7 @@ async function drawPanels(isNewCraft) {
   await Promise.all([createdViews.get(name)?.refresh(), prompt.refresh()]);
 }
 
+/** Flatsat drops a chart that has not been read for a while, so even a hidden view must read its charts. */
 function keepViewsAlive() {
   for (const view of createdViews.values()) view.keepAlive?.().catch((error) => app.showError(error));
 }

@@ -102,6 +102,7 @@ fn aliases_share_their_opcodes() {
 
 #[test]
 fn load_call_and_retn_stand_for_their_sequences() {
+    // `LOAD` is `LDI`, `PHI`, `LDI`, `PLO`. `CALL` is `SEP R4` and an address. `RETN` is `SEP R5`.
     assert_eq!(
         bytes_of(" LOAD RA, 1234H"),
         [0xF8, 0x12, 0xBA, 0xF8, 0x34, 0xAA]

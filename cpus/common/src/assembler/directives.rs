@@ -202,13 +202,14 @@ impl Pass<'_, '_> {
     fn place_units(&mut self, fields: &Fields, units: &[u16]) -> Result<(), String> {
         let address = self.address;
         self.advance_address(units.len())?;
+        // Only the second pass has an output.
         let Some(output) = &mut self.output else {
             return Ok(());
         };
         if self.target.is_instruction(&fields.operation) {
             output.mark_instruction(address, units.len());
         }
-        // To a reader of the program, a macro's code comes from the line that uses the macro.
+        // A macro's code is attributed to the line that uses the macro.
         let source_line = match self.macro_uses.first() {
             Some(outermost_use) => &outermost_use.location,
             None => &fields.line.location,

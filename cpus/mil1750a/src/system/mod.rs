@@ -23,7 +23,8 @@ const VECTOR_TABLE: u16 = 0x20;
 /// The number of the interrupt that `BEX` takes.
 const EXECUTIVE_CALL_NUMBER: u16 = interrupt::EXECUTIVE_CALL.leading_zeros() as u16;
 
-/// The status word under which vectors are read: address state 0, with the master key.
+/// The status word under which vectors are read: address state 0, with the *master key*. That is
+/// processor state 0, which fits the lock of every page.
 const VECTOR_STATUS: u16 = 0;
 
 const BPT: u16 = 0xFFFF;
@@ -203,8 +204,8 @@ impl<'a, B: Bus> System<'a, B> {
     }
 
     /// VIO (5.2). The table holds a first command, a word of 16 select bits, and then a data word
-    /// for each bit that is set. Bit n stands for the first command plus n times `stride`. An
-    /// illegal command ends the chain.
+    /// for each bit that is set. Bit n, from the most significant, stands for the first command
+    /// plus n times `stride`. An illegal command ends the chain.
     fn vectored_io(&mut self, table: u16, stride: u16) -> Result<(), Stop> {
         let first_command = self.read(table)?;
         let select_bits = self.read(table.wrapping_add(1))?;

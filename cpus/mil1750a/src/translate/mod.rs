@@ -101,8 +101,8 @@ fn flat_memory<'a>(window: &'a mut Window<u16>) -> FlatMemory<'a> {
     }
 }
 
-/// A processor for the length of one run, in which nothing can change the memory map, the key or
-/// the address state.
+/// A processor for the length of one run, in which nothing can change the memory map, or the status
+/// word's access key or address state.
 struct GuestCpu<'a> {
     cpu: &'a mut Cpu,
     model: &'a Model,
@@ -215,6 +215,7 @@ unsafe impl Guest<Window<'_, u16>> for GuestCpu<'_> {
             let new_status = old_status & kept_bits | bits.to(I16) << i64::from(CONDITION_SHIFT);
             emitter.set_state(offset_of!(Cpu, sw), new_status);
         };
+        // From the most significant, its four bits are carry, positive, zero and negative.
         match register {
             SIGN => store_condition(
                 condition::ANY_SIGN,

@@ -171,8 +171,9 @@ impl<'e> InstructionTranslator<'_, 'e> {
         })
     }
 
-    /// Looks a logical address up in the block tables, if there are any. A block that is not in
-    /// main memory leaves the instruction to the interpreter.
+    /// Looks a logical address up in the tables of where each block lies, if the memory is mapped.
+    /// A block that is not in main memory has a negative entry, and leaves the instruction to the
+    /// interpreter.
     fn physical_address(&self, address: Val<'e>, reference: Reference) -> Val<'e> {
         if self.tables.is_none() {
             return address;

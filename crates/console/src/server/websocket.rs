@@ -48,12 +48,14 @@ pub(super) async fn open(
         return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, cause));
     }
     let statuses = shared.status.subscribe();
+    // The craft's thread sees this flag, and soon sends a status for the new client.
     shared.has_new_socket.store(true, Ordering::Relaxed);
     let upgrade = upgrade
         .max_message_size(MAX_BODY_BYTES)
         .max_frame_size(MAX_BODY_BYTES);
     Ok(upgrade.on_upgrade(async move |socket| {
         serve(&shared, socket, statuses).await;
+        // The socket has closed, and this notes when a client was last present.
         shared.note_client();
     }))
 }

@@ -65,6 +65,7 @@ impl Feed {
                 Kind::Variable => feed.watch_variable(craft, path_index, compared, time_zero)?,
                 Kind::Memory => feed.watch_memory(craft, path_index, compared)?,
                 Kind::Messages => {
+                    // A path that begins with `/` is absolute.
                     let full_path = format!("/{}", compared.path);
                     let reaction = feed.log_hits(path_index);
                     let tracepoint = Watched::Messages.tracepoint(craft, &full_path, reaction)?;
@@ -144,7 +145,8 @@ impl Feed {
     }
 
     /// Gives the pokes into compared memory since the last call. A poke is not a write by an
-    /// element, so no tracepoint sees it, and it is read from history instead.
+    /// element, so no tracepoint sees it, and it is read from history instead. Those of the present
+    /// instant are left for the next call.
     fn take_pokes(&mut self, simulation: &mut Simulation) -> Result<Vec<Change>> {
         let pokes = simulation.past()?.pokes_since(self.pokes_taken_until);
         let machine = &simulation.craft.machine;
@@ -237,6 +239,7 @@ impl WatchedVariable {
                     },
                     value: new.clone(),
                     rate: reading.rate,
+                    // This bounds how far the value can move within the tolerance of time.
                     speed: reading.rate.abs().max(self.rate.abs()),
                     cause: None,
                 });

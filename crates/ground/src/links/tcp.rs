@@ -153,7 +153,7 @@ fn not_a_command() -> Departure {
     ))
 }
 
-/// The count of a read or a write on a socket that does not block. It is 0 if that would have waited.
+/// The bytes that a read or a write moved on a non-blocking socket, or 0 if it would have waited.
 fn bytes_moved(outcome: io::Result<usize>) -> Result<usize, Departure> {
     match outcome {
         Err(cause) if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {

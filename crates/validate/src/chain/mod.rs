@@ -32,6 +32,8 @@ use crate::report::{Unchecked, Warning};
 use crate::rules::{Rule, RuleSet};
 use crate::{FlightSpec, Testbed, Time, resuming};
 
+const TIME_ZERO: Time = 0;
+
 /// What a flight keeps for a run that goes on from one of its checkpoints.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ChainState {
@@ -119,7 +121,8 @@ impl PreviousRun {
         self.flight.start.after((seconds * SECOND).into())
     }
 
-    /// Has the hooks of a flight that begins at `start` go on counting time and commands.
+    /// Has the hooks of a flight that begins at `start` count time and commands from the chain's
+    /// first flight.
     pub fn continue_counts(&self, start: Date, mission: &mut Mission) -> Result<()> {
         let file = self.file.display();
         let end = self.flight.start.after(self.flight.now.into());
@@ -208,7 +211,7 @@ impl PreviousRun {
             self.file.display(),
             craft_name(&flight.chain.craft)
         );
-        flight.warn(Warning::new(0, message));
+        flight.warn(Warning::new(TIME_ZERO, message));
         flight
             .unchecked_rules
             .extend_from_slice(&self.inapplicable_rules);
@@ -243,7 +246,7 @@ impl PreviousRun {
                 "{} has changed, and the craft goes on with the code that is in its memory",
                 file.display()
             );
-            flight.warn(Warning::new(0, message));
+            flight.warn(Warning::new(TIME_ZERO, message));
         }
     }
 
@@ -263,6 +266,7 @@ impl PreviousRun {
         let mut undelivered_count = 0;
         for queue in &self.flight.queues {
             let (delivered, undelivered) = queue.commands.split_at(queue.delivered);
+            // A command is *settled* once it has been executed, given up or cancelled.
             let unsettled = delivered.iter().skip(queue.settled);
             flight.inherited_commands += unsettled
                 .filter(|command| command.executed.is_none())
@@ -272,7 +276,7 @@ impl PreviousRun {
         if undelivered_count > 0 {
             let commands = counted(undelivered_count, "command");
             flight.warn(Warning::new(
-                0,
+                TIME_ZERO,
                 format!("the last flight ended with {commands} never sent"),
             ));
         }

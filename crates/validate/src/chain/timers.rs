@@ -69,8 +69,8 @@ impl Handover {
             _ => {}
         }
         self.by_rule.entry(key).or_default().push_back(timer);
-        // The description of a `test` lists its inputs but not its function, so it does not
-        // identify a timer outside its own rule.
+        // The description of a scripted `test` lists its inputs but not its function, so it does
+        // not identify a timer outside its own rule.
         if !description.contains("test([") {
             self.by_description.insert(description, timer);
         }
@@ -108,6 +108,8 @@ impl Handover {
                     self.errors.push(cannot_keep_memory(rule, cause));
                 }
             }
+            // This times a scripted test, which cannot be evaluated before the craft runs, or is
+            // the timer of a `within`. Its past cannot be worked out.
             Timed::Hold {
                 is_known: false, ..
             }
@@ -119,6 +121,7 @@ impl Handover {
                     self.rules_without_past.insert(rule.name.clone());
                 }
             }
+            // The others, such as those of `unchanged_for` and `begins`, can start afresh.
             Timed::Hold { .. } | Timed::Change { .. } | Timed::Beginning => {}
         }
     }

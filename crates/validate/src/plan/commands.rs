@@ -33,7 +33,8 @@ impl Planner<'_> {
         )
     }
 
-    /// Adds a command to the queue of its sequence's engine.
+    /// Adds a command to the queue of the *engine*, or slot, in which the craft runs its sequence.
+    /// `cursor` is how far the planning of that sequence has come.
     pub fn add_sequenced_command(
         &mut self,
         command: &Command,
@@ -42,6 +43,8 @@ impl Planner<'_> {
         run: &SequenceRun,
     ) -> Result<()> {
         let queue = cursor.queue;
+        // A step above may start a sequence on the last command's completion. The craft need report
+        // that completion only if this command waits for it too.
         if let Some(location) = cursor.unawaited_start.take()
             && time.origin != TimeOrigin::Completion
         {
@@ -51,6 +54,8 @@ impl Planner<'_> {
             time = self.with_jitter(time, cursor);
         }
 
+        // In F Prime's sequences, a command waits for the one before, and is not flown if that
+        // fails.
         let needs_previous_success = command.needs_success && cursor.previous_is_command;
         // A time is *uncertain* if it becomes known only in flight.
         let is_uncertain = time.is_uncertain() || needs_previous_success;
@@ -129,6 +134,7 @@ impl Planner<'_> {
             offset: offset as Time,
             sequencing: planned.sequencing,
         };
+        // `lend` lets the script functions that the craft's encoder calls act on the simulation.
         planned.bytes = self
             .simulation
             .lend(|| to_encode.encode(self.mission, packet.clone()))?;

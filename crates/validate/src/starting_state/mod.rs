@@ -114,6 +114,8 @@ pub fn read(
         refuse_missing_values(file, &missing_paths, &state, &simulation.craft)?;
     }
     let assignments = state.assignments_in_force();
+    // A script's element may take a value and then not keep it, so it is tried on a copy of the
+    // craft.
     trial::check_scripted_elements(simulation, &assignments)?;
     let values = assignments.into_iter();
     Ok(values
@@ -288,9 +290,10 @@ pub fn left_at_default(craft: &Craft, values: &StartingValues) -> StartingValues
 /// Whether an operator would think of a variable as part of the craft's state.
 fn is_device_state(craft: &Craft, handle: Handle) -> bool {
     let variable = craft.machine.variable(handle);
-    // A word of a built-in kind is a memory's contents, or a chip's register or buffer.
+    // In a built-in element, a word is a memory's contents, or a chip's register or buffer.
     let is_word = matches!(variable.value_type, ValueType::Unsigned { bits: 2.. });
     let is_register = is_word && !craft.is_scripted(handle.element());
+    // Health variables and fault switches serve only to fail an element or to switch it off.
     variable.is_writable()
         && !is_register
         && !variable.is_health()

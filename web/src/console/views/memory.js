@@ -19,6 +19,7 @@ const UNITS_IN_ROW = 16;
  */
 function move(event) {
   const offset = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -UNITS_IN_ROW, ArrowDown: UNITS_IN_ROW }[event.key];
+  // A field is marked `typed` while it is being edited, and then keeps the arrows for its cursor.
   if (!offset || event.target.dataset.typed) return;
   const inputs = [...event.currentTarget.querySelectorAll("input")];
   inputs[inputs.findIndex((input) => input === event.target) + offset]?.focus();
@@ -58,6 +59,7 @@ export function memoryPane(app) {
 
     /** @param {string | number} at */
     const go = async (at) => {
+      // This call turns a symbol into an address, or shows the error and gives nothing.
       const page = await app.act("memory", { name, at, count: 1 });
       if (page) starts.set(name, page.start);
       app.refresh();

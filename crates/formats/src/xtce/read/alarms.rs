@@ -65,6 +65,7 @@ impl<'a> Reader<'a> {
             }
             let level = self.level(node, tag(node).trim_end_matches("Range"))?;
             ranges.push(AlarmRange {
+                // A value that violates a `<NormalRange>` gets the lowest level.
                 level: level.unwrap_or(Level::Watch),
                 interval: self.interval(node)?,
                 is_violated_inside: range_form == Some("inside"),
