@@ -74,6 +74,7 @@ pub fn bench(criterion: &mut Criterion) {
                 cpu.run(
                     &mut FlatMemory {
                         bytes,
+                        // No address is marked as one whose accesses must be seen by a device.
                         traps: &[0; ADDRESS_SPACE],
                     },
                     CYCLES,

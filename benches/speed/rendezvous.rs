@@ -11,7 +11,7 @@ use criterion::Criterion;
 use flatsat::kernel::Settings;
 use flatsat::kernel::time::MICROSECOND;
 
-/// One instruction for each processor, so that a round is all overhead.
+/// Just over the time of one instruction, so that a round is all overhead.
 const SLICE: u64 = 10 * MICROSECOND;
 
 /// The time of one 1802 instruction, in nanoseconds.
@@ -25,6 +25,7 @@ fn rounds(threads: usize, count: u64) -> Duration {
     let settings = Settings {
         threads,
         slice: Some(SLICE),
+        // Otherwise the kernel would keep so little work on one thread.
         share_every_round: true,
         ..Settings::default()
     };

@@ -4,6 +4,6 @@
 import "balloon";
 
 create("draining_tank", "ballast", #{ litres: 100, period: "100 ms" });
-splice("valve.busy", "ballast.valve");
+splice("valve.busy", "ballast.valve"); // `busy` is high while the gas valve is open.
 
-limit("BALLAST", "ballast.litres", #{ min: 40, blame: "VENT" });
+limit("BALLAST", "ballast.litres", #{ min: 40, blame: "VENT" }); // Violations name a VENT command.

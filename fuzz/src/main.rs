@@ -1,4 +1,5 @@
-//! Fuzzes the reader that `READER` names. One binary serves all, as each would take minutes to link.
+//! Fuzzes the reader of input files that `READER` names. One binary serves all the readers, as each
+//! binary would take minutes to link.
 
 #![no_main]
 
@@ -11,6 +12,7 @@ static FOLDER: LazyLock<tempfile::TempDir> =
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Err(error) = flatsat::fuzzing::read(&READER, bytes, FOLDER.path()) {
+        // An error is a proper answer, but formatting it must not panic either.
         drop(error.to_string());
     }
 });

@@ -26,8 +26,8 @@ def craft() -> Iterator[flatsat.Craft]:
 
 def test_run_step_peek_and_poke(craft: flatsat.Craft) -> None:
     assert craft.step("cpu", 5)
-    assert craft.peek("cpu.r[7]") == 3
-    assert craft.run_until("1 ms") and craft.run(500)
+    assert craft.peek("cpu.r[7]") == 3  # Three of the five instructions are INC R7.
+    assert craft.run_until("1 ms") and craft.run(500)  # A bare number is in nanoseconds.
     assert craft.now() == 1_000_500
     craft.poke("ram.data[10]", np.array([1, 2]))
     craft.poke("ram.data[12]", b"\x03")

@@ -71,7 +71,7 @@ define_assembly("high_level_module", #{
         splice("adapter.memory", "dbum.bus", #{ at: 0xC000 });
 
         create("command_port", "claim", #{ outputs: 1, frame: 2 });
-        splice("adapter.memory", "claim.registers", #{ at: CLAIM, offset: 1 });
+        splice("adapter.memory", "claim.registers", #{ at: CLAIM, offset: 1 }); // Register 1 sends.
 
         create("block_bus_controller", "controller");
         splice("controller.memory", "ram.bus");
@@ -88,7 +88,7 @@ define_assembly("high_level_module", #{
         create("serial", "downlink", #{ baud: 2400 });
         splice("cpu.io", "downlink.registers", #{ at: 5, size: 1 });
 
-        // These ports show the progress of each string's memory commands.
+        // These ports count the memory commands (such as MEM_WRITE) that each string has done.
         create("io_port", "from_a");
         create("io_port", "from_b");
         splice("cpu.io", "from_a.registers", #{ at: 6 });
@@ -192,7 +192,7 @@ for from in STRINGS {
     }
 }
 
-// Each string may run on a thread of its own. The other elements do little work, and share one.
+// Each string may have a thread. The rest do little work, and share one. All meet within each 1 s.
 schedule(parallel(["a", "b", serial(["rti", "uplink", "prime", "power", "platform"])]), "1 s");
 
 export const SYMBOLS = symbols;

@@ -185,6 +185,7 @@ fn a_log_that_does_not_fit_is_refused() {
     started_late.assert_ends(INPUT_ERROR, &["begins with another state"]);
 }
 
+/// A run stops short of the events at its end time, so 12 ms hold 11 ticks.
 #[test]
 fn captured_variables_go_back_for_a_save_and_for_a_new_future() {
     let bench = counter();

@@ -97,7 +97,7 @@ fn j2_turns_the_ascending_node_back() {
         });
         run_until_second(10.0 * PERIOD);
 
-        // The node follows from the orbit's normal, which is the position times the velocity.
+        // The node follows from the orbit's normal, the cross product of position and velocity.
         let position = peek("orbit.position");
         let velocity = peek("orbit.velocity");
         let normal_x = position[1] * velocity[2] - position[2] * velocity[1];

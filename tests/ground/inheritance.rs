@@ -110,6 +110,7 @@ fn a_container_between_two_commands_or_within_one_keeps_its_place() {
     };
     assert_eq!(between.encode_save().passes(), "18384dee05\n");
 
+    // As an entry of `save`, `call` puts its `4d` there, and not also before the `05`.
     let within = Variant {
         last_entry_of_save: "<ContainerRefEntry containerRef='call'/>",
         ..Variant::default()

@@ -198,6 +198,7 @@ fn warnings_past_the_limit_are_counted() {
 
 #[test]
 fn a_poke_is_made_only_once() {
+    // `MUTE` changes nothing, and only makes the flight go on after the `SET`.
     let bench = bench("R1 SET 1\nR1 MUTE", r#"never("R", level == 9);"#);
     let report = bench.validate(&format!("{FLIGHT} --poke dial.level=9"));
     report.assert_violations(&[violation("R").during(0.0, 1.0)]);

@@ -122,6 +122,7 @@ fn a_halt_or_a_failed_assertion_ends_the_run_and_fails() {
     for action in [r#"halt("loud")"#, r#"assert(false, "loud")"#] {
         let report = fly_with_script(SEQUENCE, &when_transmitter_comes_on(action));
         assert_eq!(report.verdict, "fail");
+        // The transmitter comes on just after 3 s, so the `NO_OP` at 5 s is never reached.
         assert_eq!(report.commands[2].executed, None);
         assert_says(&report.stopped.unwrap(), &["loud", "at 3.06"]);
     }
@@ -189,6 +190,8 @@ fn a_flood_of_violations_stops_the_flight() {
 
 #[test]
 fn a_rule_that_could_miss_a_value_is_refused() {
+    // A timer's count changes with time alone. A slewing angle moves steadily, so nothing can tell
+    // when a function of it will change its answer.
     for condition in [
         r#"value("hlm1a.pacer.count") == 7"#,
         r#"test(["platform.cone"], |values| values[0] < 20)"#,

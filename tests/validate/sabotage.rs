@@ -125,6 +125,7 @@ struct Step {
 
 /// Returns a sequence that warms the camera up, and then does five things at random.
 fn safe_sequence(craft: &str, random: &mut Random) -> Vec<Step> {
+    // A flight rule forbids an exposure until the camera has been on for 60 s.
     let warm_up = Command {
         seconds: 62,
         ..Command::power("CAMERA", "ON")
@@ -139,6 +140,7 @@ fn safe_sequence(craft: &str, random: &mut Random) -> Vec<Step> {
             }
             1 => commands.extend([Command::recorder("RECORD"), Command::recorder("STOP")]),
             2 => commands.push(Command::expose(1 + random.below(2_000))),
+            // The platform starts at a cone angle of 90 degrees.
             3 if craft == "galileo" => commands.push(Command::slew(91 + round, random.below(8))),
             _ => {
                 let computer = if craft == "galileo" { "LLM1A" } else { "CDS_B" };
@@ -178,8 +180,9 @@ fn assert_mishandled_commands_are_found(bench: &Bench, steps: &[Step], random: &
         let options = format!("--set mishandling={mishandling} --set position={position}");
         let report = bench.validate(&format!(". a.seqn {options}"));
         assert_eq!(report.verdict, "fail", "{options}");
+        let line = position + 1;
         assert!(
-            report.blames(check, position + 1),
+            report.blames(check, line),
             "{options}: {:#?}",
             report.violations
         );

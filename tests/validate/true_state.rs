@@ -10,6 +10,7 @@ use crate::bench::{Bench, assert_says};
 
 #[test]
 fn a_fill_that_stops_half_way_has_no_effect_even_if_its_last_word_is_right() {
+    // The fill writes 7 to 8,192 words from 0x8000. The poke has already put 7 in the last one.
     let bench = Bench::with(&[("a.seqn", r#"R1 MEM_FILL "CDS_B" 0x8000 8192 7"#)]);
     let flight = "cassini a.seqn --poke cds_b.ram.data[0x9FFF]=7";
     bench.validate(flight).assert_passes();
@@ -43,6 +44,7 @@ fn a_slow_power_deficit_is_a_warning_unless_the_battery_is_low() {
         &["the battery is running down"],
     );
 
+    // The rule's limit is a charge of 40 per cent.
     let low_battery = bench.validate(&format!("{flight} --poke battery.charge=40.5"));
     assert_eq!(low_battery.broken_rules(), ["BATTERY_CHARGE"]);
 }

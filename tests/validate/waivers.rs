@@ -86,6 +86,7 @@ fn a_waiver_that_fits_both_violations_takes_the_one_that_a_narrower_waiver_canno
         to: "'1 min'",
         ..WAIVER
     };
+    // The craft's time zero is the start of 2030, so this window is from 1 s to 2.5 s.
     let narrow = WaiverEntry {
         from: "2030-01-01T00:00:01Z",
         to: "'2030-001T00:00:02.5'",
@@ -161,6 +162,7 @@ fn an_unused_waiver_says_why() {
             ..WAIVER
         },
         WaiverEntry {
+            // This is one of the craft's own rules, which the slew does not break.
             rule: "SMEAR",
             ..first_violation
         },

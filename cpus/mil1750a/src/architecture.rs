@@ -103,7 +103,8 @@ impl Architecture for Mil1750a {
             JS | SJS => Some(Transfer::Call { return_offset: 2 }),
             URS => Some(Transfer::Return),
             LST | LSTI => Some(Transfer::Resume),
-            // `JS` leaves its return address in a register, for a `JC` to jump through.
+            // `JS` leaves its return address in a register, for a `JC` to jump through. A small
+            // displacement is taken to skip arguments that follow the call.
             JC if is_indexed => Some(Transfer::ComputedJump {
                 is_likely_return: u32::from(displacement) <= PlainConvention::MAX_INLINE_ARGUMENTS,
             }),

@@ -3,7 +3,7 @@
 //! Everything here is built on two things that a simulation offers. *Subscriptions* report what
 //! happens in the craft as it runs, and *history* takes the craft back to an earlier instant. The
 //! crate registers its tools as script functions, and serves them to a prompt in [`shell`] and to
-//! an editor in [`dap`].
+//! an editor in [`dap`]. A [`hunt`] finds the first instant at which an expression is true.
 
 #![warn(missing_docs)]
 

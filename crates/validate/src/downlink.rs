@@ -39,7 +39,7 @@ pub fn register(engine: &mut Engine, setup: &SharedSetup) {
 }
 
 /// Creates an element called `name`, which decodes the downlink by the craft's dictionary and has a
-/// variable for each of its parameters.
+/// variable for each of its parameters. The element has an input for each of up to `INPUTS` ports.
 fn add_decoder(simulation: &mut Simulation, setup: &SharedSetup, name: &str) -> Result<()> {
     let setup = setup.lock();
     let ports = match &setup.mission {

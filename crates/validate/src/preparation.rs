@@ -141,6 +141,7 @@ struct Builder<'a> {
     craft_files: Vec<PathBuf>,
     /// How many events the craft's own script has set.
     craft_events: usize,
+    /// The saved flight that this one goes on from, if `--from` names one.
     previous_run: Option<PreviousRun>,
     /// The scripts of rules and monitors that have added nothing, which is likely a mistake.
     ineffective_scripts: Vec<&'a PathBuf>,
@@ -163,12 +164,14 @@ struct FlightParts {
 
 impl<'a> Builder<'a> {
     fn run_craft_script(spec: &'a FlightSpec, mut testbed: Testbed) -> Result<Self> {
+        // Notices, such as a monitor's warnings, are kept for the flight's report.
         testbed.simulation.notices.start_keeping();
         testbed.simulation.run_file(&spec.craft)?;
         let craft_files = testbed.simulation.scripts.files();
         let mut previous_run = None;
         if let Some(file) = &spec.from {
             let previous_run = previous_run.insert(PreviousRun::read(&testbed, file)?);
+            // If another release of Flatsat saved this built-in craft, that version is flown.
             previous_run.restore_craft_of_other_release(&mut testbed, &spec.craft, &craft_files)?;
         }
         Ok(Self {
@@ -184,7 +187,7 @@ impl<'a> Builder<'a> {
     }
 
     fn add_scripts_and_faults(&mut self) -> Result<()> {
-        // The images come first, as the scripts may name their symbols.
+        // The program images come first, as the scripts may name their symbols.
         self.spec.load_images(&mut self.testbed.simulation)?;
         self.run_extra_scripts()?;
         let simulation = &mut self.testbed.simulation;
@@ -217,7 +220,8 @@ impl<'a> Builder<'a> {
                 last_to_run_craft = script;
             }
         }
-        // The hooks correlate the craft's clock with time zero, so time zero cannot be moved.
+        // The functions given to `mission` correlate the craft's clock with time zero, so time zero
+        // cannot be moved.
         let setup = setup.lock();
         if setup.mission.is_some() && simulation.now() > setup.zero {
             refuse!(
@@ -255,7 +259,8 @@ impl<'a> Builder<'a> {
             .as_ref()
             .is_some_and(PreviousRun::flies_saved_craft);
 
-        // The scripts have set their events before it was known when the boot would end.
+        // The scripts have set their events before it was known when the boot would end. So all
+        // those events are put off by the length of the boot.
         self.testbed.simulation.time_zero().set(zero);
         self.testbed.simulation.craft.events.postpone_after(0, zero);
 
@@ -323,6 +328,7 @@ impl<'a> Builder<'a> {
             flight: handle,
             setup,
         } = self.testbed;
+        // This is what a later flight needs to go on from this one.
         let chain = ChainState::new(
             spec,
             &simulation,

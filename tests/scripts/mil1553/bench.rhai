@@ -53,7 +53,7 @@ fn attach_sensor() {
                 if code == synchronise_with_data {
                     this.frame = word;
                 }
-                0x77
+                0x77 // This answers any mode code that asks for a data word.
             },
             conditions: || this.flags,
         },

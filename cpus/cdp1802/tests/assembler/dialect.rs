@@ -69,6 +69,7 @@ fn operators_bind_as_in_a18() {
         ("high 12FFH + 1", 0x13),
         ("(HIGH 1234H) + 1", 0x13),
         ("LOW(1234H)", 0x34),
+        // The suffixes `.0` and `.1` take a value's low and high bytes.
         ("1234H.0", 0x34),
         ("$.1", 0x01),
         ("001Q = 2 SHR 1", 0xFFFF),

@@ -34,7 +34,7 @@ pub const ROM_WORD: u16 = 0x8216;
 const NANOSECONDS_PER_CYCLE: u64 = 100;
 
 /// The output commands that the board answers. It answers the same ones with the top bit set as
-/// input commands.
+/// input commands, each with the complement of the command.
 const DEVICE_COMMANDS: Range<u16> = 0x100..0x200;
 
 /// Returns where interrupt `number` stores the old MK, SW and IC.
@@ -141,7 +141,7 @@ impl Computer {
             ..Board::default()
         };
         Self {
-            cpu: Cpu::new(&model, 0),
+            cpu: Cpu::new(&model, board.now),
             model,
             board,
         }

@@ -16,7 +16,7 @@ const TIMER_B_PERIOD: u64 = 100_000;
 
 #[test]
 fn timers_interrupt_on_passing_from_ffff_to_0() {
-    /// Loads a timer with -3, and waits in a branch to itself.
+    /// Unmasks every interrupt, loads a timer with -3, and waits in a branch to itself.
     #[track_caller]
     fn assert_interrupts(load_command: &str, period: u64, number: u16) {
         let program = format!(
@@ -57,6 +57,7 @@ fn a_timer_can_be_halted_and_started_and_a_breakpoint_halts_both() {
     assert_eq!(cpu.next_expiry(), None);
 }
 
+/// Trigger go is the standard's watchdog output, which `xio go` restarts.
 #[test]
 fn trigger_go_falls_unless_it_is_restarted() {
     let is_high_after = |program, steps| {
@@ -91,7 +92,8 @@ fn the_console_has_the_high_byte_first() {
 
 #[test]
 fn an_illegal_command_ends_a_vio_chain() {
-    // The table selects commands 0x100, 0x180, 0x200 and 0x240. The board answers the first two.
+    // The table has a first command, select bits and data. Bit n from the top selects the first
+    // command plus n times R1: here 0x100, 0x180, 0x200 and 0x240. The board answers the first two.
     let program = "lim r1,0x40 | vio r1,0x200 | bpt | org 0x200 | data 0x100,0xAC00,1,2,3,4";
     let Computer { cpu, board, .. } = Computer::new(program).run();
     assert_eq!(board.outputs, [(0x100, 1), (0x180, 2)]);

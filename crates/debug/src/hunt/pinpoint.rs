@@ -66,7 +66,8 @@ pub fn cause_at(
             }
         };
         let test = || expression.function.test([]);
-        with_values(&*simulation.console, &|| instant + 1, &peek, test) == Ok(true)
+        let just_after = instant + 1;
+        with_values(&*simulation.console, &|| just_after, &peek, test) == Ok(true)
     };
 
     // Apply the instant's changes one at a time. The last change that is made while the expression
@@ -74,6 +75,7 @@ pub fn cause_at(
     let mut values = replay.first_values;
     let mut holds = holds_with(&values);
     let mut cause = None;
+    // A change names its variable by a probe, and `watches` has the probe of each replayed one.
     for record in &replay.records {
         if let Entry::Change { probe, value, .. } = &record.entry
             && let Some(index) = replay.watches.iter().position(|watch| watch == probe)
@@ -92,6 +94,7 @@ pub fn cause_at(
 /// explains an expression on a count of cycles or instructions: such a count records no changes of
 /// its own, but each instruction advances it.
 fn counted_instruction(expression: &Expression, records: &[Record]) -> Option<Cause> {
+    // The only occurrences that the replay has recorded are instructions.
     let instruction = records.iter().find(|record| {
         let mut variables = expression.variables.values();
         matches!(record.entry, Entry::Occurrence { .. })

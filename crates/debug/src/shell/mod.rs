@@ -189,6 +189,7 @@ pub fn explain(outcome: RunOutcome) -> Option<&'static str> {
 
 pub(super) fn register(engine: &mut Engine) {
     help::register(engine);
+    // `run()` has no end time. It gives false if the craft was halted.
     engine.register_fn("run", || {
         with_simulation(|simulation| {
             let outcome = simulation.run_on(None)?;

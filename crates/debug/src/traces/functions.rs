@@ -1,9 +1,10 @@
 //! The script functions that start and end traces, coverage, profiles and measurements of host
 //! time. `docs/traces.md` describes each.
 //!
-//! Each of those writes a file. A *window* is the span of simulated time that such a file covers. A
-//! *summary* is either coverage or a profile, both of which are made from counts of instructions.
-//! *Host time* is the real time that Flatsat spends on each element.
+//! Each of those writes a file, and has a number by which `end_trace` ends it. A *window* is the
+//! span of simulated time that such a file covers. A *summary* is either coverage or a profile,
+//! both of which are made from counts of instructions. *Host time* is the real time that Flatsat
+//! spends on each element.
 
 use std::path::{Path, PathBuf};
 

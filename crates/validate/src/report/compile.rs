@@ -25,6 +25,7 @@ impl Flight {
         // These two call the craft script's `clock` function. `lend` lets that function use the
         // simulation.
         let mut violations = simulation.lend(|| self.violations())?;
+        // The report's events are the changes of device state, if those have been logged.
         let events = if self.logs_changes {
             simulation.lend(|| self.events())?
         } else {
@@ -68,6 +69,7 @@ impl Flight {
             commands: self.command_entries(),
             events,
             plots: self.checker.plots.all,
+            // The callers fill these two in.
             input_files: Vec::new(),
             command_line: None,
         })
@@ -112,6 +114,7 @@ impl Flight {
     fn all_warnings(&self) -> Vec<Warning> {
         let mut warnings = self.warnings.clone();
         warnings.extend(self.warnings_of_end());
+        // These are about sequences that a step of another sequence has started.
         warnings.extend(self.check_starts().warnings);
         if self.unlisted_warnings > 0 {
             let message = format!("{} more warning(s) are not listed", self.unlisted_warnings);

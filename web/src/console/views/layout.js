@@ -57,7 +57,7 @@ function sizedBox(name, elementKind, members) {
 export function layOut({ elements, splices }, unfolded) {
   const graph = new dagre.graphlib.Graph({ compound: true });
   graph.setGraph({ rankdir: "LR", nodesep: 14, edgesep: 6, ranksep: 56, marginx: 12, marginy: 12 });
-  // The library keeps its nodes as an object's properties, so a user's name must not stand alone.
+  // The library keeps its nodes as an object's properties, so a prefix keeps a name like `constructor` safe.
   const id = (/** @type {string} */ name) => `:${name}`;
   /** The box that stands for an element: that of its outermost folded assembly, or else its own. */
   const boxOf = (/** @type {string} */ name) => assembliesOf(name).find((assembly) => !unfolded.has(assembly)) ?? name;

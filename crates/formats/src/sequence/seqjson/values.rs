@@ -56,7 +56,8 @@ pub fn read_time<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<Time
     document.ok_or_report(tag_node, tag)
 }
 
-/// Reads a request's `ground_epoch`. The schema neither requires a key here nor forbids others.
+/// Reads the `ground_epoch` of a request, which is a named group of steps. The schema neither
+/// requires a key here nor forbids others.
 pub fn read_ground_epoch<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<TimeTag> {
     let mut object = document.object(node, "a ground epoch")?;
     let name = document
