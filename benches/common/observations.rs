@@ -1,5 +1,5 @@
-//! A sequence with a command every 15 s, which both built-in crafts pass for up to two hours. It is
-//! in SeqN, where `R15` means 15 s after the previous command.
+//! A sequence with a command every 15 s, which the crafts `galileo` and `cassini` pass for up to
+//! two hours. It is in SeqN, where `R15` means 15 s after the previous command.
 
 /// The first minute, in which the camera warms up.
 const OPENING: &str = r#"R1 POWER "CAMERA" "ON"

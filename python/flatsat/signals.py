@@ -1,4 +1,7 @@
-"""A node's typed signals, and their values in a tick."""
+"""A node's typed signals, and their values in a tick.
+
+A node is a program that advances in lock step with the emulated craft, one tick at a time.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +18,10 @@ Value = float | int | bytes | Sequence[float] | NDArray[np.float64] | None
 
 @dataclass(frozen=True)
 class Signal:
-    """A signal's type, which must be that of its port in the craft."""
+    """A signal's type, which must be that of its port in the craft.
+
+    `size` is the length of a vector, or the width of a word in bits. A line is a single bit.
+    """
 
     type: protocol.Signal.Type
     unit: str = ""

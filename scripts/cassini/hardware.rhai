@@ -3,13 +3,13 @@
 //   uplink --> cds_a ==bus== cds_b, aacs_a, aacs_b, power, recorder, camera
 //                                   aacs_a ==attitude_bus== gyro, star_tracker, wheels
 //
-// With dynamics, both attitude computers are on the attitude bus, and its units are those of
-// body.rhai.
+// The cds are command computers, and the aacs attitude computers. With `dynamics` the craft's
+// motion is simulated: both aacs are then on the attitude bus, whose units are those of body.rhai.
 
 import "../reference/devices" as devices;
 
 const FIRMWARE = "../../firmware-samples/cassini";
-const SCRUB = parameter("scrub", false);
+const SCRUB = parameter("scrub", false); // The processors checksum their code instead of idling.
 export const DYNAMICS = parameter("dynamics", false);
 
 // Whether the parameter `name` is set to `alternative` and not to `usual`, its only other value.
@@ -25,7 +25,7 @@ fn is_chosen(name, usual, alternative) {
     value == alternative
 }
 
-export const IS_FUNCTIONAL = is_chosen("aacs", "bit_level", "functional");
+export const IS_FUNCTIONAL = is_chosen("aacs", "bit_level", "functional"); // The aacs run no code.
 export const IS_BYPASSED = is_chosen("attitude_link", "bus", "bypass");
 
 // The size of each computer's RAM, in words.
@@ -136,7 +136,7 @@ define_element("idle_gyro", #{
     },
 });
 
-create("clock", "rti", #{ period: "8 Hz" });
+create("clock", "rti", #{ period: "8 Hz" }); // This is the real-time interrupt.
 create("serial", "uplink", #{ baud: 19200, queue: 65536 });
 create("mil1553_bus", "bus");
 if !IS_BYPASSED { create("mil1553_bus", "attitude_bus"); }

@@ -10,13 +10,13 @@ fn ram_at(computer, address) {
     `${computer}.ram.data[0x${address.to_hex().to_upper()}]`
 }
 
-// Makes both attitude computers aim at the quaternion `target`. CDS_A gets the same target as an
-// order, which it sends again if it hands control over to the other computer.
+// Makes both attitude computers aim at the quaternion `target`. The command computer CDS_A gets it
+// as a three-word order marked to resume a turn, which it sends if it hands control to the other.
 fn values_for_target(target) {
     let inverse = [target[0], -target[1], -target[2], -target[3]];
     let values = #{};
     for computer in hardware::ATTITUDE_COMPUTERS {
-        if hardware::IS_FUNCTIONAL {
+        if hardware::IS_FUNCTIONAL { // A model stands in for the processor and its flight code.
             values[`${computer}.cpu.from_target`] = inverse;
         } else {
             let path = ram_at(computer, hardware::ATTITUDE_SYMBOLS.FROM_TARGET);
@@ -26,7 +26,7 @@ fn values_for_target(target) {
     let order = orders::turn_to(target);
     // The 1750A numbers a word's bits from the top.
     order[2] |= 0x8000 >> hardware::SYMBOLS.RESUME_BIT;
-    values[ram_at("cds_a", hardware::SYMBOLS.TARGET + 1)] = order;
+    values[ram_at("cds_a", hardware::SYMBOLS.TARGET + 1)] = order; // The first word is a tag.
     values
 }
 
@@ -46,7 +46,7 @@ fn values_for_estimate(attitude) {
 
 on_starting_value("pointing.target", |target, given_paths| values_for_target(orders::normalized(target)));
 
-if body::IS_SETTABLE {
+if body::IS_SETTABLE { // It is not if another program simulates the body.
     on_starting_value("body.quaternion", |quaternion, given_paths| {
         let attitude = orders::normalized(quaternion);
         if "pointing.target" in given_paths { return values_for_estimate(attitude); }

@@ -1,11 +1,11 @@
 // Defines the packets that each string's high-level module (HLM) sends, and works out a starting
-// state from their values. The layouts are those of hlm.asm and positions.inc in
-// firmware-samples/galileo.
+// state from their values. A string is one of the craft's two redundant sets of computers. The
+// layouts are those of hlm.asm and positions.inc in firmware-samples/galileo.
 
 import "hardware" as hardware;
 import "../reference/telemetry" as reference;
 
-const RTIS_A_SECOND = 15.0;
+const RTIS_A_SECOND = 15.0; // An RTI is a real-time interrupt.
 
 // If both strings are healthy, the clocks in their last packets are at most this many seconds
 // apart. The rule `CPU_HEALTH` allows a heartbeat to stop for the same time.

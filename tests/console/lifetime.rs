@@ -130,6 +130,7 @@ fn a_halt_pauses_a_run_with_no_end_and_ends_one_that_nobody_watches() {
         status["reason"].as_str().unwrap().contains("enough") && status["alarms"] == 1,
         "{status}"
     );
+    // With `--for`, and no client that has used the API, the halt ends the run.
     let report = Console::start(
         &files,
         "balloon --tcp 0 --monitor stop.rhai --rate max --for 1h",

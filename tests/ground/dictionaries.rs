@@ -6,8 +6,8 @@
 //! commands and telemetry.
 //!
 //! In a sequence, a command follows its time tag, such as `C` or `R1`. `command_dictionary` has one
-//! command, `GO`, whose bytes begin with `GO_HEADER`. `passes` asserts that a command succeeded
-//! with no warning, and returns what it printed.
+//! command, `GO`, whose bytes begin with `GO_HEADER`. `passes` asserts that a run of `flatsat`
+//! succeeded with no warning, and returns what it printed.
 
 use serde_json::{Value as Json, json};
 
@@ -259,7 +259,8 @@ fn a_crafts_dictionary_written_as_xtce_judges_and_encodes_as_it_did() {
         let run = |command: &str| folder.run(&format!("{command} --dictionary {dictionary}"));
         run("sequence good.seqn").passes();
         run("sequence bad.seqn").assert_refused(&["bad.seqn:1", "181 is out of range"]);
-        // After the header come the opcode of the ninth stem, a byte and a word.
+        // After the header come the opcode, `cone` and `clock`. The opcode is the command's place
+        // in the alphabetical list.
         let packet = run("command SCAN_SLEW cone=90 clock=300").passes();
         assert_eq!(from_hex(&packet), from_hex("1064c0000000 0009 5a 012c"));
     }

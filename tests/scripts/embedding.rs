@@ -97,6 +97,7 @@ fn three_relays(mut registry: Registry, detector: Option<Arc<OverlapDetector>>) 
     registry.register(relay_kind).unwrap();
     let settings = Settings {
         threads: 4,
+        // Several threads are used even where one would be faster.
         share_every_round: true,
         ..Settings::default()
     };
@@ -175,6 +176,7 @@ fn a_schedule_that_splits_a_cell_is_refused() {
 fn a_broken_promise_is_reported() {
     let mut machine = three_relays(flatsat::built_in_kinds(), None);
     let direct = SpliceOptions::default();
+    // A latency, here of 10 ns, lets the two ends of a splice run apart.
     let crossing = SpliceOptions {
         latency: Some(10),
         ..direct

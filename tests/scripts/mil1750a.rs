@@ -304,6 +304,7 @@ fn exec_says_why_it_stopped() {
         &exec("--start 0", &["nop", IDLE_LOOP]),
         "idle after 2 instructions",
     );
+    // The empty stack returns to address 0, just after which the board has put BPTs.
     let returns_at_once = ["org 0x100", "urs r15"];
     assert_starts_with(&exec("--start 0x100", &returns_at_once), "breakpoint");
     assert_starts_with(

@@ -170,6 +170,7 @@ fn a_dead_computer_takes_no_commands_and_a_wait_for_one_ends_after_60_s() {
 
 #[test]
 fn garbage_over_the_code_never_passes() {
+    // As instructions, these words are BPT, XIO, MOV and BEX.
     for (computer, garbage) in [
         ("CDS_A", 0xFFFF),
         ("AACS_A", 0x4800),
@@ -288,6 +289,7 @@ fn every_terminal_is_read_in_every_rti() {
         attitude_bus: [u32; 3],
     }
     const WORDS_PER_READ: u32 = 4;
+    /// The recorder's index in `main_bus`.
     const RECORDER: usize = 4;
     let script = r#"at("2 s", || print(#{
         main_bus: peek("bus.words_sent").extract(1, 6),
@@ -298,7 +300,7 @@ fn every_terminal_is_read_in_every_rti() {
 
     let words_read = WORDS_PER_READ * rtis_before(2);
     let mut expected_on_main_bus = [words_read; 6];
-    // The recorder has also sent the two words of its tape's position twice.
+    // The recorder also sends the two words of its tape's position every 32 RTIs, so twice by now.
     expected_on_main_bus[RECORDER] += 2 * 2;
     assert_eq!(sent.main_bus, expected_on_main_bus);
     assert_eq!(sent.attitude_bus, [words_read; 3]);

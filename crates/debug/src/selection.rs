@@ -70,6 +70,7 @@ impl Pattern {
     /// Resolves text with brackets: one item of an array, or addresses within one memory.
     fn of_items(craft: &Craft, array_name: &str, text: &str) -> Result<Self> {
         let machine = &craft.machine;
+        // A memory's contents are left to the second case, which also takes ranges.
         if let Ok(array) = machine.handle(array_name)
             && !machine.variable(array).is_contents()
         {
@@ -159,6 +160,7 @@ pub fn processors(craft: &Craft, names: &[String]) -> Result<BTreeSet<ElementId>
     for name in names {
         let pattern = Pattern::new(craft, name)?;
         let mut has_processor = false;
+        // The keys of `listings` are the craft's processors.
         for &id in directory.listings.keys() {
             if member_paths(craft, id).all(|path| pattern.choose(&path).is_some()) {
                 processors.insert(id);

@@ -74,6 +74,7 @@ pub fn commands(
     view_flight(simulation, handle, |flight, now| {
         let mut all: Vec<(CommandId, &TrackedCommand)> = flight.commands().collect();
         all.sort_by_key(|(_, command)| command.planned.earliest);
+        // A command is settled once it and all before it are executed, given up or cancelled.
         let is_done = |&(id, command): &(CommandId, &TrackedCommand)| {
             let time = command.executed.or(command.due);
             flight.is_settled(id) && time.is_some_and(|time| time <= now)
@@ -137,7 +138,8 @@ pub fn violations(
         let total = all.partition_point(|violation| violation.start <= now);
         let mut violations = Vec::new();
         for raw in &all[total.saturating_sub(count)..total] {
-            // This calls the craft's `clock` hook.
+            // `describe` calls the craft's script for a clock reading, and `lend` lets that script
+            // reach the simulation.
             let mut violation = simulation.lend(|| flight.describe(raw))?;
             if violation.end.nanoseconds > now {
                 violation.end = Seconds::from_nanos(now);

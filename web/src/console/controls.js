@@ -63,6 +63,8 @@ async function saveInputs(app) {
 }
 
 /**
+ * The slider over the recorded history, which runs from `start` to `present`, the latest instant that has been flown.
+ * The craft stands at `nanoseconds`.
  * @param {App} app
  * @returns {TemplateResult}
  */
@@ -118,6 +120,7 @@ function speedOptions(currentRate) {
  */
 function describeState({ status, pendingRequests }) {
   if (status.state !== "running") return pendingRequests > 0 ? "Working" : "Paused";
+  // `achieved` is the measured rate, in seconds of flight in each second.
   if (status.achieved === null) return "Running";
   const rounded = Number(status.achieved.toPrecision(2));
   return `Running at ${rounded.toLocaleString("en", { maximumFractionDigits: 6 })}×`;

@@ -101,6 +101,7 @@ export class Chart {
     /** @param {uPlot} plot */
     const select = (plot) => {
       const { left, width } = plot.select;
+      // A drag of 2 pixels or less is taken for a click.
       if (width > 2) zoom?.([plot.posToVal(left, "x"), plot.posToVal(left + width, "x")]);
       plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
     };
@@ -196,7 +197,7 @@ export class LineChart extends Chart {
    * @param {HTMLElement} parent
    * @param {ChartOptions} chartOptions
    * @param {Limit[]} limits
-   * @param {Span[]} shaded
+   * @param {Span[]} shaded The spans in which a limit's rule was broken.
    */
   constructor(parent, chartOptions, limits, shaded) {
     const bounds = limits.flatMap(({ min, max }) => [min, max]).filter((bound) => bound !== null);
@@ -204,6 +205,7 @@ export class LineChart extends Chart {
       range: (_, least, most) => {
         const all = [least, most, ...bounds].filter((value) => value !== null);
         const [low, high] = all.length ? [Math.min(...all), Math.max(...all)] : [0, 1];
+        // The margin above and below the values is this share of their range.
         const room = (high - low || Math.abs(high) || 1) * 0.22;
         return [low - room, high + room];
       },

@@ -25,6 +25,8 @@ const LATENCY: Nanos = US;
 /// The silence before a response with the default response time of 6 us.
 const RESPONSE_SILENCE: Nanos = 4 * US;
 
+/// Numbers that tell senders apart on the wire. These two are arbitrary; a terminal's is its
+/// address.
 const CHIP_SENDER: u16 = 50;
 const TESTER_SENDER: u16 = 99;
 
@@ -36,6 +38,7 @@ enum Delivery {
     ToWire(Transmission),
     ToReceivers {
         update: Transmission,
+        /// It has a bit for each terminal's address, and one for the controllers.
         recipients: u64,
     },
 }
@@ -77,12 +80,13 @@ impl Bench {
     pub fn new() -> Self {
         let mut chip = Summit::default();
         chip.sender = CHIP_SENDER;
+        let gap_between_messages = 4 * US;
         Self {
             now: START,
             wire: Wire::default(),
             filter: Some(RecipientFilter::default()),
             faults: Vec::new(),
-            controller: Controller::new(NO_RESPONSE, 4 * US),
+            controller: Controller::new(NO_RESPONSE, gap_between_messages),
             monitor: Monitor::new(NO_RESPONSE),
             terminal: terminal_at(RT),
             device: Device::default(),
@@ -113,6 +117,7 @@ impl Bench {
     }
 
     /// Gives an update to the monitor at once, and to the other receivers after the latency.
+    /// `origin` is the sender that caused it, or `None` if a channel was cut or mended.
     pub fn send_to_receivers(&mut self, update: Transmission, origin: Option<Origin>) {
         self.monitor.hear(&update);
         let recipients = match &mut self.filter {

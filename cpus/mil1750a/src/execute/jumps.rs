@@ -40,6 +40,7 @@ impl<A: Access> Execution<'_, A> {
             if A::DECLINES {
                 return Err(Stop::Declined);
             }
+            // The idle state holds the cycles of one time round, from the timing table.
             let slot = word.opcode().into();
             self.cpu.activity = Activity::Idle(self.timing.base(slot) + self.timing.extra(slot));
         }
@@ -62,7 +63,8 @@ impl<A: Access> Execution<'_, A> {
         )
     }
 
-    /// Returns whether the condition status has any of the bits of a jump's first field (5.24).
+    /// Returns whether the condition status has any of the bits of a jump's first field (5.24). A
+    /// field with all three sign bits set means "always".
     #[inline(always)]
     fn is_condition_met(&self, word: InstructionWord) -> bool {
         let selected = u32::from(word.ra());

@@ -95,6 +95,8 @@ impl<A: Access> Execution<'_, A> {
         if words_left == 0 {
             return Ok(());
         }
+        // The caller spends the base time only of an instruction that has finished, so it is spent
+        // here. `continue_move` moves the other words.
         self.spend_base_time(MOV_SLOT);
         self.cpu.activity = Activity::Moving(word.0);
         Err(Stop::Unfinished)

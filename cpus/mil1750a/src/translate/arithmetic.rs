@@ -2,6 +2,7 @@
 //! 5.55 to 5.93).
 //!
 //! `ra` is the number of the accumulator's first register, and a `length` counts words: one or two.
+//! `word.ra()` and `word.rb()` are the instruction's first and second 4-bit fields.
 //!
 //! A `Val` is a number in the generated code, and an operator on it emits that operation. A method
 //! that returns `None` leaves the instruction to the interpreter. So does `give_up_if`, but only
@@ -204,10 +205,9 @@ impl<'e> InstructionTranslator<'_, 'e> {
         let distance = places.abs();
         self.emitter.give_up_if(distance.gt(bits));
         let cycles_per_place = self.extra_cycles();
-        self.emitter.spend_varying(
-            distance * cycles_per_place as i64,
-            cycles_per_place * bits as u64,
-        );
+        let most_cycles = cycles_per_place * bits as u64;
+        self.emitter
+            .spend_varying(distance * cycles_per_place as i64, most_cycles);
 
         let signed = value.signed(I64);
         let goes_right = places.lt(0);

@@ -55,6 +55,7 @@ pub fn charts(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     Charts::check_count(paths.len())?;
 
     let charts = &mut context.console.charts;
+    // Charts that no page has asked for lately stop recording.
     charts.drop_unread(&mut context.simulation.craft);
     let mut series = Vec::new();
     for path in &paths {

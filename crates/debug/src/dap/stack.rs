@@ -120,6 +120,7 @@ impl Target {
     }
 
     pub fn source_text(&self, arguments: SourceArguments) -> Result<Body> {
+        // Older editors name the file directly in the arguments, and not in `source`.
         let file = self
             .file_of(&arguments.source.unwrap_or_default())
             .or_else(|_| self.file_of(&arguments.direct))?;

@@ -29,7 +29,7 @@ pub struct Change {
     /// For a steadily moving value, its change per second from now on.
     pub rate: f64,
     /// The greater of the absolute values of `rate` and of the rate before this change. It bounds
-    /// how far the value can move within the tolerance of a comparison.
+    /// how far the value can move within the time by which two paired changes may differ.
     pub speed: f64,
     /// What made the change. It is known at once for a write or a message. For a variable it is
     /// `None`, and is looked up in the craft's past if the report needs it.

@@ -1,8 +1,9 @@
 //! The first step of a hunt: running the craft forwards until the expression is true.
 //!
-//! The craft runs in stretches, called *legs*, and the expression is evaluated between them. A
-//! monitor ends a leg as soon as a watched variable makes the expression true. If some variables
-//! must be sampled, each leg also ends at the next sample.
+//! A *hunt* finds the first instant at which a user's Rhai expression is true. The craft runs in
+//! stretches, called *legs*, and the expression is evaluated between them. A monitor sees each
+//! change of a *watched* variable, and ends the leg as soon as one makes the expression true. Any
+//! variable that cannot be watched is *sampled*, and then each leg also ends at the next sample.
 //!
 //! [`run_in_legs`] drives the run: it calls `plan_leg` for the end of each leg, and `review_leg`
 //! once the leg has been run. `with_values` evaluates the expression with given functions in place
@@ -141,6 +142,7 @@ impl Supervisor for Search<'_> {
         std::iter::once(&mut *self.simulation)
     }
 
+    /// `limit` and the result count from the sequence's start. With `None`, the run is over.
     fn plan_leg(&mut self, limit: Option<i64>) -> Result<Option<i64>> {
         if self.expression.holds(self.simulation)? || self.outcome.is_halted {
             return Ok(None);

@@ -68,6 +68,7 @@ fn symbols(craft: &Craft, owner: &str) -> BTreeSet<String> {
         Err(_) => craft.machine.element(owner).ok(),
     };
     let mut symbols = BTreeSet::new();
+    // Each processor has a listing, with its memory map and the programs that it can run.
     for (&id, listing) in &craft.directory().listings {
         let reaches_memory = listing
             .map

@@ -93,7 +93,7 @@ pub struct Multibody {
     applied_forces: Vec<SpatialVector>,
     /// For each body, the working values of the articulated-body algorithm.
     terms: Vec<BodyTerms>,
-    /// Room for two vectors of rates, so that meeting a stop allocates nothing.
+    /// Room for two vectors of rates, so that a joint's meeting its end stop allocates nothing.
     rates_buffer: Vec<f64>,
 }
 
@@ -143,6 +143,7 @@ impl Multibody {
 
     /// Refuses a tree in which some motion has no inertia, as its acceleration would be infinite.
     fn check_inertias(&mut self, links: &[Link], state: &[f64]) -> Result<()> {
+        // The rates are not wanted, but working them out leaves the inertias in `self.terms`.
         self.rates(0.0, state, &mut vec![0.0; state.len()]);
         // A body without inertia makes the inertias of its ancestors invalid too. The leaves are
         // checked first, so that the error names the body that is at fault.
@@ -266,6 +267,7 @@ impl System for Multibody {
             .write_to_slice(&mut rates[layout.angular_velocity..]);
     }
 
+    /// An event is a joint's meeting or leaving one of its end stops.
     #[inline]
     fn is_past_event(&mut self, state: &[f64]) -> bool {
         self.tree.has_limits && self.find_contact_change(state).is_some()

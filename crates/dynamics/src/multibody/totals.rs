@@ -32,6 +32,7 @@ pub struct Totals {
 impl Multibody {
     /// Adds up the whole tree in `state`.
     pub fn totals(&mut self, state: &[f64]) -> Totals {
+        // This puts each body's velocity, inertia and pose in `self.terms`.
         self.update_poses_in_root(state);
         let tree = &*self.tree;
         let rates = &state[self.layout.coordinate_rates..];
@@ -47,6 +48,7 @@ impl Multibody {
             relative_energy += body_momentum.dot(terms.velocity) / 2.0;
             for motion in &tree.internal_motions[body.internal_motions.clone()] {
                 let rate = rates[motion.coordinate];
+                // `unit_momentum` is the motion's momentum at a rate of 1.
                 body_momentum += motion.unit_momentum * rate;
                 relative_energy +=
                     rate * (motion.unit_momentum.dot(terms.velocity) + motion.inertia * rate / 2.0);

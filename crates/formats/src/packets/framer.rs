@@ -84,6 +84,7 @@ impl Framer {
     }
 
     /// Whether a framer that was restored from a checkpoint is consistent, and so safe to use.
+    /// Only the framer of a file has a prefix, and that one is never saved.
     pub fn is_sound(&self) -> bool {
         self.start <= self.buffer.len() && self.prefix_bytes == 0 && self.offset < MAX_STREAM_OFFSET
     }

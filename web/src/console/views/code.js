@@ -10,12 +10,16 @@ import { empty, pane, submitted } from "../parts.js";
 /** @import { App } from "../app.js" */
 /** @import { Breakpoint, Place } from "./processors.js" */
 
-/** @typedef {Place & { symbol: string | null, instruction: string, units: number[] }} Instruction */
+/**
+ * @typedef {Place & { symbol: string | null, instruction: string, units: number[] }} Instruction `units` are its bytes
+ * or words. `symbol` is its label, or an earlier label with `+` and an offset.
+ */
 
 /** Lines of source that are shown on each side of the line that is sought. */
 const CONTEXT_LINES = 150;
 
 /**
+ * Returns a function that makes the two panes. Its `place` changes whenever they show another address or processor.
  * @param {App} app
  * @returns {(processor: string, breakpoints: Breakpoint[]) => Promise<{ panes: TemplateResult, place: string }>}
  */

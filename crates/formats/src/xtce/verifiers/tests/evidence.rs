@@ -4,7 +4,8 @@
 //! span of time in which that must come. `Station`, in the parent module, verifies one command
 //! `SET "ON" 0.1`, and takes packets at times in seconds after it. A window lasts 5 s unless a test
 //! says otherwise. `d.xml:65` is the line of the tests' dictionary at which the verifiers are put
-//! in.
+//! in. `Station::start` takes the inherited verifiers, the command's own, and a packet that comes
+//! before the command.
 
 use super::*;
 
@@ -188,6 +189,7 @@ fn a_packet_that_is_cut_or_unknown_brings_no_values() {
     let Station {
         xtce, mut latest, ..
     } = Station::new(&complete_when(LAMP_IS_ON));
+    // The first byte says which container a packet is. Number 1 has four bytes, and 9 is not used.
     let cut: &[u8] = &[1, 1];
     let unknown: &[u8] = &[9, 1, 0, 0];
     for packet in [cut, unknown] {
