@@ -88,8 +88,8 @@ fn point_platform() {
     send("status", (this.commands & 0x7F) | busy | (this.target[0].to_int() << 8) | (this.target[1].to_int() << 16));
 }
 
-// Sends both angles to the readouts. Their rates are given as 0, so a readout holds each angle
-// until the next one comes.
+// Sends both angles to the readouts, which are the registers from which flight code reads them.
+// Their rates are given as 0, so a readout holds each angle until the next one comes.
 fn show_angles() {
     send("cone_motion", [this.cone, 0.0]);
     send("clock_motion", [this.clock, 0.0]);
@@ -114,7 +114,7 @@ fn take_poked_angles() {
     this.show_angles();
 }
 
-// Takes a command of three big-endian words: the tag, and the cone and clock angles in degrees.
+// Takes a command of three big-endian words: its serial number, and cone and clock in degrees.
 fn take_frame(frame) {
     if frame.len() != 6 { return; }
     this.commands += 1;

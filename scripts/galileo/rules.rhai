@@ -1,4 +1,4 @@
-// The flight rules: those of both reference crafts, and the scan platform's.
+// The flight rules: those that this craft shares with `cassini`, and the scan platform's.
 
 import "hardware" as hardware;
 import "../reference/rules" as reference;
@@ -23,7 +23,7 @@ if parameter("dynamics", false) {
     });
 }
 
-for string in hardware::STRINGS {
+for string in hardware::STRINGS { // A string is one of the two redundant sets of computers.
     for part in hardware::MODULES {
         let computer = part.title + string.to_upper();
         let ram = `${string}.${part.name}.ram`;

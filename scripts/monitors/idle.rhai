@@ -6,8 +6,8 @@ import "common" as common;
 fn watch(cpu, period) { watch_idle(cpu, period, #{}) }
 fn watch(cpu, period, options) { watch_idle(cpu, period, options) }
 
-// Prints the share for each period. With the option `least`, in per cent, it prints nothing, and
-// raises an alarm when the share is below that. Returns the numbers of its two monitors.
+// Prints the share for each period. With the option `least`, in per cent, it instead halts, warns
+// or fails (the option `action`) when the share is lower. Returns the numbers of its two monitors.
 private fn watch_idle(cpu, period, options) {
     let settings = common::settings(options, #{ least: () });
     let cpu = common::processor(cpu);

@@ -1,5 +1,5 @@
-// The flight rules that both reference crafts have. They look at devices and computers, never at
-// the sequence's text.
+// The flight rules that the crafts `galileo` and `cassini` share. They look at devices and
+// computers, never at the sequence's text.
 
 import "devices" as devices;
 
@@ -22,7 +22,7 @@ never("TAPE_REVERSAL", turns_to_record | turns_to_playback, #{
 never_while("TAPE_FULL", recording, flag("recorder.full"), #{
     message: "the recorder is recording on a full tape",
     blame: "RECORDER",
-    blame_from: recording,
+    blame_from: recording, // The report blames the command that started the recording.
 });
 
 command_deadline("COMMAND_LATE", "1 s");

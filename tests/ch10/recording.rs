@@ -26,6 +26,7 @@ fn send_one() -> String {
 /// A recorded message as the bus's own log prints it.
 fn as_logged(message: &Json) -> String {
     const TICKS_PER_SECOND: f64 = 1e7;
+    // `rtc` is the message's time, in ticks of the recording's relative time counter.
     let seconds = message["rtc"].as_f64().unwrap() / TICKS_PER_SECOND;
     let mut line = format!("{seconds:.9} bus {}", message["bus"].as_str().unwrap());
     for word in message["words"].as_array().unwrap() {

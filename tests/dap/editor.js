@@ -27,7 +27,9 @@ BUMP    LDN     2
 
 export class Editor extends DebugClient {
   constructor() {
-    super(FLATSAT, "dap", "flatsat", undefined, true);
+    const spawnOptions = undefined;
+    const showsStderr = true;
+    super(FLATSAT, "dap", "flatsat", spawnOptions, showsStderr);
     this.defaultTimeout = 60_000;
     this.folder = realpathSync(mkdtempSync(join(tmpdir(), "flatsat-")));
     this.source = { path: this.write("a.asm", PROGRAM) };
@@ -40,7 +42,7 @@ export class Editor extends DebugClient {
     return join(this.folder, name);
   }
 
-  /** Starts one that ends with the test, and launches a craft that stops on entry. */
+  /** Starts an editor that ends with the test. Given `launch`, it launches a craft that stops on entry. */
   static async open(test, launch) {
     const editor = new Editor();
     await editor.start();

@@ -177,6 +177,7 @@ fn the_latest_setting_says_when_a_failure_ends() {
     );
 }
 
+/// A device's command is three big-endian words: a serial number and two arguments.
 #[test]
 fn a_shutter_and_a_recorder_stick_until_a_power_cycle() {
     assert_passes(
@@ -306,6 +307,7 @@ fn a_second_series_of_flips_does_not_undo_the_first() {
     );
 }
 
+/// In `flips@2s,10ms`, the flips start at 2 s and come every 10 ms on average.
 #[test]
 fn a_fault_as_text_flips_bits_too() {
     with_memory(
@@ -365,7 +367,8 @@ fn validate_camera_power(fault_option: &str) -> Output {
     ];
     let arguments =
         format!("validate cassini camera.seqn --rules rules.rhai --for 2s {fault_option}");
-    run_flatsat(&arguments, "", &files)
+    let no_script = "";
+    run_flatsat(&arguments, no_script, &files)
 }
 
 #[test]

@@ -8,7 +8,7 @@
 //! `assert_passes` runs a Rhai script, and asserts that the script's own assertions hold. In a
 //! script, `assert_is(path, value)` asserts the value of the variable at `path`. `passes` asserts
 //! that a command succeeded with no warning, and returns what it printed. `assert_ends` asserts the
-//! exit status, and that the messages have each of the given texts.
+//! exit status, and that the messages have each of the given texts. `run_for(1)` runs for 1 ns.
 
 use crate::support::{
     REFUSED, assert_passes, run_bare_script, run_flatsat, run_script, run_with_files, with_prelude,

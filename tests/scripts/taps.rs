@@ -4,7 +4,8 @@
 //! A *splice* is a connection between two ports. `assert_passes` runs a Rhai script, and asserts
 //! that the script's own assertions hold. In a script, `assert_is(path, value)` asserts the value
 //! of the variable at `path`. `create_master()` creates a stand-in for a processor, whose
-//! `write_byte` and `read_byte` reach whatever is spliced to `master.bus`.
+//! `write_byte` and `read_byte` reach whatever is spliced to `master.bus`. `run_for(1)` runs for
+//! 1 ns.
 
 use crate::support::{assert_passes, run_script};
 

@@ -8,10 +8,11 @@
 //! step above. `--fault PATH@START,DURATION` injects a failure. The start and the duration are
 //! optional.
 //!
-//! `aacs_a` is the attitude computer, and `aacs_b` is its backup. With `aacs=functional` a model in
-//! Rhai takes the place of their processors, and with `attitude_link=bypass` they reach their
-//! devices with no bus. A *digest* is a hash of a craft's whole state. A *slice* is the longest
-//! simulated time for which parts of the craft may run apart.
+//! `aacs_a` is the attitude computer, and `aacs_b` is its backup. `CDS_A` is the command computer.
+//! With `aacs=functional` a model in Rhai takes the place of the attitude computers' processors,
+//! and with `attitude_link=bypass` they reach their devices with no bus. A *digest* is a hash of a
+//! craft's whole state. A *slice* is the longest simulated time for which parts of the craft may
+//! run apart.
 
 use serde::Deserialize;
 
@@ -118,6 +119,7 @@ fn a_turn_of_30_degrees_settles_and_is_the_same_at_half_the_step() {
         assert!(degrees_off_target(sample) < 0.1, "{sample:?}");
     }
 
+    // This step is that of the body's integration, which is 1/16 s by default.
     let at_half_the_step = fly(TURN, "--for 400s --set step=1/32s");
     assert!(most_degrees_apart(&report, &at_half_the_step) < 0.01);
 }
@@ -254,13 +256,16 @@ fn each_rule_finds_its_own_danger() {
         ["POINTING"]
     );
 
+    // This is 0.8 degree a second, and the limit is 0.65.
     let spinning = fly("R1 NO_OP", r#"poke("body.omega[2]", 0.014);"#, "--for 11s");
     assert_eq!(spinning.distinct_broken_rules(), ["BODY_RATE"]);
 
+    // The turn takes this wheel past its limit of 280 rad/s.
     let fast_wheel = r#"poke("body.joints.wheel_x.rate", 200.0);"#;
     let saturating = fly("R1 TURN -30 0 0", fast_wheel, "--for 90s");
     assert_eq!(saturating.distinct_broken_rules(), ["WHEEL_SPEED"]);
 
+    // The limit is 40 %.
     let low_battery = r#"poke("battery.charge", 40.1);"#;
     let draining = fly("R1 NO_OP", low_battery, "--fault array.off --for 20s");
     assert_eq!(draining.distinct_broken_rules(), ["BATTERY_CHARGE"]);

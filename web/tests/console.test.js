@@ -1,3 +1,7 @@
+// Drives the web console in a browser. `check` fails on any error of the page so far, on a serious
+// fault of accessibility, and if the markup in `HOSTILE` was not escaped. `order` types a line on
+// the standard input of `flatsat serve`.
+
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -24,6 +28,7 @@ test("a breakpoint, an edit, a step back and a failure, which all replay", async
   await page.getByRole("status").getByText("a breakpoint: `a.hlm.cpu` is at 0x").waitFor();
   const next = (text) => page.getByRole("region", { name: "Source" }).locator("tr.chosen", { hasText: text }).waitFor();
   await next(/RTI\s+DEC/);
+  // The breakpoint is marked both in the source and in the disassembly.
   assert.equal(await page.locator('.mark[aria-pressed="true"]').count(), 2);
   await page
     .getByText(/9\d\.\d % idle/)
@@ -100,6 +105,7 @@ test("every other view of a craft with a body, in the dark", async (t) => {
   await page.locator(".stage").getByText("Sun").waitFor();
   await check();
 
+  // The slider has 1,000 steps, so this goes half way back, to before the fault.
   await page.getByLabel("Time", { exact: true }).fill("500");
   await page.getByText(/thruster2\s+off/).waitFor();
   await press(page, "To the present");
@@ -128,6 +134,7 @@ test("a craft with no mission shows its users' text as typed, and takes scripts"
   await prompt.press("Control+Space");
   await page.waitForFunction(() => document.querySelector("textarea").value === 'peek("cpu.instructions');
   await enter(prompt, 'peek("cpu.instructions") * 1000');
+  // An instruction takes 16 µs at 1 MHz, so 125 of them have run in 2 ms.
   await log.getByText("125000").waitFor();
   await enter(prompt, "nonsense(");
   await log.getByText("error:").waitFor();

@@ -4,7 +4,7 @@
 //! words. Not delivering those updates saves time and changes nothing that a receiver does.
 //!
 //! An *update* from the wire announces, ahead of time, all the words that will be on one channel
-//! from a given instant. Numbers such as 4.3.3 are paragraphs of MIL-STD-1553.
+//! from the instant `since`. Numbers such as 4.3.3 are paragraphs of MIL-STD-1553.
 
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +44,7 @@ impl RecipientFilter {
     /// [`Self::CONTROLLERS`].
     ///
     /// `origin` is the sender whose transmission led to the update. It is `None` if the update
-    /// comes from cutting or mending a channel.
+    /// comes from cutting or mending a channel. A controller's origin has no `terminal`.
     pub fn recipients(&mut self, update: &Transmission, origin: Option<Origin>) -> u64 {
         // If all the words of the update come from the sender that caused it, the update is only an
         // echo to that sender, which need not hear it.

@@ -38,7 +38,8 @@ struct Row<'a> {
 /// Writes the source of a program, with each line's address and code as its comment.
 ///
 /// The segments must lie within the processor's logical addresses. `labels` gives addresses by
-/// upper-case name, and only the labels that fall on the start of an instruction are used.
+/// upper-case name, and only the labels that fall on the start of an instruction are used. `start`
+/// is the program's entry point.
 pub fn disassemble(
     architecture: &dyn Architecture,
     segments: &[Segment],
@@ -118,7 +119,7 @@ fn labels_of_rows<'a>(
         // A label such as R2 would hide the register.
         let is_register = architecture
             .assembler()
-            .is_some_and(|target| target.register(name).is_some());
+            .is_some_and(|assembler| assembler.register(name).is_some());
         if is_symbol_name(name)
             && !is_register
             && let Some(names) = by_address.get_mut(address)

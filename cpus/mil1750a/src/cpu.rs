@@ -307,6 +307,7 @@ impl Cpu {
                 self.deferred = 0;
                 // A budget of one cycle lets exactly one instruction start.
                 let outcome = Execution::run(self, &model.timing, BoardAccess { bus, model }, 1);
+                // Rare instructions, such as I/O, `BEX` and `LST`, are left to `System`.
                 if let Err(Stop::System(word)) = outcome {
                     System::new(self, model, bus).execute(word);
                 }
@@ -321,8 +322,9 @@ impl Cpu {
             return;
         }
         let budget = until.saturating_sub(self.cycles).min(i64::MAX as u64) as i64;
-        // The reason for a stop is not needed: the instruction has changed nothing, and the next
-        // step will run it.
+        // The map is bypassed if it changes no address and the memory covers all 64K words. The
+        // reason for a stop is not needed: the instruction has changed nothing, and the next step
+        // will run it.
         if let Some(words) = memory.words.first_chunk_mut()
             && let Some(traps) = memory.traps.first_chunk()
             && self.map.is_transparent(model, self.sw)

@@ -68,8 +68,8 @@ impl Validation {
         options: &SaveOptions,
         on_progress: &mut dyn FnMut(FlightProgress),
     ) -> Result<Report> {
-        // The files are read now, so that an edit during the flight is not taken for what was
-        // flown.
+        // The report's HTML page needs the input files. They are read now, so that an edit during
+        // the flight is not taken for what was flown.
         let has_page = with_flight(&self.flight, |flight| flight.checker.plots.are_drawn)?;
         let input_files = if has_page {
             self.read_input_files()?
@@ -97,7 +97,8 @@ impl Validation {
             expected_length: with_flight(&self.flight, |flight| flight.expected_length())?,
             on_progress,
         };
-        run_in_legs(&mut supervisor, None)?;
+        let end_without_flight = None;
+        run_in_legs(&mut supervisor, end_without_flight)?;
 
         let flight = with_flight(&self.flight, |flight| flight.clone())?;
         self.save_files(options, &flight.outcome)?;
@@ -166,6 +167,7 @@ impl ValidationSupervisor<'_> {
                 let hit = self.simulation.craft.breakpoint_hit.as_ref();
                 Ok(hit.map(|hit| FlightOutcome::Stopped(format!("a breakpoint: {hit}"))))
             }
+            // A finding is something wrong with the craft, such as a failed assertion.
             Err(error) if error.is_finding() => Ok(Some(FlightOutcome::Stopped(error.to_string()))),
             Err(error) => Err(error),
         }
@@ -178,6 +180,7 @@ impl Supervisor for ValidationSupervisor<'_> {
     }
 
     fn plan_leg(&mut self, limit: Option<Time>) -> Result<Option<Time>> {
+        // There is no limit once the flight has reached its end.
         let Some(limit) = limit else {
             return Ok(None);
         };

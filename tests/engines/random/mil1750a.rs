@@ -95,6 +95,7 @@ fn random_memory(random: &mut Generator) -> Vec<u16> {
 }
 
 impl RandomBoard for Board {
+    /// Roughly how many nanoseconds an instruction takes.
     const INSTRUCTION_TIME: u32 = 1_500;
 
     fn build(random: &mut Generator) -> MachinePair {
@@ -107,6 +108,7 @@ impl RandomBoard for Board {
             "maintenance_console": false,
         });
         let ram_size = random.pick(&[0x2000, 0x10000, 0x10000]);
+        // The eager engine translates code as soon as it sees it.
         let mut pair = MachinePair::new(Engine::Eager, Processor::Mil1750a, options, ram_size);
         pair.poke("ram.data", array_value(&random_memory(random)));
         pair

@@ -23,7 +23,7 @@ pub const INPUT_ERROR: i32 = 2;
 /// The script of the *dial*: a craft with no processor, whose commands act at the instant that they
 /// are due. It runs three sequences at once, and has these commands:
 ///
-/// - `SET` sets the variable `dial.level`.
+/// - `SET` sets the variable `dial.level`. The level is sent plus 100, so that it fits a byte.
 /// - `SLOW` takes 2 s to complete.
 /// - `MUTE` is executed, but never completes. A wait for it ends after 7 s.
 /// - `WRONG` is rejected.

@@ -26,7 +26,7 @@ export function field(label, shown, set, tabindex = 0) {
     if (key === "Enter" || key === "Escape") restore(target);
   };
   /**
-   * A drawing must not wipe what the user is typing.
+   * Redrawing the page must not wipe what the user is typing.
    * @param {Element | undefined} input
    */
   const showUnlessTyped = (input) => {

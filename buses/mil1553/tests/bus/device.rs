@@ -1,5 +1,5 @@
-//! What stands behind the parts on the test bench: a subsystem for each terminal, and the chip's
-//! shared RAM.
+//! What stands behind the parts on the test bench: a subsystem for each terminal, and the RAM that
+//! a bus chip shares with its processor.
 //!
 //! The bench is a MIL-STD-1553 bus. A *subsystem* is the device that takes and supplies a
 //! terminal's data.

@@ -31,7 +31,8 @@ pub fn transmit(terminal: u8, subaddress: u8, count: u8) -> Command {
     Command::new(terminal, is_transmit, subaddress, count)
 }
 
-/// Returns a mode command, with the direction that table I gives it.
+/// Returns a mode command, with the direction that table I of MIL-STD-1553 gives it. Subaddress 0
+/// marks a mode command, whose code takes the place of the word count.
 pub fn mode_command(terminal: u8, code: u8) -> Command {
     match code {
         mode::SYNCHRONIZE_WITH_DATA | mode::SHUT_DOWN_SELECTED | mode::OVERRIDE_SELECTED => {

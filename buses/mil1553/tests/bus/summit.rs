@@ -1,5 +1,5 @@
-//! The SuMMIT-style chip's registers and bits as its manual page gives them. They are stated here
-//! again, so that the tests do not rest on the constants of the code that they test.
+//! The registers and bits of the SuMMIT-style bus chip, as `docs/mil1553.md` gives them. They are
+//! stated here again, so that the tests do not rest on the constants of the code that they test.
 
 /// The numbers of the registers.
 pub mod register {
@@ -54,7 +54,7 @@ pub mod interrupt {
     pub const BLOCK_ACCESSED: u16 = 2;
 }
 
-/// One count of the time tag and of a block's timer, in nanoseconds.
+/// One count of the time tag and of a command block's timer, in nanoseconds.
 pub const TICK: u64 = 64_000;
 
 /// Where the tests put the interrupt log in RAM.

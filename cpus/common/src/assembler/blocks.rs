@@ -39,6 +39,7 @@ impl Pass<'_, '_> {
         } else {
             self.repeat(fields, body)?;
         }
+        // The `ENDM` may have neither a label nor operands.
         self.check_bare_directive(&Fields::parse(&following[endm_index]));
         Ok(&following[endm_index + 1..])
     }
@@ -116,6 +117,7 @@ impl Pass<'_, '_> {
             let message = format!("macros nest deeper than the limit of {MAX_MACRO_DEPTH}");
             return Err(self.diagnostic(line, message));
         }
+        // The count makes the local labels of each expansion unique.
         self.expansion_count += 1;
         let expansion = definition.expand(arguments, self.expansion_count, &mut self.budget);
         expansion.map_err(|message| self.diagnostic(line, message))

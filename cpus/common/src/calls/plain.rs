@@ -44,6 +44,8 @@ impl PlainConvention {
 }
 
 impl CallConvention for PlainConvention {
+    // All calls are made alike, so a frame need not remember how. Its linkage is `Some(())` for a
+    // call, and `None` for an interrupt.
     type Linkage = ();
     type Pending = Transfer;
 
@@ -63,6 +65,7 @@ impl CallConvention for PlainConvention {
         destination: u32,
     ) {
         let distance = stack.distance(origin, destination);
+        // This says whether the destination may be simply the next instruction.
         let goes_straight_on = (1..=self.longest_instruction).contains(&distance);
         match transfer {
             Transfer::Call { return_offset } => stack.push(Frame {
@@ -95,9 +98,8 @@ impl CallConvention for PlainConvention {
 
 /// Leaves the call that `destination` follows, and says whether there is such a call.
 fn return_to_caller(stack: &mut CallStack<()>, destination: u32) -> bool {
-    let call = stack.find_call(destination, PlainConvention::MAX_INLINE_ARGUMENTS, |()| {
-        true
-    });
+    let any_call = |(): ()| true;
+    let call = stack.find_call(destination, PlainConvention::MAX_INLINE_ARGUMENTS, any_call);
     if let Some(position) = call {
         stack.return_from(position);
     }

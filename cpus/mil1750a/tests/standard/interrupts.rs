@@ -5,7 +5,8 @@
 //! interrupt's handler. Paragraph and table numbers are those of MIL-STD-1750A.
 //!
 //! The registers `pi`, `mk`, `sw`, `ft` and `ic` are the pending interrupts, their mask, the status
-//! word, the faults and the instruction counter.
+//! word, the faults and the instruction counter. An interrupt stores the old `mk`, `sw` and `ic` in
+//! its `linkage_area`, and loads the new ones from its `service_area`.
 
 use flatsat_mil1750a::{Activity, Fault, Model, interrupt};
 
@@ -133,6 +134,7 @@ fn an_interrupt_whose_line_stays_high_stays_pending_but_its_handler_runs() {
 #[test]
 fn bex_picks_its_entry_and_is_not_privileged() {
     let mut computer = Computer::new("bex 3");
+    // For `BEX`, a table of entry points follows the new mask and status word.
     let entry_points = service_area(EXECUTIVE_CALL) + 2;
     computer.board.memory[entry_points + 3] = HANDLERS + EXECUTIVE_CALL;
     computer.cpu.sw = UNPRIVILEGED;
@@ -244,6 +246,7 @@ fn mov_can_be_interrupted_between_words() {
 
 #[test]
 fn only_a_jump_that_changes_nothing_is_idle() {
+    // `Idle` holds the cycles that one turn of the jump takes.
     let activity_after = |program| Computer::new(program).after_steps(1).cpu.activity;
     assert_eq!(activity_after("br $"), Activity::Idle(10));
     assert_eq!(activity_after("jc all,$"), Activity::Idle(10));

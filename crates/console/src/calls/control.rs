@@ -3,7 +3,7 @@
 //! Every change goes through a script function, so that it is logged as an input and replays.
 //!
 //! A *call* is a request from the web console's page. The *pace* says whether the craft is running,
-//! and how fast.
+//! and how fast. A pause has a *reason* only if the user did not ask for it.
 
 use flatsat_base::{Error, Result, refuse};
 use flatsat_debug::shell::display;
@@ -16,6 +16,9 @@ use serde_json::{Value as Json, json};
 
 use super::{Arguments, Context};
 use crate::transcript::LineKind;
+
+/// The number of steps that are taken if the call gives no `count`.
+const DEFAULT_STEP_COUNT: usize = 1;
 
 /// The kinds of step, by the names that the argument `stride` gives them.
 const STRIDES: [(&str, StepKind); 4] = [
@@ -80,7 +83,7 @@ pub fn step(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     let processor = context.processor(arguments)?;
     let stride_name = arguments.optional_text("stride")?;
     let stride = stride_name.as_deref().map(stride_named).transpose()?;
-    let count = arguments.count("count", 1, usize::MAX)?;
+    let count = arguments.count("count", DEFAULT_STEP_COUNT, usize::MAX)?;
     context.move_craft(|simulation| {
         let Some(stride) = stride else {
             return simulation.step(processor, count as u64, STEP_LIMIT);
@@ -107,7 +110,7 @@ fn stride_named(name: &str) -> Result<StepKind> {
 
 pub fn step_back(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     let processor = context.processor(arguments)?;
-    let count = arguments.count("count", 1, usize::MAX)?;
+    let count = arguments.count("count", DEFAULT_STEP_COUNT, usize::MAX)?;
     context.move_craft(|simulation| {
         simulation.step_back(processor, count as u64)?;
         Ok(true)
@@ -159,6 +162,7 @@ pub fn remove_breakpoint(context: &mut Context, arguments: &Arguments) -> Result
     context.call_script("remove_breakpoint", vec![number.into()])
 }
 
+/// Injects a failure. The argument `clears` says what ends it, such as `reset` or `2 s`.
 pub fn set_failure(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     let path = arguments.text("path")?;
     let mut options = rhai::Map::new();

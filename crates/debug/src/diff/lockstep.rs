@@ -76,9 +76,11 @@ impl Comparison<'_> {
     }
 }
 
-/// The state of the two crafts' run. All its times are nanoseconds from time zero.
+/// The state of the two crafts' run. All its times are nanoseconds from time zero, when the
+/// sequence starts.
 struct Lockstep<'a, 'b> {
     comparison: &'a mut Comparison<'b>,
+    /// Each feed collects the changes of one craft.
     feeds: [Feed; 2],
     matcher: Matcher,
     /// The mismatches that have not been listed in the report.
@@ -129,6 +131,7 @@ impl Supervisor for Lockstep<'_, '_> {
     }
 
     fn plan_leg(&mut self, limit: Option<i64>) -> Result<Option<i64>> {
+        // There is no limit once both crafts have reached their ends. Only the margin is then left.
         let limit = match (limit, self.end) {
             (Some(limit), None) => limit,
             _ => *self.end.get_or_insert(self.now) + self.margin,

@@ -45,7 +45,8 @@ impl Comparison<'_> {
     }
 
     /// Takes both crafts back to the instant of the first mismatch, and lists the mismatches of that
-    /// instant with their causes. `mismatches` is in time order.
+    /// instant with their causes. `mismatches` is in time order, and `start` is the time at which
+    /// the comparison began.
     pub(super) fn explain_first(
         &mut self,
         mut mismatches: Vec<Mismatch>,
@@ -54,6 +55,7 @@ impl Comparison<'_> {
         let time_of = |mismatch: &Mismatch| earliest_change(mismatch).map(|change| change.time);
         let time = mismatches.first().and_then(time_of).unwrap_or(start);
         mismatches.retain(|mismatch| time_of(mismatch) == Some(time));
+        // The comparison ends at this mismatch, even if the crafts ran on to a halt.
         self.report.end_nanoseconds = time;
         self.report.halted = false;
 
@@ -84,9 +86,10 @@ impl Comparison<'_> {
         {
             let machine = &self.simulations[side].craft.machine;
             let handle = machine.handle(&self.path_of(key)?)?;
+            let cause = None;
             mismatch[side] = Some(Change {
                 rate: machine.rate(handle),
-                ..Change::new(time, key, machine.peek(handle), None)
+                ..Change::new(time, key, machine.peek(handle), cause)
             });
         }
         Ok(())

@@ -76,6 +76,7 @@ fn status(simulation: &mut Simulation) -> Result<String> {
         let present = exact_seconds(simulation.since_zero(present));
         text += &format!(", in the past; the present is at {present} s");
     }
+    // `listings` has an entry for each processor.
     for &id in simulation.craft.directory().listings.keys() {
         text.push('\n');
         text += &position(simulation, id)?;
@@ -83,7 +84,8 @@ fn status(simulation: &mut Simulation) -> Result<String> {
     Ok(text)
 }
 
-/// `name` is that of a processor or of a memory.
+/// `name` is that of a processor or of a memory. [`places`] turns the script's `start`, such as a
+/// number or a symbol, into text.
 fn show_memory(name: &str, start: Dynamic, count: INT) -> ScriptResult<String> {
     with_simulation(|simulation| {
         let count = checked_count(count)?;

@@ -40,6 +40,9 @@ use crate::xtce::Xtce;
 /// name.
 const GENERATED_XTCE_NAME: &str = "the craft's dictionary as XTCE";
 
+/// The name of the `<SpaceSystem>` in that generated XTCE.
+const GENERATED_SYSTEM_NAME: &str = "craft";
+
 /// The commands and the packets of a craft.
 #[derive(Clone, Default)]
 pub struct Dictionary {
@@ -120,7 +123,7 @@ impl Dictionary {
         if let Some(layouts) = &self.command_layouts {
             return Ok(layouts.clone());
         }
-        let text = self.to_xtce("craft")?;
+        let text = self.to_xtce(GENERATED_SYSTEM_NAME)?;
         Ok(Arc::new(Xtce::parse(
             Path::new(GENERATED_XTCE_NAME),
             &text,
@@ -141,7 +144,8 @@ impl Dictionary {
         if self.packets.is_empty() {
             refuse!("the craft's dictionary has no packets");
         }
-        Ok((GENERATED_XTCE_NAME.into(), self.to_xtce("craft")?))
+        let text = self.to_xtce(GENERATED_SYSTEM_NAME)?;
+        Ok((GENERATED_XTCE_NAME.into(), text))
     }
 
     fn add_command(&mut self, stem: &str, command: CommandSpec) -> Result<()> {

@@ -36,7 +36,8 @@ pub enum MonitorPurpose {
     /// The condition of the rule that has this index.
     #[serde(rename = "broken")]
     Condition(usize),
-    /// The `blame_from` condition of the rule that has this index.
+    /// The `blame_from` condition of the rule that has this index. A violation is blamed on the
+    /// last command before that condition became true.
     #[serde(rename = "blame")]
     BlameFrom(usize),
     /// The variable of the limit that has this index among the rules.
@@ -217,7 +218,8 @@ impl RuleChecker {
         }
     }
 
-    /// Whether a scripted `test` of the rule that has this index has called `now()`.
+    /// Whether a script's function in a condition of the rule that has this index has called
+    /// `now()`.
     pub fn has_read_clock(&self, craft: &Craft, index: usize) -> bool {
         let has_read_clock = |id| {
             craft
@@ -237,7 +239,7 @@ impl RuleChecker {
     }
 
     /// The names of the rules that the flight says nothing about: they were never broken, and no
-    /// variable of their states ever changed.
+    /// variable of the state that they are about ever changed.
     pub fn unexercised_rules(&self, craft: &Craft) -> Vec<String> {
         let rules = self.rules();
         // Rules about the final state are left out, as every flight that ends puts them to the
@@ -251,6 +253,7 @@ impl RuleChecker {
             if let MonitorPurpose::Condition(index) = *purpose
                 && let Some(monitor) = craft.subscriptions.monitor(id)
             {
+                // The first `state_inputs` variables are those of that state. `None` means all.
                 let state_inputs = rules[index].state_inputs.unwrap_or(usize::MAX);
                 let mut state_readings = monitor.readings().iter().take(state_inputs);
                 if state_readings.any(|reading| reading.has_changed_since(self.began)) {
@@ -278,7 +281,8 @@ impl RuleChecker {
     pub fn restore_spans(&mut self) {
         for breach in self.open_breaches.iter().flatten() {
             if let RuleKind::WarnAtEnd = self.rule_set.rules[breach.rule].kind {
-                self.spans.note(breach.rule, breach.start, true);
+                let is_under_way = true;
+                self.spans.note(breach.rule, breach.start, is_under_way);
             }
         }
     }

@@ -4,9 +4,9 @@
 //! index.
 //!
 //! The *starting values* are those that the user gives variables at the start of a flight, with
-//! `--state` or `--poke`. A variable may have an *implication*: a function that the craft's script
-//! has set with `on_starting_value`. It returns the values of other variables that go with the
-//! given one, and those are *implied*.
+//! `--state` or, at a higher *priority*, with `--poke`. A variable may have an *implication*: a
+//! function that the craft's script has set with `on_starting_value`. It returns the values of
+//! other variables that go with the given one, and those are *implied*.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -148,6 +148,7 @@ impl MergedState {
             return Ok(());
         };
         let given_value = self.whole_value(&simulation.craft, variable);
+        // `lend` lets the script's function act on this simulation.
         for (path, value) in simulation.lend(|| implication(given_value, given_paths))? {
             let given = &self.assignments[index];
             let mut implied =

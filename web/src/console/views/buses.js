@@ -17,6 +17,9 @@ const WINDOWS = [
   ["10 min", "10 minutes"],
 ];
 
+/** The most messages that are listed. */
+const MAX_MESSAGES = 100;
+
 const ANY_TERMINAL = -1;
 
 /** MIL-STD-1553B 4.3.3.5.1.2: terminal address 31 is a broadcast. */
@@ -59,7 +62,7 @@ export function busesView(app, panel) {
     async refresh() {
       if (!query.name) return void render(empty("This craft has no bus or serial line."), panel);
       /** @type {{ seen: number, matched: number, load: number | null, messages: Message[] }} */
-      const { seen, matched, load, messages } = await app.link.call("bus", { ...query, count: 100 });
+      const { seen, matched, load, messages } = await app.link.call("bus", { ...query, count: MAX_MESSAGES });
       const buses = app.craft.buses.map(
         ({ name, protocol }) => /** @type {[string, string]} */ ([name, `${name} (${protocol})`]),
       );
@@ -71,6 +74,7 @@ export function busesView(app, panel) {
         <span class="grow"></span>
         <span class="quiet">${matched < seen ? `${matched} of ` : ""}${counted(seen, "message")}</span>
         <label ?hidden=${load === null}>Load <meter value=${load ?? 0}></meter> ${(100 * (load ?? 0)).toFixed(1)} %</label>`;
+      // Only a MIL-STD-1553 message has a channel.
       const dataHeading = messages[0]?.channel ? "Words, with each response time in µs after ~" : "Data";
       const emptyText = seen ? "No message passes the filters." : "Nothing was sent in that time.";
       render(

@@ -1,7 +1,8 @@
 //! Reads SeqJSON, the JSON form of a SeqN sequence, and checks all that its schema 1.3.1 demands.
 //!
 //! The functions here report each fault to the [`Document`] and go on, so that one reading finds
-//! them all. A function returns `None` when a fault has kept it from reading its value.
+//! them all. A function returns `None` when a fault has kept it from reading its value. Closing an
+//! object reports each of its keys that has not been read.
 //!
 //! SeqN is JPL's text format of command sequences. A *step* is one item of a sequence, usually a
 //! command, and its *tag* says when it is due. A *request* is a named group of steps. A step's

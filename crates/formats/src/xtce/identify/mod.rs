@@ -124,6 +124,7 @@ impl<'dict> Matcher<'_, 'dict> {
     }
 
     fn match_entry(&mut self, entry: &'dict Entry) -> Option<()> {
+        // A command that has a repeated entry is never recognised.
         if entry.repeat.is_some() {
             return None;
         }
@@ -156,6 +157,7 @@ impl<'dict> Matcher<'_, 'dict> {
                 let field = self.match_field(&parameter.name, value_type, array_sizes)?;
                 self.reader.known.parameters[*id] = Some(field);
             }
+            // Reading the dictionary has replaced each container in a command by its entries.
             Item::Container(_) => return None,
         }
         Some(())
@@ -187,6 +189,7 @@ impl<'dict> Matcher<'_, 'dict> {
             let ordering = part
                 .value
                 .compare_with_literal(value, Value::parse_number(value).as_ref());
+            // Encoding may round the assigned value, so it is enough that it gives the same bits.
             let has_assigned_value = ordering.is_some_and(Ordering::is_eq)
                 || encodes_as(
                     &value.as_str().into(),

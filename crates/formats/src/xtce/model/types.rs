@@ -57,6 +57,7 @@ pub struct Type {
     pub(crate) valid_ranges: Vec<Interval>,
     /// Whether the valid ranges apply to raw values, and not to engineering values.
     pub(crate) valid_ranges_are_raw: bool,
+    /// Its alarms, each with the condition under which it applies, or what is wrong with them.
     pub(crate) alarms: Option<Result<Vec<Contextual<Alarm>>>>,
 }
 
