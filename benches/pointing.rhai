@@ -1,7 +1,9 @@
 // Measures how well the Galileo-like craft points with dynamics on, over the slews of
 // pointing.seqn. docs/galileo.md has the command.
 
-// The largest errors so far: three angles in degrees, and the relative change in angular momentum.
+// The largest errors so far. Three are in degrees: the body's turn about the spin axis, its tilt,
+// and the error of an axis of the scan platform. The last is the relative change in angular
+// momentum.
 let worst = #{ turn: 0.0, tilt: 0.0, axis: 0.0, momentum: 0.0 };
 let first_momentum = ();
 
@@ -25,4 +27,5 @@ when(begins(!flag("platform.moving")), || {
     }
 });
 
+// The two long slews take six minutes each.
 at("730 s", || print(worst));

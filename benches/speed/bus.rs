@@ -42,8 +42,10 @@ fn saturated_bus(words: u8) -> Machine {
     let message_time = WORD_TIME * (2 + u64::from(words));
     let reads = (DURATION / message_time) as usize;
     for address in (0..TERMINALS).cycle().take(reads) {
+        let is_transmit = true;
+        let subaddress = 1;
         // A request is a word of flags, here zero, and then the command word.
-        let request = u32::from(Command::new(address, true, 1, words).0);
+        let request = u32::from(Command::new(address, is_transmit, subaddress, words).0);
         machine.inject(request_port, Message::burst(&request.to_be_bytes()));
     }
     machine
@@ -54,6 +56,7 @@ pub fn bench(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(DURATION / MICROSECOND));
     for words in [1, 32] {
         group.bench_function(format!("{words} words"), |bencher| {
+            // The vector takes the machine's log, which is not needed.
             let run = |machine: &mut Machine| machine.run_until(DURATION, &mut Vec::new()).unwrap();
             bencher.iter_batched_ref(|| saturated_bus(words), run, BatchSize::PerIteration);
         });

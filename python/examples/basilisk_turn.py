@@ -72,7 +72,7 @@ class Body:
         for n, design in enumerate(self.designs):
             design.gsHat_B, design.w2Hat0_B, design.w3Hat0_B = np.roll(np.eye(3), -n, axis=0).tolist()
             design.Js, design.RWModel = WHEEL_SPIN_INERTIA, reactionWheelStateEffector.BalancedWheels
-            # The craft's own wheel units apply the limits and the friction.
+            # The craft's own wheel units apply the limits and the friction, so -1 turns Basilisk's off.
             design.u_max = design.Omega_max = design.P_max = design.betaStatic = -1.0
             self.wheels.addReactionWheel(design)
         self.orders = messaging.ArrayMotorTorqueMsg().write(messaging.ArrayMotorTorqueMsgPayload())
@@ -120,7 +120,7 @@ def fly(body: str, attitude: str) -> tuple[NDArray[np.float64], NDArray[np.float
         if body == "node":
             flatsat.Node(craft.address, "body", publishes=PUBLISHES, wants=WANTS).serve_in_background(Body().advance)
         speeds = [f"wheel_{axis}.speed" for axis in "xyz"]
-        # A node's outputs are those of its last tick, so both are sampled just after one.
+        # A node's outputs are those of its last tick, so both bodies are sampled 1 ns after a tick.
         craft.run(1)
         log = craft.log([attitude, *speeds], "1 s")
         craft.run()

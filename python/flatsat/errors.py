@@ -10,4 +10,4 @@ class Finding(FlatsatError):
 
 
 class Disconnected(FlatsatError):
-    """The hub is not there, has gone, or has dropped this peer."""
+    """The hub, which is Flatsat's server, is not there, has gone, or has dropped this program."""

@@ -24,7 +24,8 @@ def _declared(signals: Mapping[str, Signal]) -> list[protocol.Signal]:
 class Node:
     """The program behind a craft's element of kind `node`.
 
-    `resumes` says that the program can begin at any tick. It waits `patience` seconds for the hub to appear.
+    `address` is that of the hub, Flatsat's server, which has `patience` seconds to appear. `resumes` says that the
+    program can begin at any tick, or step of time.
     """
 
     def __init__(

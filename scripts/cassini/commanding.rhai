@@ -11,10 +11,10 @@ import "../reference/devices" as devices;
 const SECOND = 1_000_000_000;
 const RTI = SECOND / 8;
 
-// The boot lasts long enough to fill all five queues through the uplink.
+// The boot lasts long enough to uplink five full queues: four for sequences, and an immediate one.
 const BOOT = 8 * SECOND;
 
-// The bits of a record's first word that say what its time counts from.
+// The bits of a record's first word that say what its time counts from: see docs/commanding.md.
 const TIME_ORIGINS = #{ zero: 0x00, anchor: 0x10, completion: 0x20 };
 
 // A record gives the place of a command within its RTI in this many steps.
@@ -69,7 +69,7 @@ fn encode(command) {
     let arguments = action(command.stem, command.args);
     let device = arguments.shift();
     let flags = 0;
-    if command.waits { flags |= hardware::SYMBOLS.DATED_WAIT; }
+    if command.waits { flags |= hardware::SYMBOLS.DATED_WAIT; } // It also awaits a completion.
     if command.ends_on_failure { flags |= hardware::SYMBOLS.ENDS_ON_FAILURE; }
     let first_word = flags + origin + command.queue;
     let words = [first_word, rtis >> 16, rtis & 0xFFFF, order, device, command.tag] + arguments;
@@ -110,7 +110,7 @@ fn clock(nanoseconds) {
     `${padded.call(seconds, 10)}.${padded.call(fraction, 3)}`
 }
 
-if hardware::DYNAMICS { import "starting"; }
+if hardware::DYNAMICS { import "starting"; } // It lets a flight start from a given attitude.
 
 mission(#{
     epoch: "2030-001T00:00:00",

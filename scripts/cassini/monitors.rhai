@@ -1,5 +1,5 @@
 // The monitors that `--set monitors=true` turns on, all of which halt the run. There is no stack
-// monitor, since this flight code uses no stack.
+// monitor, since the Cassini-like craft's flight code uses no stack.
 
 import "hardware" as hardware;
 import "monitors/bus_errors" as bus_errors;
@@ -8,12 +8,12 @@ import "monitors/overrun" as overrun;
 import "monitors/wild_code" as wild_code;
 
 bus_errors::watch("bus");
-if !hardware::IS_BYPASSED { bus_errors::watch("attitude_bus"); }
+if !hardware::IS_BYPASSED { bus_errors::watch("attitude_bus"); } // A bypass has no such bus.
 
 for computer in hardware::COMPUTERS {
-    // A functional model runs no instructions, so there is nothing to watch.
+    // With `aacs=functional` these computers run no instructions, so there is nothing to watch.
     if hardware::IS_FUNCTIONAL && computer in hardware::ATTITUDE_COMPUTERS { continue; }
     code_write::watch(computer);
     wild_code::watch(computer);
-    overrun::watch(computer, `${computer}.cpu.interrupt8`);
+    overrun::watch(computer, `${computer}.cpu.interrupt8`); // The real-time interrupt comes here.
 }

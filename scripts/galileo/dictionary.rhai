@@ -1,14 +1,14 @@
-// The commands: those of both reference crafts, the scan platform's, and the choice of string.
+// The commands: those shared with the Cassini-like craft, the scan platform's, and `PRIME`.
 
 import "hardware" as hardware;
 import "../reference/dictionary" as reference;
 
-let computers = [];
+let computers = []; // A string is one of the two redundant sets of computers, or modules.
 for string in hardware::STRINGS {
     computers += hardware::MODULES.map(|part| part.title + string.to_upper());
 }
 
-// This is the end of an HLM's RAM. commanding.rhai refuses addresses beyond an LLM's smaller RAM.
+// The largest module's RAM ends here. commanding.rhai refuses addresses beyond a smaller one's.
 const LAST_ADDRESS = 0x7FFF;
 reference::define_memory_commands(computers, LAST_ADDRESS, "byte");
 

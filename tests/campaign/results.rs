@@ -75,6 +75,7 @@ fn assert_sharing_changes_no_result(keys: &str, word: &str) {
         }});"#
     );
     let bench = Bench::with(&[("c.rhai", &campaign), ("m.rhai", &monitor)]);
+    // `--no-shrink` skips the search for a simpler form of a failing run.
     bench.run_campaign("--out shared --no-shrink --threads 1");
     bench.run_campaign("--out plain --no-shrink --no-sharing");
     assert_eq!(bench.record_lines("shared"), bench.record_lines("plain"));
@@ -195,6 +196,7 @@ fn a_summary_counts_all_the_runs_that_were_asked_for() {
     for command in ["campaign --read c.results", "campaign c.rhai --merge"] {
         assert_says(&bench.run(command).stdout, &["INCOMPLETE: 2 of 7"]);
     }
+    // Without `--runs`, the campaign has two runs. It would take five to include run 4.
     assert_says(
         &bench.run("campaign c.rhai").stderr,
         &["leaves out", "--runs 5"],

@@ -4,11 +4,11 @@
 //! a *tick* with its inputs, and waits for a *tock* with its outputs. A *listener* only watches: it
 //! gets each tick together with its tock, as an *exchange*.
 //!
-//! `Run::new` starts a script on a craft with one node, `peer`, whose output `y` comes back as its
-//! input `x`. The test plays that node: `answer` sets `y` to `x + 10`, and `serve` answers every
-//! tick and returns their numbers. `assert_ends` asserts the run's exit status (2 is an error) and
-//! parts of its messages. `alone` runs a script with no peer. A *digest* is a hash of a craft's
-//! whole state.
+//! `Run::new` starts a script on a craft with one node, `peer`, which has a tick each second, and
+//! whose output `y` comes back 1 ms later as its input `x`. The test plays that node: `answer` sets
+//! `y` to `x + 10`, and `serve` answers every tick and returns their numbers. `assert_ends` asserts
+//! the run's exit status (2 is an error) and parts of its messages. `alone` runs a script with no
+//! program for that node. A *digest* is a hash of a craft's whole state.
 
 use crate::harness::{Run, alone, assert_ends, hello};
 use crate::protocol::from_hub::Body;
@@ -97,6 +97,7 @@ fn a_run_replays_with_no_node() {
 
 #[test]
 fn a_new_future_does_not_ask_a_node_again() {
+    // An input in the past discards all that followed it, but the node cannot go back to tick 1.
     let run = Run::new(
         r#"keep_history(); run_for("3 s"); go_to("500 ms"); inject("peer.x", 7); run_for("3 s");"#,
         &[],
@@ -127,6 +128,7 @@ fn a_node_that_is_switched_off_has_no_ticks() {
 
 #[test]
 fn a_listener_hears_both_sides_and_a_node_that_is_not_needed() {
+    // With `needed: false` a node has no program, and only shows its inputs to listeners.
     let script = r#"create("node", "view", #{ period: "2 s", needed: false, inputs: #{ y: word } });
         splice("peer.y", "view.y"); run_for("3 s");"#;
     let run = Run::new(script, &[]);

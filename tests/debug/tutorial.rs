@@ -6,7 +6,7 @@
 use crate::bench::{Bench, repository_file};
 use crate::support::{FAILURE, SUCCESS};
 
-/// The shell's prompt is the craft's time, which ends so.
+/// The end of the shell's prompt, which shows the craft's time in seconds.
 const PROMPT_END: &str = " s> ";
 
 /// Returns the lines of a diff that begin with `mark`, without that mark.

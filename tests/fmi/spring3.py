@@ -46,7 +46,9 @@ class Spring3(Fmi3Slave):  # type: ignore[misc]
     def do_step(self, time: float, step: float) -> bool:
         if self.mode == "raise" and time > 0.3:
             raise ValueError("the spring snapped")
-        self.v += step * (self.force - 4 * self.x - self.brake * self.v) / self.mass
+        stiffness = 4
+        net_force = self.force - stiffness * self.x - self.brake * self.v
+        self.v += step * net_force / self.mass
         self.x += step * self.v
         self.count += self.stride
         self.ahead, self.clock = self.v > 0, time + step

@@ -5,6 +5,7 @@
 //!
 //! A *flight* is a run of `flatsat validate`. The craft's command `SET` takes a number from -100 to
 //! 100, and its `MUTE` takes no argument. A `Bench` is a scratch folder in which the binary runs.
+//! In a sequence, `R1` is 1 s after the step above.
 
 use crate::bench::{Bench, DIAL, INPUT_ERROR, assert_says};
 

@@ -47,6 +47,7 @@ impl Monitor {
     /// Creates a monitor that waits `timeout` for each response.
     pub fn new(timeout: Nanos) -> Self {
         Self {
+            // A response time is `GAP_MARGIN` longer than its silence, so none is shorter.
             timeout: timeout.max(GAP_MARGIN),
             channels: Default::default(),
             stray_words: 0,
@@ -55,9 +56,10 @@ impl Monitor {
 
     /// Takes in an update from the wire.
     pub fn hear(&mut self, update: &Transmission) {
+        let ignored_sender = None;
         self.channels[update.channel as usize]
             .listener
-            .hear(update, None);
+            .hear(update, ignored_sender);
     }
 
     /// Returns when to call [`Monitor::advance`] next.

@@ -313,7 +313,7 @@ fn run_until(cpu: &mut Cpu, board: &mut Board, traps: &[u8], until: u64) {
 
 proptest! {
     /// The code has no `IDL`. Its length and that of the trap flags are primes, so that their
-    /// copies fall differently on each other and on the pages.
+    /// copies fall differently on each other and on the pages. One address in 13 has trap flags.
     #[test]
     fn running_agrees_with_stepping(
         code in vec(1..=0xFFu8, 509),

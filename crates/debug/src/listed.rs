@@ -115,6 +115,7 @@ pub fn recent(simulation: &mut Simulation, id: ElementId, count: usize) -> Resul
             };
             executed.push(Executed {
                 nanoseconds: hit.nanoseconds,
+                // The hit counts only the instructions before this one.
                 count: count + 1,
                 listed,
             });

@@ -27,7 +27,7 @@ use crate::rules::RuleSet;
 
 /// A script's report on a command, which the flight has yet to take in.
 pub struct CommandReport {
-    /// On the machine's clock.
+    /// On the machine's clock, which counts from the craft's creation.
     pub instant: Nanos,
     pub tag: u32,
     pub status: CommandStatus,
@@ -42,12 +42,14 @@ pub struct MissionSetup {
     pub mission: Option<Mission>,
     /// The outermost import that was running when `mission` was called.
     pub mission_import: Option<PathBuf>,
-    /// The machine's instant at which the craft's boot will be over, which is time zero.
+    /// The instant, on the machine's clock, at which the craft's boot will be over and the
+    /// sequences start.
     pub zero: Nanos,
     pub rule_set: RuleSet,
     /// For each rule, the outermost import that was running when it was stated.
     pub rule_imports: Vec<Option<PathBuf>>,
     pub effects: Vec<EffectDeclaration>,
+    /// The parts of memories that scripts have declared to be code, or to be writable.
     pub code: CodeDeclarations,
     pub command_reports: Vec<CommandReport>,
     /// Whether a report on a command pauses the run, because the ground may be waiting for it to
@@ -73,7 +75,8 @@ impl MissionSetup {
         self.rule_set.additions() + self.effects.len() + self.code.count()
     }
 
-    /// Refuses each rule that `script` states itself, or imports from a file other than its craft.
+    /// Refuses each rule that `script` states itself, or gets from an import other than the one
+    /// that brings its craft. The script flies nothing, so such a rule would never be checked.
     pub fn refuse_rules_of(&self, script: &Path) -> Result<()> {
         let mut errors = Vec::new();
         for (rule, import) in self.rule_set.rules.iter().zip(&self.rule_imports) {

@@ -58,6 +58,7 @@ fn differences_within_a_tolerance_do_not_count() {
     let report = compare_with(&packets, "--tolerance a=1 --ignore b --json").json();
     assert_eq!(report["differences"]["a"]["count"], 1);
     compare_with(&packets, "--tolerance *=1 --tolerance a=2%").assert_succeeded(&["SAME"]);
+    // `count` is a parameter of the packets' header.
     compare_with(&packets, "--tolerance cuont=1").assert_refused(&["did you mean `count`"]);
 }
 

@@ -19,6 +19,7 @@ fn a_response_is_timed_and_accepted_up_to_the_timeout() {
         let mut bench = Bench::new();
         bench.terminal.options.response_time = response_time;
         let message = bench.exchange(&request(transmit(RT, 1, 1), &[]));
+        // The status word is word 1 of the message, after the command.
         assert_eq!(message.responses[..], [(1, response_time)]);
         assert_eq!(message.errors, MessageErrors::default());
         // A response time is 2 us longer than its silence (see `GAP_MARGIN`).
@@ -89,6 +90,7 @@ fn two_microseconds_of_silence_break_a_message() {
     let words = command_words(receive(RT, 1, 1), &[7]);
     for (silence, response) in [(2 * US - 1, vec![CLEAR]), (2 * US, vec![])] {
         let mut bench = Bench::new();
+        // The command starts at once, and its data word follows after the silence.
         bench.inject(Channel::A, 0, &words[..1]);
         let end = bench.inject(Channel::A, WORD_TIME + silence, &words[1..]);
         assert_eq!(bench.await_response(Channel::A, end), response);
@@ -101,6 +103,7 @@ fn a_terminal_takes_data_only_when_its_last_word_has_ended() {
     let mut bench = Bench::new();
     bench.begin(&request(receive(RT, 1, 2), &[7, 8]));
     bench.run_for(3 * WORD_TIME - 1);
+    // The device is the subsystem behind `RT`.
     assert_eq!(bench.device.received.len(), 0);
     bench.run_for(1);
     assert_eq!(bench.device.received.len(), 1);

@@ -91,6 +91,7 @@ unsafe impl Guest<Window<'_, u8>> for Cpu {
 
     #[inline]
     fn shortest_instruction(&self) -> u64 {
+        // One cycle fetches, and one executes.
         2
     }
 
@@ -131,6 +132,7 @@ unsafe impl Guest<Window<'_, u8>> for Cpu {
     fn pointers(&mut self) -> GuestPointers {
         GuestPointers {
             state: std::ptr::from_mut(self).cast(),
+            // The 1802's generated code reads no lookup tables.
             tables: std::ptr::null(),
         }
     }

@@ -187,8 +187,8 @@ fn xio_command(text: &str, statement: &mut Statement) -> u16 {
         )
 }
 
-/// Returns the distance from a branch to its target. As in as1750, a plain decimal number is the
-/// distance itself.
+/// Returns the distance from a branch to its target. As in the assembler as1750, a plain decimal
+/// number is the distance itself.
 fn branch_displacement(text: &str, statement: &mut Statement) -> i8 {
     if text.parse::<i64>().is_ok() {
         return statement.value_in_range(text, -128..=127, "a displacement") as i8;

@@ -2,7 +2,8 @@
 //! 4.4.1).
 //!
 //! A *pair* is two consecutive registers or words, the more significant first, and a *triple* is
-//! three. To *load* a register is to set it, and to set the condition status from its new value.
+//! three. To *load* a register is to set it, and to set the condition status from its new value,
+//! by comparing that with 0.
 //!
 //! IC is the instruction counter. `word.rb()` is the instruction's second 4-bit field.
 
@@ -156,8 +157,9 @@ impl<A: Access> Execution<'_, A> {
         self.access.write(self.cpu, address, value)
     }
 
-    /// Fails if any of `count` words from `address` on cannot be written on the fast path. The
-    /// instruction has then changed nothing, and can be run again through the bus.
+    /// Fails if any of `count` words from `address` on cannot be written on the fast path, which
+    /// goes straight to memory. The instruction has then changed nothing, and can be run again
+    /// through the bus.
     #[inline(always)]
     pub(super) fn check_writes(&mut self, address: u16, count: u16) -> Result<(), Stop> {
         for offset in 0..count {

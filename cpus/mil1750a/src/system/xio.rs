@@ -49,6 +49,7 @@ impl<B: Bus> System<'_, B> {
         let cpu = &mut *self.cpu;
         let model = self.board.model;
         let now = self.board.bus.now();
+        // The computer has a group of page registers for each of its address states.
         let has_group = group_of(command) < usize::from(model.address_states);
         match command {
             // SMK: set the interrupt mask.
@@ -93,7 +94,7 @@ impl<B: Bus> System<'_, B> {
                 timer.set_running(RUNNING, now);
                 timer.set_count(value, now);
             }
-            // GO: restart the trigger-go counter.
+            // GO: restart the trigger-go counter, a watchdog whose output falls at the deadline.
             0x400B => {
                 cpu.go = true;
                 cpu.go_deadline = model.go_deadline(now);
@@ -124,6 +125,7 @@ impl<B: Bus> System<'_, B> {
     pub(super) fn input(&mut self, command: u16) -> Result<u16, Stop> {
         let cpu = &mut *self.cpu;
         let model = self.board.model;
+        // The computer has a group of page registers for each of its address states.
         let has_group = group_of(command) < usize::from(model.address_states);
         let value = match command {
             // RMK: read the interrupt mask.

@@ -80,8 +80,8 @@ impl Shared {
             let cause = format!("the limit is {MAX_CALLS_PER_SECOND} calls in a second");
             return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, cause));
         }
-        // The interrupt must be requested before the call is queued, because the craft's thread
-        // withdraws the request as soon as it takes the call.
+        // Some calls interrupt what the craft is doing. That must be asked for before the call is
+        // queued, because the craft's thread withdraws the interrupt as soon as it takes the call.
         let interrupts = request.call.effect == Effect::Interrupts;
         if interrupts {
             self.transcript.request_interrupt();
@@ -99,7 +99,7 @@ impl Shared {
 
 /// The handle through which the craft's thread uses the server.
 pub struct Server {
-    /// The page's address, with the token.
+    /// The page's address, with the secret token that lets a client in.
     pub url: String,
     shared: Arc<Shared>,
     requests: channel::Receiver<Request>,

@@ -17,6 +17,9 @@ use super::{Watched, compile_condition, instruction_tracepoint, places};
 /// script can remove it.
 type Subscribed = std::result::Result<INT, Box<EvalAltResult>>;
 
+/// A condition or a monitor's function takes one argument, the hit.
+const ARGUMENT_COUNT: usize = 1;
+
 /// What a script has asked to watch.
 enum Subject<'a> {
     Instructions { processor: &'a str, at: Dynamic },
@@ -33,7 +36,8 @@ impl Subject<'_> {
         }
     }
 
-    /// The options that a monitor of this subject takes.
+    /// The options that a monitor of this subject takes. `show` lists the variables that its
+    /// function may peek, and `unwritten` keeps it to memory that was never loaded or written.
     fn monitor_options(&self) -> &'static [&'static str] {
         match self {
             Self::Other { watched, .. } if *watched == Watched::Reads => &["show", "unwritten"],
@@ -137,7 +141,7 @@ fn read_condition(
     condition: Dynamic,
 ) -> Result<Option<Callback>> {
     match condition.flatten().try_cast_result::<FnPtr>() {
-        Ok(function) => Ok(Some(Callback::new(simulation, context, function, 1)?)),
+        Ok(function) => Callback::new(simulation, context, function, ARGUMENT_COUNT).map(Some),
         Err(text) if text.is_string() => {
             Ok(Some(compile_condition(simulation, &text.to_string())?))
         }
@@ -150,7 +154,7 @@ fn read_condition(
 
 fn add_monitor(context: &Context, subject: Subject, options: Map, action: FnPtr) -> Subscribed {
     with_simulation(|simulation| {
-        let reaction = Reaction::Call(Callback::new(simulation, context, action, 1)?);
+        let reaction = Reaction::Call(Callback::new(simulation, context, action, ARGUMENT_COUNT)?);
         let craft = &mut simulation.craft;
         let known_options = subject.monitor_options();
         let tracepoint = subject.tracepoint(craft, reaction)?;

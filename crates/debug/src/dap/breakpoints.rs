@@ -74,6 +74,7 @@ impl Group {
 enum Site {
     Code {
         processor: ElementId,
+        /// Addresses, symbols or source lines, with commas between them.
         places: String,
     },
     Watch {
@@ -195,6 +196,7 @@ impl Target {
                 .path_of_name(&name, arguments.frame_id)?
                 .unwrap_or(name),
         };
+        // This fails unless the text stands for addresses in a memory or a device.
         self.simulation.craft.addressed(&addresses)?;
         Ok(addresses)
     }

@@ -1,8 +1,8 @@
 //! The debug adapter's requests that run, step and pause the craft, and its reports of stops.
 //!
 //! [`Target`] is the craft that the editor is debugging. The editor sees each of its processors as
-//! a thread. A *hit* is the record of the event that a breakpoint stopped at. A *flight* is a run
-//! of a command sequence.
+//! a thread, and a stop is reported in the thread of the processor that has the *focus*. A *hit* is
+//! the record of the event that a breakpoint stopped at. A *flight* is a run of a command sequence.
 
 use std::time::{Duration, Instant};
 
@@ -97,6 +97,7 @@ impl Target {
             Motion::StopOnEntry => self.report_stop(StopReason::Entry, None),
             Motion::Continue => {
                 self.next_leg = Some(FIRST_LEG);
+                // The editor's references to groups of variables lapse at each run and each stop.
                 self.containers.clear();
             }
             Motion::Pause(processor) => {
@@ -193,6 +194,7 @@ impl Target {
             reason,
             description: format!("at {}", time_of(&self.simulation)),
             text: text.map(String::from),
+            // The first thread stands in if no processor has the focus.
             thread_id: 1,
             all_threads_stopped: true,
             hit_breakpoint_ids: None,
@@ -214,11 +216,13 @@ impl Target {
         if let Some(processor) = self.focus {
             stopped.thread_id = self.thread_of(processor);
         }
+        // The editor's references to groups of variables lapse.
         self.containers.clear();
         self.client.send_event(Event::Stopped(stopped));
     }
 
-    /// The processor that caused a hit, or else the first that can reach the element that was hit.
+    /// The processor that caused a hit, or else the first whose memory map has the element that was
+    /// hit.
     fn processor_concerned(&self, hit: &Hit) -> Option<ElementId> {
         if let Some(processor) = hit.processor() {
             return Some(processor);

@@ -125,7 +125,8 @@ impl Comparison<'_> {
                     differences.addresses.insert(key);
                     address_count += 1;
                 } else {
-                    let change = |value: &Value| Some(Change::new(time, key, value.clone(), None));
+                    let cause = None;
+                    let change = |value: &Value| Some(Change::new(time, key, value.clone(), cause));
                     differences.mismatches.push([change(first), change(second)]);
                 }
             }

@@ -149,6 +149,7 @@ impl ClockReader<'_> {
             "SCLK01_MODULI",
             "a count above 0 for each field",
             |moduli| {
+                // A *count* here is a unit of the first field.
                 let ticks_per_count: f64 = moduli[1..].iter().product();
                 has_number_for_each_field(moduli)
                     && moduli[0] > 0.0

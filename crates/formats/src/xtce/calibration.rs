@@ -97,7 +97,8 @@ impl Token {
 }
 
 impl Calibrator {
-    /// Gives the output for an input, which is NaN where the calibrator has none.
+    /// Gives the output for an input, or NaN where the calibrator has none. `known` has the values
+    /// of the parameters to which a formula may refer.
     pub fn apply(&self, input: f64, known: &KnownValues) -> f64 {
         match self {
             Self::Polynomial(terms) => terms

@@ -62,7 +62,8 @@ pub(super) fn unawaited_start_error(location: &SourceLocation) -> Error {
 }
 
 impl Planner<'_> {
-    /// Plans an `@ACTIVATE` or a `@LOAD`, which is a step of the run `caller`.
+    /// Plans an `@ACTIVATE` or a `@LOAD`, which is a step of the run `caller`. The `cursor` says
+    /// how far the planning of that run has come.
     pub fn add_directive(
         &mut self,
         step: &Command,
@@ -87,11 +88,13 @@ impl Planner<'_> {
 
         let depth = caller.depth + 1;
         self.count_start(&sequence, &loaded.arguments, depth)?;
+        // This start becomes an error unless a later command waits for the same completion.
         if time.origin == TimeOrigin::Completion && self.mission.stores_commands {
             cursor
                 .unawaited_start
                 .get_or_insert_with(|| location.clone());
         }
+        // The epoch is what the started sequence's `E` time tags count from.
         let epoch = match loaded.options.epoch {
             Some(text) => match text.parse() {
                 Ok(date) => Epoch::Date(date),
@@ -101,6 +104,7 @@ impl Planner<'_> {
         };
         let run = SequenceRun {
             file,
+            // This restates the time so that it holds outside the caller's queue.
             start: self.as_gate(cursor.queue, time),
             depth,
             epoch,
@@ -113,6 +117,7 @@ impl Planner<'_> {
             location: location.clone(),
             run,
         };
+        // The count keeps starts with equal times in order.
         self.pending_starts
             .insert((time.earliest, self.started.count), start);
         Ok(())
@@ -141,6 +146,7 @@ impl Planner<'_> {
     /// Chooses an engine for a sequence that has been started, and plans its steps.
     pub fn add_started_run(&mut self, start: PendingStart) {
         let file = start.run.file;
+        // Another run of a sequence that had errors would only repeat them.
         if self.files_with_errors.contains(&file) {
             return;
         }
@@ -180,6 +186,8 @@ fn starting_step(
     } else {
         "@LOAD"
     };
+    // A command is *uncertain* if its time is known only in flight. A step below it that has a
+    // fixed time must not turn out to be due first.
     let uncertain_command_above = match cursor.last_uncertain_command {
         Some(index) if has_fixed_time(step) => Some(CommandId {
             queue: cursor.queue,

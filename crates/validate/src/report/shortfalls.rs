@@ -1,7 +1,7 @@
 //! Lists what a flight leaves open: its *shortfalls*, which it ended too soon to show and which
 //! stop a pass; what it could not check; and the warnings about the state in which it ends.
 //!
-//! An *activity* is something that the craft's script declares it to be busy with, such as a slew.
+//! An *activity* is something that keeps the craft busy, such as a slew, as its script declares.
 //! A rule is *counting* while it would be broken if the present state lasted long enough. An
 //! *effect* is a state that the craft's script says a command must bring about, such as an open
 //! shutter. *Verifiers* are an XTCE dictionary's statements of what telemetry must show after a
@@ -96,7 +96,7 @@ impl Flight {
     }
 
     /// Whether the activity or rule that has this index is still under way or counting, though the
-    /// flight should have waited for it.
+    /// flight should have waited for it. Activities are kept in the list of rules.
     fn should_have_ended(&self, index: usize) -> bool {
         if !self.checker.spans.is_under_way(index) {
             return false;
@@ -117,6 +117,7 @@ impl Flight {
     pub(super) fn warnings_of_end(&self) -> Vec<Warning> {
         let mut warnings = Vec::new();
         for (index, rule) in self.checker.rules().iter().enumerate() {
+            // A breach is an interval in which a rule's condition holds. An open one still lasts.
             let breach = &self.checker.open_breaches[index];
             let message = if let (RuleKind::WarnAtEnd, Some(breach)) = (&rule.kind, breach) {
                 rule.describe(&breach.values)
@@ -139,6 +140,8 @@ impl Flight {
 
     pub(super) fn unchecked(&self, craft: &Craft) -> Vec<Unchecked> {
         let mut unchecked = self.unchecked_effects();
+        // Only events that scripts had set before the flight began are counted. Neither an event
+        // nor a monitor has a name, so those entries have an empty one.
         let events = craft.events.single_events_to_come(self.script_events);
         if events > 0 {
             let events = counted(events, "event");

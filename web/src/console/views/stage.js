@@ -32,10 +32,10 @@ import { OrbitControls } from "three/examples/jsm/controls/OrbitControls.js";
 /**
  * @typedef {object} Body
  * @property {number[]} quaternion
- * @property {number[]} omega
+ * @property {number[]} omega The angular velocity, in rad/s.
  * @property {Link[]} links
  * @property {Thruster[]} thrusters
- * @property {number[] | null} sun
+ * @property {number[] | null} sun The direction of the Sun.
  */
 
 /**
@@ -68,6 +68,7 @@ function solid(shape) {
     new MeshLambertMaterial({ opacity, transparent: opacity < 1, depthWrite: opacity === 1 }),
   );
   mesh.material.color.setRGB(red, green, blue, "srgb");
+  // An edge is outlined where its faces turn by more than 30 degrees.
   mesh.add(new LineSegments(new EdgesGeometry(mesh.geometry, 30), new LineBasicMaterial({ color: 0x4a545f })));
   place(mesh, shape);
   return mesh;
@@ -183,6 +184,7 @@ export class Stage {
     this.renderer.render(this.scene, this.camera);
     for (const { label, anchor } of this.labels) {
       const { x, y } = anchor.getWorldPosition(new Vector3()).project(this.camera);
+      // The view runs from -1 to 1 on each axis, so this also hides a label at its very edge.
       label.hidden = !anchor.parent?.visible || Math.abs(x) > 0.95 || Math.abs(y) > 0.95;
       Object.assign(label.style, { left: `${((1 + x) * width) / 2}px`, top: `${((1 - y) * height) / 2}px` });
     }

@@ -50,6 +50,7 @@ impl<'a> Reader<'a> {
         let Some((id, member_path)) = self.find_parameter(node, path) else {
             return self.local_reference(node, path, is_calibrated);
         };
+        // A decoder remembers the values of only those parameters that are noted here.
         self.referenced_parameters.borrow_mut().insert(id);
         let reference = Reference {
             parameter: Some(id),
@@ -173,7 +174,8 @@ impl<'a> Reader<'a> {
 
     /// Reads an element that holds conditions, all of which must hold.
     pub(super) fn condition_in(&self, holder: Node<'a>) -> Result<Condition> {
-        self.conditions_in(holder, 0).map(Condition::All)
+        let depth = 0;
+        self.conditions_in(holder, depth).map(Condition::All)
     }
 
     /// Reads the conditions in the child of `node` that has this name, if there is one.

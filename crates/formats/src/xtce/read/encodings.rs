@@ -147,6 +147,8 @@ impl<'a> Reader<'a> {
             Some(variable) => variable,
             None => self.xml.required_child(node, "SizeInBits")?,
         };
+        // A string's *buffer* is the bits that it takes, however short its text is. With no stated
+        // maximum, a string may be as long as the longest packet, which is `MAX_COMMAND_BITS`.
         let mut encoding = TextEncoding {
             charset,
             buffer_bits: None,

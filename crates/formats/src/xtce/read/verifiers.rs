@@ -74,13 +74,14 @@ impl<'a> Reader<'a> {
                 .xml
                 .error(verifier, "a verifier must have exactly one thing to check"));
         };
+        let depth = 0;
         match tag(node) {
             "ContainerRef" => self
                 .names
                 .resolve(Category::Container, node, "containerRef")
                 .map(Check::Arrives),
             "ParameterValueChange" => self.value_change(node),
-            _ => self.condition(node, 0).map(Check::Holds),
+            _ => self.condition(node, depth).map(Check::Holds),
         }
     }
 
@@ -187,6 +188,7 @@ fn sum_fields(text: &str, units: &[(char, u64)]) -> Option<u64> {
         } else {
             (number, 0)
         };
+        // Any number of up to 19 digits fits a `u64`.
         let nanoseconds = parse_digits(whole, 1..=19)?.checked_mul(unit_nanoseconds)?;
         total = total.checked_add(nanoseconds)?.checked_add(fraction)?;
         rest = after_letter;

@@ -35,7 +35,8 @@ impl LatestValues {
     ///
     /// It fails if the packet needs a definition that is faulty or not supported.
     pub fn update(&mut self, xtce: &Xtce, bytes: &[u8]) -> Result<Option<DecodedPacket>> {
-        let mut decoder = Decoder::new(xtce, None)?;
+        let root_container = None;
+        let mut decoder = Decoder::new(xtce, root_container)?;
         // The decoder is new, so give it the earlier values on which this packet's layout may
         // depend.
         for (id, parameter) in xtce.parameters.iter().enumerate() {
