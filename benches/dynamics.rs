@@ -95,8 +95,10 @@ fn measure(name: &str, steps: u64, build_machine: impl Fn() -> Machine) -> f64 {
     let mut rates = Vec::new();
     for _ in 0..RUNS {
         let mut machine = build_machine();
+        let mut log = Vec::new();
         let start = Instant::now();
-        machine.run_until(last_step + 1, &mut Vec::new()).unwrap();
+        // A run leaves out what starts at its end time, so it ends 1 ns after the last step.
+        machine.run_until(last_step + 1, &mut log).unwrap();
         rates.push(steps as f64 / start.elapsed().as_secs_f64());
         assert!(machine.now() > last_step, "{name} was halted");
     }

@@ -32,6 +32,7 @@ def craft_script() -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    # A slice is the longest simulated time for which the processors run apart.
     parser.add_argument("--slice", default="1/15 s", help="Flatsat's --slice")
     parser.add_argument("--repeats", type=int, default=4, help="runs of each case")
     options = parser.parse_args()

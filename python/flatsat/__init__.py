@@ -1,4 +1,4 @@
-"""Drive the Flatsat spacecraft emulator, or be a node in its lock step."""
+"""Drive the Flatsat spacecraft emulator, or run a model in lock step with it."""
 
 from .craft import Craft, Log, Samples, join, start
 from .errors import Disconnected, Finding, FlatsatError

@@ -1,11 +1,11 @@
-// Defines the packets that CDS_A sends, and works out a starting state from their values.
+// Defines the packets that the computer CDS_A sends, and works out a starting state from them.
 // The layouts are those of cds.asm and attitude.inc in firmware-samples/cassini.
 
 import "hardware" as hardware;
 import "orders" as orders;
 import "../reference/telemetry" as reference;
 
-const RTIS_A_SECOND = 8.0;
+const RTIS_A_SECOND = 8.0; // An RTI is the real-time interrupt in which a computer does its work.
 
 // A craft that is more than this many degrees from its target is taken to be turning, so the
 // attitude in its report is already out of date.
@@ -49,7 +49,7 @@ define_packet("TAPE_POSITION", #{
         + checksum("TAPE"),
 });
 
-// The fields for the status word of a unit (a sensor or actuator), and for one of its readings.
+// The fields for the status word of a sensor or actuator, and for one of its readings, in `unit`.
 fn unit_reading(name, bits, scale, unit, help) {
     [
         reference::spare(15),
@@ -100,7 +100,7 @@ fn age_of(values, ticks_field) {
     if reference::is_recent(age) { age }
 }
 
-// Whether the craft is holding `attitude`, and has had no order since its report.
+// Whether the craft holds `attitude`, and has had no order to turn or unload since its report.
 fn is_holding(values, attitude) {
     let target = orders::target([values.TARGET_1, values.TARGET_2, values.TARGET_3]);
     // The dot product of two quaternions is the cosine of half the angle between the attitudes.
@@ -139,7 +139,7 @@ fn body_state(values) {
 // Gives `validate --state` a map of starting values, from the last value of each telemetry field.
 // A variable is () if the packets lack it, or if it was changing when they ended.
 fn state(values) {
-    let variables = reference::variables(values, "");
+    let variables = reference::variables(values, ""); // The fields' names have no prefix.
     let age = age_of(values, "TAPE_TICKS");
     if age != () { variables["recorder.tape"] = reference::tape(values, "", age); }
     if hardware::DYNAMICS { variables += body_state(values); }

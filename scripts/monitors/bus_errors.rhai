@@ -1,4 +1,4 @@
-// Finds errors on a 1553 bus, or at the controller of a block bus.
+// Finds errors on a 1553 bus, or at the controller of a block bus (the Galileo-like craft's bus).
 
 import "common" as common;
 
@@ -8,7 +8,7 @@ const ERRORS = ["no response", "a format error", "a wrong word count", "a sync e
 fn watch(bus) { watch_bus_errors(bus, #{}) }
 fn watch(bus, options) { watch_bus_errors(bus, options) }
 
-// Returns the numbers of its monitors.
+// Returns the numbers of its monitors. The one option, `action`, is "halt", "warn" or "fail".
 private fn watch_bus_errors(bus, options) {
     let action = common::settings(options, #{}).action;
     let watch_counter = |counter, error| on_change(`${bus}.${counter}`, |total| {

@@ -1,5 +1,5 @@
-// What the commands that both reference crafts have must bring about, and the activities of their
-// devices.
+// Declares the effects of the commands that `galileo` and `cassini` share: the states that each
+// must bring about. It also declares their devices' activities, whose end a flight waits for.
 
 // The time allowed for an immediate effect. A device acts as soon as it takes a command, but its
 // signal may need some time to reach another device.
@@ -51,7 +51,7 @@ command_effect("SAFE", |args| {
     at_once(is_off("camera") & is_off("spectrometer") & is_off("magnetometer") & is_off("recorder"))
 });
 command_effect("RECORDER", |args| at_once(value("recorder.mode") == args.mode.to_lower()));
-// The shutter must open, stay open for the time asked, and then close.
+// The shutter must open, stay open as asked, and close. `occupies` lets a new exposure take over.
 command_effect("CAMERA_SHUTTER", |args| {
     let is_open = flag("camera.shutter");
     // The execution may be reported a few microseconds after the shutter has opened.

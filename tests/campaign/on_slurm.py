@@ -21,6 +21,7 @@ TIME_LIMIT_SECONDS = 120
 
 
 def start_campaign(flatsat, results, *options):
+    # `--no-shrink` skips the search for a simpler form of a failing run.
     command = [flatsat, "campaign", SAMPLE, f"--runs={RUNS}", "--no-shrink"]
     return subprocess.Popen(
         [*command, "--out", results, *options],

@@ -78,7 +78,7 @@ pub fn assert_ends(ended: &Ended, status: i32, parts: &[&str]) {
 }
 
 impl Run {
-    /// Runs [`CRAFT`] and then `script`, with a hub.
+    /// Runs [`CRAFT`] and then `script`, with a hub on any free port.
     pub fn new(script: &str, options: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut command = command(folder.path(), script, options);
@@ -236,12 +236,14 @@ impl Peer {
 
     /// Answers a tick with an output `y` that is ten more than the input `x`.
     pub fn answer(&mut self, tick: &Tick) {
+        // `held` has the value of `x` from before the tick's changes.
         let latest = &tick.changes.last().unwrap_or(&tick.held[0]).content;
         let Some(Content::Word(x)) = latest else {
             panic!("{tick:?}")
         };
         let value = Value {
             name: "y".into(),
+            // A tock's values have no time of their own.
             time: 0,
             content: Some(Content::Word((x + 10) & 0xFFFF)),
         };

@@ -105,6 +105,7 @@ def check(flatsat: Path, folder: Path, craft: str) -> None:
 
     modes = [change.value for change in waves["recorder.mode"]]
     assert modes == ["stop", "record", "stop"]
+    # The craft draws 300 W by itself, and the recorder adds 20 W.
     assert [float(change.value) for change in waves["power.watts"]] == [300, 320]
     change_count = sum(len(changes) for changes in rows.values())
     print(f"{craft}: pyvcd agrees on {change_count} changes of {len(rows)} signals")

@@ -13,7 +13,7 @@ mod translate;
 
 use flatsat::kernel::Registry;
 
-/// The built-in kinds, and the toy ones.
+/// The built-in kinds of element, and the toy ones.
 fn kinds() -> Registry {
     let mut kinds = flatsat::built_in_kinds();
     for kind in [element::kind(), bus::bus_kind(), bus::display_kind()] {

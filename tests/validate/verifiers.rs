@@ -58,7 +58,7 @@ const DICTIONARY: &str = r#"<SpaceSystem xmlns="http://www.omg.org/spec/XTCE/201
 </SpaceSystem>"#;
 
 /// A craft that sends a packet each second. It takes the command at the position `ignored`, counted
-/// from 0, without acting on it.
+/// from 0, without acting on it. `header` is the six bytes that begin a CCSDS space packet.
 const CRAFT: &str = r#"
     load_dictionary("d.xml");
     let ignored = parameter("ignored", -1);
@@ -89,6 +89,7 @@ fn bench(sequence: &str) -> Bench {
     ])
 }
 
+/// The argument `.` names the craft by its folder, which holds `craft.rhai`.
 fn fly(sequence: &str, options: &str) -> Report {
     bench(sequence).validate(&format!(". a.seqn {options}"))
 }

@@ -1,3 +1,5 @@
+// Tests in a browser of the HTML page that `flatsat validate --report` writes.
+
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
@@ -9,9 +11,14 @@ import { HOSTILE, ROOT, browse, flatsat, folder, press } from "./harness.js";
 
 const UNSAFE = readFileSync(join(ROOT, "firmware-samples/sequences/unsafe-imaging.seqn"), "utf8");
 
+/**
+ * Runs `flatsat validate` with the arguments `words`, and opens its report. The returned `check` fails on an error in
+ * the page, a serious fault of accessibility, or a sign that the markup in `HOSTILE` was not escaped.
+ */
 async function open(t, files, words, colorScheme) {
   const cwd = folder(t, files);
   const { status, stdout, stderr } = flatsat(cwd, "validate", ...words, "--report", "r.html", "--json");
+  // The status is 0 for a pass, 1 for a failure, and 2 for an error.
   assert.ok(status < 2, stderr);
   const report = JSON.parse(stdout);
   return { status, report, cwd, ...(await browse(t, pathToFileURL(join(cwd, "r.html")).href, colorScheme)) };
@@ -31,9 +38,11 @@ test("a violation leads to its line and its time", async (t) => {
     /11\s+R00:00:01 POWER "TRANSMITTER" "ON".*59\.000\s+59\.067\s+0\.067\s+POWER_BUDGET/s,
   );
   const { y } = await line.boundingBox();
+  // The line has been scrolled into the window, which is 768 pixels high.
   assert.ok(y > 0 && y < 768);
 
   await page.locator("article", { hasText: "TAPE_REVERSAL" }).getByRole("link", { name: "at 67.067 s" }).click();
+  // The timeline shows the 10 s around that time, and Enter presses its focused button, which zooms in.
   await page.getByText("00:01:02.067 to 00:01:12.067").waitFor();
   await page.keyboard.press("Enter");
   await page.getByText("00:01:04.567 to 00:01:09.567").waitFor();

@@ -67,8 +67,10 @@ pub(crate) struct Sep {
 
 #[derive(Clone)]
 pub(crate) struct SepConvention {
-    /// Whether the program has a `SEP R0`. If not, nothing can return to the code after a reset.
+    /// Whether the program has a `SEP R0`. If not, nothing can return to the start-up code, which
+    /// runs with R0 as its program counter.
     can_return_to_r0: bool,
+    /// Whether the previous instruction was `MARK`.
     follows_mark: bool,
 }
 
@@ -87,6 +89,7 @@ impl SepConvention {
         let &[opcode @ SEP_R0..=SEP_R15, high, low, ..] = execution.units else {
             return None;
         };
+        // `execution.register` is the value of P.
         let sep = Sep {
             old_counter: execution.register? as u16,
             new_counter: opcode - SEP_R0,
@@ -136,14 +139,16 @@ impl SepConvention {
             return;
         }
 
-        // By RCA's convention R0 runs what follows a reset, R1 an interrupt routine, and R3 the
-        // main program. So a `SEP` to one of these is taken for the return from a call that was
-        // made before the tracking began. If the tracking began at the reset, there is no such
-        // call.
+        // A `SEP` that leaves the start-up code for good is a jump, and gets no frame.
         let leaves_reset_code = sep.old_counter == 0;
         if leaves_reset_code && !self.can_return_to_r0 {
             return;
         }
+
+        // By RCA's convention R0 runs what follows a reset, R1 an interrupt routine, and R3 the
+        // main program. So a `SEP` to one of these is taken for the return from a call that was
+        // made before the tracking began. If the tracking began at the reset, there is no such
+        // call.
         let looks_like_return = !leaves_reset_code && matches!(sep.new_counter, 0 | 1 | 3);
         if looks_like_return && !stack.is_complete && !stack.frames.iter().any(is_resumable) {
             stack.return_from_unseen_call();

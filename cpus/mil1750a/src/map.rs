@@ -150,6 +150,7 @@ impl MemoryMap {
         }
         let block = physical as usize / usize::from(BLOCK_WORDS);
         let protect_word = self.protect_ram.as_flattened()[block / 16];
+        // Bit 0 is the most significant.
         protect_word & bit((block % 16) as u16) != 0
     }
 

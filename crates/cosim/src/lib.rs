@@ -45,6 +45,7 @@ pub use self::transcript::Transcript;
 pub struct Cosimulation {
     hub: Option<Arc<Hub>>,
     lock_step: Mutex<LockStep>,
+    /// The periodic samples of variables that controllers have asked for.
     logs: Mutex<Logs>,
 }
 
@@ -73,6 +74,7 @@ impl Cosimulation {
 }
 
 impl CosimPeers for Cosimulation {
+    /// Takes the samples and sends the ticks that are due, and returns when the next one is.
     fn exchange(&self, simulation: &mut Simulation) -> Result<Nanos> {
         let next_sample = self.logs.lock().sample(simulation)?;
         let hub = self.hub.as_deref();

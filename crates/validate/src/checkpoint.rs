@@ -38,6 +38,7 @@ impl FlightCheckpoint {
     ///
     /// Of `spec`, only the seed and the settings that change speed apply. No script is run, so the
     /// new flight lists no input files, and has no dictionary with which to take live commands.
+    /// `extension` registers further script functions, such as the debugger's.
     pub fn resume(
         &self,
         spec: &FlightSpec,
@@ -45,6 +46,7 @@ impl FlightCheckpoint {
         extension: Extension,
     ) -> Result<Validation> {
         let mut settings = spec.simulation_settings(environment);
+        // The checkpoint brings the values of `--set` with which its craft was built.
         settings.parameters.clear();
         let mut testbed = Testbed::new(settings, extension);
         checkpoint::restore_from_bytes(&mut testbed.simulation, &self.bytes)?;

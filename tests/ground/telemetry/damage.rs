@@ -1,8 +1,8 @@
 //! Tests that a file with damaged or foreign packets is decoded as far as it can be.
 //!
 //! `telemetry_dictionary(types)` describes packets of APID 5, whose parameters `a`, `b` and so on
-//! have those types. An *APID* is the number in a packet's header that says which kind it is. Its
-//! layout of that packet is the *container* `Mine`. `numbered_packet(count, data)` makes such a
+//! have those types. An *APID* is the number in a packet's header that says which kind it is. The
+//! packets' layout is the XTCE *container* `Mine`. `numbered_packet(count, data)` makes such a
 //! packet from a sequence count, and data in hexadecimal. `decode` runs `flatsat telemetry`, which
 //! prints a line of JSON for each packet.
 

@@ -3,7 +3,7 @@
 //! `telemetry_dictionary(types)` describes packets of APID 5, whose parameters `a`, `b` and so on
 //! have those types. An *APID* is the number in a packet's header that says which kind it is. The
 //! packet's layout is the XTCE *container* `Mine`, which is based on `Header`, and each field of a
-//! container is an *entry*.
+//! container is an *entry*. The dictionary also has the types `byte` and `word`, of 8 and 16 bits.
 //!
 //! `decode_data` decodes one packet whose data is given in hexadecimal, and returns its values by
 //! name. `location_of(text, dictionary)` gives the file and line of `text`, as an error would name
@@ -83,7 +83,8 @@ fn entries_are_placed_repeated_and_left_out() {
     let byte = unsigned(8);
     let dictionary = telemetry_dictionary_with_entries(&[byte.as_str(); 4], &entries);
     // `a` is 2, so `b` comes twice and `c` is left out. `d` comes once after a gap of 8 bits, and
-    // again as the packet's last byte. The FFs are the bytes that are passed over.
+    // again as the packet's last byte. The FFs are the bytes that are passed over. The earlier `d`
+    // is reported as `d#1`.
     let values = decode_data(&dictionary, "02 0A0B FF 0C FF 0D");
     assert_eq!(values, json!({ "a": 2, "b": [10, 11], "d#1": 12, "d": 13 }));
 }

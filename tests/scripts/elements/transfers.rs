@@ -13,7 +13,7 @@
 use crate::support::assert_passes;
 
 /// At 1,000 baud a byte takes 10 ms. A byte that ends at the very instant at which a run ends does
-/// not yet count as sent.
+/// not yet count as sent. The bytes are 1 to 7, so the last one sent equals the count.
 #[test]
 fn a_serial_line_that_nothing_hears_keeps_its_pace() {
     assert_passes(
@@ -66,7 +66,8 @@ fn a_serial_line_paces_its_bytes_and_loses_those_with_no_room() {
     );
 }
 
-/// The CDP1802's R0 is the address of its DMA cycles, so its program counter is moved to R3.
+/// The CDP1802's R0 is the address of its DMA cycles, so its program counter is moved to R3. A
+/// pulse on `fetch` fetches `burst` bytes.
 #[test]
 fn a_dma_channel_stores_and_fetches_through_r0() {
     assert_passes(
@@ -93,6 +94,7 @@ fn a_dma_channel_stores_and_fetches_through_r0() {
     );
 }
 
+/// In a transaction, `address` is in the terminal's memory, and `local` in the controller's.
 #[test]
 fn the_block_bus_writes_fills_reads_and_times_out() {
     assert_passes(

@@ -1,4 +1,5 @@
-// The interactive parts of a validation's report: the timeline and the listing. The rest is plain HTML.
+// The interactive parts of a validation's report: the timeline, and the listing of the command sequences. The rest is
+// plain HTML. All times are in seconds.
 
 import { setTheme, switchTheme } from "../shared/theme.js";
 import { Listing } from "./listing.js";
@@ -8,11 +9,11 @@ import { Timeline } from "./timeline.js";
  * @typedef {object} Command
  * @property {string} file
  * @property {number} line
- * @property {string} stem
+ * @property {string} stem The command's name.
  * @property {string} arguments
  * @property {number | null} due
  * @property {number | null} executed
- * @property {string | null} rejected
+ * @property {string | null} rejected Why the craft rejected the command, if it did.
  */
 
 /**
@@ -76,7 +77,7 @@ addEventListener("beforeprint", () => {
   screenTheme = document.documentElement.dataset.theme ?? "";
   setTheme("light");
   timeline.charts.forEach((chart) => chart.fit(PAPER_WIDTH));
-  listing.draw(true);
+  listing.draw(/* isForPaper */ true);
 });
 addEventListener("afterprint", () => {
   setTheme(screenTheme);

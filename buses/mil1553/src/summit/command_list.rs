@@ -46,6 +46,7 @@ pub(super) struct CommandList {
 }
 
 impl CommandList {
+    /// `sender` is the number that marks this chip's words on the bus.
     pub fn new(sender: u16, now: Nanos) -> Self {
         let mut controller = Controller::new(NO_RESPONSE, MESSAGE_GAP);
         controller.sender = sender;
@@ -167,7 +168,8 @@ impl CommandList {
     ) -> u16 {
         let block = self.sending_block;
         let is_condition_met = block.is_condition_met(message);
-        if is_condition_met && block.opcode() >= opcode::RETRY_ON_CONDITION {
+        let is_retrying_opcode = block.opcode() >= opcode::RETRY_ON_CONDITION;
+        if is_condition_met && is_retrying_opcode {
             if self.retries < block.max_retries() {
                 self.retries += 1;
                 return block.address;

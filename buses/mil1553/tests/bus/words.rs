@@ -24,6 +24,7 @@ fn every_word_has_the_standard_waveform_and_decodes_to_its_content() {
         for (sync, sync_half_bits) in [(Sync::Command, 0b111_000), (Sync::Data, 0b000_111)] {
             let word = Word::new(sync, bits);
             assert_eq!(word.half_bits, waveform(sync_half_bits, bits));
+            // A word lasts 20 bit times of 1,000 ns.
             assert_eq!(word.duration(), 20_000);
             assert_eq!(word.decode(), Ok((sync, bits)));
         }
@@ -76,6 +77,7 @@ fn a_command_has_its_fields_in_the_standard_places() {
 
 #[test]
 fn mode_codes_from_16_up_have_a_data_word() {
+    // Subaddresses 0 and 31 mark a mode command, whose code takes the place of the word count.
     let without_word = transmit(1, 0, 15);
     assert_eq!(without_word.mode_code(), Some(15));
     assert_eq!(without_word.data_words(), 0);
@@ -91,7 +93,9 @@ fn a_transmission_survives_encoding_and_a_truncated_one_is_refused() {
         Word::data(2).with_defect(Defect::BitCount),
         Word::data(3).with_defect(Defect::Manchester),
     ];
-    let mut transmission = Transmission::new(Channel::B, 0xABCD, 1 << 50, words);
+    let sender = 0xABCD;
+    let start = 1 << 50;
+    let mut transmission = Transmission::new(Channel::B, sender, start, words);
     transmission.terminal = Some(7);
     let bytes = encoded(&transmission);
     assert_eq!(Transmission::decode(&bytes), Some(transmission));

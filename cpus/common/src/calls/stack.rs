@@ -154,6 +154,7 @@ impl<L: Copy> CallStack<L> {
         }
     }
 
+    /// Whether an interrupt that came at `depth` or deeper is being served.
     pub(super) fn is_interrupted_from(&self, depth: Depth) -> bool {
         if depth.unmatched_returns != Reverse(self.unmatched_returns) {
             return false;

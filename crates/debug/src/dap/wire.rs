@@ -58,8 +58,8 @@ fn read_request(input: &mut impl BufRead) -> Result<Option<Request>> {
     Ok(Some(request))
 }
 
-/// Takes standard output for the protocol alone. Whatever else prints there from now on, such as an
-/// FMU, goes to standard error instead.
+/// Takes standard output for the protocol alone. Whatever else prints there from now on, such as a
+/// plugged-in model (an FMU), goes to standard error instead.
 #[cfg(unix)]
 fn take_standard_output() -> io::Result<Box<dyn Write + Send>> {
     use std::os::fd::AsFd;
@@ -82,6 +82,7 @@ pub(super) struct Client {
     is_interrupted: AtomicBool,
     /// Why a script or an element last halted the craft.
     halt_reason: Mutex<Option<String>>,
+    /// Returns the bytes that the process has allocated, by which a runaway script is stopped.
     heap_size: fn() -> usize,
 }
 

@@ -1,8 +1,8 @@
 //! Writes profiles: a processor's simulated time by symbol, and the host's time by element.
 //!
 //! The *host* is the computer that runs Flatsat. A *tally* has one processor's counts and times by
-//! address, and its *listing* has its labels. A *window* is the span of simulated time that such a
-//! file covers.
+//! address, and its *listing* has its labels. A *window* is the span of simulated time that a
+//! profile covers.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -139,6 +139,7 @@ pub fn trace(
     let mut variables = Vec::new();
     for channel in variable_channels(craft, choice)? {
         variables.push(TracedVariable {
+            // The `/` makes the path absolute, and not relative to an assembly of elements.
             input: MonitorInput::new(craft, &format!("/{}", channel.name))?,
             channel: channels.len(),
             every: choice.every,
@@ -150,7 +151,7 @@ pub fn trace(
         refuse!("a trace needs instructions, buses, accesses or variables to show");
     }
 
-    // By default a trace begins at time zero, and so leaves the boot out. Coverage includes it.
+    // By default a trace begins at time zero, and so leaves the boot out.
     let begin_time = window.begin.unwrap_or(0);
     let window = Window {
         begin: Some(begin_time),
@@ -187,7 +188,9 @@ fn open_sink(
     let unwritable = |cause| cannot_write(path, &cause);
     Ok(match choice.format.unwrap_or(format_by_name) {
         Format::Vcd => {
-            Box::new(Waves::new(output, &channels, begin_time.min(0)).map_err(unwritable)?)
+            // A VCD has no negative times, so a trace that begins in the boot counts from there.
+            let origin = begin_time.min(0);
+            Box::new(Waves::new(output, &channels, origin).map_err(unwritable)?)
         }
         format => Box::new(Rows::new(output, format, channels, craft).map_err(unwritable)?),
     })

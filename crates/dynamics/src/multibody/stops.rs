@@ -5,7 +5,8 @@
 //!
 //! An *event* is an instant at which the equations change, so the integrator ends a step there. An
 //! *effort* is the torque or force on a joint. A *prescribed* joint is given an acceleration
-//! instead of an effort.
+//! instead of an effort. `rates(time, state, out)` writes the derivative of the whole state, and
+//! ignores `time`.
 
 use serde::{Deserialize, Serialize};
 
@@ -66,6 +67,7 @@ impl Multibody {
             self.rates(0.0, state, &mut buffer[..state.len()]);
             self.rates_buffer = buffer;
         }
+        // Body 0 is the root, which has no joint.
         (1..self.tree.bodies.len()).find_map(|body| self.contact_change_of(body, state))
     }
 

@@ -35,7 +35,7 @@ pub struct StartOptions {
     /// The number of the sequence engine that is to run the sequence. An engine is one of the slots
     /// on board in which sequences run side by side.
     pub engine: Option<i64>,
-    /// The name of the epoch from which the sequence's `E` time tags count.
+    /// The epoch from which the sequence's `E` time tags count, as written: a date or a name.
     pub epoch: Option<Arc<str>>,
 }
 

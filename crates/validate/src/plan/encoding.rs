@@ -23,6 +23,7 @@ pub struct CommandToEncode<'a> {
     pub arguments: &'a Arguments,
     pub origin: TimeOrigin,
     pub offset: Time,
+    /// Whether the command also waits for the previous one, and is dropped if that one fails.
     pub sequencing: Sequencing,
 }
 
@@ -30,8 +31,8 @@ impl CommandToEncode<'_> {
     /// `packet` is the command as the dictionary lays it out, if it does. A craft with no `encode`
     /// hook is sent that packet as it is.
     pub fn encode(mut self, mission: &Mission, packet: Option<Result<Blob>>) -> Result<Blob> {
-        // This flight code cannot wait for both a date and a completion. It is told only of the
-        // completion, and the ground holds the command back until its date.
+        // Some flight code cannot wait for both a date and a completion. It is then told only of
+        // the completion, and the ground holds the command back until its date.
         if self.sequencing.leaves_date_to_ground(mission) {
             self.origin = TimeOrigin::Completion;
             self.offset = 0;
@@ -51,8 +52,9 @@ impl CommandToEncode<'_> {
         if let Some(Ok(bytes)) = packet {
             fields.insert("bytes".into(), Dynamic::from_blob(bytes));
         }
+        let no_this = None;
         let encoded = hook
-            .call(None, [fields.into()])
+            .call(no_this, [fields.into()])
             .map_err(|error| self.as_refusal(&error))?;
         to_bytes(encoded).ok_or_else(|| {
             let error = Error::new("`encode` must give a list of bytes, 0 to 255");
@@ -62,7 +64,8 @@ impl CommandToEncode<'_> {
 
     /// The fields that the hook gets for every command.
     fn hook_fields(&self, mission: &Mission) -> Result<Map> {
-        // In a chain of flights, the hooks count time from the start of the first flight.
+        // Where one flight goes on from the end of another, the hooks count time from the start of
+        // the first flight. That was `mission.elapsed` before this flight's start.
         let (origin, nanoseconds) = match self.origin {
             TimeOrigin::Zero => ("zero", self.offset.saturating_add(mission.elapsed)),
             TimeOrigin::Completion => ("completion", self.offset),

@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use super::{Rule, RuleKind};
 use crate::Time;
 
-/// A count that begins while the flight waits for another count is waited for too, this many times
-/// over. Counts that go on for longer are a cycle of the craft's, such as a thermostat's, and would
-/// never let the flight end.
+/// A count that begins while the flight waits for another count is waited for too, up to a chain
+/// of this many. A longer chain is taken for a cycle of the craft's, such as a thermostat's, which
+/// would never let the flight end.
 const MAX_CHAINED_COUNTS: usize = 4;
 
 /// What comes after a flight.
@@ -147,6 +147,7 @@ impl Spans {
             Time::MAX
         };
         for (index, (rule, spans)) in rules.iter().zip(&self.by_rule).enumerate() {
+            // No other kind of rule counts.
             if !matches!(rule.kind, RuleKind::Never) {
                 continue;
             }

@@ -27,13 +27,14 @@ struct RuleAndLine<'a> {
 /// A violation in an index. Violations are ordered by their starts.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate {
+    /// When the violation starts, in nanoseconds of the flight.
     start: i128,
     /// The violation's position in the report.
     position: usize,
 }
 
 impl Candidate {
-    /// A bound that no violation which starts in the window is below.
+    /// A bound that no violation which starts in the window is below. A window excludes its ends.
     fn first_in(window: Window) -> Self {
         Self {
             start: window.after + 1,
@@ -60,7 +61,7 @@ struct Conditions<'a> {
 }
 
 /// Gives each waiver the first violation that it accepts and that no other waiver has taken.
-/// Returns the waivers that are left over. `zero` is the date of time zero.
+/// Returns the waivers that are left over. `zero` is the date from which the flight's times count.
 pub fn apply(waivers: &[Waiver], violations: &mut [Violation], zero: Date) -> Vec<UnusedWaiver> {
     // The window that ends first chooses first. Otherwise a wide window could take the only
     // violation that a narrow one covers.

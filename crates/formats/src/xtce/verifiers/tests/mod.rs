@@ -106,11 +106,13 @@ impl Station {
             latest.update(&xtce, &Vec::from(packet)).unwrap().unwrap();
         }
         let arguments = json!({ "state": "ON", "volts": 0.1 });
+        // One dictionary describes both the command and the telemetry.
         let verifiers = Verifiers::of(&xtce, "SET", Some(&xtce)).unwrap();
         let verification = verifiers
             .for_command(arguments.as_object().unwrap())
             .unwrap();
-        let verification = verification.begun(&latest, std::iter::empty());
+        let earlier_verifications = std::iter::empty();
+        let verification = verification.begun(&latest, earlier_verifications);
         Self {
             xtce,
             latest,
