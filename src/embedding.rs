@@ -58,14 +58,16 @@ pub fn validate(spec: &FlightSpec, environment: Environment) -> Result<Report> {
 /// Gives `action` what each command of the program has: the built-in files, a large stack, and
 /// recordings that are completed at its end.
 fn as_command<T: Send>(
-    mut environment: Environment,
+    environment: Environment,
     action: impl FnOnce(Environment) -> Result<T> + Send,
 ) -> Result<T> {
     built_in_files::install();
     on_script_thread(|| {
-        Recordings::during(None, |recordings| {
-            environment.recordings = Some(recordings);
-            action(environment)
+        Recordings::during(&environment.kinds, None, |recordings| {
+            action(Environment {
+                recordings: Some(recordings),
+                ..environment.clone()
+            })
         })
     })
 }

@@ -7,6 +7,7 @@
 //! | write a kind of element, and run a craft with no script | [`kernel`] and [`built_in_kinds`] |
 //! | make the kind a processor that loaders and debuggers understand | [`cpu`] and [`processor`] |
 //! | make the kind a bus that traces and breakpoints understand | [`bus`] |
+//! | let elements that scripts define be on that bus | [`scripted_port`] |
 //! | run Rhai scripts that use the kind | [`simulate`] |
 //! | validate a sequence on a craft that has the kind, and read the report | [`validate`] |
 //! | build the whole `flatsat` command line with the kind added | [`cli::main`] |
@@ -43,7 +44,7 @@ pub mod fuzzing;
 
 pub use flatsat_base::{Error, Problem, Result, SourceLocation};
 pub use flatsat_cpu_common as cpu;
-pub use flatsat_elements::{built_in_kinds, bus_protocol as bus, processor};
+pub use flatsat_elements::{built_in_kinds, bus_protocol as bus, processor, scripted_port};
 pub use flatsat_executive::{Console, Craft, Environment, Notice, Settings, Simulation};
 pub use flatsat_formats::date::Date;
 pub use flatsat_kernel as kernel;

@@ -5,13 +5,11 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use flatsat_mil1553::Channel;
-
 use super::output;
 use flatsat_base::refuse;
 use flatsat_base::time::{Nanos, SECOND, parse_duration};
 use flatsat_base::{Error, Result};
-use flatsat_formats::ch10::{HEADING, Item, JsonLine, Message, Reader};
+use flatsat_formats::ch10::{Channel, HEADING, Item, JsonLine, Message, Reader};
 
 /// Only this many damaged parts of a recording get a warning each. The rest are counted.
 const MAX_WARNINGS: u64 = 20;

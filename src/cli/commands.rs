@@ -129,7 +129,7 @@ impl Command {
             _ => options.and_then(|options| options.record.as_deref()),
         };
         let run_with_recordings = || {
-            Recordings::during(bus_recording, |recordings| {
+            Recordings::during(&environment.kinds, bus_recording, |recordings| {
                 action(&Environment {
                     recordings: Some(recordings),
                     ..environment.clone()

@@ -6,7 +6,6 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use clap::ValueEnum;
@@ -134,8 +133,7 @@ impl RunOptions {
         let start = Instant::now();
         let outcome = command();
         if self.stats {
-            let script_calls = environment.script_calls.load(Ordering::Relaxed);
-            stats::print(start.elapsed(), script_calls);
+            stats::print(start.elapsed(), environment);
         }
         outcome
     }

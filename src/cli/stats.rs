@@ -5,15 +5,17 @@
 //! run in *rounds*, and the threads that share a round wait for each other at the *rendezvous*. In
 //! a *turn*, one group of the craft's parts runs alone.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use flatsat_kernel::Stats;
+use flatsat_executive::Environment;
 
 use super::output;
 
-/// Prints the work of all the machines that the process has run, to standard error.
-pub fn print(elapsed: Duration, script_calls: u64) {
-    let stats = Stats::of_process();
+/// Prints the work of all the simulations of an environment, to standard error.
+pub fn print(elapsed: Duration, environment: &Environment) {
+    let stats = environment.resources.total_stats();
+    let script_calls = environment.script_calls.load(Ordering::Relaxed);
     let instructions = stats.translated + stats.interpreted + stats.skipped;
     let print_instructions = |name: &str, count: u64| {
         let percent = 100.0 * count as f64 / instructions.max(1) as f64;

@@ -15,9 +15,11 @@ use flatsat::kernel::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::scripted_node::SCRIPTED_NODE;
+
 const NODES: PortId = 0;
 
-fn port_type() -> PortType {
+pub fn port_type() -> PortType {
     PortType::Bus {
         protocol: "toy".into(),
     }
@@ -44,6 +46,7 @@ pub fn bus_kind() -> Kind {
         },
     )
     .with_interface(shared_protocol(ToyProtocol))
+    .with_interface(SCRIPTED_NODE)
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

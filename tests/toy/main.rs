@@ -7,6 +7,7 @@ mod architecture;
 mod bus;
 mod cpu;
 mod element;
+mod scripted_node;
 mod scripts;
 #[cfg(feature = "translator")]
 mod translate;

@@ -148,6 +148,37 @@ fn a_loaded_program_runs_and_reaches_a_node_of_the_bus() {
     );
 }
 
+#[test]
+fn a_scripted_element_can_be_a_node_of_the_bus_and_be_restored() {
+    Project::new(COUNTER).run(
+        r#"import "craft";
+        define_element("adder", #{
+            variables: #{ sum: 0 },
+            toy_node: #{ receive: |payload| this.sum += payload[2] },
+        });
+        create("adder", "addressed", #{ node: 5 });
+        create("adder", "bystander", #{ node: 6 });
+        splice("bus.nodes", "addressed.bus");
+        splice("bus.nodes", "bystander.bus");
+        run_for("15 us");
+        save("midway.ckpt");
+        run_for("1 ms");
+        assert(peek("addressed.sum") == 1 + 2 + 3);
+        assert(peek("bystander.sum") == 0);
+
+        let final_digest = digest();
+        restore("midway.ckpt");
+        run_for("1 ms");
+        assert(digest() == final_digest);"#,
+    );
+}
+
+#[test]
+#[should_panic(expected = "an element cannot have both `terminal` and `toy_node`")]
+fn a_scripted_element_cannot_have_the_ports_of_two_buses() {
+    Project::new(COUNTER).run(r#"define_element("bridge", #{ terminal: #{}, toy_node: #{} });"#);
+}
+
 /// The first five steps are three `Add`s, the `Call` and the subroutine's `Load`. The next six
 /// include its `Store` of the count 1.
 #[test]

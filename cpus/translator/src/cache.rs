@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use crate::compile;
 use crate::emitter::MemoryQueries;
 use crate::guest::{Guest, GuestAddress};
-use crate::host::{Code, Entry};
+use crate::host::{Code, Entry, SharedCode};
 use crate::memory::Memory;
 use crate::plan::Plan;
 
@@ -108,6 +108,8 @@ pub(crate) struct Cache {
     /// The stamp of the memory for which the regions are known to be right.
     checked_stamp: Option<u64>,
     rewrites: RewriteCounts,
+    /// The code that other processors have compiled, if this one shares with any.
+    pub shared_code: Option<SharedCode>,
 }
 
 impl Cache {
@@ -164,7 +166,7 @@ impl Cache {
             assumptions: RefCell::default(),
         };
         let mut cycles_needed = 0;
-        let code = Code::new(|function, target| {
+        let code = Code::new(self.shared_code.as_ref(), |function, target| {
             cycles_needed = compile::build(function, target, guest, plan, &recorder);
         })?;
         if cycles_needed == 0 {

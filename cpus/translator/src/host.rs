@@ -4,7 +4,7 @@
 //! *guest*.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use cranelift_codegen::Context;
 use cranelift_codegen::ir::{AbiParam, Function, types};
@@ -49,13 +49,11 @@ static HOST_INSTRUCTION_SET: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock
         .map_err(|cause| cause.to_string())
 });
 
-/// The cache that all translators of the process use, once [`share_code`] has been called.
-static SHARED_CODE: OnceLock<Mutex<SharedCodeCache>> = OnceLock::new();
-
-/// Makes the process keep what it compiles, for a program that runs the same guest code many times
-/// over. It changes speed only.
-pub fn share_code() {
-    SHARED_CODE.get_or_init(Mutex::default);
+/// Compiled code that several translators have in common, for a program that runs the same guest
+/// code many times over. It changes speed only. A clone refers to the same code as its original.
+#[derive(Clone, Default)]
+pub struct SharedCode {
+    cache: Arc<Mutex<SharedCodeCache>>,
 }
 
 /// Compiled code, by the text of the function that it was compiled from.
@@ -88,8 +86,9 @@ pub(crate) struct Code {
 }
 
 impl Code {
-    /// Compiles the [`Entry`] whose body `build` writes.
+    /// Compiles the [`Entry`] whose body `build` writes, unless `shared_code` has it already.
     pub fn new(
+        shared_code: Option<&SharedCode>,
         build: impl FnOnce(&mut Function, TargetFrontendConfig),
     ) -> Result<Arc<Self>, String> {
         let instruction_set = HOST_INSTRUCTION_SET.clone()?;
@@ -104,17 +103,17 @@ impl Code {
         signature.returns.push(host_word);
         build(&mut context.func, module.target_config());
 
-        let Some(shared) = SHARED_CODE.get() else {
+        let Some(shared) = shared_code else {
             return Self::compile(module, context);
         };
         let text = context.func.to_string();
-        if let Ok(cache) = shared.lock()
+        if let Ok(cache) = shared.cache.lock()
             && let Some(code) = cache.by_text.get(&text)
         {
             return Ok(code.clone());
         }
         let code = Self::compile(module, context)?;
-        if let Ok(mut cache) = shared.lock() {
+        if let Ok(mut cache) = shared.cache.lock() {
             cache.insert(text, code.clone());
         }
         Ok(code)
@@ -154,5 +153,38 @@ impl Drop for Code {
             // SAFETY: `entry` is called only while its `Code` lives.
             unsafe { module.free_memory() }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cranelift_codegen::cursor::{Cursor, FuncCursor};
+    use cranelift_codegen::ir::InstBuilder;
+
+    use super::*;
+
+    /// Compiles a function that returns 0.
+    fn compile(shared_code: Option<&SharedCode>) -> Arc<Code> {
+        let build = |function: &mut Function, _| {
+            let block = function.dfg.make_block();
+            for _ in 0..ENTRY_PARAMETERS {
+                function.dfg.append_block_param(block, types::I64);
+            }
+            let mut cursor = FuncCursor::new(function);
+            cursor.insert_block(block);
+            let zero = cursor.ins().iconst(types::I64, 0);
+            cursor.ins().return_(&[zero]);
+        };
+        Code::new(shared_code, build).unwrap()
+    }
+
+    #[test]
+    fn code_is_reused_only_through_the_same_shared_cache() {
+        let shared_code = SharedCode::default();
+        let first = compile(Some(&shared_code));
+
+        assert!(Arc::ptr_eq(&first, &compile(Some(&shared_code.clone()))));
+        assert!(!Arc::ptr_eq(&first, &compile(Some(&SharedCode::default()))));
+        assert!(!Arc::ptr_eq(&first, &compile(None)));
     }
 }

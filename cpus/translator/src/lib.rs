@@ -25,7 +25,7 @@ mod value;
 
 pub use emitter::{ByteOrder, Emitter};
 pub use guest::{Guest, GuestAddress, GuestPointers};
-pub use host::share_code;
+pub use host::SharedCode;
 pub use memory::{Memory, PAGE_BITS, PAGE_COUNT, PageTables, PagedMemory, Unit, Window};
 pub use run::{CompileReport, RunReport, Translator};
 pub use thresholds::Thresholds;

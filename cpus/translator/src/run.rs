@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use crate::cache::{Cache, Compilation};
 use crate::compile::{CYCLE_SHIFT, INTERPRET};
 use crate::guest::{Guest, GuestAddress};
-use crate::host::Entry;
+use crate::host::{Entry, SharedCode};
 use crate::memory::Memory;
 use crate::plan::Profile;
 use crate::thresholds::Thresholds;
@@ -107,6 +107,14 @@ pub struct Translator {
 }
 
 impl Translator {
+    /// A translator that looks in `shared_code` before it compiles a region, and adds to it what it
+    /// does compile. The default translator shares nothing.
+    pub fn sharing(shared_code: SharedCode) -> Self {
+        let mut translator = Self::default();
+        translator.cache.shared_code = Some(shared_code);
+        translator
+    }
+
     /// Has the same effect as [`Guest::interpret`], but runs hot code as host code.
     #[inline]
     pub fn run<M: Memory>(

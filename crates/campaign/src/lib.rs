@@ -67,6 +67,16 @@ pub struct Options {
     pub environment: Environment,
 }
 
+#[cfg(feature = "translator")]
+impl Options {
+    /// Gives the environment a cache of translated code, which all its simulations then share.
+    fn with_shared_code(mut self) -> Self {
+        let shared_code = flatsat_translator::SharedCode::default();
+        self.environment.resources.add_cache(shared_code);
+        self
+    }
+}
+
 /// A campaign that has been read and checked, and is ready to be flown.
 pub struct Campaign {
     /// The number of runs. They are numbered from 0.
@@ -106,7 +116,7 @@ impl Campaign {
         }
         // The runs have the same flight code, so they share its translation to host code.
         #[cfg(feature = "translator")]
-        flatsat_translator::share_code();
+        let options = options.with_shared_code();
         Ok(Self {
             runs,
             definition,

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;
 use flatsat_formats::ch10;
-use flatsat_kernel::{Declaration, Interest, Machine, Message, Occurrence, Value};
+use flatsat_kernel::{Declaration, Interest, Machine, Message, Occurrence, Value, ValueType};
 
 /// One event on a bus.
 #[derive(Clone, Debug)]
@@ -183,6 +183,20 @@ pub struct FaultInjector {
 pub struct RequestEncoder {
     /// Turns the options of `bus_send` into a message for the controller's port `request`.
     pub encode: fn(&mut dyn ScriptOptions) -> Result<Message>,
+}
+
+/// Reads a script's value as a list of 16-bit words. A single number counts as a list of one.
+pub fn to_words(value: Value) -> Result<Vec<u16>> {
+    const WORD: ValueType = ValueType::Unsigned { bits: 16 };
+    let items = match value {
+        Value::List(items) => items,
+        single => vec![single],
+    };
+    let mut words = Vec::new();
+    for item in items {
+        words.push(WORD.admit(item)?.integer() as u16);
+    }
+    Ok(words)
 }
 
 /// The most bytes of a message that [`hexadecimal`] shows.

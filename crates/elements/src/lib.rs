@@ -29,7 +29,8 @@ mod timer;
 // Buses.
 mod block_bus;
 pub mod bus_protocol;
-pub mod mil1553;
+mod mil1553;
+pub mod scripted_port;
 
 // The rest of the spacecraft, and the physical world.
 mod devices;

@@ -10,9 +10,9 @@ use std::any::Any;
 
 use flatsat_base::time::Nanos;
 use flatsat_base::{Result, refuse};
-use flatsat_elements::bus_protocol::{FaultInjector, RequestEncoder, ScriptOptions};
-use flatsat_kernel::{Machine, Value, ValueType};
-use rhai::{Dynamic, Engine, Map};
+use flatsat_elements::bus_protocol::{FaultInjector, RequestEncoder, ScriptOptions, to_words};
+use flatsat_kernel::Machine;
+use rhai::{Engine, Map};
 
 use crate::caller::changing_craft;
 use crate::craft::Craft;
@@ -110,20 +110,7 @@ impl ScriptOptions for MapOptions {
     }
 
     fn words(&mut self, name: &str) -> Result<Option<Vec<u16>>> {
-        self.take(name)?.read(name, |value| words(&value))
+        self.take(name)?
+            .read(name, |value| to_words(to_value(&value)?))
     }
-}
-
-/// Reads a list of 16-bit words, or a single word.
-pub fn words(value: &Dynamic) -> Result<Vec<u16>> {
-    const WORD: ValueType = ValueType::Unsigned { bits: 16 };
-    let items = match to_value(value)? {
-        Value::List(items) => items,
-        single => vec![single],
-    };
-    let mut words = Vec::new();
-    for item in items {
-        words.push(WORD.admit(item)?.integer() as u16);
-    }
-    Ok(words)
 }

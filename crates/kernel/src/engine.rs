@@ -1,10 +1,8 @@
 //! The choice of how processors run their code, and the counts of where the host's time goes.
 
 use std::ops::AddAssign;
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 /// How processors run their code. The choice changes speed only.
@@ -48,19 +46,6 @@ pub struct Stats {
     pub shared_rounds: u64,
     /// The host time for which the calling thread has waited for the other threads.
     pub waiting: Duration,
-}
-
-static PROCESS_TOTAL: LazyLock<Mutex<Stats>> = LazyLock::new(Mutex::default);
-
-impl Stats {
-    /// The sum over all the machines that this process has run.
-    pub fn of_process() -> Self {
-        *PROCESS_TOTAL.lock()
-    }
-
-    pub(crate) fn add_to_process_total(self) {
-        *PROCESS_TOTAL.lock() += self;
-    }
 }
 
 impl AddAssign for Stats {

@@ -39,6 +39,12 @@ pub struct Translator {
     regions: flatsat_translator::Translator,
 }
 
+impl From<flatsat_translator::Translator> for Translator {
+    fn from(regions: flatsat_translator::Translator) -> Self {
+        Self { regions }
+    }
+}
+
 impl Translator {
     /// Does what [`Cpu::run`] does, with translated code wherever that has become worthwhile.
     #[inline]

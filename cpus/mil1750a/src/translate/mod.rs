@@ -67,6 +67,15 @@ pub struct Translator {
     table_cache: TableCache,
 }
 
+impl From<flatsat_translator::Translator> for Translator {
+    fn from(regions: flatsat_translator::Translator) -> Self {
+        Self {
+            regions,
+            table_cache: TableCache::default(),
+        }
+    }
+}
+
 impl Translator {
     /// Does what [`Cpu::run`] does, with translated code wherever that has become worthwhile. The
     /// model must be the same each time.

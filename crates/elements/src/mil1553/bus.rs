@@ -22,6 +22,7 @@ use serde::{Deserialize, Serialize};
 use super::last_message::ERROR_NAMES;
 use super::protocol::Mil1553Protocol;
 use super::script::FAULT_INJECTOR;
+use super::scripted_terminal::SCRIPTED_TERMINAL;
 use super::{LONGEST_GAP, decode_transmission, encode_transmission, last_message, port_type};
 use crate::bus_protocol::shared_protocol;
 use crate::declare::counter;
@@ -43,6 +44,7 @@ pub(super) fn kind() -> Kind {
     Kind::new("mil1553_bus", help, make)
         .with_interface(shared_protocol(Mil1553Protocol))
         .with_interface(FAULT_INJECTOR)
+        .with_interface(SCRIPTED_TERMINAL)
         .option(
             "timeout",
             "14 us",

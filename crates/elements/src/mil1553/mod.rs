@@ -13,8 +13,9 @@ mod last_message;
 mod protocol;
 mod replay;
 mod script;
+mod scripted_terminal;
 mod summit;
-pub mod terminal;
+mod terminal;
 
 use flatsat_base::time::{MICROSECOND, MILLISECOND, Nanos};
 use flatsat_kernel::{Burst, Bytes, Context, Kind, Message, Port, PortId, PortType};

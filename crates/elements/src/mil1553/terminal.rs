@@ -36,7 +36,7 @@ const WORDS_IN_ALL_BUFFERS: usize = SUBADDRESS_COUNT * WORDS_PER_BUFFER;
 const WORD: ValueType = ValueType::Unsigned { bits: 16 };
 
 /// Adds to `kind` the options that [`new_terminal`] reads.
-pub fn with_terminal_options(kind: Kind) -> Kind {
+pub(super) fn with_terminal_options(kind: Kind) -> Kind {
     kind.required_option("address", "The terminal's address on the bus, 0 to 30")
         .option(
             "response_time",
@@ -56,7 +56,7 @@ pub fn with_terminal_options(kind: Kind) -> Kind {
 }
 
 /// Makes the remote terminal that an element's options describe.
-pub fn new_terminal(options: &Options) -> Result<Terminal> {
+pub(super) fn new_terminal(options: &Options) -> Result<Terminal> {
     let response_time = options.duration("response_time")?;
     if !(SHORTEST_GAP..=LONGEST_GAP).contains(&response_time) {
         refuse!("option `response_time` must be from 4 us to 1 ms");

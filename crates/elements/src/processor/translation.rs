@@ -6,19 +6,22 @@
 //! processor, or *paged* tables for a 32-bit one. The window's *stamp* changes when translated code
 //! may be out of date. The engine `Eager` translates code at once, and not only when it is hot.
 
-use std::sync::{Arc, Once};
+use std::sync::Arc;
 
 use bytemuck::Pod;
 use flatsat_kernel::{Context, Engine, PagedWindow};
-use flatsat_translator::{PageTables, PagedMemory, RunReport, Thresholds, Window};
+use flatsat_translator::{
+    PageTables, PagedMemory, RunReport, SharedCode, Thresholds, Translator, Window,
+};
 use parking_lot::Mutex;
 
-/// A translator of type `T`, as an element holds it.
+/// A translator of type `T`, as an element holds it. `T` is a [`Translator`], or is made from one.
 ///
 /// An element's clones share the translator, so that restoring a snapshot does not lose its code.
 #[derive(Default)]
 pub struct SharedTranslator<T> {
-    translator: Arc<Mutex<T>>,
+    /// It is made at the first run, when the machine's resources are at hand.
+    translator: Arc<Mutex<Option<T>>>,
 }
 
 impl<T> Clone for SharedTranslator<T> {
@@ -29,7 +32,7 @@ impl<T> Clone for SharedTranslator<T> {
     }
 }
 
-impl<T> SharedTranslator<T> {
+impl<T: From<Translator>> SharedTranslator<T> {
     /// Calls `run` with the translator and the processor's flat window, whose units are of type
     /// `U`.
     #[inline(never)]
@@ -38,6 +41,8 @@ impl<T> SharedTranslator<T> {
         cx: &mut Context,
         run: impl FnOnce(&mut T, &mut Window<U>, &Thresholds) -> RunReport,
     ) {
+        let mut guard = self.translator.lock();
+        let translator = guard.get_or_insert_with(|| new_translator(cx));
         let thresholds = thresholds(cx);
         let memory = cx.code_window();
         let mut window = Window {
@@ -45,7 +50,7 @@ impl<T> SharedTranslator<T> {
             traps: memory.traps,
             stamp: memory.stamp,
         };
-        let report = run(&mut self.translator.lock(), &mut window, thresholds);
+        let report = run(translator, &mut window, thresholds);
         account_for(report, cx);
     }
 
@@ -56,11 +61,13 @@ impl<T> SharedTranslator<T> {
         cx: &mut Context,
         run: impl FnOnce(&mut T, &mut Pages, &Thresholds) -> RunReport,
     ) {
+        let mut guard = self.translator.lock();
+        let translator = guard.get_or_insert_with(|| new_translator(cx));
         let thresholds = thresholds(cx);
         let mut pages = Pages {
             window: cx.paged_window(),
         };
-        let report = run(&mut self.translator.lock(), &mut pages, thresholds);
+        let report = run(translator, &mut pages, thresholds);
         account_for(report, cx);
     }
 }
@@ -107,6 +114,15 @@ unsafe impl PagedMemory for Pages<'_> {
     }
 }
 
+/// A translator that uses the machine's cache of shared code, if the machine has been given one.
+#[cold]
+fn new_translator<T: From<Translator>>(cx: &Context) -> T {
+    match cx.resources().cache::<SharedCode>() {
+        Some(shared_code) => Translator::sharing(shared_code.clone()).into(),
+        None => Translator::default().into(),
+    }
+}
+
 #[inline]
 fn thresholds(cx: &Context) -> &'static Thresholds {
     if cx.engine() == Engine::Eager {
@@ -128,11 +144,8 @@ fn account_for(report: RunReport, cx: &mut Context) {
     // compilation keeps it from making either seem slow.
     cx.charge(compiled.time.as_nanos() as u64);
     if let Some(cause) = compiled.failure {
-        static WARNING: Once = Once::new();
-        WARNING.call_once(|| {
-            tracing::warn!(
-                "flight code is interpreted, as translated code cannot run here: {cause}"
-            );
-        });
+        let warning =
+            format!("flight code is interpreted, as translated code cannot run here: {cause}");
+        cx.resources().warn_once("translation", &warning);
     }
 }

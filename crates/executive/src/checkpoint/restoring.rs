@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use flatsat_base::time::Nanos;
 use flatsat_base::{Result, files, refuse};
-use flatsat_kernel::{Data, Machine, from_data};
+use flatsat_kernel::{Data, Machine, Registry, from_data};
 use rhai::Dynamic;
 
 use super::unpack::Unpacker;
@@ -118,12 +118,14 @@ fn unpack<F>(
 
     // The scripted kinds have to be in the registry before the machine's elements are made.
     let settings = simulation.craft.machine.settings();
-    let mut craft = Craft::new(Machine::new(simulation.environment.kinds.clone(), settings));
+    let environment = &simulation.environment;
+    let mut craft = Craft::new(Machine::new(environment.kinds.clone(), settings));
     for (name, definition) in kinds {
-        scripted::define(&mut craft, &name, definition)?;
+        scripted::define(&mut craft, &environment.kinds, &name, definition)?;
     }
     let registry = craft.machine.registry().clone();
     craft.machine = Machine::restored(&contents.machine, registry, settings)?;
+    craft.machine.use_resources(environment.resources.clone());
     craft.subscriptions = subscriptions.attach_to(&mut craft.machine)?;
     craft.assemblies.recipes = recipes;
     craft.events = events;
@@ -153,7 +155,7 @@ pub(crate) fn adopt(
     let mut craft = restored.craft;
     let old_craft = &mut simulation.craft;
     simulation.traces.end_all(old_craft, "a restore")?;
-    carry_over_definitions(old_craft, &mut craft)?;
+    carry_over_definitions(old_craft, &mut craft, &simulation.environment.kinds)?;
 
     let old_memory = old_craft.machine.memory_size();
     let added_memory = craft.machine.memory_size().saturating_sub(old_memory);
@@ -182,10 +184,14 @@ pub(crate) fn adopt(
 
 /// Copies the kinds and assemblies that the running script has defined into the restored craft.
 /// Where the checkpoint defines one of the same name, the checkpoint's is kept.
-fn carry_over_definitions(old_craft: &Craft, craft: &mut Craft) -> Result<()> {
+fn carry_over_definitions(
+    old_craft: &Craft,
+    craft: &mut Craft,
+    native_kinds: &Registry,
+) -> Result<()> {
     for (name, definition) in &old_craft.scripted_kinds {
         if craft.free_kind_name(name).is_ok() {
-            scripted::define(craft, name, definition.clone())?;
+            scripted::define(craft, native_kinds, name, definition.clone())?;
         }
     }
     for (name, recipe) in &old_craft.assemblies.recipes {

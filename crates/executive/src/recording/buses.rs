@@ -11,9 +11,9 @@ use std::sync::Arc;
 use flatsat_base::files::guard::{self, Content};
 use flatsat_base::files::{self, Destination, cannot_write};
 use flatsat_base::{Result, refuse};
-use flatsat_elements::bus_protocol::{Traffic, protocol_of};
+use flatsat_elements::bus_protocol::{SharedProtocol, Traffic, protocol_of};
 use flatsat_formats::ch10::{SYNC, TICK, Writer};
-use flatsat_kernel::{Declaration, ElementId, Occurrence};
+use flatsat_kernel::{Declaration, ElementId, Occurrence, Registry};
 use parking_lot::Mutex;
 use rhai::{Dynamic, Engine, NativeCallContext};
 
@@ -24,9 +24,6 @@ use crate::scripting::beside_script;
 use crate::scripting::convert::paths;
 use crate::simulation::Simulation;
 use crate::subscriptions::{Action, Monitor, MonitorInput, Reading, Trigger};
-
-/// The kind of bus that a Chapter 10 file can hold. It is used only in the text of errors.
-const BUS_KIND: &str = "mil1553_bus";
 
 pub(crate) fn register(engine: &mut Engine) {
     engine.register_fn(
@@ -41,13 +38,18 @@ pub(crate) fn register(engine: &mut Engine) {
 
 fn record_buses(simulation: &mut Simulation, names: &[String], path: &Path) -> Result<()> {
     let recordings = Recordings::needed(&simulation.environment.recordings)?;
+    let kinds = &simulation.environment.kinds;
     let craft = &mut simulation.craft;
     let mut buses = Vec::new();
     for name in names {
         let bus = craft.machine.element(&craft.full_name(name))?;
         let element = &craft.machine.elements()[bus];
         if !can_be_recorded(element) {
-            refuse!("`{name}` is a {}, not a {BUS_KIND}", element.kind);
+            refuse!(
+                "`{name}` is a {}, not a {}",
+                element.kind,
+                recordable_kinds(kinds)
+            );
         }
         if buses.contains(&bus) {
             refuse!("`{name}` is named twice");
@@ -57,7 +59,7 @@ fn record_buses(simulation: &mut Simulation, names: &[String], path: &Path) -> R
     if buses.is_empty() {
         refuse!("a recording needs at least one bus");
     }
-    BusRecording::open(path, recordings)?.attach(craft, &buses)
+    BusRecording::open(path, kinds, recordings)?.attach(craft, &buses)
 }
 
 /// Adds the buses that have been created since the craft last ran to any recording of every bus.
@@ -81,18 +83,36 @@ fn can_be_recorded(element: &Declaration) -> bool {
     protocol_of(element).is_some_and(|protocol| protocol.recorder().is_some())
 }
 
+/// Names the kinds of bus that can be recorded, for the text of an error.
+fn recordable_kinds(kinds: &Registry) -> String {
+    let mut names = Vec::new();
+    for kind in kinds.kinds() {
+        if let Some(protocol) = kind.interface::<SharedProtocol>()
+            && protocol.recorder().is_some()
+        {
+            names.push(kind.name.as_str());
+        }
+    }
+    if names.is_empty() {
+        return "bus that can be recorded".into();
+    }
+    names.join(" or ")
+}
+
 type Output = Writer<BufWriter<Destination>>;
 
 /// One Chapter 10 file, to which the monitors of its buses write.
 pub(super) struct BusRecording {
     path: PathBuf,
+    /// The kinds of bus that the file could hold, as an error names them.
+    recordable_kinds: String,
     /// `None` once the file is finished, or a write has failed.
     output: Mutex<Option<Output>>,
 }
 
 impl BusRecording {
     /// Starts a file, which `recordings` is to complete.
-    pub fn open(path: &Path, recordings: &Recordings) -> Result<Arc<Self>> {
+    pub fn open(path: &Path, kinds: &Registry, recordings: &Recordings) -> Result<Arc<Self>> {
         guard::claim(path, Content::Other)?;
         // A user who forgets the file name after `--record` makes it take the next argument, such
         // as a script. That file must not be overwritten.
@@ -106,6 +126,7 @@ impl BusRecording {
         let output = Writer::new(BufWriter::new(Destination::open(path)?));
         let recording = Arc::new(Self {
             path: path.into(),
+            recordable_kinds: recordable_kinds(kinds),
             output: Mutex::new(Some(output)),
         });
         let unfinished = recording.clone();
@@ -189,7 +210,8 @@ impl BusRecording {
         if !output.has_buses() {
             if command_end == CommandEnd::Succeeded {
                 let path = self.path.display();
-                refuse!("nothing to record to {path}: no {BUS_KIND} has run");
+                let bus = &self.recordable_kinds;
+                refuse!("nothing to record to {path}: no {bus} has run");
             }
             return Ok(());
         }

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use flatsat_base::files::guard;
 use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::Registry;
 use parking_lot::Mutex;
 
 use self::buses::BusRecording;
@@ -46,14 +47,16 @@ impl Recordings {
     /// Runs `command`, whose simulations are to have the recordings in their environment, and then
     /// completes their files. The simulations must have been dropped by then.
     ///
-    /// All buses are recorded to the file `of_every_bus`, if there is one.
+    /// All buses are recorded to the file `of_every_bus`, if there is one. `kinds` are those of the
+    /// simulations.
     pub fn during<T>(
+        kinds: &Registry,
         of_every_bus: Option<&Path>,
         command: impl FnOnce(Arc<Self>) -> Result<T>,
     ) -> Result<T> {
         let mut recordings = Self::default();
         if let Some(path) = of_every_bus {
-            recordings.of_every_bus = Some(BusRecording::open(path, &recordings)?);
+            recordings.of_every_bus = Some(BusRecording::open(path, kinds, &recordings)?);
         }
         let recordings = Arc::new(recordings);
         let result = command(recordings.clone());

@@ -7,15 +7,16 @@
 //! An *element* is one part of a craft, such as a sensor, and a *kind* is a type of element.
 
 mod accesses;
+mod bus_port;
 mod continuous;
 mod definition;
 mod element;
 mod messages;
 mod starting;
-mod terminal;
 
 use flatsat_base::time::{Nanos, Period};
 use flatsat_base::{Result, refuse};
+use flatsat_kernel::Registry;
 use rhai::{Dynamic, Engine, INT, Map, NativeCallContext};
 
 use self::definition::Definition;
@@ -48,10 +49,19 @@ pub(crate) trait Ports {
 }
 
 /// Registers a kind. Its `source` is a map that shares no variable with any script.
-pub(crate) fn define(craft: &mut Craft, kind: &str, source: ScriptValue) -> Result<()> {
+///
+/// The buses among `native_kinds` offer the ports that the kind may ask for. Those are the kinds of
+/// the environment and not of the craft, in which a scripted kind may have replaced a bus's.
+pub(crate) fn define(
+    craft: &mut Craft,
+    native_kinds: &Registry,
+    kind: &str,
+    source: ScriptValue,
+) -> Result<()> {
     let map = source.value.clone().try_cast().unwrap_or_default();
-    let definition =
-        Definition::read(&source.origin, map).map_err(|error| error.about(format!("`{kind}`")))?;
+    let bus_port_types = bus_port::port_types(native_kinds);
+    let definition = Definition::read(&source.origin, map, &bus_port_types)
+        .map_err(|error| error.about(format!("`{kind}`")))?;
     craft.free_kind_name(kind)?;
     let registry = craft.machine.registry();
     registry.register(element::kind(kind, definition))?;
@@ -71,7 +81,13 @@ pub(crate) fn register(engine: &mut Engine) {
                 let mut value = definition.into();
                 isolate(&mut value).map_err(|error| error.about(format!("`{kind}`")))?;
                 let origin = Origin::new(simulation, &context);
-                define(&mut simulation.craft, kind, ScriptValue { value, origin })
+                let source = ScriptValue { value, origin };
+                define(
+                    &mut simulation.craft,
+                    &simulation.environment.kinds,
+                    kind,
+                    source,
+                )
             })
         },
     );

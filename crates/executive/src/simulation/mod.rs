@@ -79,8 +79,10 @@ impl Simulation {
             register_script_functions(engine);
             extend(engine);
         });
+        let mut machine = Machine::new(environment.kinds.clone(), settings.machine);
+        machine.use_resources(environment.resources.clone());
         Self {
-            craft: Craft::new(Machine::new(environment.kinds.clone(), settings.machine)),
+            craft: Craft::new(machine),
             scripts,
             notices: Notices::new(console.clone()),
             traces: Traces::new(console.clone(), environment.recordings.clone()),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use flatsat_kernel::Registry;
+use flatsat_kernel::{Registry, SharedResources};
 
 use super::notices::Console;
 use super::peers::CosimPeers;
@@ -47,6 +47,8 @@ pub struct Environment {
     pub recordings: Option<Arc<Recordings>>,
     /// Counts the calls of the functions of scripted elements, monitors, rules and events.
     pub script_calls: Arc<AtomicU64>,
+    /// What the simulations' machines have in common, such as the total of their work.
+    pub resources: SharedResources,
 }
 
 impl Environment {
@@ -58,6 +60,7 @@ impl Environment {
             peers: None,
             recordings: None,
             script_calls: Arc::default(),
+            resources: SharedResources::default(),
         }
     }
 

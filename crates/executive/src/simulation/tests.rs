@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use flatsat_base::time::{NEVER, Nanos, SECOND};
 use flatsat_base::{ErrorCause, Result};
-use flatsat_kernel::{Kind, Registry};
+use flatsat_kernel::{Kind, Registry, Stats};
 use parking_lot::Mutex;
 
 use crate::{
@@ -107,7 +107,7 @@ fn a_scripted_kind_does_not_leak_through_a_shared_environment() {
 #[test]
 fn peers_and_recordings_belong_only_to_the_simulation_that_was_given_them() {
     let peers = Arc::new(CountingPeers::default());
-    Recordings::during(None, |recordings| {
+    Recordings::during(&Registry::default(), None, |recordings| {
         let mut linked = simulation_in(Environment {
             peers: Some(peers.clone()),
             recordings: Some(recordings),
@@ -126,6 +126,54 @@ fn peers_and_recordings_belong_only_to_the_simulation_that_was_given_them() {
         Ok(())
     })
     .unwrap();
+}
+
+/// A processor whose program is one instruction, a branch to itself.
+const CREATE_COMPUTER: &str = r#"
+    create("cdp1802", "cpu");
+    create("ram", "ram", #{ size: 256, width: 8 });
+    splice("cpu.memory", "ram.bus");
+    poke("ram.data[0]", 0x30);
+"#;
+
+/// Runs a computer for a short time in a new simulation, and gives the work of its machine.
+fn work_of_short_run(environment: &Environment) -> Stats {
+    let mut simulation = simulation_in(environment.clone());
+    run(&mut simulation, CREATE_COMPUTER).unwrap();
+    run(&mut simulation, r#"run_for("1 ms");"#).unwrap();
+    let work = simulation.craft.machine.stats();
+    assert_ne!(work, Stats::default());
+    work
+}
+
+#[test]
+fn the_statistics_of_two_simulations_are_separate() {
+    let first_environment = plain_environment();
+    let second_environment = plain_environment();
+
+    let first_work = work_of_short_run(&first_environment);
+    assert_eq!(second_environment.resources.total_stats(), Stats::default());
+
+    let second_work = work_of_short_run(&second_environment);
+    assert_eq!(first_environment.resources.total_stats(), first_work);
+    assert_eq!(second_environment.resources.total_stats(), second_work);
+}
+
+#[test]
+fn an_environment_adds_up_the_work_of_its_simulations_and_of_their_restored_crafts() {
+    let environment = plain_environment();
+    let mut expected_total = work_of_short_run(&environment);
+
+    let mut simulation = simulation_in(environment.clone());
+    run(&mut simulation, CREATE_COMPUTER).unwrap();
+    let saved = checkpoint::to_bytes(&mut simulation).unwrap();
+    checkpoint::restore_from_bytes(&mut simulation, &saved).unwrap();
+    run(&mut simulation, r#"run_for("1 ms");"#).unwrap();
+    let restored_work = simulation.craft.machine.stats();
+    assert_ne!(restored_work, Stats::default());
+
+    expected_total += restored_work;
+    assert_eq!(environment.resources.total_stats(), expected_total);
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod reader;
 mod tests;
 mod writer;
 
+pub use flatsat_mil1553::Channel;
 pub use listing::{HEADING, JsonLine};
 pub use message::{Message, Response};
 pub use packet::SYNC;

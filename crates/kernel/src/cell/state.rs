@@ -24,6 +24,7 @@ use crate::memory::Memory;
 use crate::message::Message;
 use crate::port::PortId;
 use crate::probes::CellProbes;
+use crate::resources::SharedResources;
 use crate::threads::CostFactor;
 use crate::value::Value;
 use crate::variable::{At, Source};
@@ -169,6 +170,8 @@ pub struct CellState {
     pub cost: u64,
     pub cost_factor: CostFactor,
     pub engine: Engine,
+    /// A clone of the machine's resources, for the cell's elements.
+    pub resources: SharedResources,
     /// The work of this slice.
     pub stats: Stats,
     /// Counts the accesses through ports that may have changed something.

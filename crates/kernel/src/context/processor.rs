@@ -21,6 +21,7 @@ use crate::log::Cause;
 use crate::machine::Goal;
 use crate::memory::{CodeWindow, PagedWindow};
 use crate::probes::{CODE_UNITS, Category, Occurrence};
+use crate::resources::SharedResources;
 
 impl Context<'_> {
     /// For a processor: the instant before which its instructions must start. An access through a
@@ -34,6 +35,11 @@ impl Context<'_> {
     #[inline]
     pub fn engine(&self) -> Engine {
         self.cell.engine
+    }
+
+    /// For a processor: what its machine has in common with others, such as translated code.
+    pub fn resources(&self) -> &SharedResources {
+        &self.cell.resources
     }
 
     /// For a processor: the counts to which it adds the work that it has done.

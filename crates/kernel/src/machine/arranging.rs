@@ -154,6 +154,7 @@ impl Machine {
         self.locations = layout::locate_elements(&self.wiring);
         self.cells =
             layout::build_cells(&self.wiring, self.settings.seed, &self.locations, elements);
+        self.give_resources_to_cells();
         let inboxes = layout::locate_inboxes(self.cells.iter().map(|cell| &cell.plan));
         for (link, envelope) in messages {
             if let Some(&InboxLocation { cell, slot }) = inboxes.get(&link) {

@@ -40,6 +40,7 @@ use crate::log::{ProbeId, Record};
 use crate::names::Names;
 use crate::probes::Probe;
 use crate::registry::Registry;
+use crate::resources::SharedResources;
 use crate::schedule::{Phase, Schedule};
 use crate::threads::Executor;
 use crate::wiring::{Declaration, End, Splice, Wiring};
@@ -81,6 +82,7 @@ impl Default for Settings {
 pub struct Machine {
     registry: Registry,
     settings: Settings,
+    resources: SharedResources,
     names: Names,
     wiring: Wiring,
     revision: u64,
@@ -122,6 +124,7 @@ impl Machine {
         Self {
             registry,
             settings,
+            resources: SharedResources::default(),
             names: Names::default(),
             wiring: Wiring::default(),
             revision: 0,
@@ -152,6 +155,24 @@ impl Machine {
     /// How the machine runs.
     pub fn settings(&self) -> Settings {
         self.settings
+    }
+
+    /// What the machine has in common with others.
+    pub fn resources(&self) -> &SharedResources {
+        &self.resources
+    }
+
+    /// Replaces the machine's resources. Call it before the machine runs, as a processor that has
+    /// found a cache keeps it.
+    pub fn use_resources(&mut self, resources: SharedResources) {
+        self.resources = resources;
+        self.give_resources_to_cells();
+    }
+
+    fn give_resources_to_cells(&mut self) {
+        for cell in &mut self.cells {
+            cell.state.resources = self.resources.clone();
+        }
     }
 
     /// The instant at which the craft stands. Everything that starts before it has been run.

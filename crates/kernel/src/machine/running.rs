@@ -268,7 +268,7 @@ impl Machine {
             slice_stats += std::mem::take(&mut cell.state.stats);
         }
         self.stats += slice_stats;
-        slice_stats.add_to_process_total();
+        self.resources.add_stats(slice_stats);
     }
 
     /// Runs until every cell is at `end`, or at an earlier end that a cell asks for. Gives that

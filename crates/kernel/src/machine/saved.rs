@@ -115,7 +115,7 @@ impl Machine {
     }
 
     /// A new machine, at the instant 0, with fresh copies of the first `count` of this one's
-    /// elements and with the splices between those.
+    /// elements and with the splices between those. It shares this machine's resources.
     pub fn fresh_copy(&mut self, count: usize) -> Result<Self> {
         let mut saved = self.saved()?;
         saved.elements.truncate(count);
@@ -126,7 +126,9 @@ impl Machine {
         saved
             .splices
             .retain(|splice| is_kept(&splice.source) && is_kept(&splice.sink));
-        Self::wired_like(&saved, self.registry.clone(), self.settings)
+        let mut copy = Self::wired_like(&saved, self.registry.clone(), self.settings)?;
+        copy.use_resources(self.resources.clone());
+        Ok(copy)
     }
 
     /// A new machine with everything of `saved` but its state.

@@ -79,6 +79,7 @@ impl<'a> Trial<'a> {
         settings.threads = 1;
         let mut machine =
             Machine::restored(&original.saved()?, original.registry().clone(), settings)?;
+        machine.use_resources(original.resources().clone());
         machine.run_until(simulation.zero(), &mut Vec::new())?;
         Ok(Self {
             state_at_zero: machine.state()?,

@@ -8,7 +8,7 @@ mod ports;
 mod variables;
 
 use flatsat_base::{Result, refuse};
-use flatsat_elements::mil1553;
+use flatsat_elements::scripted_port::ScriptedPortType;
 use flatsat_kernel::{Port, PortId, Role, ValueType, WIDE_PORT};
 use rhai::{Array, Dynamic, FnPtr, Map};
 use serde_json::Value as Json;
@@ -16,31 +16,13 @@ use serde_json::Value as Json;
 pub(super) use self::ports::PortHandlers;
 use self::ports::{read_address_width, read_port};
 pub(super) use self::variables::VariableDefinition;
+use super::bus_port::BusPortDefinition;
 use super::continuous::Continuous;
-use super::terminal::TerminalHandlers;
 use crate::scripting::convert::{to_data, to_options};
 use crate::scripting::{Callback, Fields, Origin};
 
 /// The key of the list of registers, which is also the name of the port that serves them.
 const REGISTERS: &str = "registers";
-
-const KEYS: [&str; 15] = [
-    "help",
-    "options",
-    "state",
-    "variables",
-    "inputs",
-    "outputs",
-    REGISTERS,
-    "width",
-    "timers",
-    "start",
-    "reset",
-    "poked",
-    "terminal",
-    "continuous",
-    "failures",
-];
 
 /// A field of `this` that a processor can read and write at an address.
 pub(super) struct Register {
@@ -65,7 +47,7 @@ pub(super) struct Definition {
     /// `this` as it is at first, without its options.
     pub initial: Map,
     pub variables: Vec<VariableDefinition>,
-    /// The inputs, the outputs, any port on a 1553 bus, and any port of registers, in that order.
+    /// The inputs, the outputs, any `bus_port`, and any port of registers, in that order.
     pub ports: Vec<Port>,
     /// The functions of each port, indexed like `ports`. The port of the registers has no entry.
     pub handlers: Vec<PortHandlers>,
@@ -79,7 +61,8 @@ pub(super) struct Definition {
     pub reset: Option<Callback>,
     /// Is called when one of the element's variables has been poked.
     pub poked: Option<Callback>,
-    pub terminal: Option<TerminalHandlers>,
+    /// A port whose protocol is handled by native code of the bus.
+    pub bus_port: Option<BusPortDefinition>,
     pub continuous: Option<Continuous>,
     /// Each failure mode's name and help.
     pub failures: Vec<(String, String)>,
@@ -87,9 +70,9 @@ pub(super) struct Definition {
 
 impl Definition {
     /// Reads the map that a script has given to `define_element`. `origin` is the place of that
-    /// call.
-    pub fn read(origin: &Origin, map: Map) -> Result<Self> {
-        let mut fields = Fields::new(map, &KEYS)?;
+    /// call. Each of `bus_port_types` adds a key that the map may have.
+    pub fn read(origin: &Origin, map: Map, bus_port_types: &[ScriptedPortType]) -> Result<Self> {
+        let mut fields = Fields::new(map, &known_keys(bus_port_types))?;
         let mut definition = Self {
             help: fields.text("help")?.unwrap_or_default(),
             defaults: to_options(fields.map("options")?)?,
@@ -113,7 +96,7 @@ impl Definition {
             let continuous = Continuous::read(origin, map, &definition.initial);
             definition.continuous = Some(continuous.map_err(|error| error.about("`continuous`"))?);
         }
-        definition.add_ports(origin, &mut fields)?;
+        definition.add_ports(origin, &mut fields, bus_port_types)?;
         definition.add_registers(origin, &mut fields)?;
         definition.add_timers(origin, fields.map("timers")?)?;
         definition.declare_replies();
@@ -136,15 +119,21 @@ impl Definition {
         self.add_field(name, first_value)
     }
 
-    /// Adds the inputs, the outputs, and the port of any 1553 terminal.
-    fn add_ports(&mut self, origin: &Origin, fields: &mut Fields) -> Result<()> {
-        let terminal: Option<Map> = fields.get("terminal", "a map")?;
+    /// Adds the inputs, the outputs, and any bus port.
+    fn add_ports(
+        &mut self,
+        origin: &Origin,
+        fields: &mut Fields,
+        bus_port_types: &[ScriptedPortType],
+    ) -> Result<()> {
+        let bus_port = take_bus_port(fields, bus_port_types)?;
         let inputs = fields.map("inputs")?;
         let outputs = fields.map("outputs")?;
         let declared_names = inputs.keys().chain(outputs.keys());
         let mut port_names: Vec<String> = declared_names.map(ToString::to_string).collect();
-        if terminal.is_some() {
-            port_names.push(mil1553::stub_port().name);
+        let bus_port_id = port_names.len();
+        if let Some((port_type, _)) = &bus_port {
+            port_names.push((port_type.declare_port)(bus_port_id).name);
         }
 
         for (role, ports) in [(Role::Sink, inputs), (Role::Source, outputs)] {
@@ -155,12 +144,11 @@ impl Definition {
                 self.handlers.push(handlers);
             }
         }
-        if let Some(terminal) = terminal {
-            let port = self.ports.len();
-            let handlers = TerminalHandlers::read(origin, terminal, port);
-            self.terminal = Some(handlers.map_err(|error| error.about("`terminal`"))?);
-            self.ports
-                .push(mil1553::stub_port().sends_in_reply(&[port], 0));
+        if let Some((port_type, functions)) = bus_port {
+            let bus_port = BusPortDefinition::read(origin, functions, port_type, bus_port_id)
+                .map_err(|error| error.about(format!("`{}`", port_type.key)))?;
+            self.bus_port = Some(bus_port);
+            self.ports.push((port_type.declare_port)(bus_port_id));
             self.handlers.push(PortHandlers::default());
         }
         Ok(())
@@ -240,7 +228,7 @@ impl Definition {
     fn declare_replies(&mut self) {
         // Any port's function may set a timer, and the timer's function may send on any port.
         let has_timer =
-            !self.timers.is_empty() || self.terminal.is_some() || self.continuous.is_some();
+            !self.timers.is_empty() || self.bus_port.is_some() || self.continuous.is_some();
         let all_ports: Vec<PortId> = (0..self.ports.len()).collect();
         for (port, handlers) in self.ports.iter_mut().zip(&self.handlers) {
             if let Some(replies_to) = &handlers.replies_to {
@@ -249,6 +237,49 @@ impl Definition {
             }
         }
     }
+}
+
+/// The keys that a definition may have, in the order in which an error lists them.
+fn known_keys(bus_port_types: &[ScriptedPortType]) -> Vec<&'static str> {
+    let mut keys = vec![
+        "help",
+        "options",
+        "state",
+        "variables",
+        "inputs",
+        "outputs",
+        REGISTERS,
+        "width",
+        "timers",
+        "start",
+        "reset",
+        "poked",
+    ];
+    keys.extend(bus_port_types.iter().map(|port_type| port_type.key));
+    keys.extend(["continuous", "failures"]);
+    keys
+}
+
+/// The type of bus port that a definition asks for, if any, with the map of that port's functions.
+fn take_bus_port(
+    fields: &mut Fields,
+    port_types: &[ScriptedPortType],
+) -> Result<Option<(ScriptedPortType, Map)>> {
+    let mut found: Option<(ScriptedPortType, Map)> = None;
+    for &port_type in port_types {
+        let Some(functions) = fields.get(port_type.key, "a map")? else {
+            continue;
+        };
+        if let Some((earlier, _)) = &found {
+            refuse!(
+                "an element cannot have both `{}` and `{}`",
+                earlier.key,
+                port_type.key
+            );
+        }
+        found = Some((port_type, functions));
+    }
+    Ok(found)
 }
 
 /// A variable, a port and a register are each a map, or as a shorthand just the value of `key`.

@@ -9,12 +9,10 @@
 use flatsat_base::time::Nanos;
 use flatsat_base::{Result, refuse};
 use flatsat_dynamics::integrator::Integrator;
-use flatsat_elements::mil1553;
 use flatsat_kernel::{
     Access, AccessSize, Context, Data, Element, FaultKind, Message, PortId, Restart, WIDE_PORT,
     from_data, to_data,
 };
-use flatsat_mil1553::Terminal;
 use rhai::{Dynamic, INT};
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +28,9 @@ use crate::scripting::convert::{self, from_json, to_value};
 struct State {
     this: Data,
     timers: Vec<Option<Timer>>,
-    terminal: Option<Terminal>,
+    /// The state of any port whose protocol is handled by native code of the bus.
+    #[serde(rename = "terminal")]
+    bus_port: Option<Data>,
     /// The integrator, and the instant of the next crossing.
     #[serde(rename = "flow", default, skip_serializing_if = "Option::is_none")]
     continuous: Option<(Integrator, Option<Nanos>)>,
@@ -117,8 +117,8 @@ fn accessed_register<'a>(
 
 impl Element for ScriptedElement {
     fn start(&mut self, cx: &mut Context) {
-        if let Some(terminal) = &mut self.terminal {
-            terminal.sender = mil1553::sender_id(cx);
+        if let Some(bus_port) = &mut self.bus_port {
+            bus_port.start(cx);
         }
         if let Some(integrator) = &mut self.integrator {
             integrator.start(cx.now());
@@ -137,8 +137,8 @@ impl Element for ScriptedElement {
     }
 
     fn reset(&mut self, cx: &mut Context) {
-        if let Some(terminal) = &mut self.terminal {
-            terminal.reset();
+        if let Some(bus_port) = &mut self.bus_port {
+            bus_port.reset();
         }
         let definition = self.definition.clone();
         self.call(definition.reset.as_ref(), &mut [], cx);
@@ -153,13 +153,11 @@ impl Element for ScriptedElement {
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
         let definition = self.definition.clone();
-        if let Some(handlers) = &definition.terminal
-            && handlers.port == port
-            && let Some(terminal) = &mut self.terminal
+        if let Some(declared) = &definition.bus_port
+            && declared.id == port
+            && let Some(bus_port) = &mut self.bus_port
         {
-            if let Some(transmission) = mil1553::decode_transmission(&message) {
-                terminal.hear(&transmission);
-            }
+            bus_port.receive(&message);
             self.wake(cx);
             return;
         }
@@ -181,8 +179,8 @@ impl Element for ScriptedElement {
     fn wake(&mut self, cx: &mut Context) {
         self.catch_up(cx);
         let definition = self.definition.clone();
-        if let Some(handlers) = &definition.terminal {
-            handlers.advance(self, cx);
+        if let Some(bus_port) = &definition.bus_port {
+            bus_port.advance(self, cx);
         }
         for (position, timer_definition) in definition.timers.iter().enumerate() {
             if let Some(timer) = self.timers[position]
@@ -252,10 +250,11 @@ impl Element for ScriptedElement {
 
     fn state(&self, _: Nanos) -> Result<Data> {
         let integrator = self.integrator.clone();
+        let bus_port = self.bus_port.as_ref().map(|bus_port| bus_port.state());
         to_data(&State {
             this: convert::to_data(&self.this)?,
             timers: self.timers.clone(),
-            terminal: self.terminal.clone(),
+            bus_port: bus_port.transpose()?,
             continuous: integrator.map(|integrator| (integrator, self.next_crossing)),
         })
     }
@@ -267,6 +266,11 @@ impl Element for ScriptedElement {
         {
             refuse!("the state has other timers or continuous states");
         }
+        match (&mut self.bus_port, &state.bus_port) {
+            (Some(bus_port), Some(saved)) => bus_port.set_state(saved)?,
+            (None, None) => {}
+            _ => refuse!("the state has other ports"),
+        }
         if let Some(integrator) = &mut self.integrator
             && let Some((saved, next_crossing)) = state.continuous
         {
@@ -275,7 +279,6 @@ impl Element for ScriptedElement {
         }
         self.this = from_json(&state.this)?;
         self.timers = state.timers;
-        self.terminal = state.terminal;
         Ok(())
     }
 }

@@ -1,13 +1,13 @@
 //! A scripted element at work: its state, and how its functions are called.
 //!
 //! The kernel gives an element one timer. A scripted element keeps that set to the earliest of its
-//! own timers, its terminal's next event, and its integrator's next step or crossing.
+//! own timers, its bus port's next event, and its integrator's next step or crossing.
 //!
 //! A *scripted element* is a part of the craft whose behaviour a Rhai script defines. Its functions
-//! keep their state in the map `this`. It may be a MIL-STD-1553 *terminal*. It may also have
-//! *continuous states*, fields that an integrator advances. The script's function `stepped` is
-//! called after each step of the integrator, and `crossed` at each *crossing*, where a function of
-//! the states changes sign.
+//! keep their state in the map `this`. It may have a *bus port*, whose protocol is handled by
+//! native code of the bus. It may also have *continuous states*, fields that an integrator
+//! advances. The script's function `stepped` is called after each step of the integrator, and
+//! `crossed` at each *crossing*, where a function of the states changes sign.
 
 mod events;
 mod ports;
@@ -18,9 +18,8 @@ use std::sync::Arc;
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos};
 use flatsat_dynamics::integrator::Integrator;
-use flatsat_elements::mil1553::terminal::{new_terminal, with_terminal_options};
+use flatsat_elements::scripted_port::ScriptedPort;
 use flatsat_kernel::{Blueprint, Context, Kind, Options, Policy, PortId};
-use flatsat_mil1553::Terminal;
 use rhai::Dynamic;
 use serde::{Deserialize, Serialize};
 
@@ -49,8 +48,8 @@ pub(super) struct ScriptedElement {
     this: Dynamic,
     /// The setting of each timer, indexed like the definition's timers. `None` if it is not set.
     timers: Vec<Option<Timer>>,
-    /// Its side of a 1553 bus, if it is a remote terminal.
-    pub terminal: Option<Terminal>,
+    /// Its side of a bus, if its definition has a bus port.
+    pub bus_port: Option<Box<dyn ScriptedPort>>,
     /// What advances its continuous states, if it has any.
     integrator: Option<Integrator>,
     /// The instant of the next crossing of the continuous states, if that is before the next step.
@@ -70,8 +69,8 @@ pub(super) fn kind(name: &str, definition: Definition) -> Kind {
     let mut kind = Kind::new(name, &definition.help, move |options| {
         blueprint(&shared_definition, options)
     });
-    if definition.terminal.is_some() {
-        kind = with_terminal_options(kind);
+    if let Some(bus_port) = &definition.bus_port {
+        kind = (bus_port.port_type.declare_options)(kind);
     }
     for (option, default) in &definition.defaults {
         kind = kind.option(option, default.clone(), "");
@@ -83,17 +82,20 @@ fn blueprint(definition: &Arc<Definition>, options: &Options) -> Result<Blueprin
     let mut this = definition.initial.clone();
     this.insert("options".into(), from_json(options.all())?);
     let mut ports = definition.ports.clone();
-    let mut terminal = None;
-    if let Some(handlers) = &definition.terminal {
-        let address = terminal.insert(new_terminal(options)?).options.address;
-        ports[handlers.port] = ports[handlers.port].clone().at_station(address);
+    let mut bus_port = None;
+    if let Some(declared) = &definition.bus_port {
+        let new_port = (declared.port_type.make)(options)?;
+        if let Some(station) = new_port.station() {
+            ports[declared.id] = ports[declared.id].clone().at_station(station);
+        }
+        bus_port = Some(new_port);
     }
     let continuous = definition.continuous.as_ref();
     let element = ScriptedElement {
         definition: definition.clone(),
         this: this.into(),
         timers: vec![None; definition.timers.len()],
-        terminal,
+        bus_port,
         integrator: continuous.map(|continuous| continuous.integrator.clone()),
         next_crossing: None,
         interrupted_step: None,
@@ -154,8 +156,8 @@ impl ScriptedElement {
         if let Some(integrator) = &self.integrator {
             earliest = earliest.min(integrator.next_step());
         }
-        if let Some(terminal) = &self.terminal {
-            earliest = earliest.min(terminal.next_event());
+        if let Some(bus_port) = &self.bus_port {
+            earliest = earliest.min(bus_port.next_event());
         }
         earliest
     }
