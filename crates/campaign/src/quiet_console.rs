@@ -77,6 +77,7 @@ impl Console for QuietConsole {
         }
     }
 
+    /// A stop at a breakpoint is ignored.
     fn stopped(&self, _: Notice) {}
 
     fn warn(&self, warning: &str) {

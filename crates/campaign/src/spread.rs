@@ -102,7 +102,7 @@ impl Spread {
         self.examples().into_iter().next().unwrap_or_default()
     }
 
-    /// The value for one run.
+    /// The value for one run. `random` holds several numbers, which are picked by index.
     ///
     /// `grid_position` starts as the run's number, and is read as a number with one digit for each
     /// grid of the campaign. A grid removes the lowest digit, and uses it as its index.

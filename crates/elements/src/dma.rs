@@ -126,6 +126,7 @@ impl Channel {
 
     fn request_next_fetch(&self, cx: &mut Context) {
         if self.to_fetch > 0 {
+            // A request to fetch carries no byte, so its word is unused.
             cx.send(DMA_OUT, Message::Word(0));
         }
     }

@@ -78,10 +78,12 @@ fn make_tap(options: &Options) -> Result<Blueprint> {
         }
         port
     };
+    // What arrives at one port may make the other send at once.
+    let delay = 0;
     let inlet = port("inlet", Role::Sink, "From the source of the tapped splice")
-        .sends_in_reply(&[OUTLET], 0);
+        .sends_in_reply(&[OUTLET], delay);
     let outlet = port("outlet", Role::Source, "To the sink of the tapped splice")
-        .sends_in_reply(&[INLET], 0);
+        .sends_in_reply(&[INLET], delay);
     Ok(Blueprint::new(tap)
         .ports([inlet, outlet])
         .variables(variables()))

@@ -113,8 +113,9 @@ pub(crate) fn build(
     }
     assemblies.instances += 1;
     assemblies.building.push(name.into());
+    let no_this = None;
     // `lend` lets the functions that the recipe calls, such as `create`, reach the simulation.
-    let built = simulation.lend(|| recipe.build.call(None, [options]));
+    let built = simulation.lend(|| recipe.build.call(no_this, [options]));
     simulation.craft.assemblies.building.pop();
     built.map(drop)
 }

@@ -33,6 +33,7 @@ const DEFAULT_TIME_LIMIT: Nanos = 3_600 * SECOND;
 /// The time of a fault for which none is given.
 const DEFAULT_FAULT_TIME: &str = "0 s";
 
+/// The fields of [`Definition`] and [`FlightSpec`] say what these keys mean.
 const CAMPAIGN_KEYS: [&str; 20] = [
     "craft",
     "sequences",
@@ -210,6 +211,7 @@ fn read_measure(value: Dynamic) -> Result<Measure> {
     measure.ok_or_else(|| Error::new("a measure is `last_of`, `min_of` or `max_of` a variable"))
 }
 
+/// Reads the least and the most by which a command is moved in time, in nanoseconds.
 fn read_jitter(value: Dynamic) -> Result<[i64; 2]> {
     match Spread::read(value)? {
         Spread::Uniform(ValueKind::Time, least, most) => Ok([least as i64, most as i64]),

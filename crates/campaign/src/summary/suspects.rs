@@ -36,6 +36,9 @@ const RUNS_WITH_NEW_REAL_LEVELS: u64 = 1_000;
 /// A number's range is tried cut at each boundary between this many quantiles.
 const QUANTILES: usize = 20;
 
+/// The significant digits with which the bound of a range is shown.
+const BOUND_DIGITS: usize = 4;
+
 /// An input with which runs fail more often than chance would explain.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -104,6 +107,7 @@ impl InputTally {
             observations.push(Observation { value, has_failed });
         };
 
+        // `set` has the craft's parameters, and `poke` the starting values of variables.
         for (name, value) in inputs.set.iter().chain(&inputs.poke) {
             if let Some(number) = value.as_f64() {
                 add_number(name.clone(), "", number);
@@ -124,6 +128,7 @@ impl InputTally {
                 levels.insert(format!("a flip in {word}"));
                 levels.insert(format!("a flip in {array}"));
             } else if levels.insert(target.into()) {
+                // Only the run's first fault on a target gives a time.
                 let seconds = fault_time(fault) as f64 / SECOND as f64;
                 add_number(format!("{target}, at a time"), " s", seconds);
             }
@@ -206,7 +211,7 @@ fn most_suspicious_side(
     }
     let all = FailureCount::of(&observations);
     let try_side = |relation: &str, bound: f64, side: &[Observation]| {
-        let bound = to_significant_digits(bound, 4);
+        let bound = to_significant_digits(bound, BOUND_DIGITS);
         let input = format!("{} {relation} {bound}{}", number.name, number.unit_suffix);
         compare(input, FailureCount::of(side), all)
     };

@@ -51,6 +51,7 @@ fn make(options: &Options) -> Result<Blueprint> {
                          that list, and a read gives the status (1 while busy, 2 if a read in the \
                          last list went unanswered). Register 1: the high byte of the list's \
                          address";
+    let (register_bits, register_count) = (8, 2);
     let ports = [
         Port::output(
             "bus",
@@ -58,7 +59,7 @@ fn make(options: &Options) -> Result<Blueprint> {
             "The bus, to the port `bus` of each adapter",
         ),
         memory_port(),
-        Port::target("registers", 8, 2, register_help),
+        Port::target("registers", register_bits, register_count, register_help),
         Port::output("done", PortType::Pulse, "A pulse at the end of the list"),
     ];
     Ok(Blueprint::new(controller)
@@ -172,7 +173,9 @@ impl Controller {
 
     #[inline]
     fn send_request(&mut self, transaction: Transaction, cx: &mut Context) {
+        // `local` is the block's address in the controller's memory.
         let Transaction { header, local } = transaction;
+        // A burst has a bit for each terminal that is to receive it, or `None` for all.
         let stations = if header.terminal == BROADCAST {
             None
         } else {
@@ -231,6 +234,7 @@ impl Element for Controller {
         }
     }
 
+    /// A read changes nothing, so a loop that polls a register may be skipped.
     fn is_steady(&self, _: PortId, _: u32) -> bool {
         true
     }

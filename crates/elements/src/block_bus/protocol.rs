@@ -1,10 +1,10 @@
-//! The transactions of a block bus, as the console sees them.
+//! The transactions of a block bus, as debugging tools such as the console show them.
 //!
 //! The bus has no element of its own, so its traffic is what passes the controller's port: a
 //! request that is sent, and for a read the reply that arrives.
 //!
 //! On the block bus, a controller copies blocks of bytes between its own memory and the memories of
-//! its *terminals*, the other computers on the bus. In the text, `BC` is the bus controller and
+//! its *terminals*, the other computers on the bus. In a summary, `BC` is the bus controller and
 //! `RT` a terminal. A *tag* identifies the ground command that a write carries out.
 
 use flatsat_base::time::Period;

@@ -50,6 +50,7 @@ pub fn kind() -> Kind {
 struct Cdp1802Element {
     cpu: Cpu,
     clock: CycleClock<CLOCKS_PER_CYCLE>,
+    /// What the run loop has learnt about the program. It affects only speed.
     heuristics: Heuristics,
     #[cfg(feature = "translator")]
     translator: processor::SharedTranslator<flatsat_cdp1802::Translator>,
@@ -105,6 +106,7 @@ impl Core for Cpu {
 impl Processor for Cdp1802Element {
     type Core = Cpu;
 
+    /// About how many host nanoseconds an interpreted instruction takes.
     const INSTRUCTION_COST: u64 = 3;
 
     #[inline]
@@ -166,6 +168,7 @@ impl Processor for Cdp1802Element {
         let q_before = self.cpu.q;
         let time = self.clock.start_of(self.cpu.cycles);
         if self.cpu.idle || self.cpu.has_request() {
+            // An idle, DMA or interrupt cycle is reported as part of no instruction.
             cx.begin_cycle(time, None);
         } else {
             cx.begin_instruction(self, time, address, self.cpu.instructions);
@@ -175,6 +178,7 @@ impl Processor for Cdp1802Element {
             Step::Illegal => cx.fault(FaultKind::IllegalInstruction, address, || {
                 "illegal opcode 68".into()
             }),
+            // The answer says only that the byte has been stored, so its word is unused.
             Step::DmaIn => cx.send(DMA_IN, Message::Word(0)),
             Step::DmaOut(byte) => cx.send(DMA_OUT, Message::Word(byte.into())),
             Step::Interrupt => cx.took_interrupt(ONLY_INTERRUPT, address),

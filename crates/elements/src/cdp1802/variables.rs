@@ -87,6 +87,7 @@ fn progress() -> [Variable; 4] {
              reset",
             |element: &Cdp1802Element, at| element.cycles_at(at.now),
         )
+        // The count also rises between events, while the processor waits.
         .drifting(),
         Variable::new(
             "instructions",

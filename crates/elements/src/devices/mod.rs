@@ -1,8 +1,9 @@
 //! Simple spacecraft devices, such as a camera and a tape recorder, that a command sequence
 //! operates.
 //!
-//! All but the readout take commands of six bytes each and show a status word, as [`decoder`]
-//! describes. Unlike the sensors and actuators in `units`, they need no model of the dynamics.
+//! All but `readout`, which only reports a position, take commands of six bytes each and show a
+//! status word, as [`decoder`] describes. Unlike the sensors and actuators in `units`, they need no
+//! model of the dynamics.
 
 mod camera;
 mod decoder;

@@ -66,8 +66,8 @@ pub fn heap_bytes(values: &IndexedValues) -> usize {
     bytes
 }
 
-/// A token for a copy of the FMU's state, which the FMU itself holds. The driver frees that copy
-/// once no history refers to the save point.
+/// A token for a copy of the FMU's state, which the FMU itself holds. That copy is freed once no
+/// history refers to the save point.
 pub struct SavePoint {
     /// The number of exchanges before the state was copied.
     pub exchanges: u64,

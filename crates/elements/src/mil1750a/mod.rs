@@ -34,6 +34,9 @@ use crate::processor::{
 /// The words that one page register maps (MIL-STD-1750A, 4.5.2).
 const PAGE_WORDS: u32 = 4_096;
 
+/// The periods of the clock for which the processor waits before it starts or resumes.
+const START_DELAY: u64 = 0;
+
 /// The kind `mil1750a`.
 pub fn kind() -> Kind {
     options::declare(processor_kind(&Mil1750a, "A MIL-STD-1750A processor", make))
@@ -43,8 +46,9 @@ fn make(options: &Options) -> Result<Blueprint> {
     let model = Arc::new(options::model(options)?);
     let clock = CycleClock::new(options.period("clock")?);
     let prints_console: bool = options.get("print_console")?;
+    let reset_time = 0;
     let element = Mil1750aElement {
-        cpu: Cpu::new(&model, 0),
+        cpu: Cpu::new(&model, reset_time),
         clock,
         console_line: prints_console.then(ConsoleLine::default),
         model: model.clone(),
@@ -62,10 +66,12 @@ fn make(options: &Options) -> Result<Blueprint> {
 #[derive(Clone)]
 struct Mil1750aElement {
     cpu: Cpu,
+    /// A cycle lasts one period of the clock.
     clock: CycleClock<1>,
     /// This is `None` unless console output is to be printed.
     console_line: Option<ConsoleLine>,
     model: Arc<Model>,
+    /// What the run loop has learnt about the program. It affects only speed.
     heuristics: Heuristics,
     #[cfg(feature = "translator")]
     translator: processor::SharedTranslator<flatsat_mil1750a::Translator>,
@@ -106,7 +112,7 @@ impl Mil1750aElement {
     fn resume(&mut self, now: Nanos) {
         self.count_idle_turns(now);
         if self.cpu.activity == Activity::Breakpoint {
-            self.clock.restart(self.cpu.cycles, now, 0);
+            self.clock.restart(self.cpu.cycles, now, START_DELAY);
         }
         self.cpu.resume(now);
     }
@@ -167,6 +173,7 @@ impl Core for Cpu {
 impl Processor for Mil1750aElement {
     type Core = Cpu;
 
+    /// About how many host nanoseconds an interpreted instruction takes.
     const INSTRUCTION_COST: u64 = 4;
 
     #[inline]
@@ -231,6 +238,7 @@ impl Processor for Mil1750aElement {
         let address = u32::from(self.cpu.ic);
         let interrupt = self.cpu.next_interrupt();
         if interrupt.is_some() {
+            // The cycle that takes an interrupt is part of no instruction.
             cx.begin_cycle(time, None);
         } else if self.cpu.activity == Activity::Running {
             cx.begin_instruction(self, time, address, self.cpu.instructions);
@@ -271,7 +279,7 @@ impl Element for Mil1750aElement {
     fn reset(&mut self, cx: &mut Context) {
         self.count_idle_turns(cx.now());
         self.cpu.reset(&self.model, cx.now());
-        self.clock.restart(self.cpu.cycles, cx.now(), 0);
+        self.clock.restart(self.cpu.cycles, cx.now(), START_DELAY);
         self.poked(cx);
     }
 
@@ -281,6 +289,7 @@ impl Element for Mil1750aElement {
             CONSOLE_IN => self.cpu.receive_console(message.bytes()),
             DISCRETES_IN => self.cpu.discretes_in = message.word() as u16,
             FAULTS => self.cpu.set_faults(message.word() as u16),
+            // `pi` is the pending interrupt register.
             INTERRUPT0..LEVEL0 => self.cpu.pi |= interrupt::bit((port - INTERRUPT0) as u16),
             _ => {
                 let number = (port - LEVEL0) as u16;

@@ -305,6 +305,7 @@ impl<M: Model> Element for Unit<M> {
         self.device.register(access.address).into()
     }
 
+    /// Whether a read changes nothing, so that a loop that polls the address may be skipped.
     fn is_steady(&self, _: PortId, address: u32) -> bool {
         address != MEASURING_ADDRESS
     }

@@ -58,6 +58,7 @@ impl Journal {
     /// Copies the variables that `function` has captured, before its call at `time`.
     pub fn values_before_call(&self, function: &Callback, time: Nanos) -> Vec<JournalEntry> {
         let mut entries = Vec::new();
+        // Rhai holds a closure's captured variables as its curried arguments.
         if function.function.curry().is_empty() {
             return entries;
         }

@@ -116,7 +116,7 @@ pub(super) struct ChecksCopy {
 }
 
 impl History {
-    /// The copy of the checks for a new frame that is to have `position` among the frames, and the
+    /// The copy of the checks for a new frame that is to be inserted at `frame_index`, and the
     /// bytes that it adds. `flight` is `None` if there is no flight, or if its state belongs to a
     /// later instant than `now`.
     ///
@@ -125,10 +125,10 @@ impl History {
     pub(super) fn checks_for_frame(
         &mut self,
         flight: Option<&dyn DriverSlot>,
-        position: usize,
+        frame_index: usize,
         now: Nanos,
     ) -> (Option<Arc<ChecksCopy>>, usize) {
-        let previous_frame = self.frames[..position].last();
+        let previous_frame = self.frames[..frame_index].last();
         let previous = previous_frame.and_then(|frame| frame.checks.clone());
         let log = &mut self.observations;
         let is_copy_due = match &previous {

@@ -43,7 +43,8 @@ impl Simulation {
         }
     }
 
-    /// Goes to where `step` stood `count` of a processor's instructions ago.
+    /// Goes back by `count` of a processor's instructions, to where [`Simulation::step`] would
+    /// have stopped.
     pub fn step_back(&mut self, processor: ElementId, count: u64) -> Result<()> {
         let counter = self.craft.instruction_counter(processor)?;
         let earlier_count = self.craft.instructions(processor)?.checked_sub(count);
@@ -69,6 +70,7 @@ impl Simulation {
     /// Goes back to the last stop at a breakpoint before the craft's instant, and returns what set
     /// the breakpoint off. Where there is none, it goes to the start of history.
     pub fn reverse_continue(&mut self) -> Result<Option<Hit>> {
+        // This fails if no history is kept.
         self.past()?;
         self.check_can_travel()?;
         loop {
@@ -80,6 +82,7 @@ impl Simulation {
                 return Ok(None);
             };
             self.go_to(first_stop.hit.stop_instant())?;
+            // A breakpoint's test may turn out false here, and then the search goes further back.
             if confirm_stops(&mut self.craft, &*self.console, stops)? {
                 return Ok(self.craft.breakpoint_hit.clone());
             }
@@ -92,7 +95,9 @@ impl Simulation {
             let now = machine.now();
             let frames = &history.frames;
             if let Err(position) = frames.binary_search_by_key(&now, |frame| frame.instant()) {
-                history.add_frame(machine, None, position);
+                // No state of the subscriptions or of the flight is copied for this frame.
+                let observers = None;
+                history.add_frame(machine, observers, position);
             }
             Ok(())
         })
@@ -112,6 +117,7 @@ impl Simulation {
 
     /// Lets `go` move the machine within its history, and tells the subscriptions.
     fn travel<T>(&mut self, go: impl FnOnce(&mut History, &mut Machine) -> Result<T>) -> Result<T> {
+        // This fails if no history is kept.
         self.past()?;
         self.check_can_travel()?;
         let past = self.past()?;

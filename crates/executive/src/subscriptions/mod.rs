@@ -189,7 +189,8 @@ impl Subscriptions {
         of_monitors.chain(of_tracepoints)
     }
 
-    /// How many monitors will call a script once a `held_for` that is counting has run out.
+    /// How many monitors will call a script once their condition has held for long enough: each has
+    /// a `held_for` whose time has begun to run.
     pub fn counting_for_scripts(&self) -> usize {
         self.monitors()
             .filter(|(_, monitor)| monitor.state.is_counting && monitor.function().is_some())

@@ -77,11 +77,13 @@ impl<'a> Context<'a> {
         let slot = element
             .timer_slot
             .expect("an element that sets a timer declares one");
+        // The cell has `OUTSIDE_RANK` between runs. A processor's timer is never put off.
         let must_advance =
             self.cell.rank != OUTSIDE_RANK && element.spec.activity == Activity::Timer;
         let time = time.max(self.cell.now + u64::from(must_advance));
         self.cell.agenda.set(slot, time);
         if time != NEVER {
+            // A processor that is running in this cell must stop in time for the timer.
             self.cell.instruction_limit = self.cell.instruction_limit.min(time);
         }
     }
@@ -103,12 +105,14 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn undisturbed_until(&self) -> Nanos {
         let cell = &*self.cell;
+        // A direct message is one that has no latency, and is yet to be delivered.
         let may_be_disturbed = cell.probes.has_watches(self.local)
             || cell.probes.has_any_event_probe()
             || !cell.direct_messages.is_empty();
         if may_be_disturbed {
             cell.now
         } else {
+            // No message from another cell can arrive before the horizon.
             cell.agenda.next_time().min(cell.horizon)
         }
     }
@@ -142,7 +146,9 @@ impl<'a> Context<'a> {
     #[cold]
     #[inline(never)]
     fn report_slowly(&mut self, local: LocalId, occurrence: impl FnOnce() -> Occurrence) {
-        self.cell.report(self.plan, local, &occurrence(), None);
+        // Only the report of an instruction needs its processor.
+        let processor = None;
+        self.cell.report(self.plan, local, &occurrence(), processor);
     }
 
     /// Halts the whole craft once the present instant is over.

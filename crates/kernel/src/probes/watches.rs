@@ -122,6 +122,7 @@ impl CellState {
             last_rate: self.rate(plan, local, handle, now),
         };
         self.probes.watches[local].push(watch);
+        // A memory's watches are sorted by address at its next watched write.
         let is_memory = plan.elements[local].contents.is_some();
         if is_memory && !self.probes.unsorted_memories.contains(&local) {
             self.probes.unsorted_memories.push(local);

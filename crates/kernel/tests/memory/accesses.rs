@@ -87,7 +87,8 @@ impl Element for Echo {
 fn a_device_can_end_at_the_last_address_and_sees_values_cut_to_their_size() {
     let board = &mut board();
     let echo = Kind::new("echo", "A register", |_| {
-        let registers = Port::target("registers", 32, 0x100, "The register");
+        let (width_bits, address_count) = (32, 0x100);
+        let registers = Port::target("registers", width_bits, address_count, "The register");
         Ok(Blueprint::new(Echo::default()).ports([registers]))
     });
     board.machine.registry().register(echo).unwrap();
@@ -102,6 +103,7 @@ fn a_device_can_end_at_the_last_address_and_sees_values_cut_to_their_size() {
     );
     assert_eq!(read(board, Access::big_endian(u32::MAX, One)), 0xFF);
     assert_eq!(faults(board), []);
+    // A device cannot be read through the window.
     let through_window = board.run_as(CPU, |cx| cx.paged_window().read::<4>(0xFFFF_FFFC));
     assert_eq!(through_window, None);
 }
@@ -115,7 +117,8 @@ fn a_probe_on_one_byte_sees_a_wide_read_that_covers_it() {
         reads: true,
         writes: false,
     };
-    board.machine.probe(RAM, interest, Vec::new());
+    let captured_variables = Vec::new();
+    board.machine.probe(RAM, interest, captured_variables);
     read(board, Access::big_endian(RAM_AT + 4, Four));
     read(board, Access::big_endian(RAM_AT + 8, Four));
     let [Entry::Occurrence { record, .. }] = &board.take_log()[..] else {
@@ -154,7 +157,8 @@ fn an_instruction_probe_traps_the_fetch_at_its_address_alone() {
     };
     assert!(can_fetch(board, RAM_AT + 8));
     let interest = Interest::Instructions(Addresses::one(RAM_AT + 8));
-    let probe = board.machine.probe(CPU, interest, Vec::new());
+    let captured_variables = Vec::new();
+    let probe = board.machine.probe(CPU, interest, captured_variables);
     assert!(can_fetch(board, RAM_AT + 4));
     assert!(!can_fetch(board, RAM_AT + 8));
     board.machine.remove_probe(probe);

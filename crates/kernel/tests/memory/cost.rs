@@ -11,6 +11,9 @@ use crate::board::{BUS, Board, CPU, RAM};
 const MIB: usize = 1 << 20;
 const LARGE: u32 = 256 << 20;
 
+/// The address at which the processor sees the board's RAM.
+const RAM_AT: u32 = 0;
+
 /// The most bytes that were allocated at once while `action` ran.
 fn peak_bytes(action: impl FnOnce()) -> usize {
     allocation_counter::measure(action).bytes_max as usize
@@ -24,7 +27,7 @@ fn fill_first_mib(board: &mut Board, byte: u8) {
 #[test]
 fn a_minute_of_snapshots_of_256_mib_takes_under_100_mb() {
     let peak = peak_bytes(|| {
-        let mut board = Board::new(LARGE, 0);
+        let mut board = Board::new(LARGE, RAM_AT);
         let mut history = Vec::<Snapshot>::new();
         // One snapshot a second, and every touched byte changes between any two.
         for second in 1..=60 {
@@ -41,7 +44,7 @@ fn a_minute_of_snapshots_of_256_mib_takes_under_100_mb() {
 #[test]
 fn a_snapshot_takes_what_has_changed_whatever_the_size_of_the_memory() {
     let added_by_snapshot = |size| {
-        let mut board = Board::new(size, 0);
+        let mut board = Board::new(size, RAM_AT);
         fill_first_mib(&mut board, 1);
         let first = board.machine.snapshot();
         // Change 64 KiB in the middle of the first MiB.
@@ -65,13 +68,14 @@ fn a_snapshot_takes_what_has_changed_whatever_the_size_of_the_memory() {
 fn a_gibibyte_of_mostly_zeros_is_cheap_to_flag_digest_and_save() {
     const SIZE: u32 = MAX_MEMORY_BYTES as u32;
     let peak = peak_bytes(|| {
-        let mut board = Board::new(SIZE, 0);
+        let mut board = Board::new(SIZE, RAM_AT);
         let blank_digest = board.machine.digest().unwrap();
         board.poke(SIZE as usize - 1, &[1]);
+        // A guard and a probe each set a flag on every address that they cover.
         board.machine.guard(RAM, Addresses::all());
-        board
-            .machine
-            .probe(CPU, Interest::Instructions(Addresses::all()), Vec::new());
+        let interest = Interest::Instructions(Addresses::all());
+        let captured_variables = Vec::new();
+        board.machine.probe(CPU, interest, captured_variables);
         board.machine.prepare().unwrap();
         let digest = board.machine.digest().unwrap();
         assert_ne!(digest, blank_digest);
@@ -88,7 +92,7 @@ fn a_gibibyte_of_mostly_zeros_is_cheap_to_flag_digest_and_save() {
 
 #[test]
 fn a_craft_has_at_most_a_gibibyte() {
-    let mut board = Board::new(MAX_MEMORY_BYTES as u32, 0);
+    let mut board = Board::new(MAX_MEMORY_BYTES as u32, RAM_AT);
     let error = board
         .create("ram", "more", json!({ "size": 1 }))
         .unwrap_err();

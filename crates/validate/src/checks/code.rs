@@ -107,6 +107,7 @@ pub struct CodeState {
 }
 
 impl CodeState {
+    /// A count from which the state's size in memory is estimated.
     pub fn entry_count(&self) -> usize {
         self.change_count
     }
@@ -209,6 +210,7 @@ impl CodeCheck {
                     .push(Unchecked::new(UncheckedKind::Code, memory, message));
             }
         }
+        // A listing has a processor's programs, and a map of the memories that it reaches.
         for (&processor, listing) in &craft.directory().listings {
             let reaches_code = listing
                 .map

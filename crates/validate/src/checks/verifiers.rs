@@ -47,6 +47,7 @@ pub struct VerifierCheck {
     is_listening: bool,
     /// One for each port of the downlink, by the port's element and number.
     framers: BTreeMap<(usize, usize), Framer>,
+    /// The last value that the downlink has shown for each parameter.
     latest: LatestValues,
     pending: Vec<PendingVerification>,
     settled: Vec<SettledVerification>,
@@ -68,6 +69,7 @@ pub struct VerifierState {
 }
 
 impl VerifierState {
+    /// A count from which the state's size in memory is estimated.
     pub fn entry_count(&self) -> usize {
         self.framers.len() + self.pending.len() + self.settled.len()
     }
@@ -157,6 +159,7 @@ impl VerifierCheck {
         }
         let verifiers = dictionary.verifiers(stem, self.downlink()?.as_deref());
         if mission.stores_commands {
+            // For a command that waits on board, the stages before execution have long passed.
             return Ok(verifiers.map(Verifiers::without_early_stages));
         }
         Ok(verifiers)
@@ -187,6 +190,7 @@ impl VerifierCheck {
     /// Takes in what happened before `now`. The observations must be in time order.
     pub fn advance(&mut self, observations: Vec<(Time, Observation)>, now: Time) -> Result<()> {
         for (time, observation) in observations {
+            // A window that ends at `time` is still open to this observation.
             self.close_windows_up_to(time - 1);
             match observation {
                 Observation::Executed {

@@ -18,9 +18,12 @@ use super::checker::{LoggedChange, MonitorPurpose, RuleChecker};
 use crate::Time;
 use crate::stored::stored_as_tuple;
 
-/// The bytes of heap that a breach or a logged change takes, up to its report. The limit on what
-/// scripts may allocate is raised by this much.
+/// The bytes of heap that a breach or a logged change takes until the flight is reported. The limit
+/// on what scripts may allocate is raised by this much.
 const HEAP_PER_ENTRY: usize = 1_000;
+
+/// The position of the variable that a limit bounds, among the rule's shown variables.
+const LIMITED_VARIABLE: usize = 0;
 
 /// An interval during which a rule's condition held.
 #[derive(Clone, Serialize, Deserialize)]
@@ -115,19 +118,22 @@ impl RuleChecker {
     pub fn judge(&mut self, purpose: MonitorPurpose, time: Time, report: MonitorReport) {
         match purpose {
             MonitorPurpose::Condition(rule) => self.observe_condition(rule, time, report),
+            // The last command before the rule's `blame_from` condition became true is blamed.
             MonitorPurpose::BlameFrom(rule) => {
                 if report.holds {
                     self.blame_times[rule] = Some(time);
                 }
             }
             MonitorPurpose::LimitedVariable(rule) => {
-                self.update_worst(rule, 0, time, &report.values[0]);
+                self.update_worst(rule, LIMITED_VARIABLE, time, &report.values[0]);
             }
             MonitorPurpose::Plot(_) | MonitorPurpose::Log(_) => {}
         }
     }
 
     fn observe_condition(&mut self, rule: usize, time: Time, report: MonitorReport) {
+        // A flight ends once the craft is at rest, so `spans` keeps the times when it is not. A
+        // rule is counting while its condition has yet to last long enough to break it.
         let keeps_craft_from_rest = match self.rules()[rule].kind {
             RuleKind::Activity { .. } | RuleKind::WarnAtEnd => report.holds,
             RuleKind::Never => report.is_counting,
@@ -229,7 +235,7 @@ impl RuleChecker {
             }
         }
         if let RuleKind::Limit { min, max } = rule.kind
-            && variable == 0
+            && variable == LIMITED_VARIABLE
         {
             let excess = |value: &Value| {
                 let below_min = min.unwrap_or(f64::MIN) - value.real();

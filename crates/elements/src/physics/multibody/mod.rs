@@ -221,6 +221,7 @@ impl MultibodyElement {
                 model.change_load(mount, |load| load.torque = message.reals())
             }
             Quantity::MountThrust { mount } => {
+                // Thrust acts along the mount's z axis.
                 model.change_load(mount, |load| load.force[2] = message.real())
             }
             Quantity::TankContents { tank } => {

@@ -1,7 +1,7 @@
-// The scripted kinds of the random crafts. A message is a count of hops left and a checksum of
-// everything that its sender has received, so that any change of order or timing spreads.
+// The scripted kinds of the tests' random crafts. A message is a count of hops left and a checksum
+// of everything that its sender has received, so that any change of order or timing spreads.
 
-// Adds a received byte to the checksum. Sometimes prints, halts or warns.
+// Adds a received byte to the checksum. At arbitrary values of that, prints, halts or warns.
 fn hear(port, byte) {
     this.heard = (this.heard * 31 + port * 7 + byte + now()) % 65521;
     this.recent[port] = byte;

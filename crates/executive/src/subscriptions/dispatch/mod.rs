@@ -43,7 +43,7 @@ pub(crate) struct Findings {
 pub(crate) struct Dispatcher<'a> {
     subscriptions: &'a mut Subscriptions,
     notices: &'a mut Notices,
-    /// Time zero, on the machine's time.
+    /// The instant from which the times that the user sees are counted.
     zero: Nanos,
     /// Where the changes to captured variables are noted, if history is kept.
     pub journal: Option<&'a mut Journal>,
@@ -112,6 +112,7 @@ impl<'a> Dispatcher<'a> {
                     self.notices.console.notice(notice);
                 }
             }
+            // A tolerated fault is only a warning, even during a flight.
             Entry::Fault(fault) if fault.policy == Policy::Tolerate => {
                 self.raise(record, fault.to_string(), Policy::Warn);
             }
@@ -196,6 +197,7 @@ impl<'a> Dispatcher<'a> {
 }
 
 impl Observer for Dispatcher<'_> {
+    /// Takes the records from before `until`. Returns the instant at which to halt, if any.
     fn observe(&mut self, mut records: &[Record], until: Nanos) -> Option<Nanos> {
         loop {
             let next_record = records.first().map_or(NEVER, |record| record.time);
@@ -212,6 +214,7 @@ impl Observer for Dispatcher<'_> {
             records = later;
 
             if self.stops_before_instructions(now, current) {
+                // When the craft runs on, these breakpoints must not stop it here again.
                 self.subscriptions.passed = Some(now);
                 return Some(now);
             }

@@ -7,6 +7,9 @@
 //! shutter. A *verification* is the wait for one effect of one command. A later command *replaces*
 //! it by occupying the same device. A *monitor* reports each change of a variable, and a *reading*
 //! is the value that it last reported.
+//!
+//! To go back in time, the check is restored and given its logged changes again: a *replay*. What
+//! else that needs, such as the answers of scripted tests, is kept in `replay_log`.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -134,6 +137,7 @@ impl EffectCheck {
         } else {
             // With no variable changing, the state may still come about by a timer or a rate.
             let mut next_time = deadline;
+            // A deadline of "never" does not fit a `Time`.
             if Time::try_from(evaluation.deadline).is_ok() {
                 next_time = next_time.min(simulation.since_zero(evaluation.deadline));
             }
