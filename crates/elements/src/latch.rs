@@ -181,6 +181,7 @@ impl Element for Latch {
         (word >> self.shift_of(access.address)) & low_mask(self.register_bits)
     }
 
+    /// A read changes nothing, so a processor that polls a register may skip ahead in time.
     fn is_steady(&self, _: PortId, _: u32) -> bool {
         true
     }

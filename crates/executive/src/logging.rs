@@ -99,7 +99,8 @@ fn new_logger(
     console: Arc<dyn Console>,
 ) -> Result<Tracepoint> {
     let declaration = &craft.machine.elements()[element];
-    let mut interests = vec![Interest::Messages(None), Interest::Interrupts];
+    let any_port = None;
+    let mut interests = vec![Interest::Messages(any_port), Interest::Interrupts];
     let mut shown = Vec::new();
     // A bus that announces each whole message is logged by those announcements. Its protocol names
     // the variables that describe the message.

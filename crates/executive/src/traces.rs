@@ -70,6 +70,7 @@ pub struct Traces {
     open: BTreeMap<TraceId, Trace>,
     last_id: TraceId,
     console: Arc<dyn Console>,
+    /// Completes the open files when the command ends. No trace can be added if this is `None`.
     recordings: Option<Arc<Recordings>>,
 }
 
@@ -176,6 +177,7 @@ impl Traces {
         let traces = std::mem::take(&mut self.open);
         let console = self.console.clone();
         recordings.finish_later(move |command_end| {
+            // A command that could not use its input leaves no trace files.
             if command_end == CommandEnd::Refused {
                 return Ok(());
             }

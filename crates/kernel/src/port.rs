@@ -14,7 +14,7 @@ use crate::message::Message;
 /// A port's position among the ports that its element declared.
 pub type PortId = usize;
 
-/// The number of stations that a bus can tell apart: one for each bit of a burst's mask.
+/// The number of stations (addresses on a bus). A burst names its recipients in a 64-bit mask.
 const STATIONS: u8 = 64;
 
 /// What a port carries. Only ports of the same type can be spliced.

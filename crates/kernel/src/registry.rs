@@ -109,6 +109,7 @@ impl Kind {
         let options = Options::complete(given, known)?;
         let mut blueprint = (self.make)(&options)?;
         blueprint.spec.interfaces.add_defaults(&self.interfaces);
+        // These variables switch the element off, and set its failure modes.
         blueprint.spec.add_health_variables();
         blueprint.spec.check()?;
         Ok((blueprint, options))

@@ -58,7 +58,7 @@ pub struct FlightSpec {
     /// The values that the craft's scripts read with `parameter`.
     #[serde(rename = "set")]
     pub parameters: BTreeMap<String, String>,
-    /// Images to load over what memories hold before the run, each after its memory's name.
+    /// Pairs of a memory's name and an image to load over its contents before the run.
     #[serde(rename = "load")]
     pub images: Vec<(String, PathBuf)>,
 
@@ -66,7 +66,7 @@ pub struct FlightSpec {
     pub from: Option<PathBuf>,
     /// A file of the values that variables have at time zero: JSON, or a downlink's packets.
     pub state: Option<PathBuf>,
-    /// Further values for time zero, each after its variable's path. They override `state`.
+    /// Pairs of a variable's path and its value at time zero. They override `state`.
     #[serde(rename = "poke")]
     pub pokes: Vec<(String, serde_json::Value)>,
     /// The date at which a sequence starts, unless its first step has a date.
@@ -223,6 +223,7 @@ mod tests {
             pokes: vec![("tank.level".into(), json!(99.5))],
             start: Some("2031-02-03T04:05:06.5".parse().unwrap()),
             duration: Some(1_500_000_001),
+            // The 7 is the seed of the delays.
             jitter: Some("-1s..2s,7".parse().unwrap()),
             seed: 9,
             engine: Engine::Interpreter,

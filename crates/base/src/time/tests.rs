@@ -12,6 +12,7 @@ fn durations_are_read_exactly() {
 
 #[test]
 fn what_is_no_duration_is_refused() {
+    // `9999 d` is past the limit of ten years.
     for text in [
         "",
         "5",
@@ -56,6 +57,7 @@ fn clocks_do_not_drift() {
 
 #[test]
 fn impossible_clocks_are_refused() {
+    // A period must be from 1 ns to ten years. `mHz` is no unit, as it could be taken for `MHz`.
     for text in ["0 Hz", "0 s", "2 GHz", "1 mHz", "1e-18 Hz"] {
         assert!(Period::parse(text).is_err(), "{text}");
     }

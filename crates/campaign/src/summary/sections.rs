@@ -131,9 +131,10 @@ impl Summary {
         )
     }
 
-    /// The command line that flies a broken rule's example again.
+    /// The command line that flies again the run chosen as the example of a broken rule.
     pub(super) fn replay_command(&self, broken: &BrokenRule) -> String {
         let mut command = format!("flatsat campaign {} --replay {}", self.file, broken.example);
+        // To shrink a run is to reduce it to the faults that it needs to break the rule.
         if broken.shrunk.is_some() {
             let rule = shlex::try_quote(&broken.rule).unwrap_or_default();
             command += &format!(" --shrink {rule}");

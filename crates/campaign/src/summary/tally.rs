@@ -38,11 +38,13 @@ pub struct Tally {
     /// Why runs have no report.
     pub causes: Vec<MessageCount>,
     pub warnings: Vec<MessageCount>,
+    /// What runs could not check.
     pub unchecked: Vec<MessageCount>,
     /// By the name of the rule.
     pub margins: BTreeMap<String, Vec<Sample>>,
     /// By the name of the measure.
     pub measures: BTreeMap<String, Vec<Sample>>,
+    /// The values that were chosen for the judged runs, with how those runs came out.
     pub inputs: InputTally,
 }
 

@@ -72,11 +72,11 @@ fn make(options: &Options) -> Result<Blueprint> {
         has_motion_ports,
     };
 
-    let mut ports = Vec::from(CommandDecoder::ports(
-        "the cone angle and the clock angle, both in degrees",
-        "the target's cone angle. From bit 16: the target's clock angle. The platform is busy \
-         while it moves",
-    ));
+    let arguments_help = "the cone angle and the clock angle, both in degrees";
+    // This continues the help of the status word, in which the device's state begins at bit 8.
+    let state_help = "the target's cone angle. From bit 16: the target's clock angle. The platform \
+                      is busy while it moves";
+    let mut ports = Vec::from(CommandDecoder::ports(arguments_help, state_help));
     if has_motion_ports {
         for axis in &AXES {
             let name = format!("{}_motion", axis.name);
@@ -111,6 +111,7 @@ fn angle_variable(axis: usize) -> Variable {
     Variable::new(name, ValueType::Real, "The axis's angle", degrees)
         .unit("deg")
         .range(0.0, max_degrees.into())
+        // From this rate, monitors work out when the angle will cross a threshold.
         .moving(move |platform: &Platform, at| platform.degrees_per_second(axis, at.now))
         .writable(move |platform: &mut Platform, at, degrees| {
             let angle = to_nanodegrees(degrees.real()).min(u64::from(max_degrees) * DEGREE);

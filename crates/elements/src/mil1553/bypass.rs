@@ -154,6 +154,7 @@ impl Element for Bypass {
         }
     }
 
+    /// A read changes nothing, so a processor that polls a register may skip ahead in time.
     fn is_steady(&self, _: PortId, _: u32) -> bool {
         true
     }

@@ -55,7 +55,7 @@ pub fn variables<E: Element>(last_message: fn(&E) -> &Message) -> [Variable; 7] 
     };
     let response_time =
         move |element: &E, at: At| match last_message(element).responses.get(at.index) {
-            Some(&(_, response_time)) => response_time,
+            Some(&(_status_position, response_time)) => response_time,
             None => 0,
         };
     let errors_help = "The last message's errors, as the sum of: 1 no response, 2 format, 4 word \
@@ -106,6 +106,7 @@ pub fn variables<E: Element>(last_message: fn(&E) -> &Message) -> [Variable; 7] 
              was none",
             response_time,
         )
+        // A transfer between terminals has two status words, and no message has more.
         .array(2)
         .unit("ns"),
     ]

@@ -73,6 +73,7 @@ fn make(options: &Options) -> Result<Blueprint> {
         ),
     ];
     let get_register = |chip: &Chip, at: At| chip.summit.peek(at.index, at.now);
+    // The variable is *drifting*: it can change between the chip's events, as a timer does.
     let registers = Variable::new(
         "register",
         ValueType::Unsigned { bits: 16 },
@@ -101,7 +102,8 @@ fn bus_port(summit: &Summit) -> Port {
     }
     // A terminal sends only when it is commanded to, so the kernel may simulate the controller
     // ahead of the terminal's processor, without waiting for it.
-    let port = stub_port().sends_in_reply(&[BUS], 0);
+    let least_delay = 0;
+    let port = stub_port().sends_in_reply(&[BUS], least_delay);
     match summit.address {
         Some(address) => port.at_station(address),
         None => port,

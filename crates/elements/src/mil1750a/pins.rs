@@ -41,6 +41,7 @@ pub fn ports(model: &Model) -> Vec<Port> {
     } else {
         LOGICAL_SPACE
     };
+    let rom_words = model.startup_rom;
     let rom = Port::master("startup_rom", 16, LOGICAL_SPACE as u64, "The start-up ROM");
     let mut ports = vec![
         Port::master("memory", 16, space as u64, "Physical memory").required(),
@@ -51,11 +52,7 @@ pub fn ports(model: &Model) -> Vec<Port> {
             "The XIO commands that the processor does not carry out itself. The address is the \
              command's low 15 bits",
         ),
-        if model.startup_rom == 0 {
-            rom
-        } else {
-            rom.required()
-        },
+        if rom_words == 0 { rom } else { rom.required() },
         Port::output(
             "console_out",
             PortType::Bytes,
@@ -177,8 +174,9 @@ impl ConsoleLine {
 /// The bus that the core uses while it runs one instruction through the element's ports.
 pub struct Pins<'a, 'b> {
     pub cx: &'a mut Context<'b>,
+    /// This is `None` unless console output is to be printed.
     pub console_line: Option<&'a mut ConsoleLine>,
-    /// Whether the core has asked for the time during the step.
+    /// Whether the core has asked for the time during this instruction.
     pub has_read_time: Cell<bool>,
 }
 
@@ -255,6 +253,8 @@ impl Bus for Pins<'_, '_> {
         }
     }
 
+    /// `word` is the instruction, or the status word for a fault of protection or address state.
+    /// The low four bits of a status word are its address state.
     fn report(&mut self, fault: Fault, address: u16, word: u16) {
         let kind = if fault == Fault::MemoryProtection {
             FaultKind::ReadOnly

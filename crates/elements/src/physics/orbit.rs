@@ -95,7 +95,8 @@ pub(super) fn kind() -> Kind {
         serde_json::Map::new(),
         "The gravitational parameter of each third body, by name",
     );
-    with_integrator_options(kind, "1 s")
+    let default_step = "1 s";
+    with_integrator_options(kind, default_step)
 }
 
 fn make(options: &Options) -> Result<Blueprint> {

@@ -27,13 +27,8 @@ const COUNTS_IN_ONE: f64 = (1 << 30) as f64;
 
 pub fn kind() -> Kind {
     let help = "Measures its own attitude, unless the Sun is near its z axis";
-    unit_kind(
-        "star_tracker",
-        help,
-        "the attitude about each axis, in rad",
-        make,
-    )
-    .option(
+    let noisy_quantity = "the attitude about each axis, in rad";
+    unit_kind("star_tracker", help, noisy_quantity, make).option(
         "sun_exclusion",
         30,
         "The angle from the z axis within which the Sun blinds the tracker, in degrees",

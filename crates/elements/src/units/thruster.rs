@@ -45,14 +45,10 @@ const OPEN_VALVE: u16 = 2;
 
 pub fn kind() -> Kind {
     let help = "A thruster with a firing valve, behind an isolation valve";
-    unit_kind(
-        "thruster",
-        help,
-        "each pulse's thrust, as a fraction of the rated thrust",
-        make,
-    )
-    .option("thrust", 1.0, "The rated thrust, in N")
-    .option("specific_impulse", 200, "The specific impulse, in s")
+    let noisy_quantity = "each pulse's thrust, as a fraction of the rated thrust";
+    unit_kind("thruster", help, noisy_quantity, make)
+        .option("thrust", 1.0, "The rated thrust, in N")
+        .option("specific_impulse", 200, "The specific impulse, in s")
 }
 
 fn make(options: &Options) -> Result<ModelBlueprint<Thruster>> {
@@ -176,6 +172,7 @@ impl Model for Thruster {
         }
     }
 
+    /// Returns the instant at which the outputs will next change by themselves.
     fn update_outputs(&mut self, cx: &mut ModelContext) -> Nanos {
         let is_ordered = self.is_ordered_to_fire(cx.now());
         let is_valve_open =

@@ -186,13 +186,14 @@ pub(super) fn set_failure(
         refuse!("`{path}` can end only after a time");
     }
     // The path is rewritten without aliases, so that the events of one failure can be found by
-    // comparing paths.
+    // comparing paths. The leading `/` makes it absolute, even while an assembly is being built.
     let path = match &failure {
         Failure::Mode(flag) => format!("/{}", flag.replace(".failures.", ".")),
         Failure::Off(_) => format!("/{}", simulation.craft.full_name(path.trim())),
     };
     if let Some(time) = fields.duration("at")? {
         options.remove("at");
+        // `at` counts from time zero, which is the start of the sequence if one is flown.
         let instant = simulation.zero() + time;
         let arguments = vec![path.into(), options.into()];
         return call_later(simulation, context, instant, SET_FUNCTION, arguments);

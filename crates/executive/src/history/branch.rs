@@ -8,8 +8,8 @@
 //! An *input* is a poke, an injected message or a reset that the machine got from outside. The
 //! *present* is the latest instant that the craft has reached, from which it may have gone back. A
 //! *frame* is a snapshot of the machine that history has stored. A *flight* is a run of the craft
-//! in which a sequence of commands is delivered and rules are checked. The *journal* holds the
-//! earlier values of the captured variables.
+//! in which a sequence of commands is delivered and rules are checked, by the simulation's
+//! `driver`. The *journal* holds the earlier values of the captured variables.
 
 use flatsat_base::Result;
 use flatsat_base::time::{Nanos, exact_seconds};
@@ -112,12 +112,14 @@ impl Simulation {
     /// Makes the craft's instant the start of history.
     fn restart_history(&mut self) -> Result<()> {
         let craft = &mut self.craft;
+        // This restarts the subscriptions that have seen later instants than the craft's.
         craft.subscriptions.wake_all(&craft.machine);
         craft.prepare()?;
         if let Some(history) = &mut self.history {
             history.start_anew(&mut craft.machine);
-            // The flight's checks cannot be copied while the flight is calling a hook. History is
-            // then started once more, after the hook has returned.
+            // The flight's checks cannot be copied while the flight is calling a hook (one of the
+            // script's functions). Leaving the wiring's revision unset then makes history start
+            // once more, after the hook has returned.
             if self.caller != Caller::MissionHook {
                 history.revision = Some(craft.machine.revision());
             }
@@ -125,7 +127,8 @@ impl Simulation {
                 subscriptions: &craft.subscriptions,
                 flight: self.driver.as_deref(),
             };
-            history.add_frame(&mut craft.machine, Some(observers), 0);
+            let position = 0;
+            history.add_frame(&mut craft.machine, Some(observers), position);
         }
         Ok(())
     }
@@ -135,7 +138,7 @@ impl Simulation {
             subscriptions: self.craft.subscriptions.states(),
             events: self.craft.events.clone(),
             flight: match &self.driver {
-                Some(slot) => slot.state()?,
+                Some(driver) => driver.state()?,
                 None => None,
             },
         })
@@ -207,13 +210,13 @@ impl Simulation {
     /// get the last state that was stored before that instant. They are then given again what they
     /// observed between that state and the instant.
     fn rewind_flight(&mut self) -> Result<()> {
-        let (Some(history), Some(slot)) = (&self.history, &self.driver) else {
+        let (Some(history), Some(driver)) = (&self.history, &self.driver) else {
             return Ok(());
         };
         let (copy, observations) = history.way_to_checks_at(self.now());
         match copy {
             Some(copy) => copy.state.restore()?,
-            None => slot.reset_checks()?,
+            None => driver.reset_checks()?,
         }
         self.drive(|flight, simulation| flight.rewind(simulation, observations))?;
         Ok(())

@@ -123,7 +123,8 @@ impl Callback {
         let scripts = self.origin.scripts()?;
         let engine = scripts.engine();
         let name = self.function.fn_name();
-        let context = (engine, name, None, &*self.origin.globals, Position::NONE).into();
+        let source = None;
+        let context = (engine, name, source, &*self.origin.globals, Position::NONE).into();
         limits::note_progress();
         scripts.call_count.fetch_add(1, Ordering::Relaxed);
         let result = self.function.call_raw(&context, this, arguments);

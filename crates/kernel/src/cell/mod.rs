@@ -131,6 +131,7 @@ impl Cell {
         };
         state.now = time;
         state.cost += EVENT_COST;
+        // Every event that has been run started before the instant `reached`.
         state.reached = state.reached.max(time + 1);
         match plan.slots[slot].source {
             EventSource::Samplers => state.take_samples(plan),
@@ -225,6 +226,7 @@ impl CellState {
     /// whose next message arrives first and was sent first.
     #[inline(always)]
     fn break_tie(&self, plan: &CellPlan, due_slot: usize) -> usize {
+        // An envelope's `count` numbers its sender's messages in the order of their sending.
         let order_of = |slot: usize| {
             self.inboxes[slot]
                 .front()
@@ -263,7 +265,8 @@ impl CellState {
             port,
             message: message.clone(),
         };
-        self.report(plan, local, &occurrence, None);
+        let processor = None;
+        self.report(plan, local, &occurrence, processor);
     }
 
     /// Lets a processor run until the cell's next other event, or its horizon.
@@ -291,8 +294,8 @@ impl CellState {
         }
     }
 
-    /// Delivers what was sent on direct splices, and what that sets off. Then captures the
-    /// variables that the event's probe records are waiting for.
+    /// Delivers what was sent on direct splices, and what that sets off. Then completes the records
+    /// that probes have logged during the event, with the values of the variables that they show.
     #[inline]
     pub fn finish_event(&mut self, plan: &CellPlan) {
         let mut deliveries = 0;
@@ -353,7 +356,8 @@ impl CellState {
         });
     }
 
-    /// Asks the craft to halt once the present instant is over.
+    /// Asks the craft to halt once the present instant is over, unless the cell is replaying events
+    /// that it has run before.
     pub fn request_halt(&mut self) {
         if !self.is_replaying {
             self.halt_request.get_or_insert(self.now);

@@ -18,6 +18,7 @@ use crate::port::PortId;
 
 /// Consecutive units of one memory.
 pub(super) struct Block {
+    /// Where the memory's contents are stored.
     pub contents: Backing,
     /// The memory's own address of the first unit.
     pub first: usize,

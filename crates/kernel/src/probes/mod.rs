@@ -77,7 +77,8 @@ pub(crate) struct CellProbes {
     /// For each element, a bit for each [`Category`] of its event probes. It is empty while the
     /// cell has no event probe.
     categories: Vec<u8>,
-    /// The records of the present event that still lack their captured values.
+    /// The records that event probes have logged during the present event, and that will be given
+    /// the values of their probes' variables when it is over.
     pending_captures: Vec<PendingCapture>,
 }
 

@@ -102,6 +102,7 @@ impl ThreadTuner {
 
     fn after_settled(&mut self, intervals_left: u32, work: Work, pace: f64) -> Stage {
         let usual = self.usual_pace.unwrap_or(pace);
+        // An interval counts as at most twice the usual pace, which limits the effect of a stall.
         self.usual_pace = Some(usual + INTERVAL_WEIGHT * (pace.min(2.0 * usual) - usual));
         if intervals_left > 0 {
             Stage::Settled {

@@ -30,7 +30,8 @@ const MAX_CHANGES: usize = 5_000_000;
 impl SequenceDriver for Flight {
     fn deliver_due(&mut self, simulation: &mut Simulation) -> Result<Nanos> {
         // A command that waits for another is due as soon as a script reports on that one. The run
-        // must then pause, so that the command can be delivered in that instant.
+        // must then pause, so that the command can be delivered in that instant. A command can wait
+        // if the craft stores no commands, or if a sequence's start waits for a completion.
         self.setup.lock().pauses_on_report =
             !self.mission.stores_commands || self.has_starts_that_wait;
         self.collect_reports(simulation)?;
@@ -51,7 +52,10 @@ impl SequenceDriver for Flight {
         if !simulation.is_in_the_past() {
             self.now = simulation.since_zero(simulation.now());
         }
+        // The checker keeps the reports of the rules' monitors. The rest are about effects: the
+        // states that commands must bring about.
         let reports_for_effects = self.checker.take_monitor_reports(simulation);
+        // An incident is a logged event that has to be judged, such as an overwrite of code.
         let incidents = simulation.craft.subscriptions.take_incidents();
         for incident in &incidents {
             simulation.log_observation(|| Observation::Incident(incident.clone()));
@@ -96,6 +100,7 @@ impl SequenceDriver for Flight {
         self.duration = Some(time.max(0) as Nanos);
     }
 
+    /// The outcome is `Flown` for as long as nothing has cut the flight short.
     fn is_stopped(&self) -> bool {
         self.outcome != FlightOutcome::Flown
     }
@@ -142,10 +147,12 @@ impl Flight {
     /// the starting values.
     fn start_watching(&mut self, simulation: &mut Simulation) -> Result<()> {
         self.effects.watch_new_variables(&mut simulation.craft)?;
+        // Verifiers look in the downlink for what confirms a command.
         self.verifiers
             .listen(&mut simulation.craft, &self.mission)?;
         // In a chain of flights, the rules and checks also apply in the gap before time zero.
         if self.now >= 0 || self.checker.has_begun() {
+            // This starts the check for changes to the processors' code.
             self.code.begin(&mut simulation.craft, self.now);
         }
         if self.now < 0 {
@@ -160,6 +167,7 @@ impl Flight {
             .begin(&mut simulation.craft, self.now, self.logs_changes)
     }
 
+    /// Notes when the latest injected fault so far was due.
     fn update_last_fault(&mut self, simulation: &Simulation) {
         self.last_fault = match simulation.craft.events.last_fault() {
             Some(instant) => simulation.since_zero(instant),
@@ -194,6 +202,7 @@ impl Flight {
         let violations = self.checker.ended_breaches.len()
             + self.repeated_executions.len()
             + self.code.violation_count();
+        // `give_up` is how long a command may be overdue.
         let latest_end = MAX_FLIGHT as Time + self.mission.give_up + self.mission.linger;
         let reason = if violations > MAX_VIOLATIONS {
             format!("it has passed its limit of {MAX_VIOLATIONS} violations")

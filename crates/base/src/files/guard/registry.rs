@@ -27,6 +27,7 @@ pub enum Rewriting {
 }
 
 struct Output {
+    /// The kind of data that the file holds, such as a checkpoint.
     content: Content,
     rewriting: Rewriting,
     /// Whether the command line has named the file, so no script may write it.
@@ -46,6 +47,8 @@ pub struct Registry {
 }
 
 impl Registry {
+    /// Notes that the command reads a file. It fails if the file is an output that has yet to be
+    /// written, unless that is a working file.
     pub fn note_input(&mut self, path: &Path) -> Result<()> {
         if self.input_paths.contains(path) {
             return Ok(());

@@ -20,7 +20,9 @@ use crate::subscriptions::{Hit, MonitorInput, Reading, SubscriptionId};
 /// What the function has asked for. It is granted once the function has returned.
 #[derive(Default)]
 pub(super) struct Requests {
+    /// The run is to end.
     pub halt: bool,
+    /// The run is to pause after this instant, for example so that a command can be delivered.
     pub pause: bool,
     pub removals: Vec<SubscriptionId>,
     /// The function has called `now()`.
@@ -31,13 +33,14 @@ pub(super) struct Requests {
 pub(super) enum Visible<'a> {
     /// A monitor's variables.
     Readings(&'a [MonitorInput], &'a [Reading]),
-    /// The variables that a tracepoint shows, and the hit that brought their values.
+    /// The variables that a tracepoint shows, and the hit that brought their values. Each variable
+    /// is given by its path as the script wrote it, and by its full path.
     Hit(&'a [(String, String)], &'a Hit),
 }
 
 pub(super) struct MonitorCall<'a> {
     pub now: Nanos,
-    /// Time zero, on the machine's time.
+    /// The machine's time at time zero, which is the start of the sequence if one is flown.
     pub zero: Nanos,
     pub visible: Visible<'a>,
     pub notices: &'a mut Notices,

@@ -23,7 +23,7 @@ pub(super) enum Pass {
 impl Dispatcher<'_> {
     /// Whether a breakpoint stops the craft before the instructions of `now`, whose `records` are
     /// given. It does not if the craft has stopped at this instant already (`passed`), so that the
-    /// craft can run on.
+    /// craft can run on. Nor does it in a silent replay, which only restores monitors' states.
     pub(super) fn stops_before_instructions(&mut self, now: Nanos, records: &[Record]) -> bool {
         let subscriptions = &self.subscriptions;
         if self.is_silent || !subscriptions.has_tracepoints() || subscriptions.passed == Some(now) {
@@ -57,7 +57,7 @@ impl Dispatcher<'_> {
 
         let occurrence = &probe_record.occurrence;
         // A breakpoint skips only the instruction that the user has just stepped to. Any other
-        // tracepoint skips the time that it saw before the craft went back.
+        // tracepoint skips what it has seen already, if the craft has gone back in time.
         let (hit_pass, is_awake) = match (tracepoint.stops(), occurrence) {
             (true, Occurrence::Instruction { count, .. }) => {
                 let was_stepped_to = subscriptions.stepped == Some((record.element, *count));
@@ -89,6 +89,7 @@ impl Dispatcher<'_> {
                 }
             }
             Reaction::Native(action) => failure = action(&hit).err(),
+            // The run's rules will judge the record.
             Reaction::Keep => subscriptions.incidents.push(record.clone()),
             Reaction::Call(function) => {
                 let mut context = MonitorCall {
@@ -103,6 +104,7 @@ impl Dispatcher<'_> {
                 failure = context.call(function, arguments, journal).err();
             }
         }
+        // This carries out what a function has asked for, such as a halt, and notes any failure.
         self.grant(record.time, requests, failure);
     }
 }

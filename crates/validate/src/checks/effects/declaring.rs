@@ -115,6 +115,7 @@ impl EffectCheck {
         }
         let index = self.lists.len();
         self.lists.push(list);
+        // These are the variables that the new effects time with `unchanged_for`.
         self.note_timed_variables(index);
         self.lists_by_command.insert(command, index);
         Ok(Some(index))
@@ -166,6 +167,7 @@ impl Effect {
                  a list of those"
             );
         };
+        // `occupies` names what the command keeps busy until the state has come about.
         let mut fields = Fields::new(map, &["state", "within", "occupies"])?;
         let state = Fields::needed("state", fields.get("state", "a condition")?)?;
         let within = fields.read("within", |time| duration_with_unit(&time))?;
