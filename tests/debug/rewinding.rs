@@ -35,7 +35,7 @@ const RULES: &str = r#"
     command_effect("SET", |args| #{ state: (level == args.level).held_for("0.9 s"), within: "1 s" });
     on_condition(level == 7, || warn("seven"));"#;
 
-/// Returns what the shell prints for `entries`.
+/// Returns what the shell prints when `entries` are typed into it.
 fn run_shell(entries: &str) -> String {
     let bench = Bench::with(&[
         ("craft.rhai", DIAL),
@@ -135,7 +135,8 @@ fn a_missed_effect_stays_missed_though_its_test_would_now_answer_otherwise() {
 
 #[test]
 fn an_effect_is_judged_again_on_the_values_that_its_variables_had_then() {
-    // The clock is past 500 when the command is executed, so the effect is missed.
+    // The clock is past 500 when the command is executed, so the effect is missed. Its time runs
+    // out at 2 s, which is tick 2000.
     let effect =
         r#"command_effect("SET", |args| #{ state: value("clock.ticks") < 500, within: "1 s" });"#;
     let report = run_one_command(&format!("{CLOCK} {effect}"), FLY_AGAIN_FROM_6_S);
@@ -157,7 +158,8 @@ fn an_effects_restless_variable_does_not_crowd_out_the_start_of_history() {
 
 #[test]
 fn a_violation_is_kept_when_a_hook_starts_history_anew() {
-    // A new element changes the wiring, so the question about history makes it start anew.
+    // The hook that delivers commands is made to create an element at the command `MUTE`. That
+    // changes the wiring, so the call of `history()` makes history start anew.
     let craft = DIAL.replace(
         "let tag = command.tag;",
         r#"let tag = command.tag;

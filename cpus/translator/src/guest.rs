@@ -1,8 +1,8 @@
 //! What a processor supplies to the translator.
 //!
 //! The translator compiles an emulated processor's hot code to host code. That processor is the
-//! *guest*, and each compiled function is a *region*. An access *traps* if only the translator's
-//! caller can make it, as for a device or a watched address.
+//! *guest*, and each compiled function is a *region*. An access to a device or a watched address
+//! *traps*: the translator stops before it, and leaves it to its caller.
 
 use crate::emitter::Emitter;
 use crate::memory::Memory;

@@ -94,6 +94,8 @@ impl Campaign {
             }
             Ok(report) => {
                 let mut record = attempt.record;
+                // A fault that falls after the run's end counts against the run only if the
+                // campaign's author chose its time.
                 let fixed_faults = self.draw_inputs(run).faults_with_fixed_times;
                 record.add_report(&report, &fixed_faults, |text| {
                     self.with_relative_paths(text)

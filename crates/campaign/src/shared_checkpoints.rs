@@ -84,6 +84,7 @@ impl Campaign {
         console: &Arc<QuietConsole>,
     ) -> Option<Validation> {
         // A flight that goes on from an earlier one has that flight's seed, and not the run's.
+        // Jitter delays each run's commands at random, so such runs differ before any fault.
         let is_chained = self.definition.flight.from.is_some();
         if !self.options.shares_checkpoints || inputs.jitter.is_some() || is_chained {
             return None;

@@ -48,8 +48,8 @@ pub enum Cause {
         /// The instruction's address in its program.
         address: u32,
     },
-    /// A processor's cycle of DMA or interrupt, or an instruction that ran on the fast path, where
-    /// the kernel is not told its address.
+    /// A processor's cycle of DMA or interrupt, or an instruction that ran in a batch with
+    /// others, so that the kernel was not told its address.
     Processor(ElementId),
     /// An element's timer.
     Timer(ElementId),

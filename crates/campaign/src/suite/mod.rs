@@ -185,6 +185,7 @@ impl Suite {
             .collect();
         for flight in config.flights() {
             inputs.extend(flight.waivers.iter().cloned());
+            // `from` is the checkpoint of an earlier flight, from which this one goes on.
             inputs.extend(flight.from.clone());
         }
         let support_files: Vec<PathBuf> = support_files.into_iter().collect();
@@ -250,7 +251,8 @@ fn table_not_run_error(name: &Path, reason: &str) -> Error {
 }
 
 /// The canonical paths of the files and folders that serve the suite's flights, and so are no tests
-/// themselves: crafts and what they import, rules, monitors, libraries and starting states.
+/// themselves: crafts and what they import, rules, monitors, starting states, and libraries (the
+/// folders of the sequences that other sequences start).
 fn support_files(config: &SuiteConfig, options: &Options) -> BTreeSet<PathBuf> {
     let mut flights: Vec<&FlightSpec> = config.flights().collect();
     flights.dedup_by(|flight, previous| has_same_support_files(flight, previous));

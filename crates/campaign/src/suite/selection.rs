@@ -108,6 +108,7 @@ impl Selection<'_> {
         if self.skip_patterns.iter().any(matches_name) {
             Some("`skip` names it")
         } else if is_support && path.is_dir() {
+            // A library is a folder of the sequences that other sequences start.
             Some("it is in a library")
         } else if is_support && !self.sequences_with_tables.contains(name) {
             Some("it is part of a craft, or one of the suite's rules, monitors or states")

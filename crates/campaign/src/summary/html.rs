@@ -51,7 +51,8 @@ impl Summary {
             version = env!("CARGO_PKG_VERSION"),
         );
         let title = format!("{}: {}", self.verdict(), self.file);
-        page(&title, &body, "", "")
+        let (extra_style, script) = ("", "");
+        page(&title, &body, extra_style, script)
     }
 
     fn broken_rule_html(&self, broken: &BrokenRule) -> String {

@@ -16,6 +16,8 @@ use crate::inputs::as_text;
 use crate::store::RUNS_TABLE;
 use crate::{Campaign, Record, Store};
 
+/// `digest` is the hash of the craft's last state, `stopped` is why the run ended early, `broken`
+/// lists the broken rules, and `jitter` is the range of the commands' random delays.
 const FIRST_HEADINGS: [&str; 9] = [
     "run",
     "verdict",
@@ -27,6 +29,7 @@ const FIRST_HEADINGS: [&str; 9] = [
     "seed",
     "jitter",
 ];
+/// `not_judged` is whether the run is incomplete only because a random fault fell after its end.
 const LAST_HEADINGS: [&str; 3] = ["incomplete", "not_judged", "warnings"];
 
 /// What stands between the items of a list in one cell.

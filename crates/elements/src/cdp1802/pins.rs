@@ -14,15 +14,18 @@ pub const DMA_OUT: PortId = 4;
 pub const Q: PortId = 5;
 pub const EF1: PortId = 6;
 
+/// The width of the data bus.
+const DATA_BITS: u8 = 8;
+
 /// The addresses that the three N lines can carry.
 const IO_SPACE: u64 = 8;
 
 pub fn ports() -> Vec<Port> {
     let mut ports = vec![
-        Port::master("memory", 8, ADDRESS_SPACE as u64, "The memory bus").required(),
+        Port::master("memory", DATA_BITS, ADDRESS_SPACE as u64, "The memory bus").required(),
         Port::master(
             "io",
-            8,
+            DATA_BITS,
             IO_SPACE,
             "The accesses of INP and OUT. The address is the value of the N lines, 1 to 7",
         ),

@@ -78,6 +78,7 @@ fn make(options: &Options) -> Result<Blueprint> {
     let response_help = "For each request, the words that the terminals sent back. There are none \
                          if the request failed";
     let ports = [
+        // The port to the bus. Its station number spares it what is meant only for terminals.
         stub_port()
             .required()
             .at_station(RecipientFilter::CONTROLLERS),

@@ -8,6 +8,9 @@
 //! device or a watched address *traps*: the batch stops before it, and it is *stepped*, which means
 //! run alone through the element's ports. A debugger's *goal* is a count of instructions at which
 //! to halt.
+//!
+//! Now and then the loop steps a few instructions to search for a *polling loop*: one that changes
+//! nothing while it waits, and whose iterations can be jumped over.
 
 use flatsat_base::time::Nanos;
 use flatsat_kernel::{Context, Engine, Goal};
@@ -38,12 +41,15 @@ pub fn run<P: Processor>(processor: &mut P, cx: &mut Context) {
         return;
     }
     let goal = cx.goal();
+    // At the end, the kernel is told the host time of this run, so as to balance its threads.
     let effort = Effort::start(processor.core().counts(), cx);
     let shortest_instruction = processor.shortest_instruction();
     let mut budget = Budget::new(processor, cx);
+    // An earlier state of the core, to which a polling loop would come back.
     let mut polling_mark = None;
 
     while cycles(processor) < budget.until {
+        // The cycle at which the next search for a polling loop starts.
         let polling_due = processor.heuristics().polling.due(cx);
         if cycles(processor) < polling_due && processor.is_running() {
             let spare_cycles =
@@ -130,6 +136,7 @@ fn spare_instructions(processor: &mut impl Processor, goal: Option<Goal>) -> u64
     }
 }
 
+/// Whether the goal's count is reached, or the program has stopped and the goal accepts that too.
 #[inline]
 fn has_met(processor: &mut impl Processor, goal: Goal) -> bool {
     processor.core().counts().instructions >= goal.instructions
@@ -143,6 +150,7 @@ fn run_batch(processor: &mut impl Processor, until: u64, cx: &mut Context) {
     // never does.
     let interpreted_instructions = match cx.engine() {
         _ if !cfg!(feature = "translator") => u64::MAX,
+        // This engine is for testing the translator, and translates all code at once.
         Engine::Eager => 0,
         Engine::Translator if processor.heuristics().last_batch_was_whole => 0,
         Engine::Translator => INSTRUCTIONS_BEFORE_TRANSLATOR,

@@ -38,7 +38,8 @@ const RUN_AT_LOW_WORD: usize = 3;
 
 pub fn kind() -> Kind {
     let help = "Drives a joint to an angle, or at a rate, and reads its angle";
-    unit_kind("gimbal", help, "the encoder's angle, in rad", make)
+    let noisy_quantity = "the encoder's angle, in rad";
+    unit_kind("gimbal", help, noisy_quantity, make)
         .required_option(
             "stiffness",
             "The servo's stiffness, in N m for each radian of error",
@@ -245,6 +246,7 @@ impl Model for Gimbal {
                 .clamp(-self.max_torque, self.max_torque)
         };
         cx.drive(TORQUE, Message::Real(self.torque));
+        // The output does not change by itself, so there is no instant to wake at.
         NEVER
     }
 

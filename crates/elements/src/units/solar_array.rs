@@ -29,7 +29,8 @@ const COUNTS_PER_WATT: f64 = 1e3;
 pub fn kind() -> Kind {
     let help = "A flat solar array that faces along its z axis. While `power` is low, the array is \
                 disconnected";
-    unit_kind("solar_array", help, "the power that is read, in W", make)
+    let noisy_quantity = "the power that is read, in W";
+    unit_kind("solar_array", help, noisy_quantity, make)
         .required_option("area", "The array's area, in m2")
         .option(
             "efficiency",
@@ -92,6 +93,7 @@ impl Model for SolarArray {
         let irradiance = self.view.local_sunlight().z.max(0.0);
         self.watts = working_fraction * self.effective_area * irradiance;
         cx.drive(WATTS, Message::Real(self.watts));
+        // The output does not change by itself, so there is no instant to wake at.
         NEVER
     }
 

@@ -23,7 +23,8 @@ const COUNTS_PER_RADIAN: f64 = 1e4;
 
 pub fn kind() -> Kind {
     let help = "Measures the direction of the Sun, as two angles from the sensor's z axis";
-    unit_kind("sun_sensor", help, "each angle, in rad", make).option(
+    let noisy_quantity = "each angle, in rad";
+    unit_kind("sun_sensor", help, noisy_quantity, make).option(
         "field_of_view",
         60,
         "The angle from the z axis within which the sensor sees the Sun, in degrees",

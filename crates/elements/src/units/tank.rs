@@ -29,7 +29,8 @@ const COUNTS_PER_KILOGRAM: f64 = 1e3;
 
 pub fn kind() -> Kind {
     let help = "A tank of propellant for thrusters. Only its gauge needs power";
-    unit_kind("tank", help, "the mass that is read, in kg", make)
+    let noisy_quantity = "the mass that is read, in kg";
+    unit_kind("tank", help, noisy_quantity, make)
         .required_option("mass", "The mass of propellant at the start, in kg")
         .option(
             "outlets",
@@ -61,9 +62,10 @@ fn make(options: &Options) -> Result<ModelBlueprint<Tank>> {
             "The flow that one thruster draws",
         ));
     }
+    let unlimited_capacity = f64::MAX;
     Ok(ModelBlueprint {
         model: Tank {
-            propellant: Reservoir::new(mass, f64::MAX),
+            propellant: Reservoir::new(mass, unlimited_capacity),
             outflows: vec![0.0; outlet_count],
             leak_rate: options.real("leak", NOT_NEGATIVE)?,
         },
@@ -128,6 +130,7 @@ impl Model for Tank {
         let mass = self.propellant.amount;
         cx.drive(FUEL, Message::level(mass > 0.0));
         cx.drive(CONTENTS, Message::vector(&[mass, self.propellant.rate()]));
+        // The outputs next change by themselves when the tank runs empty.
         self.propellant.flow_end()
     }
 

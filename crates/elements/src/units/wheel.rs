@@ -41,28 +41,24 @@ const TORQUE_ORDER: usize = 0;
 
 pub fn kind() -> Kind {
     let help = "A wheel's motor, with friction and limits of torque and speed";
-    unit_kind(
-        "reaction_wheel",
-        help,
-        "the speed that is read, in rad/s",
-        make,
-    )
-    .option(
-        "max_torque",
-        0.2,
-        "The most torque that the motor can give, in N m",
-    )
-    .option(
-        "max_speed",
-        600,
-        "The speed in rad/s beyond which the motor can slow the wheel, but not speed it up",
-    )
-    .option("friction", 0.0, "The dry friction of the bearings, in N m")
-    .option(
-        "damping",
-        0.0,
-        "The viscous friction of the bearings, in N m for each rad/s",
-    )
+    let noisy_quantity = "the speed that is read, in rad/s";
+    unit_kind("reaction_wheel", help, noisy_quantity, make)
+        .option(
+            "max_torque",
+            0.2,
+            "The most torque that the motor can give, in N m",
+        )
+        .option(
+            "max_speed",
+            600,
+            "The speed in rad/s beyond which the motor can slow the wheel, but not speed it up",
+        )
+        .option("friction", 0.0, "The dry friction of the bearings, in N m")
+        .option(
+            "damping",
+            0.0,
+            "The viscous friction of the bearings, in N m for each rad/s",
+        )
 }
 
 fn make(options: &Options) -> Result<ModelBlueprint<Wheel>> {
@@ -157,6 +153,7 @@ impl Model for Wheel {
         }
         self.net_torque = motor_torque - friction_torque;
         cx.drive(TORQUE, Message::Real(self.net_torque));
+        // The output does not change by itself, so there is no instant to wake at.
         NEVER
     }
 

@@ -136,6 +136,7 @@ impl Past<'_> {
     pub fn input_log(&mut self) -> Result<String> {
         let machine = &mut self.craft.machine;
         let end = CraftState::of(machine)?;
+        // The machine visits history's first snapshot, frame 0, and is then put back.
         let start = self.history.excursion(machine, |history, machine| {
             history.restore_frame(machine, 0);
             CraftState::of(machine)

@@ -52,8 +52,9 @@ pub(crate) struct Preamble {
 
 pub(super) fn register(engine: &mut Engine, library: &Arc<Mutex<Library>>) {
     let library = library.clone();
+    let changes_scope = false;
     engine
-        .register_custom_syntax([PREAMBLE_STATEMENT], false, move |context, _| {
+        .register_custom_syntax([PREAMBLE_STATEMENT], changes_scope, move |context, _| {
             let preamble = library.lock().next_preamble.take();
             if let Some(preamble) = preamble {
                 let globals = context.global_runtime_state_mut();
@@ -71,10 +72,11 @@ pub(super) fn register(engine: &mut Engine, library: &Arc<Mutex<Library>>) {
 impl Scripts {
     /// Compiles `text` as the script at `path`.
     pub(crate) fn compile(&self, path: &Path, text: &str) -> Result<(AST, Arc<Script>)> {
+        let fallback_location = None;
         let mut ast = self
             .engine
             .compile(text)
-            .map_err(|error| explain(&self.engine, error.into(), path, None))?;
+            .map_err(|error| explain(&self.engine, error.into(), path, fallback_location))?;
         ast.set_source(path.to_string_lossy().as_ref());
         let script = Arc::new(Script {
             path: path.into(),
@@ -238,6 +240,7 @@ fn helpers_of(ast: &AST) -> BTreeSet<(String, usize)> {
                 helpers.insert(signature);
             }
         }
+        // The walk goes on to the next node.
         true
     });
     helpers

@@ -155,9 +155,11 @@ impl Scripts {
 
         self.note_file(&path);
         let (ast, script) = self.compile(&path, &text).map_err(throw)?;
+        // Rhai could confuse a function of this script with another script's of the same name.
         let checked = self.library.lock().check_helpers(&script, &globals.lib);
         checked.map_err(throw)?;
         let statements = ast.statements();
+        // The module inherits no definitions, and exports only what its own script does.
         let module = self
             .make_module(globals, script, statements, Preamble::default(), Map::new())
             .map_err(|error| {

@@ -26,6 +26,7 @@ enum WindowShape {
 fn window_shape(spec: &Spec) -> Option<WindowShape> {
     let port = &spec.ports[spec.memory_port()?];
     match port.carries.address_width()? {
+        // A 32-bit processor sees its memory through a table of pages.
         WIDE_PORT => Some(WindowShape::Paged),
         width => Some(WindowShape::Flat {
             size: port.span as usize,
@@ -75,7 +76,7 @@ fn storage_behind(plan: &CellPlan, route: &AddressRoute) -> Option<Storage> {
     (storage.port == route.port).then_some(storage)
 }
 
-/// The master's addresses at which the whole of the memory behind a route would lie. The route
+/// The processor's addresses at which the whole of the memory behind a route would lie. The route
 /// itself may reach only some of them.
 fn extent_in_window(plan: &CellPlan, route: &AddressRoute) -> Option<Range<usize>> {
     let storage = storage_behind(plan, route)?;
@@ -129,6 +130,7 @@ fn hide(memory: &mut Memory, window: Region, addresses: Range<usize>) {
 
 /// Lets each route to a memory reach the contents without calling the element.
 fn connect_routes_to_contents(plan: &mut CellPlan) {
+    // A master is any element that makes accesses.
     for master in 0..plan.elements.len() {
         let mut address_maps = std::mem::take(&mut plan.elements[master].address_maps);
         for route in address_maps.iter_mut().flatten() {

@@ -125,13 +125,14 @@ impl Flight {
                 self.guest_faults.push(GuestFault::new(time, name, fault));
             }
             Entry::Overwrite(change) => {
+                let any_command: &[String] = &[];
                 let last_execution = self
-                    .last_execution(time, &[])
+                    .last_execution(time, any_command)
                     .map(|execution| execution.time);
                 self.code
                     .note_change(&simulation.craft, time, element, change, last_execution);
-                // The time of each change is kept. That memory must not count against the scripts'
-                // limit.
+                // The time of each change is kept, in a vector that grows by doubling. That memory
+                // must not count against the scripts' limit.
                 simulation.excuse_heap(2 * size_of::<Time>());
             }
             Entry::Occurrence { record, .. } => {
@@ -156,9 +157,11 @@ impl Flight {
 
     /// What the built-in checks have found so far, in no order of time.
     pub(crate) fn check_violations(&self) -> Vec<CheckViolation> {
+        // These are the waits for a command to complete that ended though it had not.
         let broken_waits = self.broken_waits();
         let mut violations = self.early_commands();
         violations.extend(self.repeated_commands());
+        // These are the sequences that were started when they could not be.
         violations.extend(self.check_starts().violations);
         violations.extend(self.missed_effects(&broken_waits));
         violations.extend(self.failed_verifiers());

@@ -58,7 +58,8 @@ impl Flight {
         Some(last)
     }
 
-    /// When the last effect was seen or missed, once none is awaited.
+    /// When the last effect was seen or missed, once none is awaited. The `verifiers` count too:
+    /// they are the dictionary's statements of what telemetry must show after a command.
     fn effects_settled_time(&self) -> Option<Time> {
         let declared = self.effects.all_settled_time()?;
         let verified = self.verifiers.all_settled_time()?;
@@ -75,12 +76,15 @@ impl Flight {
     /// The activities and rules that keep the flight from ending, once its commands have been
     /// settled.
     pub(crate) fn rest_status(&self) -> Option<RestStatus> {
+        // Like one that is handed on, a flight with a duration does not wait for an activity that
+        // only a command can end.
         let ending = if self.is_handed_on || self.duration.is_some() {
             Ending::HandedOn
         } else {
             Ending::Final
         };
         let effects_settled = self.effects_settled_time().unwrap_or(self.now);
+        // Rest cannot begin before the last injected fault either.
         let settled = self
             .commands_settled_time()?
             .max(effects_settled)
@@ -99,6 +103,7 @@ impl Flight {
         if self.outcome != FlightOutcome::Flown || self.is_over() {
             return;
         }
+        // The duration is set aside, so that `is_over` goes by rest alone.
         let duration = self.duration.take();
         if !self.has_nothing_left_to_show() {
             self.outcome = FlightOutcome::Interrupted;
@@ -112,7 +117,8 @@ impl Flight {
         };
         let is_only_a_warning =
             |&rule: &usize| matches!(self.checker.rules()[rule].kind, RuleKind::WarnAtEnd);
-        // A flight with only immediate commands has no planned end to reach.
+        // The queues after that of the immediate commands belong to the engines, which run
+        // sequences. A flight with no sequence has no planned end to reach.
         let mut engine_queues = self.queues.iter().skip(IMMEDIATE_QUEUE + 1);
         let has_sequence = engine_queues.any(|queue| !queue.commands.is_empty());
         status.waits_for.iter().all(is_only_a_warning) && (!has_sequence || self.is_over())

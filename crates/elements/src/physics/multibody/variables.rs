@@ -46,6 +46,7 @@ pub(super) fn all<'a>(
 /// A variable for the numbers of the state vector from index `start` on.
 fn state_variable(name: &str, unit: &str, help: &str, start: usize) -> Variable {
     let get = move |element: &MultibodyElement, at: At| {
+        // A read must not advance the element, so a state that is behind is advanced in a copy.
         if element.integrator.lag(at.now) == 0.0 {
             element.integrator.state[start + at.index]
         } else {
@@ -57,6 +58,7 @@ fn state_variable(name: &str, unit: &str, help: &str, start: usize) -> Variable 
         .writable(move |element: &mut MultibodyElement, at, value| {
             element.advance(at.now);
             element.integrator.state[start + at.index] = value.real();
+            // A joint that was held at a limit of its travel may no longer be there.
             element.model.release_stops();
         })
 }

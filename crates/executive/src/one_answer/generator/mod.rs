@@ -136,6 +136,7 @@ impl Generator {
 
     /// Splices two block bus ports.
     fn splice_bus(&mut self, from: &str, to: &str) {
+        // 1 ns is left out: a tap halves the latency of a bus, and neither half may be zero.
         let latency = self.random.pick(&LATENCIES[1..]);
         self.splice(from, to, &format!("latency: {latency}"));
     }

@@ -25,15 +25,15 @@ impl Generator {
             script += &format!(r#"step_through_halts("{processor}", {count});"#);
         }
 
-        let delay = 1_000 * self.random.below(30);
+        let delay_ns = 1_000 * self.random.below(30);
         let halt = self.random.pick(&["", "halt();"]);
         let delayed = self.stimulus();
-        script += &format!("after({delay}, || {{ {delayed} {halt} }});");
+        script += &format!("after({delay_ns}, || {{ {delayed} {halt} }});");
 
         let repeated = self.stimulus();
-        let duration = 30_000 + 125 * self.random.below(400);
+        let duration_ns = 30_000 + 125 * self.random.below(400);
         script += &format!(r#"let event = every("17 us", || {{ {repeated} }});"#);
-        script += &format!("run_through_halts({duration}); remove_event(event);\n");
+        script += &format!("run_through_halts({duration_ns}); remove_event(event);\n");
         script
     }
 
@@ -49,10 +49,13 @@ impl Generator {
         let choices = if self.processors.is_empty() { 3 } else { 6 };
         match self.random.below(choices) {
             0 => format!(r#"poke("{node}.heard", {byte});"#),
+            // The message may be passed on 4 times.
             1 => format!(r#"inject("{node}.request", [4, {byte}]);"#),
+            // The three words are a tag, and the cone and clock angles to turn the platform to.
             2 => format!(r#"inject("platform.command", [0, 1, 0, {byte}, 0, 0]);"#),
             3 => {
                 let computer = self.random.pick(&self.computers);
+                // The address is in the data that the computer's program and its bus work on.
                 format!(r#"poke("{computer}.ram.data[0x162]", {byte});"#)
             }
             4 => {
@@ -84,7 +87,7 @@ impl Generator {
                 r#"begins({above}).within("5 us") & flag("{second}")"#
             )),
             6 => on_condition(&format!(r#"unchanged_for("{first}", "4 us")"#)),
-            // `test` refuses a variable that changes continuously.
+            // `test` refuses a variable that changes continuously, as the platform's angle does.
             _ if first.ends_with(".cone") || second.ends_with(".cone") => on_condition(&above),
             _ => on_condition(&format!("test({both}, |values| values[0] > values[1])")),
         };
@@ -95,6 +98,7 @@ impl Generator {
 /// Returns levels that a variable can exceed. A condition with any other level would be refused.
 fn reachable_levels(path: &str) -> &'static [f64] {
     match path.rsplit('.').next() {
+        // The platform's cone angle starts at 90 degrees.
         Some("cone") => &[90.02, 100.0],
         Some("count" | "heard" | "instructions") => &[0.0, 100.0, 30_000.0],
         _ => &[0.0],

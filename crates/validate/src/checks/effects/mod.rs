@@ -106,6 +106,7 @@ pub struct EffectState {
 }
 
 impl EffectState {
+    /// The number of items held, from which the memory that they take is estimated.
     pub fn entry_count(&self) -> usize {
         self.readings.len() + self.verifications.len()
     }
@@ -115,8 +116,8 @@ impl EffectState {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct EffectCheck {
     declarations: Vec<EffectDeclaration>,
-    /// The craft is another release's, and may lack a variable that a declaration names. Such a
-    /// command has no effect declared.
+    /// Whether the craft is one that another release saved, and so may lack a variable that a
+    /// declaration names. A command whose declaration then fails is given no effects.
     pub is_for_saved_craft: bool,
     /// The effects of each distinct command.
     lists: Vec<Vec<Effect>>,
@@ -134,12 +135,14 @@ pub struct EffectCheck {
     readings: Vec<Reading>,
     pub verifications: Vec<Verification>,
     awaited: AwaitedEffects,
-    /// By the variable's index. A state from before a variable was watched has no reading of it.
+    /// By the variable's index. An [`EffectState`] from before a variable was watched has no
+    /// reading of it.
     #[serde(skip)]
     first_readings: BTreeMap<usize, FirstReading>,
     /// The indexes of the variables whose last change matters, as an `unchanged_for` names them.
     #[serde(skip)]
     timed_variables: BTreeSet<usize>,
+    /// What is needed to judge the effects again when the flight goes back in time.
     #[serde(skip)]
     replay_log: ReplayLog,
     /// For each thing that can be occupied, the verifications of the last command that occupied it.
@@ -215,7 +218,7 @@ impl EffectCheck {
         }
     }
 
-    /// Restores an earlier state. The caller must then call [`EffectCheck::begin_replay`].
+    /// Puts the check back as it was. The caller must then call [`EffectCheck::begin_replay`].
     pub fn set_state(&mut self, state: EffectState) {
         self.replay_log.later_readings = std::mem::replace(&mut self.readings, state.readings);
         self.verifications = state.verifications;
