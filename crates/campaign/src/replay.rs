@@ -72,7 +72,8 @@ impl Campaign {
         };
         let stored_duration = (stored_seconds * SECOND as f64).round() as Nanos;
         let duration = self.definition.flight.duration.replace(stored_duration);
-        // The shared checkpoints are of flights that end where the campaign says.
+        // To save time, runs may start from checkpoints that they share. Those were made for the
+        // campaign's own duration, so this flight cannot use them.
         let shares_checkpoints = std::mem::replace(&mut self.options.shares_checkpoints, false);
         let flown = self.fly(stored.run, stored.inputs.clone());
         self.definition.flight.duration = duration;

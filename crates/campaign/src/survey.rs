@@ -127,6 +127,8 @@ fn check_measure(measure: &Measure, craft: &Craft) -> Result<()> {
     Ok(())
 }
 
+/// One value for each name. A *spread* is the values that an input takes over the runs, and its
+/// *examples* are all its listed values, or one from the middle of its distribution.
 fn first_examples(spreads: &BTreeMap<String, Spread>) -> BTreeMap<String, Json> {
     let first = |(name, spread): (&String, &Spread)| (name.clone(), spread.first_example());
     spreads.iter().map(first).collect()
@@ -271,6 +273,7 @@ impl Variants {
             }
         };
         let first_time = fault.at.first_example();
+        // `clears` is how long the fault lasts, if it does not last to the end.
         let first_clears = fault.clears.as_ref().map(Spread::first_example);
         for target in targets.iter().take(MAX_TRIED_VALUES) {
             self.try_fault(&format_fault(target, &first_time, first_clears.as_ref()))?;

@@ -143,6 +143,7 @@ impl Element for Combiner {
         pending.into()
     }
 
+    /// Whether a read would change nothing and keep giving one value, so polling can be skipped.
     fn is_steady(&self, _: PortId, address: u32) -> bool {
         address != PENDING_REGISTER || self.latched == 0
     }

@@ -56,6 +56,8 @@ fn make(options: &Options) -> Result<Blueprint> {
     };
     let register_help = "Register 0: a read takes a received byte, and a write sends one. Register \
                          1: the status (1 if a byte is waiting, 2 if there is room to send)";
+    // The kernel is promised that an input takes at least one byte's time to make `tx` send.
+    let least_reply_delay = byte_period.time_of(1);
     let ports = [
         Port::target("registers", options.width("width")?, 2, register_help),
         Port::output(
@@ -63,7 +65,7 @@ fn make(options: &Options) -> Result<Blueprint> {
             PortType::Bytes,
             "Each byte that is sent, at the instant when its last bit has gone",
         )
-        .sends_in_reply(&[REGISTERS, SEND], byte_period.time_of(1)),
+        .sends_in_reply(&[REGISTERS, SEND], least_reply_delay),
         Port::input("rx", PortType::Bytes, "Bytes from the far end"),
         Port::input(
             "send",
@@ -280,6 +282,7 @@ impl Element for Serial {
         byte.into()
     }
 
+    /// Whether a read would change nothing and keep giving one value, so polling can be skipped.
     fn is_steady(&self, _: PortId, address: u32) -> bool {
         address != DATA_REGISTER || self.line.incoming.is_empty()
     }

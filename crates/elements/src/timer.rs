@@ -76,6 +76,7 @@ fn make(options: &Options) -> Result<Blueprint> {
 }
 
 fn variables() -> [Variable; 4] {
+    // The count is *drifting*: it changes between the element's events.
     let count = |timer: &Timer, at: At| timer.count(at.now);
     let reload = |timer: &Timer, _| timer.reload;
     [
@@ -211,6 +212,7 @@ impl Element for Timer {
         value.into()
     }
 
+    /// Whether a read would change nothing and keep giving one value, so polling can be skipped.
     fn is_steady(&self, _: PortId, address: u32) -> bool {
         address == CONTROL_REGISTER && !self.has_expired
     }

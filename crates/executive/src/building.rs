@@ -25,7 +25,8 @@ use crate::simulation::Simulation;
 /// that are made while the craft is rewired.
 pub(crate) const HEAP_PER_MEMORY_BYTE: usize = 8;
 
-/// The policies of `on_fault`, by their names in scripts.
+/// The policies of `on_fault`, by their names in scripts. `Tolerate` only warns, whereas the
+/// default, `Policy::Warn`, counts as a violation while a sequence is being validated.
 const POLICIES: [(&str, Policy); 4] = [
     ("ignore", Policy::Ignore),
     ("warn", Policy::Tolerate),
@@ -91,6 +92,7 @@ fn register_splicing(engine: &mut Engine) {
             with_craft(|craft| tap(craft, name, first, second, options))
         },
     );
+    // This cuts the splice between two ports, and leads it through `inlet` and `outlet` instead.
     engine.register_fn(
         "interpose",
         |first: &str, second: &str, inlet: &str, outlet: &str| {
@@ -115,6 +117,7 @@ fn register_scheduling(engine: &mut Engine) {
     engine.register_fn("schedule", |list: ScheduleList| {
         with_craft(|craft| craft.machine.schedule(list.schedule, None))
     });
+    // The *slice* is the longest simulated time until all elements stand at one instant again.
     engine.register_fn("schedule", |list: ScheduleList, slice: Dynamic| {
         with_craft(|craft| match duration(&slice)? {
             0 => refuse!("the slice must be above zero"),

@@ -42,6 +42,7 @@ pub(crate) struct Storage {
 }
 
 impl Storage {
+    /// The bytes that one address holds.
     pub fn unit_bytes(self) -> usize {
         usize::from(unit_bits(self.width) / 8)
     }

@@ -142,6 +142,7 @@ impl Cpu {
                 }
             }
             Instruction::Loop { counter, target } => {
+                // The sum wraps, so this takes away 1.
                 self.add(counter, u64::MAX);
                 if self.register(counter) != 0 {
                     next = target;
@@ -233,6 +234,7 @@ unsafe impl<M: PagedMemory> Guest<M> for Cpu {
         }
     }
 
+    /// Takes in how far a *region*, a function of translated code, has run.
     fn finish_region(&mut self, next: GuestAddress, cycles: u64, instructions: u64) {
         self.pc = next as u32;
         self.cycles += cycles;
@@ -273,7 +275,8 @@ unsafe impl<M: PagedMemory> Guest<M> for Cpu {
             }
             Instruction::Loop { counter, target } => {
                 set(counter, get(counter) - 1);
-                emitter.branch(get(counter), emitter.constant(I32, target), 0_u64);
+                let extra_cycles = 0_u64;
+                emitter.branch(get(counter), emitter.constant(I32, target), extra_cycles);
             }
         }
         emitter.spend(CYCLES_PER_INSTRUCTION);

@@ -55,6 +55,7 @@ impl Computer {
     fn run(&mut self, until: u64) {
         match &mut self.translator {
             Some(translator) => {
+                // With `EAGER`, any code that has run once is translated.
                 let report =
                     translator.run(&mut self.cpu, &mut self.memory, until, &Thresholds::EAGER);
                 self.translated_instructions += report.translated;
@@ -155,6 +156,7 @@ fn an_access_may_run_on_into_the_next_page() {
 #[test]
 fn a_run_ends_at_the_same_instruction_for_any_budget() {
     let program = store_and_load(DATA, 4, 4);
+    // Each budget is in cycles. Twelve in a row cover the loop's turn of ten cycles.
     for until in 1_000..1_012 {
         run_both(&program, ByteOrder::Big, |computer| computer.run(until));
     }

@@ -38,6 +38,7 @@ fn make(_: &Options) -> Result<Blueprint> {
             "The camera is powered",
             is_powered,
         )
+        // While the port `power` is connected, a starting state must set its source instead.
         .copy_of("power")
         .writable(|camera: &mut Camera, _, value| camera.is_powered = value.integer() != 0),
     ];

@@ -62,6 +62,7 @@ fn inject_fault(
 }
 
 fn clear_faults(machine: &mut Machine, bus: &str) -> Result<()> {
+    // `None` clears every fault but `dead`, which is a flag of each channel.
     bus::send_fault(machine, bus, None)?;
     for channel in Channel::BOTH {
         machine.poke(bus::dead_flag(machine, bus, channel)?, false.into())?;

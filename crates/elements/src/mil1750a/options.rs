@@ -123,6 +123,6 @@ fn timing(options: &Options) -> Result<Timing> {
 #[serde(untagged)]
 enum InstructionTime {
     Plain(u16),
-    /// The instruction's base time and its extra time, as the timing table has them.
+    /// A base time, and an extra time for each word moved, place shifted or branch taken.
     WithExtra([u16; 2]),
 }

@@ -2,6 +2,7 @@
 //!
 //! The *core* is the field `cpu`, which has the registers. To *poke* a variable is to set it from
 //! outside the craft. An *idle loop* is a branch to itself, which the core does not keep running.
+//! A *drifting* variable changes between the element's events, as a free-running counter does.
 
 use flatsat_mil1750a::{Activity, Model};
 
@@ -174,9 +175,10 @@ fn memory_map(model: &Model) -> Vec<Variable> {
         ));
     }
     if model.block_protect {
+        let protect_ram_words = 128;
         variables.push(table!(
             protect_ram,
-            128,
+            protect_ram_words,
             "The memory protect RAM, with a bit for each 1,024 words"
         ));
         variables.push(flag!(

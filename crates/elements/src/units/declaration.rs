@@ -82,6 +82,8 @@ fn common_ports(register_help: &str, bus_address: Option<u8>) -> [Port; 4] {
         "The readings start at address 0, and the orders at address 16. Reading 0 is the status, \
          and a read of it measures anew. {register_help}"
     );
+    // The kernel is promised that `bus` sends only on the timer, or in reply to what it hears.
+    let least_reply_delay = 0;
     [
         Port::input(
             "power",
@@ -95,7 +97,7 @@ fn common_ports(register_help: &str, bus_address: Option<u8>) -> [Port; 4] {
         ),
         Port::target("registers", 16, ADDRESS_COUNT.into(), register_help),
         stub_port()
-            .sends_in_reply(&[BUS], 0)
+            .sends_in_reply(&[BUS], least_reply_delay)
             .at_station(bus_address.unwrap_or(UNUSED_STATION)),
     ]
 }

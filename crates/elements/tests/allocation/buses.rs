@@ -4,7 +4,7 @@
 //! bus, a controller works through a list of *descriptors*, each of which copies a block of bytes
 //! to or from another computer's memory.
 
-use flatsat_base::time::MILLISECOND;
+use flatsat_base::time::{MICROSECOND, MILLISECOND};
 use flatsat_kernel::{Machine, Settings, SpliceOptions};
 use flatsat_mil1553::Command;
 use serde_json::{Value as Json, json};
@@ -64,6 +64,7 @@ impl Craft {
 fn a_1553_exchange_allocates_nothing() {
     let mut craft = Craft::new();
     craft.create("mil1553_bus", "bus", json!({}));
+    // The SuMMIT chip is the bus controller.
     craft.create("summit", "chip", json!({ "terminal": false }));
     craft.create("ram", "ram", json!({ "size": 256, "width": 16 }));
     craft.create("mil1553_terminal", "first", json!({ "address": 1 }));
@@ -131,7 +132,7 @@ fn the_block_bus_allocates_nothing() {
         .splice("cpu.io", "controller.registers", at_port_1)
         .unwrap();
     let crossing = SpliceOptions {
-        latency: Some(2_000),
+        latency: Some(2 * MICROSECOND),
         ..SpliceOptions::default()
     };
     craft

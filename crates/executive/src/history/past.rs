@@ -22,7 +22,7 @@ pub struct Past<'a> {
     pub(super) history: &'a mut History,
     pub(super) craft: &'a mut Craft,
     pub(super) console: &'a dyn Console,
-    /// Time zero, on the machine's time.
+    /// The instant from which scripts count time, on the machine's time.
     pub(super) zero: Nanos,
 }
 
@@ -46,6 +46,7 @@ impl Simulation {
     pub fn past(&mut self) -> Result<Past<'_>> {
         if self.has_history() {
             self.craft.prepare()?;
+            // History takes in the inputs that a script has given since the craft last ran.
             self.log_inputs(InputTiming::OnArrival)?;
         }
         let zero = self.zero();

@@ -79,7 +79,7 @@ impl Scripts {
         Arc::new_cyclic(|scripts| {
             let mut engine = Engine::new();
             engine.set_fail_on_invalid_map_property(true);
-            // The optimiser drops an `import` that ends a block, though it may add rules.
+            // The optimiser drops an `import` that ends a block, though its script may add rules.
             engine.set_optimization_level(rhai::OptimizationLevel::None);
             engine.set_module_resolver(Resolver(scripts.clone()));
             compiling::register(&mut engine, &library);
@@ -130,6 +130,7 @@ impl Scripts {
 
     /// Calls a registered function by its name.
     pub(crate) fn call_function(&self, name: &str, arguments: Vec<Dynamic>) -> Result<Dynamic> {
+        // The call starts the limit on a script's host time afresh.
         limits::note_progress();
         let result = FnPtr::new(name)
             .and_then(|function| function.call::<Dynamic>(&self.engine, &AST::empty(), arguments));
@@ -138,6 +139,7 @@ impl Scripts {
 
     /// What Rhai gave for the script at `path`, with any error explained.
     fn conclude<T>(&self, result: ScriptResult<T>, path: &Path) -> Result<T> {
+        // The script fails if its very last operation asked for too much memory.
         limits::check_last_operation(result)
             .map_err(|error| explain(&self.engine, *error, path, None))
     }

@@ -46,6 +46,7 @@ impl Workspace {
     ) -> Result<Dynamic> {
         let path = Path::new(name);
         let (ast, script) = scripts.compile(path, text)?;
+        // Each line starts the limit on a script's host time afresh.
         limits::note_progress();
         let statements = self.imports.iter().chain(ast.statements()).cloned();
         let engine = scripts.engine();
@@ -67,7 +68,8 @@ impl Workspace {
         Ok(value.flatten())
     }
 
-    /// Makes the constants visible to functions. Rhai does that only in a script that has some.
+    /// Makes the constants visible to functions. Rhai does that only if a function is defined
+    /// already, but here one may come on a later line.
     fn publish_constants(&self) {
         let Ok(mut constants) = self.preamble.constants.write() else {
             return;

@@ -314,6 +314,7 @@ fn check_comparable(input: &MonitorInput, value: &Value) -> Result<()> {
     if input.is_list {
         refuse!("it is an array: give an index");
     }
+    // A number has no `choices`. For text they are its possible words, or empty if any will do.
     let Some(choices) = &input.choices else {
         let range = input.range.map(|(min, max)| min..=max);
         ValueType::Real.admit_within(range.as_ref(), value.clone())?;

@@ -150,6 +150,7 @@ pub(super) fn shown_value(shown: &[(String, String)], hit: &Hit, path: &str) -> 
         }
         return match value {
             Some(value) => Ok(value.clone()),
+            // A *cell* is a group of elements that runs apart from the others.
             None => refuse!("`{path}` is in another cell, and cannot come with this hit"),
         };
     }

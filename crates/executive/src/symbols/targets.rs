@@ -50,6 +50,7 @@ impl Craft {
         }
         let targets = match self.addressed(&format!("/{path}")) {
             Ok(targets) => targets,
+            // `ram.data[5]` is written as a variable's path, so its error as a variable is given.
             Err(_) if name.ends_with(".data") && is_meant_as_number(index) => {
                 return Err(variable_error);
             }
@@ -103,7 +104,7 @@ impl Craft {
         element.is_ok_and(|element| self.is_memory(element))
     }
 
-    /// Finds an element by its name, a memory by its contents, or a processor by its assembly.
+    /// Finds an element by its name, a memory by its variable, or a processor by its assembly.
     fn addressable_element(&self, name: &str) -> Result<ElementId> {
         let full_name = self.full_name(name);
         let variable = self.machine.handle(&full_name).ok();

@@ -136,6 +136,7 @@ fn append_checksum(bytes: &mut Vec<u8>, word_bytes: usize) {
 fn packet_with_flags(data_type: u8, flags: u8, data: &[u8]) -> Vec<u8> {
     let mut secondary_header = Vec::new();
     if flags & HAS_SECONDARY_HEADER != 0 {
+        // Any ten bytes will do before the checksum.
         secondary_header.extend([7; 10]);
         append_checksum(&mut secondary_header, 2);
     }
@@ -202,6 +203,7 @@ fn time_runs_on_when_the_clock_wraps() {
     let Ok(Some(Item::Message(_, first_time))) = reader.read() else {
         panic!("no first message")
     };
+    // An item's time is in nanoseconds.
     let ten_ticks_later = Item::Message(message_at(5), first_time + 1_000);
     assert_eq!(reader.read().unwrap(), Some(ten_ticks_later));
 }
@@ -225,6 +227,7 @@ fn a_receiver_that_sends_too_many_words_has_its_status_first() {
     message.block_status = MESSAGE_AND_WORD_COUNT_ERRORS;
     message.words.push(0);
     let responses: Vec<&[u16]> = message.responses().map(|response| response.words).collect();
+    // The response is the status word, and then the one word too many.
     assert_eq!(responses, [[0x2800, 0]]);
 }
 
@@ -256,6 +259,7 @@ proptest! {
         let broken = packet_containing(&recording, cut);
         let mut expected = intact(messages_in_packets(&recording, |range| range.end <= cut));
         if cut > broken.start {
+            // A recording that only ends in mid-packet has no `damage` to describe.
             let bytes = (cut - broken.start) as u64;
             expected.losses.push(Loss { offset: broken.start as u64, bytes, damage: None });
         }

@@ -27,12 +27,16 @@ pub struct CellSnapshot {
     /// them all.
     held: Vec<PortMessage>,
     memory: MemorySnapshot,
+    /// When each *slot*, or source of events, is next due.
     agenda: Agenda,
     /// The messages in the inboxes, each with its slot.
     queued: Vec<(usize, Envelope)>,
     now: Nanos,
+    /// The position of the latest event among the events of its instant.
     rank: u32,
+    /// Every event that has been run started before this instant.
     reached: Nanos,
+    /// The processor that a debugger is stepping, if any, and where it is to halt.
     stepping: Option<Stepping>,
 }
 
@@ -106,6 +110,7 @@ impl Cell {
 
     /// Puts an element back, with all of its ports at zero.
     fn restore_instance(&mut self, local: LocalId, mut saved: Instance) {
+        // The flags that make a memory's addresses refuse writes must match the saved ranges.
         if saved.kept.protected != self.state.instances[local].kept.protected {
             self.state
                 .protect(&self.plan, local, saved.kept.protected.clone());

@@ -24,7 +24,8 @@ use crate::cell::{Cell, Cells};
 /// script runs on its cell's thread, and may recurse deeply.
 const WORKER_STACK: usize = 64 << 20;
 
-/// Runs one thread's cells, and measures how each one's time compares with its own estimate.
+/// Runs one thread's cells. Each cell estimates the host time of its work as `cost`, and its
+/// `cost_factor` learns how the measured time compares with that.
 fn run_cells<'a>(cells: impl Iterator<Item = &'a mut Box<Cell>>) {
     let mut start = Instant::now();
     for cell in cells {

@@ -76,8 +76,8 @@ impl Flight {
         violations
     }
 
-    /// One violation for each command that has missed any of its declared effects. A command whose
-    /// replacement is among the `broken_waits` is reported only there.
+    /// One violation for each command that has missed any of its declared effects. A replaced
+    /// command that is among the `broken_waits` is reported only there.
     pub(super) fn missed_effects(
         &self,
         broken_waits: &BTreeMap<CommandId, CheckViolation>,
@@ -129,6 +129,7 @@ impl Flight {
                 complaints.insert(id, complaint.to_owned());
             }
         }
+        // A *verification* checks one effect. These are of the commands that keep a device busy.
         for verification in self.effects.occupying_verifications() {
             if let Some(wait) = first_waits.get(&verification.command)
                 && let Some(complaint) = self.why_completion_was_false(verification, wait)

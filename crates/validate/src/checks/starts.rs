@@ -77,7 +77,7 @@ impl Flight {
         problems
     }
 
-    /// The time from time zero, or `None` while its gate is closed.
+    /// The time from the start of the flight's sequences, or `None` while its gate is closed.
     fn resolve(&self, time: GatedTime) -> Option<Time> {
         let origin = match time.gate {
             Some(gate) => self.gate_opening(gate)?,
@@ -94,6 +94,7 @@ impl Flight {
     fn end_of_run(&self, run: &EngineRun, start: Time) -> Time {
         let mut end = start;
         if let Some(command) = self.commands_of(run).last() {
+            // `all_due` is when the command and all before it in its queue were due.
             end = end.max(command.all_due().unwrap_or(Time::MAX));
         }
         if let Some(step) = run.last_non_command {
@@ -131,6 +132,7 @@ impl Flight {
     }
 
     fn why_start_was_impossible(&self, start: &Start, step: &StartingStep) -> Option<String> {
+        // A step with a fixed time may stand below a command whose time is known only in flight.
         if let Some(above) = step.uncertain_command_above
             && self
                 .command(above)
@@ -156,8 +158,8 @@ impl Flight {
         None
     }
 
-    /// A command that has a date can come before the completion that starts its sequence. `start`
-    /// is `None` if that completion has not come at all.
+    /// A command that is timed by a date can come before the completion that starts its sequence.
+    /// `start` is `None` if that completion has not come at all.
     fn commands_before_start(&self, run: &EngineRun, start: Option<Time>) -> Vec<CheckViolation> {
         let mut violations = Vec::new();
         if run.start.gate.is_none() {

@@ -78,6 +78,7 @@ impl Flight {
                         let time = simulation.since_zero(report.time);
                         self.checker.judge(purpose, time, report);
                     }
+                    // A report that no rule has asked for is for the check of commands' effects.
                     None => reports_for_effects.push(report),
                 },
                 Observation::Incident(incident) => incidents.push(incident),

@@ -75,9 +75,12 @@ impl Flight {
     fn next_offer_time(&self, queue: usize) -> Option<Time> {
         let due = self.queues[queue].next_due(&self.mission)?;
         let planned = &self.queues[queue].next_to_deliver()?.planned;
+        // An offer that waits for a time is made no sooner than time 0, when the sequences start.
         let ready_time = if !self.mission.stores_commands {
             due.max(0)
         } else if planned.is_held_for_date(&self.mission) {
+            // This craft cannot wait for both a date and a completion, so the offer waits for the
+            // date, which is the command's `offset`.
             planned.offset.max(0)
         } else {
             Time::MIN
@@ -125,7 +128,8 @@ impl Flight {
             Dynamic::from_blob(self.command(id).planned.bytes.clone()),
         );
 
-        // In a chain of flights, the hook's `now()` counts from the start of the first flight.
+        // Where this flight goes on from the saved end of earlier ones, the hook's `now()` counts
+        // from the start of the first.
         let zero = simulation.zero();
         let first_zero = zero.saturating_add_signed(-self.mission.elapsed);
         simulation.time_zero().set(first_zero);
@@ -166,6 +170,7 @@ impl Flight {
             let Some((id, opening)) = self.first_command_at_open_gate() else {
                 return Ok(());
             };
+            // Encoding may call a hook, whose script functions need the simulation.
             simulation.lend(|| self.pass_gate(id, opening))?;
         }
     }
@@ -211,6 +216,7 @@ impl Flight {
             offset: opening + planned.offset,
             sequencing: planned.sequencing,
         };
+        // This is the command as the command dictionary lays it out, if it does.
         let packet = gated.packet.as_ref().map(|bytes| Ok(bytes.to_vec()));
         planned.bytes = to_encode.encode(&self.mission, packet).map_err(|error| {
             error.or_at(&SourceLocation {

@@ -86,7 +86,7 @@ pub struct Flight {
     /// When the latest injected fault so far was due.
     #[serde(default)]
     last_fault: Time,
-    /// How many events the scripts had set when the flight was ready.
+    /// How many events (calls for a later time) the scripts had set when the flight was ready.
     #[serde(default)]
     pub(crate) script_events: usize,
     /// The start of some sequence waits for a completion.
@@ -98,6 +98,7 @@ pub struct Flight {
     pub(crate) files: Vec<PathBuf>,
     /// The immediate commands, followed by the commands of each sequence engine.
     pub(crate) queues: Vec<CommandQueue>,
+    /// Each run of a sequence on an engine.
     #[serde(default)]
     pub(crate) engine_runs: Vec<EngineRun>,
     /// For each queue, the latest times at which the craft had no room for its next command.
@@ -116,12 +117,16 @@ pub struct Flight {
     pub(crate) repeated_executions: Vec<Execution>,
     #[serde(rename = "judge")]
     pub(crate) checker: RuleChecker,
+    /// The check that commands bring about the states that the craft's script declares for them.
     #[serde(default)]
     pub(crate) effects: EffectCheck,
+    /// The check that telemetry shows what the XTCE dictionary expects after each command.
     #[serde(default)]
     pub(crate) verifiers: VerifierCheck,
+    /// The check that no instruction in memory is overwritten.
     #[serde(default)]
     pub(crate) code: CodeCheck,
+    /// The flight code's mistakes, such as illegal instructions.
     #[serde(default)]
     pub(crate) guest_faults: Vec<GuestFault>,
     pub(crate) warnings: Vec<Warning>,
@@ -194,8 +199,11 @@ impl Flight {
     pub(crate) fn complete_after_restore(&mut self, setup: SharedSetup) {
         self.setup = setup;
         self.rebuild_index_of_executions();
+        // A checkpoint of the first release lacks the spans of time in which conditions held.
         self.checker.restore_spans();
-        self.effects.note_timed_variables(0);
+        // The variables that `unchanged_for` times are gathered from every list of effects.
+        let first_list = 0;
+        self.effects.note_timed_variables(first_list);
     }
 
     pub(crate) fn command(&self, id: CommandId) -> &TrackedCommand {

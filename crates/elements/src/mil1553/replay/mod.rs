@@ -90,8 +90,10 @@ fn make(options: &Options) -> Result<Blueprint> {
             |replay: &Replay| replay.state.unmatched,
         ),
     ];
+    // The kernel is promised that `bus` sends only on the timer, or in reply to what it hears.
+    let least_reply_delay = 0;
     Ok(Blueprint::new(replay)
-        .ports([stub_port().sends_in_reply(&[BUS], 0)])
+        .ports([stub_port().sends_in_reply(&[BUS], least_reply_delay)])
         .variables(variables)
         .timer())
 }

@@ -53,11 +53,14 @@ impl Dispatcher<'_> {
         for id in due_monitors.drain(..) {
             let mut requests = Requests::default();
             let result = self.run_monitor(id, now, &mut requests);
+            // A monitor that has called `now()` may have kept times, which a later sequence must
+            // not inherit.
             if requests.has_read_clock
                 && let Some(monitor) = self.subscriptions.monitor_mut(id)
             {
                 monitor.has_read_clock = true;
             }
+            // This does what the function has asked for, such as a halt, and notes any error.
             self.grant(now, requests, result.err());
         }
         // The empty list keeps its capacity for the next instant.
@@ -106,11 +109,13 @@ impl Dispatcher<'_> {
         } else {
             state.holds = true;
         }
+        // A silent dispatcher only brings the timers of conditions back to their earlier state.
         if !is_due || self.is_silent {
             return Ok(());
         }
 
         let journal = self.journal.as_deref_mut();
+        // The action gets only the variables that the monitor was made with, which come first.
         let declared = &readings[..monitor.declared_count];
         let mut values = declared.iter().map(|reading| from_value(reading.at(now)));
         match &monitor.action {
