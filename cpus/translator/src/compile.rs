@@ -256,6 +256,7 @@ impl<'e> PathBuilder<'e> {
     fn emit_instruction(&mut self, address: GuestAddress, unpaid: i64) {
         let emitter = self.emitter;
         let edges = &self.plan.nodes[&address].edges;
+        // The guest's translation may ask where this instruction has been seen to lead.
         let targets = edges.iter().map(|edge| edge.target).collect();
         emitter.expected.replace(targets);
         let next = (self.translate)(emitter, address);

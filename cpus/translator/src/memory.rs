@@ -6,7 +6,8 @@
 //!
 //! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
 //! from its hot code. A *unit* is what one address holds: a byte, or a 16-bit word. An access
-//! *traps* if only the translator's caller can make it, as for a device or a watched address.
+//! *traps* if translated code must leave it to the interpreter, as for a device or a watched
+//! address.
 
 use std::ops::BitOr;
 

@@ -95,7 +95,7 @@ impl Profile {
 #[derive(Clone, Copy)]
 pub(crate) struct Edge {
     pub target: GuestAddress,
-    /// The budget of cycles is checked on each edge that closes a loop.
+    /// On each edge that closes a loop, the region checks its *budget*: the cycles that it may run.
     pub closes_loop: bool,
 }
 

@@ -133,6 +133,7 @@ impl Sampler<'_> {
         const WORD: usize = 1;
         const BIT: usize = 2;
 
+        // The trailing space is hashed with the name, so removing it would change the draws.
         let random = RandomNumbers::new(self.run_seed, &format!("{purpose} "));
         let at = self.draw(&fault.at, &format!("{purpose} at"));
         let clears = fault

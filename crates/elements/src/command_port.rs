@@ -21,6 +21,7 @@ const FIRST_OUTPUT: PortId = 2;
 
 const DATA_REGISTER: u32 = 0;
 const SEND_REGISTER: u32 = 1;
+const REGISTER_COUNT: u64 = 2;
 
 pub fn kind() -> Kind {
     let help = "Gathers a frame of bytes, and sends it to the devices that software selects";
@@ -47,7 +48,7 @@ fn make(options: &Options) -> Result<Blueprint> {
                          byte first. Register 1: a write sends the frame to each output whose bit \
                          is set";
     let mut ports = vec![
-        Port::target("registers", width, 2, register_help),
+        Port::target("registers", width, REGISTER_COUNT, register_help),
         Port::input(
             "enable",
             PortType::Line,
@@ -61,6 +62,7 @@ fn make(options: &Options) -> Result<Blueprint> {
             "Frames for one device",
         ));
     }
+    // The variable repeats the input `enable`, and is set from outside only to inject a fault.
     let enabled = flag("enabled", "Frames can be sent", |port: &CommandPort| {
         port.is_enabled
     })

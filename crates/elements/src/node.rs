@@ -209,7 +209,8 @@ fn declare_ports(options: &Options) -> Result<Vec<Port>> {
         // An output changes only with a tock, and never at once with an input. So it may be part of
         // a feedback loop that has no delay.
         let port = Port::output(name, port_type, "A signal that comes from the program");
-        ports.push(port.of_state().sends_only_in_reply(&[TOCK], 0));
+        let least_delay = 0;
+        ports.push(port.of_state().sends_only_in_reply(&[TOCK], least_delay));
     }
     Ok(ports)
 }
@@ -335,6 +336,7 @@ impl Node {
         state.arrived_bytes = 0;
         state.ticks += 1;
         state.last_tick = cx.now();
+        // The next tick is at the first multiple of the period after this instant.
         state.next_tick = period.time_of(period.ticks_before(cx.now() + 1));
         Ok(())
     }

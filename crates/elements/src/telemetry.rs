@@ -270,6 +270,7 @@ impl Element for Telemetry {
                         }
                     }
                 }
+                // The dictionary is at fault here, and not the packet.
                 Err(DecodeError::Refused(error)) => cx.fail(error.clone()),
                 Err(_) => state.lost += 1,
             }

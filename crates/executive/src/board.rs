@@ -60,6 +60,7 @@ pub fn run(
     if max_instructions > 0 {
         let goal = Goal {
             instructions: max_instructions,
+            // The run also ends if the processor stops to wait.
             or_wait: true,
         };
         simulation.run(MAX_TIME, Some((cpu, goal)))?;

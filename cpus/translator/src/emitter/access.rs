@@ -1,7 +1,7 @@
 //! The emitter's accesses to guest memory. An access that would trap makes the instruction give up.
 //!
 //! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
-//! from its hot code. An access *traps* if only the translator's caller can make it, as for a
+//! from its hot code. An access *traps* if it needs more than a plain load or store, as for a
 //! device or a watched address. To *give up* is to leave the instruction to the interpreter. The
 //! memory is either a flat [`Window`], one array with trap flags beside it, or is reached through
 //! page tables. A *unit* is what one address holds: a byte, or a 16-bit word.
@@ -33,8 +33,8 @@ impl ByteOrder {
     };
 }
 
-/// The questions that a translation may ask about memory. Each answer that it gets becomes a
-/// condition of the region's use.
+/// The questions that a translation may ask about memory. The region is used only for as long as
+/// the answers that it relies on still hold.
 pub(crate) trait MemoryQueries {
     /// The unit at an address, unless reading it traps or it is often rewritten.
     fn code(&self, address: u32) -> Option<u16>;

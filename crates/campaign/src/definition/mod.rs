@@ -115,7 +115,7 @@ impl Definition {
         }
     }
 
-    /// Every spread from which a run draws a value, as often as it does so.
+    /// Every spread from which a run draws a value, listed once for each draw.
     fn spreads(&self) -> Vec<&Spread> {
         let mut spreads = vec![&self.sequences];
         spreads.extend(self.set.values());

@@ -21,7 +21,8 @@ use super::expectation::{Expectation, ExpectedVerdict};
 use super::{Options, SUITE_FILE};
 use crate::inputs::as_text;
 
-/// The keys of the top of the file, or of one sequence's table, as they are written.
+/// The keys of the top of the file, or of one sequence's table, as they are written. Those from
+/// `craft` to `seed` are options of `flatsat validate`, which [`FlightSpec`] describes.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Keys {
@@ -38,8 +39,10 @@ struct Keys {
     epoch: Option<toml::Value>,
     duration: Option<String>,
     seed: Option<u64>,
+    /// The rules that must be broken. No other rule may be.
     broken: Option<BTreeSet<String>>,
     verdict: Option<ExpectedVerdict>,
+    /// The hash of the state in which the flight must end.
     digest: Option<String>,
     /// Allowed only at the top of the file.
     skip: Vec<String>,

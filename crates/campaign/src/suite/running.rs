@@ -25,6 +25,7 @@ use crate::record::warnings_of;
 #[derive(Default)]
 struct Remarks {
     warnings: Vec<String>,
+    /// What the flight could not check.
     unchecked: Vec<String>,
 }
 
@@ -130,11 +131,13 @@ fn run_script(file: &Path, options: &Options, console: &Arc<QuietConsole>) -> Re
         flatsat_debug::testbed(options.default_flight().simulation_settings(environment));
     match testbed.simulation.run_file(file) {
         Ok(()) => {}
+        // A finding is something wrong with the spacecraft, rather than a mistake in the input.
         Err(error) if error.is_finding() => {
             return Ok(Outcome::Failed(error.to_string(), String::new()));
         }
         Err(error) => return Err(error),
     }
+    // Rules are checked only in a flight, so one that the script states would check nothing.
     testbed.refuse_rules_of(file)?;
     Ok(match console.first_halt.lock().take() {
         Some(halt) => Outcome::Failed(format!("it halted {halt}"), String::new()),

@@ -35,13 +35,15 @@ fn make(options: &Options) -> Result<Blueprint> {
         tagged_writes: 0,
         last_tag: NO_TAG,
     };
+    // The adapter sends only when a request comes, and may do so at once.
+    let least_delay = 0;
     let bus = Port::input(
         "bus",
         port_type(),
         "The bus, from the port `bus` of the controller",
     )
     .at_station(adapter.terminal)
-    .sends_in_reply(&[BUS], 0);
+    .sends_in_reply(&[BUS], least_delay);
     Ok(Blueprint::new(adapter)
         .ports([bus, memory_port()])
         .variables(variables()))
@@ -123,6 +125,7 @@ impl Element for Adapter {
         }
         match header.operation {
             Operation::Read => self.answer_read(header, cx),
+            // The controller sends the bytes of a fill in full, as for a write.
             Operation::Write | Operation::Fill => self.store(header, data, cx),
         }
     }

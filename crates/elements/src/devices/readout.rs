@@ -20,6 +20,7 @@ const READING: PortId = 2;
 
 const VALID_FLAG: u32 = 1 << 23;
 const READING_BYTES: u32 = 3;
+const REGISTER_BITS: u8 = 8;
 
 pub fn kind() -> Kind {
     let help = "Lets software read a moving position, in hundredths of its unit. A reading has 23 \
@@ -34,7 +35,7 @@ fn make(options: &Options) -> Result<Blueprint> {
         Port::input("motion", motion_type, "The position and its rate"),
         Port::target(
             "registers",
-            8,
+            REGISTER_BITS,
             READING_BYTES.into(),
             "The three bytes of the reading, the highest first. A read of register 0 takes a new \
              reading",

@@ -105,6 +105,7 @@ impl Fmu {
         if !exposed.is_writable() {
             return declared;
         }
+        // The variable repeats what comes to any input port of the same name.
         declared
             .copy_of(&exposed.name)
             .writable(move |fmu: &mut Self, at, value| {
@@ -179,7 +180,7 @@ impl Fmu {
             self.driver
                 .lock()
                 .exchange(&mut self.history, &self.sampled.values, &changes)?;
-        // Host time only guides how cells are shared among threads, and changes no result.
+        // Host time only guides how elements are shared among threads, and changes no result.
         cx.charge(host_start.elapsed().as_nanos() as u64);
         for (variable, items) in reply.values {
             self.sampled.values[variable] = items;

@@ -34,7 +34,8 @@ const SECONDS_PER_HOUR: f64 = 3_600.0;
 pub fn kind() -> Kind {
     let help = "Stores a supply's surplus over a load, and makes up any shortfall. While `power` \
                 is low, the battery is disconnected";
-    unit_kind("battery", help, "the charge that is read, in %", make)
+    let noisy_quantity = "the charge that is read, in %";
+    unit_kind("battery", help, noisy_quantity, make)
         .required_option("capacity", "The energy that the full battery holds, in W h")
         .option(
             "charge",
@@ -167,6 +168,7 @@ impl Model for Battery {
             .set_rate(stored_watts * FULL_PERCENT / capacity_joules);
         let is_discharging = self.charge.rate() < 0.0;
         cx.drive(GOOD, Message::level(surplus_watts >= 0.0 || is_discharging));
+        // The outputs are next due when the battery becomes full or empty.
         self.charge.flow_end()
     }
 

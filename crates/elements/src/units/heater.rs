@@ -44,8 +44,10 @@ const FROM_INPUT: usize = 1;
 pub fn kind() -> Kind {
     let help = "A heater and a thermometer on a thermal node, which is a mass of uniform \
                 temperature";
-    let kind = unit_kind("heater", help, "the temperature that is read, in K", make);
-    with_integrator_options(kind, "1 s")
+    let noisy_quantity = "the temperature that is read, in K";
+    let kind = unit_kind("heater", help, noisy_quantity, make);
+    let default_step = "1 s";
+    with_integrator_options(kind, default_step)
         .required_option("watts", "The heater's power, in W")
         .required_option("heat_capacity", "The node's heat capacity, in J/K")
         .option(
@@ -234,6 +236,7 @@ impl Model for Heater {
         self.node.heat_watts[FROM_HEATER] = watts;
         cx.drive(TEMPERATURE, Message::Real(self.integrator.state[0]));
         cx.drive(WATTS, Message::Real(watts));
+        // The outputs are next due at the integrator's next step.
         self.integrator.next_step()
     }
 

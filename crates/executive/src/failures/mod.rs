@@ -28,7 +28,8 @@ pub(crate) fn register(engine: &mut Engine) {
 }
 
 /// Injects the failure that the option `--fault` describes as `WHAT[@TIME][,MORE]`. `WHAT` is
-/// `ELEMENT.MODE`, `VARIABLE.bitN` or `TARGET.flips`.
+/// `ELEMENT.MODE`, `VARIABLE.bitN` or `TARGET.flips`, which flips bits at random. `MORE` is what
+/// clears a failure, or the mean time between flips.
 pub fn add_fault(simulation: &mut Simulation, text: &str) -> Result<()> {
     // An event must belong to some script, so this runs a one-line script that calls `fault`.
     let script = format!("fault({})", serde_json::Value::from(text));
@@ -44,7 +45,6 @@ pub fn add_fault(simulation: &mut Simulation, text: &str) -> Result<()> {
 struct FaultText<'a> {
     what: &'a str,
     time: Option<&'a str>,
-    /// What clears a failure, or the mean time between flips.
     more: Option<&'a str>,
 }
 
@@ -72,6 +72,7 @@ impl<'a> FaultText<'a> {
 
 fn fault(simulation: &mut Simulation, context: &NativeCallContext, text: &str) -> Result<()> {
     let FaultText { what, time, more } = FaultText::parse(text);
+    // With no time, the failure begins now, but not before the zero of the scripts' clock.
     let at: Dynamic = match time {
         Some(time) => time.into(),
         None => simulation.since_zero(simulation.now()).max(0).into(),

@@ -43,7 +43,7 @@ use crate::simulation::driver::DriverSlot;
 use crate::subscriptions::{SubscriptionStates, Subscriptions};
 
 /// The time between snapshots: often enough for a step back to feel immediate, and seldom enough to
-/// cost only a few parts in a hundred.
+/// slow a run by only a few per cent.
 pub const DEFAULT_PERIOD: Nanos = 15 * SECOND;
 
 /// The bytes that history may take.
@@ -100,8 +100,9 @@ pub(crate) struct History {
     inputs: InputLog,
     observations: ObservationLog,
     present: Nanos,
-    /// The events that have been called for the last time, in time order.
+    /// The events (scripts' timed calls) that have been called for the last time, in time order.
     pub fired_events: VecDeque<FiredEvent>,
+    /// The earlier values of the variables that scripts' closures have captured.
     pub journal: Journal,
     snapshots_taken: u64,
     bytes_held_by_elements: usize,
@@ -137,6 +138,7 @@ impl Simulation {
         if !self.has_history() {
             self.keep_history(MAX_TIME, INPUT_LOG_BUDGET)?;
         }
+        // This makes the craft's instant the start of history, if the craft has yet to run.
         self.past()?;
         Ok(())
     }
@@ -158,6 +160,7 @@ impl Simulation {
 impl History {
     /// Forgets the past, and keeps only the period, the budget and the journal.
     pub fn start_anew(&mut self, machine: &mut Machine) {
+        // This drops the inputs so far, and has the machine keep those that follow.
         machine.take_inputs();
         *self = Self {
             period: self.period,

@@ -88,7 +88,9 @@ impl History {
                 break;
             }
             let from = machine.now();
-            let until = self.depart(machine, None).min(end);
+            // The monitors' state is that of the present, so no frame of the past may store it.
+            let observers = None;
+            let until = self.depart(machine, observers).min(end);
             let ending = match target {
                 Some(target) => {
                     let goal = Goal {
@@ -119,8 +121,8 @@ impl History {
         self.replay(machine, instant, &mut Unobserved)
     }
 
-    /// Moves the machine back to where `step` would have left it when the processor reached the
-    /// count of `target`. Returns false if that was before the start of history.
+    /// Moves the machine back to where single-stepping would have left it when the processor
+    /// reached the count of `target`. Returns false if that was before the start of history.
     pub(super) fn go_to_count(
         &mut self,
         machine: &mut Machine,

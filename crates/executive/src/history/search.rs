@@ -209,6 +209,7 @@ impl Past<'_> {
                 *element == handle.element()
                     && (first..first + length).any(|address| addresses.contains(address))
             };
+            // Only a poke of a memory's contents writes to addresses.
             self.craft.machine.variable(handle).is_contents()
                 && addressed.iter().any(is_among_poked)
         });
@@ -305,10 +306,11 @@ struct HitSearch<'a> {
     count: usize,
     keep: &'a mut dyn FnMut(&Hit) -> bool,
     directory: Arc<Directory>,
+    /// The instant from which scripts count time.
     zero: Nanos,
     /// The latest hits of the part that is being replayed.
     in_part: VecDeque<Hit>,
-    /// The hits of the later parts.
+    /// The hits of the parts that are later in time, and so have been replayed already.
     found: VecDeque<Hit>,
 }
 
@@ -346,6 +348,7 @@ struct StopSearch<'a> {
     subscriptions: &'a Subscriptions,
     directory: Arc<Directory>,
     console: &'a dyn Console,
+    /// The instant from which scripts count time.
     zero: Nanos,
     /// Only stops before this instant count.
     before: Nanos,

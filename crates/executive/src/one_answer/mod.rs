@@ -30,7 +30,8 @@ const DEFAULT_CRAFT_COUNT: u64 = 100;
 const MIN_LINES_PER_CRAFT: u64 = 30;
 
 /// The functions that a craft's phases call. Both go on after a halt, and print the time and the
-/// digest at every stop. `PAUSE` is replaced by the longest time to run without a stop.
+/// digest at every stop. `PAUSE` is replaced by the longest time to run without a stop. Stepping
+/// gives up after 20,000 ns.
 const PHASE_FUNCTIONS: &str = r#"
 fn show() { print(`${now()} ${digest()}`); }
 
@@ -115,7 +116,9 @@ impl Run {
             seed,
             slice: random.pick(&[None, None, Some(1), Some(1_000), Some(7_777), Some(50_000)]),
             threads: 1 + random.below(3),
+            // `Eager` is the translator, set to translate code as soon as it is seen.
             engine: random.pick(&[Engine::Interpreter, Engine::Translator, Engine::Eager]),
+            // The threads are used even for work that one would do faster.
             share_every_round: true,
         };
         let mut run = Self::new(craft, settings);
@@ -158,14 +161,15 @@ impl Run {
     }
 }
 
-/// Returns a random tree of serial and parallel lists that names about three cells in four.
+/// Returns a random *schedule*, which says which cells may run at once. It is a tree of serial and
+/// parallel lists that names about three cells in four, each by one of its elements.
 fn random_schedule(machine: &mut Machine, random: &mut Random) -> Schedule {
-    let cells = machine.cells();
+    let cell_of_each_element = machine.cells();
     let names = machine
         .elements()
         .iter()
         .map(|element| element.name.clone());
-    let name_by_cell: BTreeMap<_, _> = cells.into_iter().zip(names).collect();
+    let name_by_cell: BTreeMap<_, _> = cell_of_each_element.into_iter().zip(names).collect();
     let mut lists: Vec<_> = name_by_cell
         .into_values()
         .filter(|_| !random.one_in(4))

@@ -151,7 +151,7 @@ impl Monitor {
 
     /// Gives `visit` each timer of the monitor's condition, with a text that names what it times.
     /// `visit` may set the timer. It is also given a made-up timer `unchanged(VARIABLE)` for each
-    /// variable that is not moving. That holds the instant of the variable's last change, from
+    /// variable whose rate is zero. That holds the instant of the variable's last change, from
     /// which `unchanged_for` counts, and setting it changes the reading.
     pub fn visit_timers(&mut self, visit: &mut dyn FnMut(String, Timed, &mut Timer)) {
         let Some(condition) = &mut self.state.condition else {

@@ -31,6 +31,7 @@ struct SubscriptionState {
 impl SubscriptionStates {
     /// Roughly how much memory the states take.
     pub fn bytes(&self) -> usize {
+        // This allows for each variable's reading, and three nodes of a condition's tree.
         const BYTES_PER_READING: usize = size_of::<Reading>() + 3 * size_of::<Evaluator>();
         let monitors = self.0.iter().filter_map(|state| state.monitor.as_ref());
         let readings: usize = monitors.map(|monitor| monitor.readings.len()).sum();
@@ -100,6 +101,7 @@ impl Subscriptions {
             }
         }
         self.earliest_deadline = self.next_deadline();
+        // These two let the craft run on past the breakpoint at which it stood, and it has moved.
         self.passed = None;
         self.stepped = None;
     }
@@ -135,6 +137,7 @@ impl Subscriptions {
             } else if let Some(state) = states.monitor(id) {
                 attached.awake_from = machine.now();
                 monitor.state = state.clone();
+                // This has the condition evaluated at once.
                 monitor.state.deadline = machine.now();
                 monitor.catch_up_with(machine);
             }
@@ -146,7 +149,9 @@ impl Subscriptions {
     /// subscriptions. The monitors start afresh, and a tracepoint for reads of unwritten memory
     /// takes on what its counterpart has seen written.
     pub(crate) fn continue_from(&mut self, earlier: &Self, machine: &Machine) {
-        self.note_time_travel(machine, 0);
+        // These subscriptions have seen no time yet.
+        let left_at = 0;
+        self.note_time_travel(machine, left_at);
         for attached in self.attached.values_mut() {
             let Subscription::Tracepoint(tracepoint) = &mut attached.subscription else {
                 continue;

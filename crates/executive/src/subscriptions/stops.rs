@@ -56,7 +56,8 @@ impl Tracepoint {
 }
 
 impl Subscriptions {
-    /// The stop that a record of a replay makes, if it is the hit of a breakpoint.
+    /// The stop that a record of a replay makes, if it is the hit of a breakpoint. `zero` is the
+    /// instant from which scripts count time.
     pub(crate) fn stop_for_record(
         &self,
         record: &Record,
@@ -64,6 +65,7 @@ impl Subscriptions {
         zero: Nanos,
         console: &dyn Console,
     ) -> Result<Option<PendingStop>> {
+        // `feeds` says which subscription each of the machine's probes logs for.
         if let Entry::Occurrence {
             probe,
             record: occurrence,
@@ -138,6 +140,7 @@ fn retest(craft: &mut Craft, console: &dyn Console, id: SubscriptionId, hit: &Hi
         test.test([Dynamic::from(hit.clone())])
     })?;
 
+    // The breakpoint is attached anew, so that the machine logs the added variables too.
     let newly_read = newly_read.into_inner();
     let subscriptions = &mut craft.subscriptions;
     if !newly_read.is_empty()

@@ -45,6 +45,7 @@ impl Subscriptions {
         let tracepoints = self
             .tracepoints()
             .filter(|(_, tracepoint)| !tracepoint.calls_rust());
+        // `feeds` gives each probe's subscription, and the position of its variable there.
         let unreported = machine
             .unreported_changes()
             .filter_map(|probe| self.feeds.get(&probe))

@@ -224,6 +224,7 @@ impl Planner<'_> {
             self.add_inboxes(tied_links, rank);
         }
 
+        // The source of a signal goes before the elements that take it.
         let mut elements = wiring.flow_order();
         elements.sort_by_key(|&id| wiring.elements[id].is_processor());
         for id in elements {
@@ -270,6 +271,7 @@ impl Planner<'_> {
                     cell,
                     slot,
                     latency: self.wiring.splices[link.splice].latency,
+                    // `horizon::find_delays` fills this in.
                     reply_delay: NEVER,
                 },
                 None => Destination::Direct {
@@ -301,6 +303,7 @@ impl Planner<'_> {
                 target: self.locations[splice.sink.element].local,
                 port: splice.sink.port,
                 unit_size,
+                // `place_memories` fills this in.
                 contents: None,
             };
             let master = self.element_plan(splice.source.element);

@@ -8,6 +8,9 @@
 //! an address whose accesses need the kernel's attention, for example because it is protected or
 //! watched. A *fault* here is a mistake of the guest (the emulated software), such as a write to
 //! read-only memory. An *event probe* logs the instructions, accesses or messages at an element.
+//!
+//! `changing_accesses` counts the accesses that may have changed something. By it a processor can
+//! tell that a loop is only polling.
 
 use flatsat_base::Error;
 
@@ -82,6 +85,7 @@ impl<'a> Context<'a> {
         let old = self.cell.memory.get(contents, in_memory);
         self.cell.changing_accesses += u64::from(old != value);
         self.cell.memory.set(contents, in_memory, value);
+        // A change to a guarded address is logged as an overwrite.
         if flags & GUARDED != 0 {
             let overwrite = Overwrite {
                 by: Some(self.id()),

@@ -13,7 +13,7 @@ use crate::port::PortId;
 use crate::probes::{Category, Occurrence};
 
 impl Route {
-    /// Whether the receiver needs a message that is for these `stations`.
+    /// Whether the receiver needs a message for `stations`: a bit for each, or `None` for all.
     fn is_among(&self, stations: Option<u64>) -> bool {
         match (stations, self.station) {
             (Some(mask), Some(station)) => mask >> station & 1 != 0,
@@ -52,9 +52,10 @@ impl Context<'_> {
         }
     }
 
-    /// Puts a value on a line, a word or a signal. Only a change is sent.
+    /// Puts a value on a port that holds one: a line, a word or a signal. Only a change is sent.
     #[inline(always)]
     pub fn drive(&mut self, port: PortId, value: Message) {
+        // A port that holds zero has `None` here.
         let held = &mut self.cell.instances[self.local].kept.held[port];
         let is_unchanged = match held {
             Some(held) => *held == value,
@@ -85,6 +86,8 @@ impl Context<'_> {
 
     #[cold]
     fn send_and_report(&mut self, port: PortId, delay: Nanos, message: Message) {
+        // `sent` gives a serial number to each message that goes over a crossing splice. The report
+        // has the numbers of this message's copies.
         let sent_before = self.cell.instances[self.local].kept.sent;
         self.send_to_each_receiver(port, delay, message.clone());
         let counts = sent_before..self.cell.instances[self.local].kept.sent;
@@ -164,6 +167,7 @@ impl Context<'_> {
 
     #[inline(never)]
     fn enqueue_in_same_cell(&mut self, slot: usize, envelope: Envelope) {
+        // A running processor must return by the time that the message arrives.
         self.cell.instruction_limit = self.cell.instruction_limit.min(envelope.arrival);
         self.cell.enqueue(slot, envelope);
     }

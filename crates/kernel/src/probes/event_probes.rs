@@ -4,8 +4,7 @@
 //! A *cell* is a group of elements that one thread runs together. `local` is an element's position
 //! in its cell. A *trap flag* marks an address whose accesses need the kernel's attention, for
 //! example because it is protected or watched. A processor's *window* is its direct view of its
-//! address space, which it uses without calling the kernel. A *unit* is what one address holds: a
-//! byte or a 16-bit word.
+//! address space, which it uses without calling the kernel.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -63,7 +62,8 @@ impl CellProbes {
     /// Marks the element of the event probe at `position` as having a probe of that category.
     fn note_category(&mut self, position: usize) {
         let installed = &self.event_probes[position];
-        self.categories.resize(self.watches.len(), 0);
+        let element_count = self.watches.len();
+        self.categories.resize(element_count, 0);
         self.categories[installed.local] |= installed.probe.interest.category().bit();
     }
 }
@@ -134,6 +134,8 @@ impl CellState {
         change: FlagChange,
     ) {
         let window = processor.flat_window;
+        // A 32-bit processor's window is a page table, and any other's is flat. Only a processor
+        // that maps its addresses has a `mapped_page_size`.
         match (processor.page_table, processor.spec.mapped_page_size) {
             (None, None) => self.flag_addresses(Backing::Flat(window), addresses, change),
             (None, Some(page_size)) => {

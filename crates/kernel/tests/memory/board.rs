@@ -111,7 +111,7 @@ impl Board {
         records.into_iter().map(|record| record.entry).collect()
     }
 
-    /// Replaces the machine by one that is read back from its checkpoint. Gives the size of that.
+    /// Replaces the machine by one read back from its checkpoint, and gives the checkpoint's size.
     pub fn save_and_restore(&mut self) -> usize {
         let mut bytes = Vec::new();
         ciborium::into_writer(&self.machine.saved().unwrap(), &mut bytes).unwrap();

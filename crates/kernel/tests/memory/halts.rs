@@ -51,7 +51,8 @@ impl Observer for HaltAt {
 }
 
 fn board_with_writer() -> Board {
-    let mut board = Board::new(64 << 20, 0);
+    let (ram_bytes, ram_address) = (64 << 20, 0);
+    let mut board = Board::new(ram_bytes, ram_address);
     let writer = Kind::new("writer", "Writes page after page", |_| {
         let bus = Port::master("bus", 32, FULL_SPAN, "The memory bus");
         Ok(Blueprint::new(PageWriter::default())

@@ -27,6 +27,8 @@ const FAULTS: [&str; 8] = [
 ];
 
 /// The command blocks of the chip that is a controller: one mode command, then a jump back to it.
+/// The first block of eight words sends (0x4000) the command "synchronize" to terminal 2 (0x1401).
+/// The second jumps (0x2000) to the list's address (0x80).
 const COMMAND_LIST: [u16; 15] = [
     0x4000, 0x1401, 0, 0, 0, 0, 0, 0, 0x2000, 0, 0, 0, 0, 0, 0x80,
 ];
@@ -60,6 +62,7 @@ impl Generator {
         }
         self.splice("m.chip.memory", "m.ram.bus", "");
         self.splice("m.list.memory", "m.ram.bus", "");
+        // A node is one of the craft's scripted elements.
         let node = self.random.pick(&self.nodes);
         self.splice_signal("m.terminal.synchronize", &format!("{node}.tick"));
 
@@ -73,7 +76,8 @@ impl Generator {
     }
 
     fn start_chips(&mut self) {
-        // The terminal chip answers at address 1.
+        // Register 1 makes the chip a terminal at address 1. Register 0 starts it, listening to
+        // both channels and taking broadcasts.
         self.poke("m.chip.register[1]", 0x0900);
         self.poke("m.chip.register[0]", 0x9810);
 
@@ -86,6 +90,7 @@ impl Generator {
 
     /// Returns a statement that sends a message.
     fn bus_message(&mut self) -> String {
+        // No terminal has address 4, and 31 is the broadcast address.
         let terminal = self.random.pick(&[1, 2, 3, 4, 31]);
         let channel = self.random.pick(&["A", "A", "B"]);
         let message = self.random.pick(&MESSAGES);
