@@ -149,6 +149,9 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
         refuse!("two crafts cannot share one recording: leave out --record");
     }
     let first_spec = arguments.first_spec();
+    if arguments.cpu.is_some() && first_spec.duration.is_none() {
+        refuse!("say how long to run the programs with --for");
+    }
     let mut simulations = [
         arguments.open(&first_spec, environment)?,
         arguments.open(&arguments.second_spec(), environment)?,

@@ -213,3 +213,10 @@ fn a_halt_fails_a_comparison_unless_it_comes_after_the_end() {
     let ended_first = bench.run_json("diff . b.rhai --for 0.9ms --tolerance 1ms", SUCCESS);
     assert_eq!(ended_first["end_nanoseconds"], 900_000);
 }
+
+#[test]
+fn two_programs_need_a_duration_and_cannot_take_a_sequence() {
+    let output = counter().run("diff --cpu cdp1802 a.asm a.asm");
+    output.assert_says(&["say how long to run the programs with --for"]);
+    assert!(!output.stderr.contains("--sequence"), "{}", output.stderr);
+}

@@ -11,6 +11,7 @@ mod checkpoints;
 mod diff;
 mod history;
 mod hunt;
+mod large_memory;
 mod monitors;
 mod rewinding;
 mod same_answer;

@@ -5,7 +5,7 @@
 //! *tracepoints*, which get a *hit* for each. A *poke* sets a value from outside the craft, and is
 //! logged in the craft's *history*. A *moving* value changes at a steady rate between events.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use flatsat_base::Result;
@@ -18,6 +18,7 @@ use flatsat_kernel::{Addresses, Cause, ElementId, Interest, Occurrence, Value};
 use parking_lot::Mutex;
 
 use super::change::{Change, Key, ROUNDING, items};
+use super::memories::UnequalAddresses;
 use super::paths::{Compared, Kind};
 use crate::breakpoints::Watched;
 
@@ -39,7 +40,7 @@ struct Log {
     changes: Vec<Change>,
     /// The addresses at which the two crafts' memories differed from the start, and which this
     /// craft has not written since.
-    unequal_addresses: BTreeSet<Key>,
+    unequal_addresses: UnequalAddresses,
 }
 
 impl Feed {
@@ -48,7 +49,7 @@ impl Feed {
     pub fn new(
         simulation: &mut Simulation,
         compared_paths: &[Compared],
-        unequal_addresses: &BTreeSet<Key>,
+        unequal_addresses: &UnequalAddresses,
     ) -> Result<Self> {
         let time_zero = simulation.zero();
         let craft = &mut simulation.craft;
@@ -184,6 +185,7 @@ impl Log {
         let value = match hit.occurrence {
             Occurrence::Write {
                 address,
+                size,
                 value,
                 old,
                 ..
@@ -193,7 +195,10 @@ impl Log {
                 // the first write to an address at which the two crafts' memories differed from the
                 // start. The same write would change the other craft's memory, so it is logged here
                 // too, to give that change its counterpart.
-                let was_unequal = self.unequal_addresses.remove(&key);
+                let mut was_unequal = false;
+                for item in address..address + u32::from(size) {
+                    was_unequal |= self.unequal_addresses.remove(Key { path_index, item });
+                }
                 if old == Some(value) && !was_unequal {
                     return;
                 }

@@ -5,16 +5,15 @@
 //! later. A change that has none is a *mismatch*. [`run_in_legs`] drives the run: it calls
 //! `plan_leg` for the end of each leg, and `review_leg` once the leg has been run.
 
-use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use flatsat_base::Result;
 use flatsat_base::time::{MAX_TIME, MILLISECOND, Nanos, SECOND};
 use flatsat_executive::{Leg, Simulation, Supervisor, run_in_legs};
 
-use super::change::Key;
 use super::feed::Feed;
 use super::matching::{Matcher, Mismatch};
+use super::memories::UnequalAddresses;
 use super::reporting::MAX_LISTED;
 use super::{Comparison, Request};
 
@@ -36,7 +35,7 @@ impl Comparison<'_> {
         &mut self,
         request: &Request,
         start: i64,
-        unequal: &BTreeSet<Key>,
+        unequal: &UnequalAddresses,
         mismatches_at_start: Vec<Mismatch>,
     ) -> Result<Vec<Mismatch>> {
         let longest_leg = if self.compares_processor() {

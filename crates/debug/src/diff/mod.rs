@@ -1,27 +1,27 @@
 //! `flatsat diff`: runs two crafts side by side, and finds where they differ.
 //!
 //! Every change is compared, and not only the final states, so a difference that heals is found too.
-//! `paths` chooses what to compare, `feed` collects each craft's changes, `lockstep` runs the crafts,
-//! `matching` pairs their changes, and `reporting` puts the mismatches into the report. A *side* is
-//! 0 for the first craft and 1 for the second.
+//! `paths` chooses what to compare, `memories` compares the memories before the run, `feed` collects
+//! each craft's changes, `lockstep` runs the crafts, `matching` pairs their changes, and `reporting`
+//! puts the mismatches into the report. A *side* is 0 for the first craft and 1 for the second.
 
 mod change;
 mod feed;
 mod lockstep;
 mod matching;
+mod memories;
 mod paths;
 mod report;
 mod reporting;
 
-use std::collections::BTreeSet;
-
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;
 use flatsat_executive::{DEFAULT_BUDGET, DEFAULT_PERIOD, Simulation};
-use flatsat_kernel::Value;
+use flatsat_kernel::{Machine, Value};
 
 use self::change::{Change, Key, items};
 use self::matching::Mismatch;
+use self::memories::UnequalAddresses;
 use self::paths::{Compared, Kind};
 pub use self::report::{Difference, Observation, Report};
 
@@ -52,7 +52,7 @@ struct Comparison<'a> {
 struct InitialDifferences {
     /// The addresses at which their memories differ, as when one craft has a patch. These do not
     /// count as mismatches.
-    addresses: BTreeSet<Key>,
+    addresses: UnequalAddresses,
     /// The other variables that differ.
     mismatches: Vec<Mismatch>,
 }
@@ -108,40 +108,52 @@ impl Comparison<'_> {
     /// Compares the crafts as they stand, at `time`.
     fn compare_states(&mut self, time: i64) -> Result<InitialDifferences> {
         let mut differences = InitialDifferences::default();
+        let machines = [0, 1].map(|side| &self.simulations[side].craft.machine);
         for (path_index, compared) in self.compared.iter().enumerate() {
-            if compared.kind == Kind::Messages {
-                continue;
-            }
-            let first_value = self.peek(0, &compared.path)?;
-            let second_value = self.peek(1, &compared.path)?;
-            let pairs = items(&first_value).iter().zip(items(&second_value));
-            let mut address_count = 0;
-            for (item, (first, second)) in (0..).zip(pairs) {
-                if first == second || !compared.items.contains(item) {
-                    continue;
+            match compared.kind {
+                Kind::Variable => {
+                    let mismatches = unequal_items(machines, path_index, compared, time)?;
+                    differences.mismatches.extend(mismatches);
                 }
-                let key = Key { path_index, item };
-                if compared.kind == Kind::Memory {
-                    differences.addresses.insert(key);
-                    address_count += 1;
-                } else {
-                    let cause = None;
-                    let change = |value: &Value| Some(Change::new(time, key, value.clone(), cause));
-                    differences.mismatches.push([change(first), change(second)]);
+                Kind::Memory => {
+                    let unequal = &mut differences.addresses;
+                    let address_count = unequal.add_memory(machines, path_index, compared)?;
+                    if address_count > 0 {
+                        let memory = (compared.path.clone(), address_count);
+                        self.report.unequal_memories.push(memory);
+                    }
                 }
-            }
-            if address_count > 0 {
-                let memory = (compared.path.clone(), address_count);
-                self.report.unequal_memories.push(memory);
+                Kind::Messages => {}
             }
         }
         Ok(differences)
     }
+}
 
-    fn peek(&self, side: usize, path: &str) -> Result<Value> {
-        let machine = &self.simulations[side].craft.machine;
-        let handle = machine.handle(path)?;
-        machine.check_readable(handle)?;
-        Ok(machine.peek(handle))
+/// A mismatch at `time` for each compared item of a variable that differs between the machines.
+fn unequal_items(
+    machines: [&Machine; 2],
+    path_index: usize,
+    compared: &Compared,
+    time: i64,
+) -> Result<Vec<Mismatch>> {
+    let first_value = peek(machines[0], &compared.path)?;
+    let second_value = peek(machines[1], &compared.path)?;
+    let pairs = items(&first_value).iter().zip(items(&second_value));
+    let mut mismatches = Vec::new();
+    for (item, (first, second)) in (0..).zip(pairs) {
+        if first != second && compared.items.contains(item) {
+            let key = Key { path_index, item };
+            let cause = None;
+            let change = |value: &Value| Some(Change::new(time, key, value.clone(), cause));
+            mismatches.push([change(first), change(second)]);
+        }
     }
+    Ok(mismatches)
+}
+
+fn peek(machine: &Machine, path: &str) -> Result<Value> {
+    let handle = machine.handle(path)?;
+    machine.check_readable(handle)?;
+    Ok(machine.peek(handle))
 }

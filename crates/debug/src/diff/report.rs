@@ -91,7 +91,10 @@ impl fmt::Display for Difference {
 impl Report {
     fn heading(&self) -> String {
         let end = exact_seconds(self.end_nanoseconds);
-        let extent = format!("in {} paths up to {end} s", self.compared);
+        let extent = match self.compared {
+            1 => format!("in 1 path up to {end} s"),
+            count => format!("in {count} paths up to {end} s"),
+        };
         let Some(first) = self.differences.first() else {
             return format!("No difference {extent}.");
         };

@@ -7,6 +7,7 @@
 use flatsat_base::{Result, refuse};
 
 use super::Machine;
+use crate::addresses::Addresses;
 use crate::cell::layout::Location;
 use crate::element::ElementId;
 use crate::value::Value;
@@ -110,6 +111,24 @@ impl Machine {
             }
         }
         Ok(())
+    }
+
+    /// The addresses of a memory that may hold something other than zero. All its other addresses
+    /// hold zero. The cost depends on how much of a large memory has been written, not on its size.
+    pub fn used_addresses(&self, memory: ElementId) -> Addresses {
+        let Location { cell, local } = self.locations[memory];
+        let cell = &self.cells[cell];
+        let element = &cell.plan.elements[local];
+        let (Some(storage), Some(contents)) = (element.spec.storage, element.contents) else {
+            return Addresses::default();
+        };
+        let address_of = |byte_offset: usize| (byte_offset / storage.unit_bytes()) as u32;
+        let mut ranges = Vec::new();
+        let image = cell.state.memory.export(contents);
+        image.visit_nonzero(|offset, block| {
+            ranges.push(address_of(offset)..address_of(offset + block.len()));
+        });
+        ranges.into_iter().collect()
     }
 
     /// Checks a poke without making it: the variable must be writable, and `value` must have its
