@@ -124,6 +124,54 @@ fn only_unknown_instructions_suggest_another_processor() {
 }
 
 #[test]
+fn a_failed_assembly_names_the_processor_only_if_that_was_guessed() {
+    let folder = Folder::with(&[("a.asm", "start lim r0,1\n addd r0,r1\n br start")]);
+    let parts = ["a.asm:2:", "assembled for a mil1750a", "--cpu"];
+    assert_refused(&folder, "asm a.asm", &parts);
+
+    let named = folder.run("asm a.asm --cpu mil1750a");
+    named.assert_refused(&["a.asm:2:"]);
+    assert!(!named.err.contains("--cpu"), "{}", named.err);
+}
+
+#[test]
+fn the_output_format_chooses_the_processor_of_a_source_that_suits_both() {
+    let folder = Folder::with(&[("both.asm", "start nop\n br start"), ("blink.asm", BLINK)]);
+    assert_eq!(
+        output_of(&folder, "asm both.asm --format tld"),
+        output_of(&folder, "asm both.asm --format tld --cpu mil1750a")
+    );
+    let parts = ["the format tld is for a mil1750a, not a cdp1802"];
+    assert_refused(&folder, "asm blink.asm -o blink.ldm", &parts);
+}
+
+#[test]
+fn exec_chooses_the_processor_by_the_source_or_the_format() {
+    let folder = Folder::with(&[("a.asm", " org 0x100\nstart lisp r1,5\n bpt\n end start")]);
+    output_of(&folder, "asm a.asm -o a.ldm");
+    output_of(&folder, "asm a.asm -o a.tek");
+    for program in ["a.asm", "a.ldm", "a.tek"] {
+        let end = folder.run(&format!("exec {program} --json")).json();
+        assert_eq!(end["stop"], "breakpoint", "{program}");
+        assert_eq!(end["registers"]["r"][1], 5, "{program}");
+    }
+}
+
+#[test]
+fn the_advice_for_another_processors_program_suits_how_it_was_loaded() {
+    let script = r#"create("ram", "ram", #{ size: 256 }); load("ram", "a.asm");"#;
+    let folder = Folder::with(&[("a.asm", " lisp r1,5\n bpt"), ("a.rhai", script)]);
+
+    let by_command = folder.run("exec a.asm --cpu cdp1802");
+    by_command.assert_refused(&["give --cpu mil1750a"]);
+    assert!(!by_command.err.contains("width"), "{}", by_command.err);
+
+    let by_script = folder.run("run a.rhai");
+    by_script.assert_refused(&["memory, of width 16"]);
+    assert!(!by_script.err.contains("--cpu"), "{}", by_script.err);
+}
+
+#[test]
 fn a_script_loads_words_into_a_wide_memory_and_shows_warnings() {
     let script = r#"
         create("ram", "ram", #{ size: 512, width: 16 });

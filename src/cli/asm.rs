@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use flatsat_base::{Result, files, refuse};
-use flatsat_cpu_common::Architecture;
 use flatsat_cpu_common::assembler::is_symbol_name;
 use flatsat_executive::Environment;
 use flatsat_formats::image::{self, Format, source, symbols};
 
 use super::output;
-use super::values::{image_options, number};
+use super::values::{number, source_options};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -41,27 +40,26 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// The format of the load module: the one asked for, the one of the output's name, or the usual
-    /// one for the processor.
-    fn module_format(&self, architecture: &dyn Architecture) -> Result<Format> {
-        if let Some(format) = self.format {
-            return Ok(format);
-        }
-        match self.output.as_deref().and_then(Format::suggested_by) {
-            None | Some(Format::Asm) => architecture.default_module_format().parse(),
-            Some(format) => Ok(format),
-        }
+    /// The format of the load module, if `--format` or the output's name gives one.
+    fn requested_format(&self) -> Option<Format> {
+        let suggested = self.output.as_deref().and_then(Format::suggested_by);
+        self.format
+            .or(suggested.filter(|&format| format != Format::Asm))
     }
 }
 
 pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     let path = &arguments.source;
     let cpu = arguments.cpu.as_deref();
-    let mut options = image_options(&environment.kinds, cpu, path, Some(Format::Asm))?;
+    let requested_format = arguments.requested_format();
+    let mut options = source_options(&environment.kinds, cpu, path, requested_format)?;
     options.defines.extend(arguments.defines.iter().cloned());
     let program = source::assemble(path, &options)?;
 
-    let format = arguments.module_format(options.architecture)?;
+    let format = match requested_format {
+        Some(format) => format,
+        None => options.architecture.default_module_format().parse()?,
+    };
     if format == Format::Raw && arguments.output.is_none() {
         refuse!("a raw image is not text; name a file for it with --out");
     }

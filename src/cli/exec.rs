@@ -14,7 +14,7 @@ use flatsat_kernel::Value;
 use super::craft::RunOptions;
 use super::output;
 use super::terminal::Terminal;
-use super::values::{DEFAULT_CPU, image_options, number};
+use super::values::{image_options, number};
 
 const REGISTERS_PER_ROW: usize = 8;
 
@@ -22,9 +22,10 @@ const REGISTERS_PER_ROW: usize = 8;
 pub struct Arguments {
     /// A load module, or assembly source
     pub image: PathBuf,
-    /// The processor, such as cdp1802 or mil1750a
-    #[arg(long, default_value = DEFAULT_CPU)]
-    cpu: String,
+    /// The processor, such as cdp1802 or mil1750a [default: the one that the format or the source
+    /// is for, or cdp1802]
+    #[arg(long)]
+    cpu: Option<String>,
     /// intel, riley, srec, tektronix, tld, xtc, coff, raw or asm [default: by the file's name and
     /// contents]
     #[arg(long)]
@@ -32,7 +33,7 @@ pub struct Arguments {
     /// Where to start [default: the image's own start, or 0]
     #[arg(long, value_name = "ADDRESS", value_parser = number)]
     start: Option<u32>,
-    /// Stop after so many instructions
+    /// Stop after so many instructions; the exit status is still 0
     #[arg(long, value_name = "N", default_value_t = 2_000_000_000)]
     #[arg(value_parser = clap::value_parser!(u64).range(..=1 << 62))]
     max_instructions: u64,
@@ -47,7 +48,7 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
     let path = &arguments.image;
     let options = image_options(
         &environment.kinds,
-        Some(&arguments.cpu),
+        arguments.cpu.as_deref(),
         path,
         arguments.format,
     )?;

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use flatsat_base::{Error, Result, files, refuse};
 use flatsat_cpu_common::Architecture;
 use flatsat_elements::processor::{architecture_of, architectures};
-use flatsat_formats::image::{self, Format, Image, ImageOptions, Segment};
+use flatsat_formats::image::{self, ChosenBy, Format, Image, ImageOptions, Segment};
 use flatsat_kernel::{Handle, Machine, Value, ValueType};
 use rhai::{Engine, Map, NativeCallContext};
 
@@ -146,6 +146,7 @@ fn read_image(
     let architecture = image::likely_architecture(path, options.format, &candidates)?;
     let image_options = ImageOptions {
         architecture,
+        chosen_by: ChosenBy::Memory,
         alternatives: all_architectures,
         format: options.format,
         defines: options.defines.clone(),

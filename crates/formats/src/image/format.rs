@@ -114,6 +114,11 @@ impl Format {
         !matches!(self, Self::Tld | Self::Xtc)
     }
 
+    /// The name of the processor that the format belongs to, if it is particular to one.
+    pub fn processor_name(self) -> Option<&'static str> {
+        Some(self.processor()?.name)
+    }
+
     /// The processor that the format belongs to, if it is particular to one.
     pub(super) fn processor(self) -> Option<IntendedProcessor> {
         match self {

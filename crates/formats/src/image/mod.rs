@@ -39,6 +39,8 @@ pub use self::format::Format;
 pub struct ImageOptions {
     /// The processor that the image is for.
     pub architecture: &'static dyn Architecture,
+    /// How that processor was chosen, which decides what an error advises.
+    pub chosen_by: ChosenBy,
     /// The processors to suggest, if assembly source turns out to be for one of them instead.
     pub alternatives: Vec<&'static dyn Architecture>,
     /// The format, in place of what the file's name and contents say.
@@ -47,11 +49,23 @@ pub struct ImageOptions {
     pub defines: BTreeMap<String, i64>,
 }
 
+/// What has decided which processor a file is read for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChosenBy {
+    /// The user has named the processor with `--cpu`.
+    User,
+    /// The user has left out `--cpu`, so the processor is a guess from the file.
+    Guess,
+    /// The file is being loaded into a memory, whose width and processor decide.
+    Memory,
+}
+
 impl ImageOptions {
     /// The options for an image of any format, with no symbols defined.
     pub fn new(architecture: &'static dyn Architecture) -> Self {
         Self {
             architecture,
+            chosen_by: ChosenBy::User,
             alternatives: Vec::new(),
             format: None,
             defines: BTreeMap::new(),
@@ -99,7 +113,7 @@ pub fn read(path: &Path, options: &ImageOptions) -> Result<Image> {
         return Err(records::unrecognised(path, &text()));
     };
     let about_file = |error: Error| error.about(path.display());
-    check_format(format, options.architecture).map_err(about_file)?;
+    check_format(format, options.architecture, options.chosen_by).map_err(about_file)?;
     let mut image = match format {
         Format::Tld => tld::read(path, &text())?,
         Format::Xtc => xtc::read(path, &text())?,
@@ -121,7 +135,7 @@ pub fn read(path: &Path, options: &ImageOptions) -> Result<Image> {
 
 /// The contents of a file in `format` that holds an image.
 pub fn encode(image: &Image, architecture: &dyn Architecture, format: Format) -> Result<Vec<u8>> {
-    check_format(format, architecture)?;
+    check_format(format, architecture, ChosenBy::User)?;
     let origin = raw_origin(image, architecture) * (architecture.unit_bits() / 8);
     let image = if needs_words_converted(format, architecture) {
         &words::to_bytes(image, architecture.byte_order())
@@ -156,11 +170,15 @@ fn needs_words_converted(format: Format, architecture: &dyn Architecture) -> boo
 }
 
 /// Refuses a format that belongs to another processor.
-fn check_format(format: Format, architecture: &dyn Architecture) -> Result<()> {
+fn check_format(
+    format: Format,
+    architecture: &dyn Architecture,
+    chosen_by: ChosenBy,
+) -> Result<()> {
     match format.processor() {
         Some(intended) if intended.name != architecture.name() => {
             let subject = format!("the format {}", format.name());
-            Err(intended.mismatch(&subject, architecture))
+            Err(intended.mismatch(&subject, architecture, chosen_by))
         }
         _ => Ok(()),
     }
@@ -175,11 +193,14 @@ struct IntendedProcessor {
 
 impl IntendedProcessor {
     /// The error for reading `subject` as if it were for the `chosen` processor.
-    fn mismatch(self, subject: &str, chosen: &dyn Architecture) -> Error {
+    fn mismatch(self, subject: &str, chosen: &dyn Architecture, chosen_by: ChosenBy) -> Error {
         let Self { name, unit_bits } = self;
+        let remedy = match chosen_by {
+            ChosenBy::User | ChosenBy::Guess => format!("give --cpu {name}"),
+            ChosenBy::Memory => format!("load it into a {name}'s memory, of width {unit_bits}"),
+        };
         Error::new(format!(
-            "{subject} is for a {name}, not a {}; it needs --cpu {name}, or a memory of \
-             width {unit_bits}",
+            "{subject} is for a {name}, not a {}; {remedy}",
             chosen.name()
         ))
     }

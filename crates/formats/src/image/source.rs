@@ -9,7 +9,7 @@ use flatsat_base::{Error, Result, files, refuse};
 use flatsat_cpu_common::Architecture;
 use flatsat_cpu_common::assembler::{self, Diagnostic, Source};
 
-use super::{Image, ImageOptions, IntendedProcessor, nothing_to_load};
+use super::{ChosenBy, Image, ImageOptions, IntendedProcessor, nothing_to_load};
 
 /// An assembled source file.
 pub struct Program {
@@ -78,33 +78,40 @@ fn explain_failure(source: &Source, diagnostics: Vec<Diagnostic>, options: &Imag
             name: better.name(),
             unit_bits: better.unit_bits(),
         };
-        return intended.mismatch(&source.file.display().to_string(), options.architecture);
+        let subject = source.file.display().to_string();
+        return intended.mismatch(&subject, options.architecture, options.chosen_by);
     }
-    let errors = diagnostics
-        .into_iter()
-        .map(|Diagnostic { location, message }| Error::at(&location.file, location.line, message));
+    let mut errors = Vec::new();
+    for Diagnostic { location, message } in diagnostics {
+        errors.push(Error::at(&location.file, location.line, message));
+    }
+    if options.chosen_by == ChosenBy::Guess {
+        errors.push(Error::new(format!(
+            "{} was assembled for a {}; if it is for another processor, name that with --cpu",
+            source.file.display(),
+            options.architecture
+        )));
+    }
     Error::gather(errors).expect_err("a failed assembly has an error")
 }
 
 /// Finds the alternative whose mnemonics fit a source best, if it fits plainly better than
 /// `chosen`.
 ///
-/// A misspelling may happen to be another processor's mnemonic, so an alternative must leave fewer
-/// than half as many lines unknown.
+/// A mnemonic that no processor knows is a misspelling, and is not counted. A misspelling may also
+/// happen to be another processor's mnemonic, so an alternative must leave fewer than half as many
+/// lines unknown.
 pub(super) fn better_architecture(
     source: &Source,
     chosen: &dyn Architecture,
     alternatives: &[&'static dyn Architecture],
 ) -> Option<&'static dyn Architecture> {
-    let operations = assembler::operations(source, &mut read_included);
-    let unknown_lines = |architecture: &dyn Architecture| match architecture.assembler() {
-        Some(target) => {
-            // `reserves` is true of the processor's own directive for reserving storage, such as
-            // `DS`.
-            let is_known = |name: &str| target.knows(name) || target.reserves(name);
-            operations.iter().filter(|name| !is_known(name)).count()
-        }
-        None => operations.len(),
+    let mut operations = assembler::operations(source, &mut read_included);
+    operations
+        .retain(|name| knows(chosen, name) || alternatives.iter().any(|&other| knows(other, name)));
+    let unknown_lines = |architecture: &dyn Architecture| {
+        let is_unknown = |name: &&String| !knows(architecture, name);
+        operations.iter().filter(is_unknown).count()
     };
     let candidates = alternatives.iter().copied();
     let best = candidates.min_by_key(|&alternative| unknown_lines(alternative))?;
@@ -113,4 +120,12 @@ pub(super) fn better_architecture(
     } else {
         None
     }
+}
+
+/// Whether a processor's assembler has an instruction or a directive of this name.
+fn knows(architecture: &dyn Architecture, name: &str) -> bool {
+    // `reserves` is true of the processor's own directive for reserving storage, such as `DS`.
+    architecture
+        .assembler()
+        .is_some_and(|target| target.knows(name) || target.reserves(name))
 }

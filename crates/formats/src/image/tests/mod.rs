@@ -115,6 +115,12 @@ fn mnemonics_that_both_processors_have_choose_the_first() {
 }
 
 #[test]
+fn a_mnemonic_that_no_processor_has_does_not_sway_the_choice() {
+    let misspelt = "start lim r0,1\n addd r0,r1\n br start";
+    assert_eq!(likely_processor(&[("a.asm", misspelt)]), "mil1750a");
+}
+
+#[test]
 fn included_files_count_and_macros_do_not() {
     let main = "LDI MACRO\n ENDM\n LDI\n LDI\n INCLUDE b.asm";
     let included = " BPT\n INCLUDE b.asm";
