@@ -39,6 +39,7 @@ fn for_device(frame) {
 }
 
 // A command's action: the address of the device that takes it, then three words of arguments.
+// The third is 0 unless that device is a computer.
 fn action(stem, args) {
     switch stem {
         "NO_OP" => [hardware::SYMBOLS.NO_OP, 0, 0, 0],
@@ -47,6 +48,22 @@ fn action(stem, args) {
         "TURN" => [hardware::SYMBOLS.ATTITUDE] + orders::turn(args.roll, args.pitch, args.yaw),
         "UNLOAD_WHEELS" => [hardware::SYMBOLS.ATTITUDE] + orders::unload(),
         _ => for_device(devices::frame(stem, args)),
+    }
+}
+
+// Refuses an action that would not reach its device whole. The flight code passes on all three
+// words of arguments to a computer, but only the first two to any other device.
+fn check_action(stem, device, arguments) {
+    if arguments.len() != 3 {
+        throw `the action of ${stem} must be an address and three words, and has ${arguments.len()} words`;
+    }
+    for word in arguments {
+        if word < -32768 || word > 65535 { throw `the action of ${stem} has ${word}, which does not fit a word`; }
+    }
+    let is_attitude_order = hardware::DYNAMICS && device == hardware::SYMBOLS.ATTITUDE;
+    let is_for_computer = device < hardware::COMPUTERS.len() || is_attitude_order;
+    if !is_for_computer && arguments[2] != 0 {
+        throw `device ${device} gets only two words of arguments, so the third of ${stem} must be 0, not ${arguments[2]}`;
     }
 }
 
@@ -68,6 +85,7 @@ fn encode(command) {
 
     let arguments = action(command.stem, command.args);
     let device = arguments.shift();
+    check_action(command.stem, device, arguments);
     let flags = 0;
     if command.waits { flags |= hardware::SYMBOLS.DATED_WAIT; } // It also awaits a completion.
     if command.ends_on_failure { flags |= hardware::SYMBOLS.ENDS_ON_FAILURE; }

@@ -29,6 +29,26 @@ fn the_instrument_guide_extends_cassini_and_prints_what_it_shows() {
     assert_eq!(closed_loop.verdict, "pass");
 }
 
+#[test]
+fn an_argument_that_would_not_reach_a_cassini_device_is_refused() {
+    let bench = Bench::with(&[("a.seqn", "R00:00:01 SAFE")]);
+    assert_eq!(bench.run("init . --from cassini").status, Some(0));
+    let script = "scripts/cassini/commanding.rhai";
+    let original = bench.read(script);
+    for (action, message) in [
+        ("[terminal, 5, 2, 77]", "must be 0, not 77"),
+        ("[terminal, 5, 2, 0, 77]", "has 4 words"),
+        (
+            "[terminal, 70000, 2, 0]",
+            "70000, which does not fit a word",
+        ),
+    ] {
+        bench.write(script, &original);
+        bench.edit(script, "[terminal, frame[1], frame[2], 0]", action);
+        bench.assert_refused("validate . a.seqn", &[message]);
+    }
+}
+
 /// Does what each code block of `page` says, and gives the number of commands that it ran.
 fn follow_guide(bench: &Bench, page: &str) -> usize {
     let mut commands_run = 0;
