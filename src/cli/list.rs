@@ -139,7 +139,7 @@ fn port_row(port: &PortEntry) -> [String; 3] {
 fn variable_row(variable: &VariableEntry) -> [String; 5] {
     let mut path = variable.path.clone();
     if let Some(length) = variable.length {
-        path += &format!("[0..{}]", length - 1);
+        path += &format!("[0..={}]", length - 1);
     }
     let access = if variable.writable {
         "read, write"

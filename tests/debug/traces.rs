@@ -288,3 +288,18 @@ fn a_new_future_or_a_restore_ends_a_trace_with_a_warning() {
         assert_eq!(output.lines().len(), 3);
     }
 }
+
+#[test]
+fn the_range_that_list_prints_for_an_array_names_all_of_its_items() {
+    let bench = counter();
+    let listing = bench.run("list variables . cpu").stdout;
+    let mut words = listing.split_whitespace();
+    let registers = words.find(|word| word.starts_with("cpu.r[")).unwrap();
+    let trace = |items: &str| bench.run(&format!("trace . --for 1us --variables {items}"));
+
+    let whole_array = trace("cpu.r");
+    whole_array.assert_says(&["cpu.r[15]"]);
+    assert_eq!(trace(registers).stdout, whole_array.stdout);
+    assert_eq!(trace("cpu.r[0..16]").stdout, whole_array.stdout);
+    trace("cpu.r[0..=16]").assert_says(&["not within the array's 16 items"]);
+}

@@ -111,7 +111,7 @@ fn list_shows_a_crafts_elements_ports_and_variables() {
     let ports = report_of(&list("ports computer.rhai cpu --json"));
     assert_eq!(ports[0]["spliced_to"], json!(["ram.bus"]));
     let variables = list("variables computer.rhai ram").out;
-    assert!(variables.contains("ram.data[0..255]"), "{variables}");
+    assert!(variables.contains("ram.data[0..=255]"), "{variables}");
     list("ports computer.rhai cpv").assert_ends(REFUSED, &["did you mean `cpu`"]);
 }
 

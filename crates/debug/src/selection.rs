@@ -5,9 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use flatsat_base::{Result, refuse};
+use flatsat_base::{Error, Result, refuse};
 use flatsat_executive::Craft;
-use flatsat_kernel::{Addresses, ElementId};
+use flatsat_executive::symbols::parse_range;
+use flatsat_kernel::{Addresses, ElementId, Handle, whole_number};
 use wildmatch::WildMatch;
 
 /// A path that a user gave, resolved against a craft.
@@ -67,16 +68,16 @@ impl Pattern {
         Ok(Self { names, items: None })
     }
 
-    /// Resolves text with brackets: one item of an array, or addresses within one memory.
+    /// Resolves text with brackets: items of an array, or addresses within one memory.
     fn of_items(craft: &Craft, array_name: &str, text: &str) -> Result<Self> {
         let machine = &craft.machine;
-        // A memory's contents are left to the second case, which also takes ranges.
+        // A memory's contents are left to the second case, which also takes symbols.
         if let Ok(array) = machine.handle(array_name)
             && !machine.variable(array).is_contents()
         {
             return Ok(Self {
                 names: vec![Name::Member(machine.path_of(array))],
-                items: craft.handle(text)?.index().map(Addresses::one),
+                items: items_of_array(craft, array, text)?,
             });
         }
         if let [(id, addresses)] = &craft.addressed(text)?[..]
@@ -104,6 +105,28 @@ impl Pattern {
     pub fn is_single(&self) -> bool {
         matches!(&self.names[..], [Name::Member(_)])
     }
+}
+
+/// The item, or the range of items, that `text` names in brackets after the name of `array`.
+fn items_of_array(craft: &Craft, array: Handle, text: &str) -> Result<Option<Addresses>> {
+    let (_, after_bracket) = text.trim().split_once('[').unwrap_or_default();
+    let Some(range_text) = after_bracket
+        .strip_suffix(']')
+        .filter(|inside| inside.contains(".."))
+    else {
+        return Ok(craft.handle(text)?.index().map(Addresses::one));
+    };
+    let length = craft.machine.variable(array).length.unwrap_or(0);
+    let out_of_range = || Error::new(format!("`{text}` is not within the array's {length} items"));
+    let read_bound = |bound: &str| match whole_number(bound.trim()) {
+        Some(index) if index <= length => Ok(index),
+        _ => Err(out_of_range()),
+    };
+    let range = parse_range(range_text, &read_bound)?;
+    if range.end > length {
+        return Err(out_of_range());
+    }
+    Ok(Some(Addresses::from_iter([range])))
 }
 
 /// The variables and ports that match a name with wildcards, or that lie under a match.

@@ -34,7 +34,7 @@ pub(super) fn parse_address(text: &str, symbol: &dyn Fn(&str) -> Result<i64>) ->
 }
 
 /// Reads one address, `FROM..END` or `FROM..=LAST`. `address` reads each address.
-pub(super) fn parse_range(text: &str, address: &dyn Fn(&str) -> Result<u32>) -> Result<Range<u32>> {
+pub fn parse_range(text: &str, address: &dyn Fn(&str) -> Result<u32>) -> Result<Range<u32>> {
     let Some((start_text, end_text)) = text.split_once("..") else {
         let single = address(text)?;
         return Ok(single..single + 1);

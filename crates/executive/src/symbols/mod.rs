@@ -17,6 +17,7 @@ use flatsat_elements::bus_protocol::{SharedProtocol, announcing_protocol_of};
 use flatsat_elements::processor::architecture_of;
 use flatsat_kernel::{ElementId, Machine};
 
+pub use self::address_text::parse_range;
 pub use self::listing::Listing;
 pub use self::program::{Program, SourceFile, SourceLine, Statement};
 use crate::craft::Craft;
