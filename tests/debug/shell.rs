@@ -154,3 +154,11 @@ fn a_value_too_large_to_show_is_an_error() {
     let output = Bench::empty().run_with_input("shell", entries);
     output.assert_ends(INPUT_ERROR, &["256 MiB"]);
 }
+
+#[test]
+fn a_program_is_refused_in_place_of_a_craft() {
+    let bench = counter();
+    for command in ["shell a.asm", "run a.asm", "validate a.asm --for 1s"] {
+        bench.assert_refused(command, &["a.asm is a program, not a craft"]);
+    }
+}

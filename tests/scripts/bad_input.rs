@@ -97,7 +97,7 @@ fn absurd_values_are_refused() {
         (r#"create("ram", "new", #{ size: 0 })"#, "from 1 to"),
         (
             r#"for index in 0..99 { create("ram", `ram${index}`, #{ size: 1 << 24 }) }"#,
-            "1024 MiB",
+            "past its limit of 1024 MiB of memory",
         ),
         (
             r#"create("cdp1802", "new", #{ clock: "0 Hz" })"#,

@@ -40,7 +40,8 @@ fn with_shape_options(kind: Kind) -> Kind {
                       takes accesses of 1, 2, 4 or 8 bytes";
     kind.required_option(
         "size",
-        "The number of addresses, each of which holds a byte or a word",
+        "The number of addresses, each of which holds a byte, or a word at width 16. All of a \
+         craft's memories together can have up to 1 GiB",
     )
     .option("width", 8, width_help)
 }

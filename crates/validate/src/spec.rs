@@ -134,8 +134,13 @@ impl FlightSpec {
         inputs.extend(self.extra_scripts().cloned());
         inputs.extend(self.from.clone());
         inputs.extend(self.state.clone());
-        // A craft that does not exist is refused when it is built.
-        inputs.extend(craft_path(&self.craft).ok());
+        match craft_path(&self.craft) {
+            Ok(script) => inputs.push(script),
+            // A file that is no craft may be a program that `diff --cpu` runs alone.
+            Err(_) if self.craft.is_file() => inputs.push(self.craft.clone()),
+            // A craft that does not exist is refused when it is built.
+            Err(_) => {}
+        }
         inputs.extend(self.images.iter().map(|(_, image)| image.clone()));
         inputs.extend(files::sequences_in(&self.library));
         inputs.extend_from_slice(&self.waivers);

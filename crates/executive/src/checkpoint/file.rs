@@ -71,6 +71,8 @@ pub fn check_destination(path: &Path) -> Result<()> {
 /// Puts `contents` in an envelope. Gives the bytes of the file, and the checksum of the contents.
 pub fn seal(contents: &impl Serialize) -> Result<(Vec<u8>, Checksum)> {
     let contents = encode(contents)?;
+    // Contents that are too large even without their envelope are not worth hashing.
+    check_size(&contents)?;
     let checksum: Checksum = Sha256::digest(&contents).into();
     let bytes = encode(&Envelope {
         format: FORMAT_NAME.into(),
@@ -78,11 +80,23 @@ pub fn seal(contents: &impl Serialize) -> Result<(Vec<u8>, Checksum)> {
         sha256: checksum.to_vec().into(),
         contents: contents.into(),
     })?;
-    if bytes.len() as u64 > files::MAX_FILE_SIZE {
-        let mebibytes = files::MAX_FILE_SIZE >> 20;
-        refuse!("it would be past the limit of {mebibytes} MiB");
-    }
+    check_size(&bytes)?;
     Ok((bytes, checksum))
+}
+
+/// Refuses a checkpoint that would be too large to be read again.
+fn check_size(bytes: &[u8]) -> Result<()> {
+    const MEBIBYTE: u64 = 1 << 20;
+    let size = bytes.len() as u64;
+    if size > files::MAX_FILE_SIZE {
+        refuse!(
+            "the craft's state, with all the memory that it has filled, takes {} MiB, and a \
+             checkpoint can hold at most {} MiB",
+            size.div_ceil(MEBIBYTE),
+            files::MAX_FILE_SIZE / MEBIBYTE
+        );
+    }
+    Ok(())
 }
 
 /// Checks a file's envelope, and gives its contents with their checksum.
@@ -141,4 +155,17 @@ fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     ciborium::into_writer(value, &mut bytes).map_err(|cause| Error::new(cause.to_string()))?;
     Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn too_large_a_state_is_refused_with_its_size_and_the_limit() {
+        let filled_memory = ByteBuf::from(vec![0; files::MAX_FILE_SIZE as usize]);
+        let message = seal(&filled_memory).unwrap_err().to_string();
+        assert!(message.contains("takes 257 MiB"), "{message}");
+        assert!(message.contains("at most 256 MiB"), "{message}");
+    }
 }

@@ -113,7 +113,7 @@ pub fn save(simulation: &mut Simulation, path: &Path) -> Result<()> {
     let (contents, captured) = simulation
         .as_of_now(gather_contents)
         .map_err(|error| error.about("cannot save"))?;
-    let (bytes, checksum) = seal(&contents)?;
+    let (bytes, checksum) = seal(&contents).map_err(|error| error.about("cannot save"))?;
     files::write(path, &bytes)?;
     simulation.saved_captures.add(checksum, captured);
     Ok(())

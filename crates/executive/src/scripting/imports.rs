@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Weak;
 
 use flatsat_base::{Error, Result, files, refuse};
+use flatsat_formats::image::Format;
 use rhai::{
     Engine, EvalAltResult, GlobalRuntimeState, Map, Module, ModuleResolver, Position, Scope, Shared,
 };
@@ -36,11 +37,26 @@ pub fn craft_path(craft: &Path) -> Result<PathBuf> {
         Ok(path)
     } else if craft.is_dir() {
         Ok(craft.join(CRAFT_FILE))
+    } else if is_program(craft) {
+        refuse!(
+            "{name} is a program, not a craft; run it alone with `flatsat exec`, or write a craft's \
+             script that creates a processor and a memory, and calls `load`"
+        )
     } else if craft.exists() || looks_like_path(&name) {
         Ok(craft.into())
     } else {
         Err(Error::unknown("craft", &name, built_in_crafts()))
     }
+}
+
+/// Whether there is a file at `path` that has the extension of assembly source or a load module.
+fn is_program(path: &Path) -> bool {
+    // Several formats share the extension `.hex`, so it suggests none of them.
+    let is_hex = path
+        .extension()
+        .unwrap_or_default()
+        .eq_ignore_ascii_case("hex");
+    path.is_file() && (is_hex || Format::suggested_by(path).is_some())
 }
 
 /// Like [`craft_path`], for a craft that is named in `file`, and whose path is relative to that.

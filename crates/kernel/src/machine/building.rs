@@ -52,12 +52,12 @@ impl Wiring {
 
     /// Checks that the craft has room for one more element.
     fn check_room(&self, name: &str, spec: &Spec) -> Result<()> {
-        if self.elements.len() == MAX_ELEMENTS
-            || self.memory_bytes() + memory_bytes(spec) > MAX_MEMORY_BYTES
-        {
+        if self.elements.len() == MAX_ELEMENTS {
+            refuse!("`{name}` takes the craft past its limit of {MAX_ELEMENTS} elements");
+        }
+        if self.memory_bytes() + memory_bytes(spec) > MAX_MEMORY_BYTES {
             refuse!(
-                "`{name}` takes the craft past its limit of {MAX_ELEMENTS} elements or {} MiB of \
-                 memory",
+                "`{name}` takes the craft past its limit of {} MiB of memory",
                 MAX_MEMORY_BYTES >> 20
             );
         }
