@@ -1,8 +1,6 @@
 //! The options of every command that runs a craft: threads, engine, seed and parameters.
 //!
-//! A *craft* is the model of a spacecraft, and an *element* is one of its parts. A *cell* is a
-//! group of elements that one thread runs at a time, and at a *rendezvous* all cells are brought to
-//! the same instant.
+//! A *craft* is the model of a spacecraft, and an *element* is one of its parts.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -23,11 +23,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     let sequence = sequence::read(&arguments.file)?;
     if let Some(source) = &arguments.dictionary {
-        sequence.check(&super::dictionary::open(
-            source,
-            environment,
-            &Default::default(),
-        )?)?;
+        let parameters = Default::default();
+        sequence.check(&super::dictionary::open(source, environment, &parameters)?)?;
     }
     if arguments.json {
         output::print_json(&sequence)?;

@@ -2,9 +2,9 @@
 //! system.
 //!
 //! A *flight* is one run of the emulated spacecraft, the *craft*, under its flight rules. A craft
-//! has one only if its script calls `mission`, which says how it takes commands. *Time zero* is the
-//! instant at which the sequences start, after the craft's boot. An *order* is a line that the
-//! operator types, such as `pause`.
+//! has a flight only if its script calls `mission`, which says how it takes commands. *Time zero*
+//! is the instant at which the sequences start, after the craft's boot. An *order* is a line that
+//! the operator types, such as `pause`.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
@@ -109,6 +109,7 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
         simulation.keep_inputs()?;
     }
 
+    // The duration that `--for` gives is counted from this instant.
     let origin = if has_new_flight {
         simulation.zero()
     } else {

@@ -3,8 +3,7 @@
 //! An *entry* is one or more lines that make up a whole piece of script. Entries are read from the
 //! terminal, or from standard input if that is no terminal.
 //!
-//! The entries are Rhai, and act on a *craft*: the model of a spacecraft. The craft's *history* is
-//! the record that lets it go back in time.
+//! The entries are Rhai, and act on a *craft*: the model of a spacecraft.
 
 use std::cell::RefCell;
 use std::io::{BufRead, IsTerminal, Read};
@@ -66,10 +65,11 @@ impl Arguments {
         let mut simulation = self.subject.open(&self.spec(), environment)?;
         let session = Session::new(&mut simulation)?;
         if let Some(at) = self.at {
-            // This starts the history.
+            // This starts keeping the snapshots with which the craft can go back in time.
             simulation.past()?;
             match simulation.go_to_time(at) {
                 Ok(()) => {}
+                // A finding is something wrong with the spacecraft, and not with the input.
                 Err(error) if error.is_finding() => {
                     simulation
                         .console

@@ -153,6 +153,7 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
     let spec = arguments.subject.spec(&arguments.craft);
     let environment = environment.with_console(Terminal::for_log());
     let mut simulation = arguments.subject.open(&spec, environment)?;
+    // `--end` is enough to end the run of a craft that has no flight.
     if arguments.end.is_none() || simulation.has_flight() {
         check_run_has_end(&spec, &simulation)?;
     }
@@ -161,6 +162,7 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
 
     match simulation.run_on(last_instant) {
         Ok(RunOutcome::Halted) => {
+            // A halt that came from Ctrl-C is reported as an error.
             simulation.check_interrupt()?;
             Ok(ExitCode::FAILURE)
         }

@@ -24,6 +24,7 @@ use super::craft::{EngineOptions, setting};
 use super::output;
 use super::terminal::Terminal;
 
+// The options in the group `way` exclude each other.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A script that calls `campaign`
@@ -200,6 +201,7 @@ impl Arguments {
         let failure_count = AtomicU64::new(0);
         let start = Instant::now();
         let outcome = campaign.fly_missing(store, shard, |record| {
+            // A run is not judged if it is incomplete only because a fault was due after its end.
             if record.verdict != Verdict::Pass && !record.not_judged {
                 let count = failure_count.fetch_add(1, Ordering::Relaxed) + 1;
                 bar.set_message(format!(", {count} not passed"));
@@ -210,6 +212,7 @@ impl Arguments {
         self.log_speed(bar.position(), start.elapsed().as_secs_f64());
 
         match outcome {
+            // A finding is any error but a mistake in the input. An interruption is one.
             Err(error) if error.is_finding() => {
                 Err(error.about("the same command resumes the campaign"))
             }
@@ -271,7 +274,8 @@ impl Arguments {
         }
         let runs = self.runs.unwrap_or(store.run_count());
         let file = store.campaign_file().display().to_string();
-        self.print_summary(&Summary::new(&store, runs, file, None)?)
+        let campaign_to_shrink = None;
+        self.print_summary(&Summary::new(&store, runs, file, campaign_to_shrink)?)
     }
 
     fn print_summary(&self, summary: &Summary) -> Result<ExitCode> {

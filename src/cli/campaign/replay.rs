@@ -16,6 +16,7 @@ use super::Arguments;
 use crate::cli::flight_options::{CommandLine, add_shell_commands, time_to_inspect};
 use crate::cli::{output, run_words};
 
+// The options of `flatsat campaign` that are in the group `way` exclude each other.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Repeating a run")]
 pub struct ReplayOptions {
@@ -69,6 +70,7 @@ impl Arguments {
         }
         self.print_run(&flown)?;
 
+        // With no such violation, the shell or the console opens at the start of the sequences.
         let at = time_of_first_violation(&flown, rule.as_deref()).unwrap_or(0);
         if self.replay.shell {
             run_words(&CommandLine::shell(&spec, at).words, environment)?;

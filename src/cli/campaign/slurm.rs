@@ -12,6 +12,7 @@ use super::{Arguments, absolute, progress_bar};
 /// The tasks in an array unless `--tasks` says otherwise. It is below Slurm's usual limit.
 const DEFAULT_TASKS: u64 = 32;
 
+// The options of `flatsat campaign` that are in the group `way` exclude each other.
 #[derive(clap::Args)]
 #[command(next_help_heading = "On a cluster")]
 pub struct SlurmOptions {

@@ -84,6 +84,7 @@ fn sample_rows(kind: &KindEntry) -> Vec<Row> {
         "let samples = {SAMPLES}; create({:?}, {SAMPLE_NAME:?}, #{{ {required_options} }});",
         kind.name
     );
+    // There is no such file. The path in `SAMPLES` is taken relative to its folder.
     let script_path = Path::new(env!("CARGO_MANIFEST_DIR")).join("kinds.rhai");
     let mut simulation = empty_simulation();
     simulation.run_source(&script_path, &script).unwrap();

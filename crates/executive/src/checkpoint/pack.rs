@@ -57,7 +57,9 @@ impl<T> IdentityTable<T> {
 /// The tables are in cells, as packing one entry can lead to packing others.
 #[derive(Default)]
 pub(super) struct Packer {
+    /// The simulation's scripts. Only those that a function needs go into `scripts`.
     known_scripts: Vec<Arc<Script>>,
+    /// The simulation's imported modules. Only those that a function needs go into `modules`.
     known_modules: Vec<ImportedScript>,
     scripts: RefCell<IdentityTable<Arc<Script>>>,
     modules: RefCell<IdentityTable<packed::Module>>,
@@ -134,6 +136,7 @@ impl Packer {
         }
     }
 
+    /// Packs a value that lies within `depth` lists, maps or closures.
     fn value(&self, value: &Dynamic, depth: usize) -> Result<Value> {
         if depth > MAX_NESTING {
             refuse!("a script's value is nested past the limit of {MAX_NESTING}");

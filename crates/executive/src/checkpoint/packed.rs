@@ -49,6 +49,7 @@ pub enum Value {
         captured: Vec<Value>,
     },
     Condition(Condition),
+    /// A variable of the craft, as a monitor or a condition names it.
     Variable(MonitorInput),
 }
 

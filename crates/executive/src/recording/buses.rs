@@ -68,6 +68,7 @@ pub(crate) fn record_new_buses(recordings: &Recordings, craft: &mut Craft) -> Re
         return Ok(());
     };
     let elements = craft.machine.elements();
+    // `offered_for_recording` counts the elements that earlier calls have looked at.
     let new_elements = craft.offered_for_recording..elements.len();
     craft.offered_for_recording = elements.len();
     let buses: Vec<_> = new_elements
@@ -113,6 +114,7 @@ pub(super) struct BusRecording {
 impl BusRecording {
     /// Starts a file, which `recordings` is to complete.
     pub fn open(path: &Path, kinds: &Registry, recordings: &Recordings) -> Result<Arc<Self>> {
+        // The guard refuses a path that is one of the command's inputs or other outputs.
         guard::claim(path, Content::Other)?;
         // A user who forgets the file name after `--record` makes it take the next argument, such
         // as a script. That file must not be overwritten.
@@ -174,7 +176,8 @@ impl BusRecording {
             )?);
         }
         let recording = self.clone();
-        let write_message = move |_, readings: &[Reading]| {
+        let write_message = move |_instant, readings: &[Reading]| {
+            // An announcement is how a bus says that its variables show a new message.
             let traffic = Traffic {
                 occurrence: &Occurrence::Announcement,
                 values: readings.iter().map(|reading| &reading.value).collect(),

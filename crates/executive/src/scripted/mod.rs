@@ -62,6 +62,7 @@ pub(crate) fn define(
     let bus_port_types = bus_port::port_types(native_kinds);
     let definition = Definition::read(&source.origin, map, &bus_port_types)
         .map_err(|error| error.about(format!("`{kind}`")))?;
+    // This removes any built-in kind of that name which no element uses.
     craft.free_kind_name(kind)?;
     let registry = craft.machine.registry();
     registry.register(element::kind(kind, definition))?;

@@ -41,7 +41,8 @@ pub trait SequenceDriver: Send {
     /// craft has reached that end.
     fn next_leg_end(&self, simulation: &Simulation) -> Option<Nanos>;
 
-    /// Makes the flight end `time` nanoseconds after time zero, even if it still has commands then.
+    /// Makes the flight end `time` nanoseconds after its sequences start, even if it still has
+    /// commands then.
     fn end_at(&mut self, time: i64);
 
     /// Whether the flight has been cut short, by a halt, a limit or the user.
@@ -60,8 +61,8 @@ pub trait SequenceDriver: Send {
     -> Result<()>;
 }
 
-/// The part of a driver that judges [`Observation`]s. History stores its state with its snapshots
-/// of the machine.
+/// The part of a driver that judges [`Observation`]s, such as monitors' reports. History stores
+/// that part's state with each snapshot of the machine.
 pub trait Checks {
     /// All that changes as observations are judged. The default is the state before the first.
     type State: Clone + Default + Send + Sync;
@@ -124,6 +125,7 @@ where
     /// Starts a flight, by putting `driver` in the slot. The handle must be attached to
     /// `simulation`.
     pub fn start(&self, simulation: &mut Simulation, driver: D) {
+        // Warnings and halts are kept from now on, for the driver to collect.
         simulation.notices.start_keeping();
         *self.slot.lock() = Slot::Idle(Box::new(driver));
     }

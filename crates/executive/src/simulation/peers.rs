@@ -28,6 +28,7 @@ pub(super) fn exchange(simulation: &mut Simulation) -> Result<Nanos> {
     }
     let machine = &simulation.craft.machine;
     for (element, node) in nodes_of(machine) {
+        // A node is needed if the craft must wait for its program to join.
         if node.settings.is_needed {
             let name = &machine.elements()[element].name;
             refuse!(

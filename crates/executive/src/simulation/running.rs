@@ -77,6 +77,7 @@ impl Simulation {
             // `ending` is checked only afterwards, so that the flight takes in what led up to a
             // failure too.
             self.drive(|flight, simulation| flight.collect_reports(simulation))?;
+            // A script may take only so much host time without running the craft. That starts anew.
             limits::note_progress();
             if ending? == Ending::Halted
                 || self.console.is_interrupted()
@@ -113,6 +114,7 @@ impl Simulation {
                     if next_activity >= MAX_TIME {
                         return Ok(RunOutcome::Still);
                     }
+                    // The run goes a second past the next activity, and then looks for more.
                     (next_activity.max(now) + SECOND).min(MAX_TIME)
                 }
             };
@@ -126,10 +128,12 @@ impl Simulation {
     /// before a halt. It fails once the time `limit` has passed.
     pub fn step(&mut self, processor: ElementId, count: u64, limit: Nanos) -> Result<bool> {
         let wanted = self.craft.instructions(processor)?.saturating_add(count);
+        // This lets the processor pass any breakpoint on the instruction at which it stands.
         self.craft.note_step(processor)?;
         if count > 0 {
             let goal = Goal {
                 instructions: wanted,
+                // The step goes on through any time for which the processor waits.
                 or_wait: false,
             };
             let deadline = (self.now() + limit).min(MAX_TIME);
@@ -202,6 +206,7 @@ impl Simulation {
         if let Some(recordings) = &self.environment.recordings {
             recording::record_new_buses(recordings, &mut self.craft)?;
         }
+        // A craft that goes back to this instant is given these inputs as soon as it arrives.
         self.log_inputs(InputTiming::OnArrival)
     }
 
@@ -222,6 +227,7 @@ impl Simulation {
     /// Runs `action`, and logs the inputs that it gave the craft, even if it then failed.
     fn logging_inputs<T>(&mut self, action: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let result = action(self);
+        // A craft that goes back to this instant is given these inputs only when it runs on.
         self.log_inputs(InputTiming::OnDeparture)?;
         result
     }
@@ -241,6 +247,7 @@ impl Simulation {
                 subscriptions: &craft.subscriptions,
                 flight: self.driver.as_deref(),
             });
+            // History takes a snapshot if one is due, and says when the machine must next pause.
             until = until.min(history.depart(&mut craft.machine, observers));
         }
 
@@ -262,6 +269,7 @@ impl Simulation {
         // The machine also reports a halt where a monitor only wanted a pause.
         let is_halted = ending? == Ending::Halted
             && (findings.wants_halt || craft.machine.was_halted_by_element());
+        // Some tests of breakpoints can be evaluated only now that the craft has paused.
         let has_stopped = subscriptions::confirm_stops(craft, &*self.console, findings.stops)?;
         if is_halted || has_stopped {
             Ok(Ending::Halted)
@@ -278,6 +286,7 @@ impl Simulation {
     ) -> (Result<Ending>, Findings) {
         let zero = self.zero();
         let craft = &mut self.craft;
+        // The directory has the names and symbols with which a tracepoint's hits are described.
         if craft.subscriptions.has_tracepoints() {
             craft.subscriptions.directory = craft.directory();
         }
@@ -285,6 +294,8 @@ impl Simulation {
         let subscriptions = &mut craft.subscriptions;
         let mut dispatcher = Dispatcher::new(subscriptions, machine, &mut self.notices, zero);
         if let Some(history) = &mut self.history {
+            // What elements printed before the latest instant reached is not shown again. The
+            // journal notes the changes to captured variables, so that they can be undone.
             dispatcher.shown_until = history.present();
             dispatcher.journal = Some(&mut history.journal);
         }

@@ -128,7 +128,8 @@ fn peers_and_recordings_belong_only_to_the_simulation_that_was_given_them() {
     .unwrap();
 }
 
-/// A processor whose program is one instruction, a branch to itself.
+/// A processor whose program is one instruction, a branch to itself. 0x30 is the 1802's `BR`, and
+/// the zero after it is the target.
 const CREATE_COMPUTER: &str = r#"
     create("cdp1802", "cpu");
     create("ram", "ram", #{ size: 256, width: 8 });
@@ -202,6 +203,7 @@ fn a_simulation_can_run_inside_a_script_function_of_another() {
     let printed = |seconds: [Nanos; 2]| seconds.map(|seconds| (seconds * SECOND).to_string());
     assert_eq!(*outer_transcript.lines.lock(), printed([1, 2]));
     assert_eq!(*inner_transcript.lines.lock(), printed([5, 10]));
+    // Only calls of events, monitors and the like are counted, and the inner craft has none.
     assert_eq!(outer_calls.load(Ordering::Relaxed), 2);
     assert_eq!(inner_calls.load(Ordering::Relaxed), 0);
 }

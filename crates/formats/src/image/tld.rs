@@ -81,7 +81,8 @@ pub fn read(path: &Path, text: &str) -> Result<Image> {
 impl Reader {
     /// Reads one record, and gives a warning if the record deserves one.
     fn line(&mut self, text: &str) -> Result<Option<String>> {
-        let Some(record) = ldm::parse(text, "EH")? else {
+        let comment_letters = "EH";
+        let Some(record) = ldm::parse(text, comment_letters)? else {
             return Ok(None);
         };
         if self.has_ended {
@@ -189,6 +190,7 @@ impl Reader {
                     .entry((set, index))
                     .or_insert(index.into());
             }
+            // The low byte of a page register is the physical page.
             let physical_page = match self.page_registers.get(&(set, index)) {
                 Some(&register) => register as u8,
                 None => index,
@@ -210,8 +212,8 @@ impl Reader {
         Ok(())
     }
 
-    /// The digits of `address` are the address state, two zeros, 1 for operands, and the first
-    /// logical page.
+    /// The five hexadecimal digits of `address` are the address state, two zeros, the bank (0 for
+    /// instructions or 1 for operands), and the first logical page.
     fn assign_pages(&mut self, address: u32, words: &[u16]) -> Result<()> {
         let state = address >> 16;
         let bank = address >> 4 & 0xFFF;

@@ -102,7 +102,7 @@ pub struct Machine {
     /// The splices whose sinks have been told what their sources hold.
     connected_splices: BTreeSet<usize>,
     /// The schedule (which cells may run at once), as a list of steps for the threads. It is `None`
-    /// until the craft, as it now is, has been checked.
+    /// until the present wiring has been checked, as for missing splices, before a run.
     phases: Option<Vec<Phase>>,
 
     probes: BTreeMap<ProbeId, Probe>,
@@ -113,6 +113,7 @@ pub struct Machine {
     /// The records that the observer has not yet seen, in their order.
     records: Vec<Record>,
 
+    /// Runs the cells, on one thread or several.
     executor: Executor,
     run_state: RunState,
     stats: Stats,
@@ -163,7 +164,7 @@ impl Machine {
     }
 
     /// Replaces the machine's resources. Call it before the machine runs, as a processor that has
-    /// found a cache keeps it.
+    /// found a cache of translated code among them keeps it.
     pub fn use_resources(&mut self, resources: SharedResources) {
         self.resources = resources;
         self.give_resources_to_cells();

@@ -28,6 +28,7 @@ pub struct SavedMachine {
     splices: Vec<SavedSplice>,
     aliases: BTreeMap<String, String>,
     schedule: Schedule,
+    /// The longest simulated time before the threads wait for each other, if the schedule gave one.
     slice: Option<Nanos>,
     /// The policies for elements that are yet to be created.
     policies: BTreeMap<FaultKind, Policy>,
@@ -40,6 +41,7 @@ struct SavedElement {
     kind: String,
     options: Map<String, Json>,
     policies: BTreeMap<FaultKind, Policy>,
+    /// How many warnings of each kind have been logged.
     warnings: BTreeMap<FaultKind, u32>,
 }
 
@@ -49,6 +51,7 @@ struct SavedSplice {
     source: String,
     sink: String,
     latency: Nanos,
+    /// The addresses, if the splice carries reads and writes.
     mapping: Option<Mapping>,
 }
 
@@ -141,6 +144,7 @@ impl Machine {
             },
         );
         for (&kind, &policy) in &saved.policies {
+            // With `None`, the policy applies to all elements, present and future.
             machine.set_policy(kind, policy, None);
         }
         for element in &saved.elements {
@@ -182,6 +186,8 @@ impl Machine {
             .state()?
             .continued_from(earlier.state()?, &elements, &splices);
         self.set_state(&state)?;
+        // Arranging again starts the added elements, and sends the value that each added splice's
+        // source holds.
         self.is_arranged = false;
         self.connected_splices = splices.into_iter().collect();
         self.arrange();

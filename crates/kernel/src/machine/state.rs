@@ -50,6 +50,7 @@ impl ElementState {
     /// Gives this state to an element. Fails if it was saved from an element of another name, kind
     /// or shape.
     fn apply(&self, declaration: &Declaration, detached: &mut DetachedElement) -> Result<()> {
+        // `held` has an entry for each port.
         let fits = self.name == declaration.name
             && self.kind == declaration.kind
             && self.contents.image.length() == detached.contents.length()
@@ -133,6 +134,7 @@ impl Machine {
     }
 
     fn collect_state(&self, data_of: impl Fn(&dyn Element) -> Result<Data>) -> Result<State> {
+        // The size of the whole craft helps to decide whether a memory is stored with its zeros.
         let craft_bytes = self.wiring.memory_bytes();
         let mut elements = Vec::new();
         for (declaration, detached) in self.elements().iter().zip(self.detached_elements()) {
@@ -180,6 +182,8 @@ impl Machine {
         self.records.clear();
         self.note_rewiring();
         self.rebuild_cells(elements, state.messages.clone());
+        // The state already has the effects of starting each element and connecting each splice,
+        // so neither is to be done again.
         self.is_arranged = true;
         self.connected_splices = (0..self.splices().len()).collect();
         Ok(())

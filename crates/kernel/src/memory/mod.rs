@@ -114,7 +114,8 @@ impl Memory {
         }
     }
 
-    /// The window of the page tables numbered `table`, on what `routes` reach.
+    /// A 32-bit processor's view of memory through the page tables numbered `table`. `routes` say
+    /// which memory or device each range of its addresses reaches.
     #[inline]
     pub fn paged_window<'a>(
         &'a mut self,

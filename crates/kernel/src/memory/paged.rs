@@ -190,6 +190,7 @@ impl PagedStore {
             .change(addresses.start as u64..addresses.end as u64, change);
         for table in &mut self.tables {
             match change {
+                // Only a write can make translated code out of date, so reads need no check.
                 FlagChange::Set(CODE) => table.drop_write_entries(),
                 FlagChange::Set(_) => table.drop_all_entries(),
                 FlagChange::Clear(_) => {}

@@ -231,9 +231,11 @@ impl Definition {
             !self.timers.is_empty() || self.bus_port.is_some() || self.continuous.is_some();
         let all_ports: Vec<PortId> = (0..self.ports.len()).collect();
         for (port, handlers) in self.ports.iter_mut().zip(&self.handlers) {
+            // `replies_to` is the script's list of the ports in answer to which this one sends.
             if let Some(replies_to) = &handlers.replies_to {
                 let causes = if has_timer { &all_ports } else { replies_to };
-                *port = port.clone().sends_in_reply(causes, 0);
+                let least_delay = 0;
+                *port = port.clone().sends_in_reply(causes, least_delay);
             }
         }
     }

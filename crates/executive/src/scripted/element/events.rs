@@ -4,7 +4,8 @@
 //! A *scripted element* is a part of the craft whose behaviour a Rhai script defines. Its functions
 //! keep their state in the map `this`. Its *definition* holds those functions. Its *continuous
 //! states* are fields that an integrator advances, and a *crossing* is an instant at which a
-//! function of them changes sign. `catch_up` brings the states up to the current instant.
+//! function of them changes sign. `catch_up` brings the states up to the current instant, and
+//! `plan_next_step` looks ahead for a crossing and sets the timer.
 
 use flatsat_base::time::Nanos;
 use flatsat_base::{Result, refuse};

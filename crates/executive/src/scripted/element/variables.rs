@@ -102,6 +102,8 @@ impl ScriptedElement {
     /// Sets a field from outside. The continuous states are first advanced to the instant of the
     /// poke, so that the new value affects them only from then on.
     fn poke_field(&mut self, name: &str, at: At, value: Dynamic) {
+        // The script's `stepped` and `crossed` cannot be called from here. The integrator's pending
+        // step is noted, so that they can be called afterwards.
         if self.interrupted_step.is_none() {
             self.interrupted_step = self.pending_step(at.now);
         }
