@@ -45,12 +45,14 @@ pub fn read(reader: &str, bytes: &[u8], folder: &Path) -> Result<()> {
         }
         "oem" => {
             let ephemeris = oem::Ephemeris::read(&input_file("oem"), DATE.parse()?)?;
+            // These are `DATE` itself, and about 69 s later.
             for nanoseconds in [0, 1 << 36] {
                 let _ = ephemeris.state(nanoseconds);
             }
         }
         "sclk" => {
-            let clock = sclk::Clock::read(&input_file("tsc"), None)?;
+            let clock_id = None;
+            let clock = sclk::Clock::read(&input_file("tsc"), clock_id)?;
             clock.reading_at(DATE.parse()?)?;
         }
         #[cfg(feature = "fmi")]
@@ -73,7 +75,7 @@ fn write_input(folder: &Path, extension: &str, bytes: &[u8]) -> PathBuf {
     path
 }
 
-/// Reads a sequence, and lists it in both forms.
+/// Reads a sequence, and lists it as text and as JSON.
 fn read_sequence(path: &Path) -> Result<()> {
     let sequence = sequence::read(path)?;
     let _ = sequence.to_string();
@@ -128,7 +130,8 @@ fn dictionary_and_packets(bytes: &[u8], folder: &Path) -> Result<()> {
     };
     let mut reader = PacketReader::open(&packets_file, layout)?;
     let mut listing = Vec::new();
-    while let Some(Ok(())) = reader.next(|_, packet| lister.write(&mut listing, 0, packet))? {
+    let apid = 0;
+    while let Some(Ok(())) = reader.next(|_, packet| lister.write(&mut listing, apid, packet))? {
         listing.clear();
     }
     Ok(())

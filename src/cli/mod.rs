@@ -1,7 +1,7 @@
 //! The `flatsat` command line, which another program can build with more kinds of element.
 //!
 //! Each command has a file, which reads its arguments and prints its results. The work itself is
-//! done in the crates below.
+//! done in the `flatsat_*` crates.
 
 mod asm;
 mod bus;
@@ -17,6 +17,7 @@ mod disasm;
 mod earlier;
 mod exec;
 mod flight_options;
+// The server through which other programs join a run.
 #[cfg(feature = "links")]
 mod hub;
 mod hunt;
@@ -112,6 +113,7 @@ pub fn main(kinds: Registry, heap_size: fn() -> usize) -> ExitCode {
 
 impl Cli {
     fn run(&self, kinds: Registry) -> Result<ExitCode> {
+        // The guard must know the command's files before any is read or written.
         self.command.declare_files()?;
         let environment = Environment {
             kinds,

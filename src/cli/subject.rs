@@ -82,6 +82,7 @@ pub fn open_without_new_flight(spec: &FlightSpec, environment: Environment) -> R
     for fault in &spec.faults {
         add_fault(simulation, fault)?;
     }
+    // This refuses any `--set` that no script has read.
     simulation.scripts.check_parameters()?;
     Ok(testbed)
 }

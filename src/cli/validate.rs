@@ -187,10 +187,12 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
     }
 
     let mut report = fly_with_progress_bar(&mut validation, &save_options)?;
+    // The report names the craft as it was typed, and not by its script's path.
     report.craft = arguments.craft.display().to_string();
     add_shell_commands(&mut report.violations, &spec);
     output::print_report(&report, arguments.json)?;
 
+    // Only the HTML page shows the command line.
     report.command_line = typed_command_line();
     arguments.save_results(&report, &validation)?;
     Ok(output::exit_status(report.verdict.is_pass()))

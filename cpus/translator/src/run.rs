@@ -8,7 +8,8 @@
 //! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
 //! from its hot code. To *trace* is to run instructions one at a time and record where each leads.
 //! Each interpreted instruction earns one *credit*, and compiling a region spends them. An access
-//! *traps* if only the translator's caller can make it, as for a device or a watched address.
+//! to a device or a watched address *traps*: the translator stops before it, and leaves it to its
+//! caller.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
@@ -97,6 +98,7 @@ impl Candidate {
 #[derive(Default)]
 pub struct Translator {
     cache: Cache,
+    /// Where each traced instruction has led.
     profile: Profile,
     candidates: FxHashMap<GuestAddress, Candidate>,
     /// The instructions that have been interpreted, each of which has earned a credit.
@@ -220,7 +222,8 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
     fn run_to_end(&mut self) -> ControlFlow<()> {
         let is_eager = self.thresholds.is_eager();
         // A run begins wherever the last one ended, which is no reason to start a region there. So
-        // it first searches for a region, or for a branch back to where one might start.
+        // it first searches for a region, or for a branch back to where one might start. Eager
+        // thresholds, which are for tests, translate whatever has run once.
         let mut search_steps = if is_eager { 0 } else { SEARCH_STEPS };
         let mut untranslatable_cycles = 1;
         while self.cycles_left() > 0 {
@@ -281,8 +284,8 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
         let guest = self.guest.pointers();
         let mut fuel = (budget << CYCLE_SHIFT) as i64;
         #[expect(unsafe_code, reason = "it calls generated code")]
-        // SAFETY: the cache keeps the code alive, the memory covers the guest's span, and the guest
-        // answers for the rest.
+        // SAFETY: the cache keeps the code alive, the memory covers the guest's span (all the
+        // addresses that it can reach), and the guest answers for the rest.
         let result = unsafe {
             entry(
                 guest.state,
@@ -359,6 +362,7 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
             }
         }
         let candidate = self.translator.candidates.entry(root).or_default();
+        // A trace that was cut short still counts for a minimum of instructions.
         candidate.traced += steps.max(self.thresholds.shortest_trace);
         flow
     }

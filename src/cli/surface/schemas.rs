@@ -5,6 +5,7 @@ use schemars::generate::SchemaSettings;
 
 use super::assert_published;
 
+/// Asserts that the repository's file `docs/schemas/NAME.json` holds the schema of `T`.
 fn publish<T: JsonSchema>(name: &str, title: &str) {
     let mut schema = SchemaSettings::draft2020_12()
         .for_serialize()

@@ -2,7 +2,7 @@
 //!
 //! It passes each transmission on to the controllers and terminals that need it, after any injected
 //! faults have corrupted it. It also has a bus monitor, which assembles the words into messages for
-//! the variables.
+//! the element's variables to count and show.
 //!
 //! The bus is MIL-STD-1553B. A *transmission* is the words that one sender puts on a cable without
 //! a gap. The bus merges all transmissions, and passes on the result as an *update* of what is on
@@ -66,13 +66,14 @@ fn make(options: &Options) -> Result<Blueprint> {
         prints_messages: options.get("log")?,
         traffic: Traffic::default(),
     };
+    let least_reply_delay = 0;
     let ports = [
         Port::output(
             "stubs",
             port_type(),
             "To the `bus` of each controller and terminal",
         )
-        .sends_only_in_reply(&[STUBS], 0),
+        .sends_only_in_reply(&[STUBS], least_reply_delay),
         Port::input(
             "faults",
             PortType::Bytes,
@@ -225,6 +226,7 @@ impl Bus {
     }
 
     /// Gives an update to the monitor, and to the controllers and terminals that need it.
+    /// `origin` is the sender whose transmission led to the update, if one did.
     fn distribute(&mut self, update: &Transmission, origin: Option<Origin>, cx: &mut Context) {
         let previous_event = self.monitor.next_event();
         self.monitor.hear(update);
@@ -289,6 +291,7 @@ impl Element for Bus {
                 cx.print(log_line(cx.name(), &message));
             }
             self.traffic.count(message);
+            // This tells whoever watches the variables that they show a new message.
             cx.announce();
         }
         cx.wake_at(self.monitor.next_event());

@@ -20,7 +20,10 @@ use crate::scripted_port::{
 pub(super) const SCRIPTED_TERMINAL: ScriptedPortType = ScriptedPortType {
     key: "terminal",
     functions: &FUNCTIONS,
-    declare_port: |port| stub_port().sends_in_reply(&[port], 0),
+    declare_port: |port| {
+        let least_reply_delay = 0;
+        stub_port().sends_in_reply(&[port], least_reply_delay)
+    },
     declare_options: with_terminal_options,
     make: |options| {
         let terminal = new_terminal(options)?;

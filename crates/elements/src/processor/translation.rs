@@ -74,7 +74,7 @@ impl<T: From<Translator>> SharedTranslator<T> {
 
 /// The kernel's paged window, as the translator's [`PagedMemory`].
 pub struct Pages<'a> {
-    /// The window, on which the guest's interpreter runs.
+    /// The window, on which the emulated processor's interpreter runs.
     pub window: PagedWindow<'a>,
 }
 
@@ -93,7 +93,8 @@ unsafe impl PagedMemory for Pages<'_> {
     }
 
     fn mark_code(&mut self, address: u32) {
-        self.window.mark_code(address, 1);
+        let byte_count = 1;
+        self.window.mark_code(address, byte_count);
     }
 
     #[inline]
@@ -140,8 +141,8 @@ fn account_for(report: RunReport, cx: &mut Context) {
     };
     cx.stats().regions += compiled.regions;
     cx.stats().compiling += compiled.time;
-    // The kernel compares the host time of runs with and without threads. Charging for the
-    // compilation keeps it from making either seem slow.
+    // The kernel compares the host time of runs with and without threads. It is told what the
+    // compilation cost, so that this does not make either way of running seem slow.
     cx.charge(compiled.time.as_nanos() as u64);
     if let Some(cause) = compiled.failure {
         let warning =

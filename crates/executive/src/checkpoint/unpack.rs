@@ -171,11 +171,13 @@ impl Unpacker<'_> {
         };
         let exports = self.named_values(&saved.exports)?;
         let mut globals = self.engine.engine().new_global_runtime_state();
+        let no_statements = &[];
         self.engine
-            .make_module(&mut globals, script, &[], preamble, exports)
+            .make_module(&mut globals, script, no_statements, preamble, exports)
             .map_err(|cause| Error::new(cause.to_string()))
     }
 
+    /// The functions, imports and constants that were in reach at one point of a script.
     fn globals(&self, position: usize) -> Result<Arc<GlobalRuntimeState>> {
         if let Some(known) = self.globals.borrow().get(&position) {
             return Ok(known.clone());
@@ -205,6 +207,7 @@ fn deserialise_packed<'de, Packed: Deserialize<'de>, T, D: Deserializer<'de>>(
     unpack: impl FnOnce(&Unpacker, Packed) -> Result<T>,
 ) -> Result<T, D::Error> {
     let packed = Packed::deserialize(deserializer)?;
+    // Outside `Unpacker::unpacking` there are no tables from which to rebuild a function.
     if !UNPACKER.is_set() {
         return Err(D::Error::custom("it is a function"));
     }

@@ -6,7 +6,7 @@
 
 use flatsat_base::time::{Nanos, seconds};
 use flatsat_base::{Result, refuse};
-use flatsat_kernel::Role;
+use flatsat_kernel::{ElementId, Goal, Role};
 use rhai::{Dynamic, Engine, INT};
 
 use super::{STEP_LIMIT, Simulation};
@@ -15,11 +15,14 @@ use crate::craft::Craft;
 use crate::scripted::to_message;
 use crate::scripting::convert::{duration, to_value};
 
+/// Says of a run that no processor is being stepped to a goal.
+const NO_STEPPING: Option<(ElementId, Goal)> = None;
+
 pub(super) fn register(engine: &mut Engine) {
     engine.register_fn("run_for", |length: Dynamic| {
         with_simulation(|simulation| {
             let end = simulation.now() + duration(&length)?;
-            simulation.run_for_script(end, None)
+            simulation.run_for_script(end, NO_STEPPING)
         })
     });
     engine.register_fn("run_until", |time: Dynamic| {
@@ -57,9 +60,10 @@ fn run_until(simulation: &mut Simulation, time: &Dynamic) -> Result<bool> {
         let now = seconds(simulation.now() - simulation.zero());
         refuse!("`{time}` has passed: the craft is at {now} s");
     }
-    simulation.run_for_script(end, None)
+    simulation.run_for_script(end, NO_STEPPING)
 }
 
+/// Runs the craft until a processor has run `count` instructions, but for no longer than `limit`.
 fn step(simulation: &mut Simulation, name: &str, count: INT, limit: Nanos) -> Result<bool> {
     let processor = simulation.craft.processor(name)?;
     let Ok(count) = u64::try_from(count) else {
@@ -75,6 +79,7 @@ fn poke(craft: &mut Craft, path: &str, value: &Dynamic) -> Result<()> {
         .map_err(|error| error.about(format!("cannot poke `{path}`")))
 }
 
+/// Resets the named element, or all the elements of the named assembly.
 fn reset(craft: &mut Craft, name: &str) -> Result<()> {
     for element in craft.group(name)? {
         craft.machine.reset(element);

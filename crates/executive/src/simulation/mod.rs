@@ -56,11 +56,13 @@ pub struct Simulation {
     pub(crate) environment: Environment,
     pub(crate) history: Option<History>,
     pub(crate) driver: Option<Arc<dyn DriverSlot>>,
+    /// The variables that closures had captured in each of the latest checkpoints.
     pub(crate) saved_captures: crate::checkpoint::SavedCaptures,
+    /// The bytes of the heap that do not count against the scripts' limit of memory.
     pub(crate) heap_allowance: HeapAllowance,
     /// On whose behalf the simulation is being used, which decides what may be done to it.
     pub(crate) caller: Caller,
-    /// The event that is being called has asked for the run to end.
+    /// The script's function that is being called for an event has asked for the run to end.
     pub(crate) has_event_halted: bool,
     time_zero: TimeZero,
 }
@@ -135,7 +137,8 @@ impl Simulation {
             Some(history) => history.journal.values_before_call(function, now),
             None => Vec::new(),
         };
-        let result = self.lend(|| function.call(None, arguments));
+        let no_this = None;
+        let result = self.lend(|| function.call(no_this, arguments));
         if let Some(history) = &mut self.history {
             history.journal.keep_changed(before);
         }

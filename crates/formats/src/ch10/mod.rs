@@ -14,6 +14,7 @@ mod reader;
 mod tests;
 mod writer;
 
+// This `Channel` is cable A or B of a bus, and not a numbered channel of a recording.
 pub use flatsat_mil1553::Channel;
 pub use listing::{HEADING, JsonLine};
 pub use message::{Message, Response};

@@ -26,10 +26,11 @@ impl Machine {
         observer: &mut dyn Observer,
     ) -> Result<Ending> {
         self.prepare()?;
+        // This clears earlier requests to halt, and gives the processor its goal.
         self.begin_slice(goal);
         self.run_state.was_halted_by_element = false;
         while self.now < end {
-            // What was done between runs is shown at the present instant.
+            // Any records of what was done between runs are shown at the present instant.
             let instant = if self.records.is_empty() {
                 self.next_event().min(end - 1)
             } else {
@@ -59,9 +60,11 @@ impl Machine {
     fn run_instant(&mut self, instant: Nanos) -> Result<()> {
         while let Some(index) = self.first_cell_due_at(instant) {
             let cell = &mut self.cells[index];
+            // The horizon keeps the cell from running past this instant.
             cell.state.horizon = instant + 1;
             cell.run_next_event();
             self.records.append(&mut cell.state.log);
+            // This delivers what the cell has sent to other cells.
             self.finish_turn(index, instant + 1)?;
         }
         Ok(())

@@ -23,7 +23,7 @@ use crate::element::ElementId;
 use crate::horizon::{self, LimitedCell, Round};
 use crate::log::{Entry, Observer, Record};
 
-/// The longest slice, unless the settings or the schedule give another.
+/// The longest slice, unless the settings or [`Machine::schedule`] give another.
 const DEFAULT_MAX_SLICE: Nanos = SECOND;
 
 /// The length of a machine's first slice.
@@ -220,6 +220,7 @@ impl Machine {
             cell.state.halt_request = None;
             cell.state.early_slice_end = None;
             cell.state.engine = self.settings.engine;
+            // A processor that was being stepped is told that it has no goal now.
             if let Some(stepping) = cell.state.stepping.take() {
                 cell.announce_goal(stepping.processor);
             }
@@ -282,7 +283,8 @@ impl Machine {
     }
 
     /// Runs one cell at a time. The next cell to run is the one to which the last message was sent.
-    /// So a cell waits until it is needed, and can then run far in one go.
+    /// So a cell waits until it is needed, and can then run far in one go. If a cell has sent
+    /// nothing, the next is the one that set its horizon.
     fn run_turns(&mut self, mut end: Nanos) -> Result<Nanos> {
         let mut preferred = 0;
         while let Some(LimitedCell { cell, limited_by }) =
@@ -303,6 +305,7 @@ impl Machine {
         let mut round = std::mem::take(&mut self.run_state.round);
         round.plan(&mut self.cells, end);
         while !round.ready.is_empty() {
+            // The phases say which cells may run at once.
             let phases = self.phases.as_deref().unwrap_or_default();
             self.executor.run_round(&mut self.cells, &round, phases);
             for &cell in &round.ready {
@@ -363,6 +366,7 @@ impl Machine {
             cell.state.log.retain(|record| record.time < end);
             self.records.append(&mut cell.state.log);
         }
+        // A record's rank orders it among those of the same instant.
         self.records.sort_by_cached_key(|record| {
             u128::from(record.time) << u32::BITS | u128::from(record.rank)
         });

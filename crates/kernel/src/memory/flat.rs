@@ -144,6 +144,8 @@ impl FlatStore {
         }
     }
 
+    /// Changes the flags of each unit of a region. `TRAP_READ` is kept set wherever either flag
+    /// that traps a read is, so that a processor need test only one bit.
     pub fn change_flags(&mut self, region: Region, change: FlagChange) {
         let changed = |flags: u8| {
             let flags = change.apply(flags) & !TRAP_READ;
@@ -165,7 +167,8 @@ impl FlatStore {
     }
 
     pub fn snapshot(&mut self) -> Image {
-        self.last_image.update(0, cast_slice(&self.contents));
+        let offset = 0;
+        self.last_image.update(offset, cast_slice(&self.contents));
         self.last_image.clone()
     }
 

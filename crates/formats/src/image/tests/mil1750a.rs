@@ -102,6 +102,7 @@ fn symbols_are_word_addresses() {
         words(sample("int.cof")).label_addresses(),
         [("START".to_owned(), 0x100)].into()
     );
+    // This Tektronix record defines the code address `main` and the constant `size`.
     let image = words(format!(
         "%223F06normal34main4010024size40020\n{}",
         text("int.hex")
@@ -115,6 +116,7 @@ fn symbols_are_word_addresses() {
 
 #[test]
 fn as1750_may_sum_only_the_length_of_its_first_symbol_record() {
+    // The record has the length 17, the type 3 and the checksum 08, which is only 1 + 7.
     let symbols = "%173086normal34main40100\n";
     let data = text("int.hex");
     let image = words(format!("{symbols}{data}"));
@@ -205,10 +207,12 @@ fn a_damaged_module_of_words_is_refused_with_line_and_cause() {
 
 #[test]
 fn a_module_for_another_processor_is_refused() {
+    // `load_as` reads for the CDP1802, and with `None` it tells the format from the file.
     assert_error_says(
         load_as("a.hex", sample("int.hex"), None),
         &["--cpu mil1750a"],
     );
+    // This is a record of Riley hex, which is a format for the CDP1802.
     assert_refused(":0100 7b", &["--cpu cdp1802"]);
 }
 
