@@ -45,7 +45,8 @@ pub fn simulate<T: Send>(
     })
 }
 
-/// Flies the flight that `spec` describes and judges it, as `flatsat validate` does.
+/// Flies the sequences that `spec` names on its craft, and judges that flight, as
+/// `flatsat validate` does.
 ///
 /// A flight that breaks a rule is no error: its report has the verdict. An error says that some
 /// input could not be used.
@@ -63,7 +64,8 @@ fn as_command<T: Send>(
 ) -> Result<T> {
     built_in_files::install();
     on_script_thread(|| {
-        Recordings::during(&environment.kinds, None, |recordings| {
+        let bus_recording = None;
+        Recordings::during(&environment.kinds, bus_recording, |recordings| {
             action(Environment {
                 recordings: Some(recordings),
                 ..environment.clone()

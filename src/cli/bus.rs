@@ -124,7 +124,7 @@ fn cannot_read(name: &str, cause: &io::Error) -> Error {
 
 /// Lists the messages of `recording` as they are read. `name` is the recording's, for warnings.
 fn list_messages(arguments: &Arguments, name: &str, recording: impl Read) -> Result<()> {
-    let mut reader = Reader::new(recording);
+    let mut items = Reader::new(recording);
     let mut listing = Listing {
         stdout: BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout().lock()),
         as_json: arguments.json,
@@ -132,12 +132,12 @@ fn list_messages(arguments: &Arguments, name: &str, recording: impl Read) -> Res
     };
     let mut losses = 0;
     let mut bytes_lost = 0;
-    while let Some(item) = reader.read().map_err(|cause| cannot_read(name, &cause))? {
+    while let Some(item) = items.read().map_err(|cause| cannot_read(name, &cause))? {
         match item {
             Item::Message(message, time) => {
                 if arguments.filter.passes(&message, time) {
-                    // `written` turns a failed write into an error, unless the reader has only
-                    // closed the pipe.
+                    // `written` turns a failed write into an error, unless it failed because the
+                    // pipe on standard output has been closed.
                     output::written(listing.write(&message, time))?;
                 }
             }

@@ -7,8 +7,8 @@
 //!
 //! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
 //! from its hot code. A *plan* is the choice of instructions for one region. A *unit* is what one
-//! address holds: a byte, or a 16-bit word. An access *traps* if only the translator's caller can
-//! make it, as for a device or a watched address.
+//! address holds: a byte, or a 16-bit word. An access to a device or a watched address *traps*: the
+//! translator stops before it, and leaves that access to its caller.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -55,6 +55,7 @@ impl Assumptions {
     fn units_hold(&self, memory: &mut impl Memory, rewrites: &mut RewriteCounts) -> bool {
         let mut all_hold = true;
         for unit in &self.units {
+            // `peek` gives `None` if a read of the address now traps.
             let Some(present_value) = memory.peek(unit.address) else {
                 all_hold = false;
                 continue;
@@ -81,7 +82,7 @@ impl Assumptions {
 /// A compiled region. What a look-up does not need is boxed, so that the table stays small.
 pub(crate) struct Region {
     pub entry: Entry,
-    /// The cycles that must be left in the budget for the region to be entered.
+    /// The cycles that must be left in the run's budget for the region to be entered.
     pub cycles_needed: u64,
     details: Box<RegionDetails>,
 }
@@ -169,6 +170,7 @@ impl Cache {
         let code = Code::new(self.shared_code.as_ref(), |function, target| {
             cycles_needed = compile::build(function, target, guest, plan, &recorder);
         })?;
+        // `build` gives 0 if the function can run no instruction.
         if cycles_needed == 0 {
             return Ok(Compilation::NotTranslatable);
         }

@@ -97,6 +97,8 @@ impl Campaign {
         let mut definition = Definition::read(file, &options)?;
         let survey =
             Survey::new(&mut definition, &options).map_err(|error| definition.locate(error))?;
+        // An input is drawn at random, or takes each value of a list in turn. The *grid* has a
+        // point for each combination of the values of those lists.
         let grid_points = definition.grid_points()?;
         let runs = match options.runs.or(definition.runs) {
             Some(runs) => runs,

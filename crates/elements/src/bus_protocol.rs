@@ -5,7 +5,7 @@
 //!
 //! Most buses have an element of their own, which *announces* each message: it shows the message in
 //! some of its variables, and then calls [`flatsat_kernel::Context::announce`]. A bus that has no
-//! such element, as the block bus has none, is watched on a port of its controller instead.
+//! such element, like the Galileo-like craft's block bus, is watched on a port of its controller.
 
 use std::sync::Arc;
 

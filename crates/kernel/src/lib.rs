@@ -15,8 +15,9 @@
 //! # Order of events
 //! Running to an instant runs everything that starts before it. At one instant, messages arrive
 //! first, then timers fire, and then instructions run. Ties go by the order in which the elements
-//! were created, then by the order in which the senders were, and then by the order of sending.
-//! Where signals join elements, their timers fire in the order of that data flow.
+//! were created. Messages to one element go by the order in which their senders were created, and
+//! then by the order of sending. Where signals join elements, their timers fire in the order of
+//! that data flow.
 //!
 //! # Example
 //! This defines a kind of element that counts seconds, runs one, and reads its variable.

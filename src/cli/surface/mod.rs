@@ -105,10 +105,12 @@ fn each_call_of_the_console_is_published_and_has_help() {
 #[test]
 fn each_path_of_a_built_in_craft_is_published_and_has_help() {
     let mut options = RunOptions::default();
+    // With this parameter the crafts also have the elements that model their dynamics.
     options.parameters.push(("dynamics".into(), "true".into()));
     for craft in ["galileo", "cassini"] {
         let simulation = options.build(Path::new(craft), environment()).unwrap();
-        let variables = listing::variables(&simulation.craft, None).unwrap();
+        let whole_craft = None;
+        let variables = listing::variables(&simulation.craft, whole_craft).unwrap();
         let mut names_by_element: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for variable in &variables {
             assert!(!variable.help.is_empty(), "{} has no help", variable.path);

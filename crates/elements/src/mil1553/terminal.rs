@@ -131,9 +131,12 @@ fn subaddresses_in_option(options: &Options, option: &str) -> Result<Vec<u8>> {
 }
 
 fn ports(terminal: &Terminal, buffers: &Buffers) -> Vec<Port> {
+    // The bus port promises the scheduler that it sends only on the timer, or in reply to the bus.
+    // As a station, it is spared the updates that are meant only for other terminals.
+    let least_reply_delay = 0;
     let mut ports = vec![
         stub_port()
-            .sends_in_reply(&[BUS], 0)
+            .sends_in_reply(&[BUS], least_reply_delay)
             .at_station(terminal.options.address),
         Port::output(
             "synchronize",

@@ -62,7 +62,7 @@ pub fn restore_from_bytes(simulation: &mut Simulation, bytes: &[u8]) -> Result<(
 
 fn read_flight(simulation: &Simulation, saved: &Data) -> Result<DriverState> {
     match &simulation.driver {
-        Some(slot) => slot.read(saved),
+        Some(driver) => driver.read(saved),
         None => refuse!("this program flies no sequences"),
     }
 }
@@ -73,6 +73,7 @@ pub(crate) fn open<F>(
     path: &Path,
     read_flight: impl FnOnce(&Data) -> Result<F>,
 ) -> Result<(Restored, Option<F>)> {
+    // A script cannot restore while it is building an assembly, a named group of elements.
     simulation.craft.assemblies.check_idle()?;
     if simulation.caller != Caller::Script {
         refuse!("an event cannot restore the craft, as it is called in the middle of a run");
@@ -172,8 +173,8 @@ pub(crate) fn adopt(
         flight.restore();
         simulation.notices.start_keeping();
     } else {
-        if let Some(slot) = &simulation.driver {
-            slot.clear();
+        if let Some(driver) = &simulation.driver {
+            driver.clear();
         }
         simulation.notices.stop_keeping();
     }
@@ -183,7 +184,8 @@ pub(crate) fn adopt(
 }
 
 /// Copies the kinds and assemblies that the running script has defined into the restored craft.
-/// Where the checkpoint defines one of the same name, the checkpoint's is kept.
+/// Where the checkpoint defines one of the same name, the checkpoint's is kept, as
+/// `free_kind_name` fails for a name that is taken.
 fn carry_over_definitions(
     old_craft: &Craft,
     craft: &mut Craft,

@@ -75,8 +75,8 @@ impl Recordings {
         result
     }
 
-    /// Claims the file at `path` for a result of a simulation, and has `finish` complete it when
-    /// the command ends.
+    /// Claims the file at `path` for a result of a simulation, which is refused if the command
+    /// has another use for that file. `finish` completes the file when the command ends.
     pub fn add_file(
         simulation: &Simulation,
         path: &Path,

@@ -97,6 +97,8 @@ impl Continuous {
         this: &mut Dynamic,
         now: Nanos,
     ) -> Result<()> {
+        // `since` is the instant that the states have reached, or `None` if the integrator is
+        // stopped.
         let start = match integrator.since() {
             Some(start) if start < now => start,
             _ => return Ok(()),

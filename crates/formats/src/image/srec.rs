@@ -2,7 +2,7 @@
 //!
 //! A record is `S`, a type, a length, an address of 2 to 4 bytes, the data, and a checksum. Type 0
 //! is a header, 1 to 3 hold data, 5 and 6 count the data records, and 7 to 9 end the module with
-//! its start.
+//! its start address.
 //!
 //! An *image of bytes* is a program's contents of memory with one byte at each address. The caller
 //! joins the bytes into words if its processor addresses words.
@@ -97,7 +97,8 @@ pub fn write(image: &Image) -> String {
         0x1_0000..=0xFF_FFFF => (2, 8),
         _ => (3, 7),
     };
-    let mut text = format_record(0, 0, &[]);
+    let header_kind = 0;
+    let mut text = format_record(header_kind, 0, &[]);
     for row in image.rows(BYTES_PER_RECORD) {
         text += &format_record(data_kind, row.address, &row.bytes);
     }

@@ -1,8 +1,8 @@
 //! Tektronix extended hex.
 //!
 //! A record is `%`, a length, a type, a checksum, and then fields that each start with their own
-//! length. Data and the start are at byte addresses. Symbols are word addresses, except in what GNU
-//! objcopy writes.
+//! length. The addresses of data and of the program's start count bytes. Those of symbols count
+//! words, except in what GNU objcopy writes.
 //!
 //! Flatsat uses the format for the MIL-STD-1750A, a processor that addresses 16-bit words, and for
 //! which as1750 is an assembler. An *image of bytes* is a program's contents of memory with one
@@ -97,7 +97,8 @@ impl Reader {
             DATA => {
                 let address = fields.number()?;
                 let bytes = records::bytes_of(fields.rest)?;
-                verify(stated_checksum, &summed, "")?;
+                let no_names = "";
+                verify(stated_checksum, &summed, no_names)?;
                 records::add_bytes(&mut self.segments, address, &bytes)?;
                 return Ok(None);
             }
@@ -210,6 +211,7 @@ fn verify(stated: u8, summed: &str, names: &str) -> Result<()> {
 
 /// Writes an image of bytes, with those symbols whose names and values the format can hold.
 pub fn write(image: &Image) -> String {
+    // Each symbol record names a section. The whole image is written as one, called `normal`.
     let section = text_field("normal");
     let first_word = image.segments.first().map_or(0, |first| first.address / 2);
     let end_word = image

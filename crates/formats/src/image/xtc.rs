@@ -18,6 +18,8 @@ use super::{Image, records};
 /// A letter's code in the checksum is its position here.
 const LETTERS: &str = "IOEWDPTCZ";
 
+const COMMENT_LETTER: &str = "C";
+
 #[derive(Default)]
 struct Reader {
     segments: SegmentBuilder,
@@ -29,7 +31,7 @@ struct Reader {
 /// Reads an image of words.
 pub fn read(path: &Path, text: &str) -> Result<Image> {
     let mut reader = Reader::default();
-    records::for_each(path, text, |line| match ldm::parse(line, "C")? {
+    records::for_each(path, text, |line| match ldm::parse(line, COMMENT_LETTER)? {
         Some(record) => reader.record(&record),
         None => Ok(()),
     })?;
@@ -62,6 +64,7 @@ impl Reader {
         let Some(code) = LETTERS.find(letter) else {
             refuse!("unknown record type `{}`", letter.escape_debug())
         };
+        // The checksum starts from the letter's code. Only `I`, `O` and `T` mix in their address.
         let seed = if "IOT".contains(letter) {
             (2 * code as u16) ^ address as u16
         } else {

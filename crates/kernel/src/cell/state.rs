@@ -68,12 +68,13 @@ pub struct KeptState {
     pub random_draws: u64,
     /// For a memory: the addresses that refuse writes.
     pub protected: Vec<Range<u32>>,
+    /// Whether the element is switched off, and which of its failure modes are active.
     #[serde(default, skip_serializing_if = "Health::is_default")]
     pub health: Health,
 }
 
-/// How the faults that an element's guest code commits are treated, for each [`FaultKind`]. This is
-/// left out of the digest (the hash of the craft's state), so a change of policy does not change
+/// How the faults that an element's flight code commits are treated, for each [`FaultKind`]. This
+/// is left out of the digest (the hash of the craft's state), so a change of policy does not change
 /// that hash.
 #[derive(Clone, Copy, Default)]
 pub struct FaultHandling {
@@ -129,7 +130,7 @@ pub struct Stepping {
 
 #[derive(Default)]
 pub struct CellState {
-    /// One for each element of the plan.
+    /// One for each element of the cell, indexed by [`LocalId`].
     pub instances: Vec<Instance>,
     pub memory: Memory,
     pub agenda: Agenda,
@@ -168,6 +169,7 @@ pub struct CellState {
 
     /// An estimate of the host nanoseconds spent in this slice.
     pub cost: u64,
+    /// The host time that the cell has lately taken, divided by the estimate of it in `cost`.
     pub cost_factor: CostFactor,
     pub engine: Engine,
     /// A clone of the machine's resources, for the cell's elements.

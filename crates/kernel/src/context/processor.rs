@@ -25,7 +25,7 @@ use crate::resources::SharedResources;
 
 impl Context<'_> {
     /// For a processor: the instant before which its instructions must start. An access through a
-    /// port may bring it forward.
+    /// port may make that instant earlier.
     #[inline]
     pub fn limit(&self) -> Nanos {
         self.cell.instruction_limit
@@ -95,6 +95,8 @@ impl Context<'_> {
     #[inline]
     pub fn begin_cycle(&mut self, time: Nanos, instruction: Option<u32>) {
         let element = self.element_plan();
+        // A rank orders the events of one instant. At a new instant the cycle is an event of its
+        // own, and takes the rank of the processor's timer.
         if time != self.cell.now {
             self.cell.rank = match element.timer_slot {
                 Some(slot) => self.plan.slots[slot].rank,

@@ -36,6 +36,7 @@ impl Machine {
             return Ok(());
         }
         let mut errors = self.wiring.missing_splices();
+        // A loop of direct signals must pass through an output that follows no input at once.
         errors.extend(self.wiring.unbroken_loop());
         Error::gather(
             errors
@@ -98,23 +99,24 @@ impl Machine {
         }
     }
 
-    /// Sends the value that each new splice's source holds. Returns, for each element, whether it
-    /// has a new splice that carries messages.
+    /// Sends over each new splice the present value of its source port, if that holds one. Returns,
+    /// for each element, whether it has a new splice that carries messages.
     fn connect_new_splices(&mut self) -> Vec<bool> {
         let mut has_new_splice = vec![false; self.locations.len()];
         for position in 0..self.wiring.splices.len() {
             let splice = self.wiring.splices[position];
             let is_new = self.connected_splices.insert(position);
-            if !is_new || splice.mapping.is_some() {
+            let is_address_splice = splice.mapping.is_some();
+            if !is_new || is_address_splice {
                 continue;
             }
             let source = splice.source;
             let earlier_splices = self.wiring.splices[..position].iter();
-            let route = earlier_splices
+            let index_at_source = earlier_splices
                 .filter(|earlier| earlier.source == source)
                 .count();
             self.call_element(source.element, |_, cx| {
-                cx.send_held_value(source.port, route)
+                cx.send_held_value(source.port, index_at_source)
             });
             has_new_splice[source.element] = true;
             has_new_splice[splice.sink.element] = true;

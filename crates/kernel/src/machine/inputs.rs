@@ -41,6 +41,7 @@ impl Machine {
         match self.variable(handle).source.clone() {
             Source::Contents => self.poke_contents(handle, items),
             Source::Element { set: Some(set), .. } => self.poke_element(handle, &set, items),
+            // The kernel itself keeps whether an element is switched on, and its failures.
             Source::Health(field) => {
                 self.arrange();
                 self.act_on_cell(handle.element, |state, plan, local| {
@@ -59,8 +60,9 @@ impl Machine {
     /// A memory can be loaded before the craft is arranged, as no element is called for it.
     fn poke_contents(&mut self, handle: Handle, items: Vec<Value>) {
         self.act_on_cell(handle.element, |state, plan, local| {
+            let writing_element = None;
             for (address, item) in (handle.first_index()..).zip(items) {
-                state.store_unit(plan, local, address, item.integer() as u16, None);
+                state.store_unit(plan, local, address, item.integer() as u16, writing_element);
             }
             state.log_changes(plan, local);
         });
@@ -153,6 +155,7 @@ impl Machine {
         cell.state.finish_event(&cell.plan);
         self.records.append(&mut cell.state.log);
         self.deliver_outbox(index);
+        // A replay from an earlier snapshot would not repeat this action.
         self.run_state.forget_replay_start();
     }
 }

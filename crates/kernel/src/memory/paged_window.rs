@@ -32,7 +32,7 @@ pub struct PageTable {
     write: Vec<u32>,
     /// The pages whose read entry is a frame of their own.
     readable_pages: Vec<usize>,
-    /// The pages whose read entry is the frame of zeros.
+    /// The pages whose read entry is the shared frame of zeros, as they have never been written.
     zero_pages: Vec<usize>,
     /// The pages that have a write entry.
     writable_pages: Vec<usize>,
@@ -123,6 +123,7 @@ pub struct PagedWindow<'a> {
     pub(super) table: usize,
     /// What the processor's memory port reaches.
     pub(super) routes: &'a [AddressRoute],
+    /// See [`Self::stamp`].
     pub(super) stamp: u64,
 }
 

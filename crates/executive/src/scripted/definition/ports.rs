@@ -34,7 +34,8 @@ pub struct PortHandlers {
     pub replies_to: Option<Vec<PortId>>,
 }
 
-/// Reads one port. `port_names` are those of all the kind's ports, but for that of the registers.
+/// Reads one port from `source`, which is a map or just the name of a type. `port_names` has all of
+/// the kind's ports except `registers`, the port that serves any registers that the kind defines.
 pub(super) fn read_port(
     origin: &Origin,
     name: &str,
@@ -60,6 +61,7 @@ pub(super) fn read_port(
     let help = fields.text("help")?.unwrap_or_default();
     let mut port = Port::new(name, role, carries, help);
     port.required = fields.flag("required")?.unwrap_or(false);
+    // Such an output depends on no input of the same instant, so it can break a loop of signals.
     if fields.flag("state")? == Some(true) {
         port = port.of_state();
     }

@@ -40,7 +40,8 @@ impl VariableDefinition {
         }
     }
 
-    /// Reads one entry of `variables`. Returns the definition and the variable's first value.
+    /// Reads one entry of `variables`, which is a map or just a first value. Returns the definition
+    /// and the variable's first value.
     pub(super) fn read(name: &str, source: Dynamic) -> Result<(Self, Dynamic)> {
         let known = ["value", "unit", "help", "min", "max", "read_only"];
         let mut fields = Fields::new(expand_shorthand(source, "value"), &known)?;

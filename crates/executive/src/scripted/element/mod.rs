@@ -54,9 +54,9 @@ pub(super) struct ScriptedElement {
     integrator: Option<Integrator>,
     /// The instant of the next crossing of the continuous states, if that is before the next step.
     next_crossing: Option<Nanos>,
-    /// A poke brings the continuous states up to date, but cannot call `stepped` or `crossed`. It
-    /// leaves here the instant of the integrator's pending step, so that `catch_up` can make those
-    /// calls afterwards.
+    /// A poke (setting a variable from outside) brings the continuous states up to date, but cannot
+    /// call `stepped` or `crossed`. It leaves here the instant of the integrator's pending step, so
+    /// that `catch_up` can make those calls afterwards.
     interrupted_step: Option<Nanos>,
     /// The port whose message or access the element is answering.
     answered_port: Option<PortId>,
@@ -85,6 +85,7 @@ fn blueprint(definition: &Arc<Definition>, options: &Options) -> Result<Blueprin
     let mut bus_port = None;
     if let Some(declared) = &definition.bus_port {
         let new_port = (declared.port_type.make)(options)?;
+        // A station is the element's address on the bus, which spares it the traffic of others.
         if let Some(station) = new_port.station() {
             ports[declared.id] = ports[declared.id].clone().at_station(station);
         }
@@ -204,7 +205,8 @@ impl ScriptedElement {
         }
 
         // The element may be catching up because a message has arrived. But what `crossed` and
-        // `stepped` send is no reply to that message, and must not be checked against `replies_to`.
+        // `stepped` send is no reply to that message, and must not be checked against an output's
+        // `replies_to`, the list of the ports in answer to which it may send.
         let answered_port = self.answered_port.take();
         if crossing == Some(now) {
             self.call(continuous.crossed.as_ref(), &mut [], cx);
