@@ -55,8 +55,10 @@ pub struct FlightOptions {
     /// until just after the last command]
     #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
     duration: Option<Nanos>,
-    /// Break something: ELEMENT.MODE[@TIME][,CLEARS], NAME.off[@TIME], PATH.bitN[@TIME] or
-    /// ADDRESSES.flips[@TIME],MEAN; may be repeated
+    /// Break something: ELEMENT.MODE[@TIME][,CLEARS] sets a failure mode, which CLEARS (a duration,
+    /// or `power_cycle`) ends; NAME.off[@TIME] switches off; PATH.bitN[@TIME] flips a bit;
+    /// ADDRESSES.flips[@TIME],MEAN flips random bits, on average the time MEAN apart; may be
+    /// repeated
     #[arg(long = "fault", value_name = "FAULT")]
     faults: Vec<String>,
     /// What to show of an element, an assembly or `*`: off, warn, info (the default), debug or

@@ -47,7 +47,8 @@ pub struct Environment {
     pub recordings: Option<Arc<Recordings>>,
     /// Counts the calls of the functions of scripted elements, monitors, rules and events.
     pub script_calls: Arc<AtomicU64>,
-    /// What the simulations' machines have in common, such as the total of their work.
+    /// What the simulations' machines share: caches of translated code, and the counts of
+    /// instructions and host time that `--stats` prints.
     pub resources: SharedResources,
 }
 
