@@ -44,7 +44,8 @@ pub struct Arguments {
     /// Also write the report as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Also write every command and change of device state, in time order
+    /// Also write every command, and each change of the variables that the craft logs or its rules
+    /// name, in time order
     #[arg(long, value_name = "FILE.csv")]
     events: Option<PathBuf>,
     /// Also write the space packets that the craft sends
