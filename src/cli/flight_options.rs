@@ -56,7 +56,7 @@ pub struct FlightOptions {
     #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
     duration: Option<Nanos>,
     /// Break something: ELEMENT.MODE[@TIME][,CLEARS] sets a failure mode, which CLEARS (a duration,
-    /// or `power_cycle`) ends; NAME.off[@TIME] switches off; PATH.bitN[@TIME] flips a bit;
+    /// `reset` or `power_cycle`) ends; NAME.off[@TIME] switches off; PATH.bitN[@TIME] flips a bit;
     /// ADDRESSES.flips[@TIME],MEAN flips random bits, on average the time MEAN apart; may be
     /// repeated
     #[arg(long = "fault", value_name = "FAULT")]

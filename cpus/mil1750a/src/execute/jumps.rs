@@ -107,6 +107,7 @@ impl<A: Access> Execution<'_, A> {
     pub(super) fn subtract_one_and_jump(&mut self, word: InstructionWord) -> Result<(), Stop> {
         let target = self.direct_address(word)?;
         let count = self.register(word.ra()).wrapping_sub(1);
+        // Loading the register also sets the condition status.
         self.load(word.ra(), count);
         if count != 0 {
             self.take_jump(word, target);

@@ -17,8 +17,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use flatsat_base::files::guard::{self, Content};
-use flatsat_base::files::{self, cannot_write};
-use flatsat_base::{Error, Result, refuse};
+use flatsat_base::files::{self, cannot_read, cannot_write};
+use flatsat_base::{Result, refuse};
 
 use self::heading::{HEADING_FILE, Heading, changed_file_error};
 use self::record_files::{RecordFile, RecordWriter};
@@ -48,10 +48,6 @@ pub struct Store {
     record_files: Vec<RecordFile>,
     /// Indexed by the number of the run.
     positions: Vec<Option<RecordPosition>>,
-}
-
-fn cannot_read(path: &Path, cause: &io::Error) -> Error {
-    Error::new(format!("cannot read {}: {cause}", path.display()))
 }
 
 /// Refuses a folder that has anything in it, unless it is a folder of results. Hidden and empty

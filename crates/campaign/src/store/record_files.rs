@@ -9,10 +9,9 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use flatsat_base::files::{self, cannot_write};
+use flatsat_base::files::{self, cannot_read, cannot_write};
 use flatsat_base::{Error, Result};
 
-use super::cannot_read;
 use crate::{Record, Shard};
 
 const EXTENSION: &str = "jsonl";

@@ -51,11 +51,11 @@ impl Simulation {
         let has_arrived = self.travel(|history, machine| match earlier_count {
             None => Ok(false),
             Some(_) if count == 0 => Ok(true),
-            Some(count) => {
+            Some(earlier_count) => {
                 let target = InstructionCount {
                     processor,
                     counter,
-                    count,
+                    count: earlier_count,
                 };
                 history.go_to_count(machine, target)
             }

@@ -170,11 +170,13 @@ fn random_schedule(machine: &mut Machine, random: &mut Random) -> Schedule {
         .iter()
         .map(|element| element.name.clone());
     let name_by_cell: BTreeMap<_, _> = cell_of_each_element.into_iter().zip(names).collect();
-    let mut lists: Vec<_> = name_by_cell
-        .into_values()
-        .filter(|_| !random.one_in(4))
-        .map(Schedule::Name)
-        .collect();
+    let mut lists = Vec::new();
+    for name in name_by_cell.into_values() {
+        let is_left_out = random.one_in(4);
+        if !is_left_out {
+            lists.push(Schedule::Name(name));
+        }
+    }
 
     while lists.len() > 1 {
         let pair = vec![random.take(&mut lists), random.take(&mut lists)];

@@ -138,7 +138,8 @@ impl Message {
         })
     }
 
-    /// Of the `word_count` words after the commands, how many answer the first `command`.
+    /// Counts the words at the end of the message that are the response to its first `command`.
+    /// `word_count` is the number of words that follow the message's command words.
     fn last_response_length(&self, command: Command, word_count: usize) -> usize {
         if self.has_flag(RESPONSE_TIMEOUT) || word_count == 0 {
             return 0;

@@ -85,7 +85,7 @@ impl<'a> Context<'a> {
         let old = self.cell.memory.get(contents, in_memory);
         self.cell.changing_accesses += u64::from(old != value);
         self.cell.memory.set(contents, in_memory, value);
-        // A change to a guarded address is logged as an overwrite.
+        // A guarded address holds flight code. If the write has changed it, that is logged.
         if flags & GUARDED != 0 {
             let overwrite = Overwrite {
                 by: Some(self.id()),

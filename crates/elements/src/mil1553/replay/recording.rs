@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use flatsat_base::{Error, Result, refuse};
+use flatsat_base::{Result, files, refuse};
 use flatsat_formats::ch10::{Item, Reader, Response};
 use flatsat_kernel::Options;
 use flatsat_mil1553::{BROADCAST, Command};
@@ -60,7 +60,7 @@ impl Recording {
         mut channel: Option<u16>,
         chosen_addresses: Option<&BTreeSet<u8>>,
     ) -> Result<Self> {
-        let cannot_read = |cause| Error::new(format!("cannot read {}: {cause}", path.display()));
+        let cannot_read = |cause| files::cannot_read(path, &cause);
         let is_chosen = |address| match chosen_addresses {
             Some(addresses) => addresses.contains(&address),
             None => address != BROADCAST,
