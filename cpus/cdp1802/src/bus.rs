@@ -41,15 +41,20 @@ impl FlatMemory<'_> {
 /// One of the two ways to reach memory. A method returns `None` to decline the instruction, which
 /// then has no effect.
 pub(crate) trait Access {
+    /// The type of the board, if there is one at hand.
+    type Board: Bus + ?Sized;
+
     fn read(&mut self, address: u16) -> Option<u8>;
 
     fn write(&mut self, address: u16, value: u8) -> Option<()>;
 
     /// Returns the board, for an instruction that the board must take part in or know of.
-    fn require_board(&mut self) -> Option<&mut dyn Bus>;
+    fn require_board(&mut self) -> Option<&mut Self::Board>;
 }
 
 impl Access for FlatMemory<'_> {
+    type Board = dyn Bus;
+
     #[inline(always)]
     fn read(&mut self, address: u16) -> Option<u8> {
         let address = usize::from(address);
@@ -70,7 +75,7 @@ impl Access for FlatMemory<'_> {
     }
 
     #[inline(always)]
-    fn require_board(&mut self) -> Option<&mut dyn Bus> {
+    fn require_board(&mut self) -> Option<&mut Self::Board> {
         None
     }
 }
@@ -81,6 +86,8 @@ pub(crate) struct BoardAccess<'a, B> {
 }
 
 impl<B: Bus> Access for BoardAccess<'_, B> {
+    type Board = B;
+
     #[inline(always)]
     fn read(&mut self, address: u16) -> Option<u8> {
         Some(self.bus.read(address))
@@ -93,7 +100,7 @@ impl<B: Bus> Access for BoardAccess<'_, B> {
     }
 
     #[inline(always)]
-    fn require_board(&mut self) -> Option<&mut dyn Bus> {
+    fn require_board(&mut self) -> Option<&mut B> {
         Some(self.bus)
     }
 }

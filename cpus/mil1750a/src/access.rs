@@ -162,9 +162,39 @@ pub(crate) struct BoardAccess<'a, B> {
 }
 
 impl<B: Bus> BoardAccess<'_, B> {
+    /// Returns the word that a fetch or a read would give, if that would have no other effect.
+    #[inline(always)]
+    pub fn peek_under(
+        &mut self,
+        cpu: &Cpu,
+        sw: u16,
+        reference: Reference,
+        address: u16,
+    ) -> Option<u16> {
+        match cpu.map.translate(self.model, sw, reference, address) {
+            Destination::Memory(physical) => self.bus.peek(physical),
+            _ => None,
+        }
+    }
+
     /// Fetches or reads a word under the key and address state of `sw`. A fault aborts the
     /// instruction.
+    #[inline(never)]
     pub fn read_under(
+        &mut self,
+        cpu: &mut Cpu,
+        sw: u16,
+        reference: Reference,
+        address: u16,
+    ) -> Result<u16, Stop> {
+        match self.peek_under(cpu, sw, reference, address) {
+            Some(word) => Ok(word),
+            None => self.read_from_board(cpu, sw, reference, address),
+        }
+    }
+
+    #[inline(never)]
+    fn read_from_board(
         &mut self,
         cpu: &mut Cpu,
         sw: u16,

@@ -30,6 +30,12 @@ pub trait Bus {
     /// Returns when the current instruction started, in nanoseconds.
     fn now(&self) -> u64;
 
+    /// Returns a word of main memory, if the board can give it at once and need not know of the
+    /// read. This is only for speed: otherwise [`Bus::read`] is called.
+    fn peek(&mut self, _address: u32) -> Option<u16> {
+        None
+    }
+
     /// Reads a word of main memory.
     fn read(&mut self, address: u32) -> Result<u16, Fault>;
 

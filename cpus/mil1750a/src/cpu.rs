@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::access::{BoardAccess, DirectAccess, EMPTY_BLOCK_CACHE, MappedAccess, Stop};
 use crate::bus::{Bus, FlatMemory};
-use crate::execute::Execution;
-use crate::map::MemoryMap;
+use crate::execute::{Execution, InstructionWord};
+use crate::map::{MemoryMap, Reference};
 use crate::model::Model;
 use crate::system::System;
 use crate::timer::Timer;
@@ -49,6 +49,9 @@ const TIMER_INTERRUPTS: [u16; 2] = [interrupt::TIMER_A, interrupt::TIMER_B];
 
 /// The time of one count of timers A and B, in nanoseconds.
 const TIMER_PERIODS: [u64; 2] = [10_000, 100_000];
+
+/// The opcode of the input and output instruction.
+const XIO_OPCODE: u8 = 0x48;
 
 /// How many unread bytes the console holds. Any more are lost.
 const CONSOLE_CAPACITY: usize = 4_096;
@@ -247,6 +250,7 @@ impl Cpu {
     /// Returns what the counts of cycles and of instructions will be at `cycle`. An idle processor
     /// does not really run its branch to itself, so this adds each turn of that branch that would
     /// start before `cycle`.
+    #[inline]
     pub fn counts_at(&self, cycle: u64) -> (u64, u64) {
         let Activity::Idle(branch_cycles) = self.activity else {
             return (self.cycles, self.instructions);
@@ -271,9 +275,12 @@ impl Cpu {
 
     /// Returns when a timer or the trigger-go counter next runs out. The board calls
     /// [`Cpu::expire_timers`] then.
+    #[inline]
     pub fn next_expiry(&self) -> Option<u64> {
-        let overflows = self.timers.iter().filter_map(Timer::next_overflow);
-        overflows.chain(self.go_deadline).min()
+        let [timer_a, timer_b] = &self.timers;
+        let next_overflow = timer_a.next_overflow().min(timer_b.next_overflow());
+        let expiry = next_overflow.min(self.go_deadline.unwrap_or(u64::MAX));
+        (expiry != u64::MAX).then_some(expiry)
     }
 
     /// Makes the interrupt of each timer that has overflowed by `now` pending, and lets the
@@ -292,6 +299,7 @@ impl Cpu {
 
     /// Takes an interrupt, or runs one instruction or one word of a `MOV`. At a breakpoint it does
     /// nothing.
+    #[inline]
     pub fn step(&mut self, model: &Model, bus: &mut impl Bus) {
         if let Some(number) = self.next_interrupt() {
             System::new(self, model, bus).take_interrupt(number);
@@ -305,14 +313,28 @@ impl Cpu {
             }
             Activity::Running | Activity::Moving(_) => {
                 self.deferred = 0;
-                // A budget of one cycle lets exactly one instruction start.
-                let outcome = Execution::run(self, &model.timing, BoardAccess { bus, model }, 1);
                 // Rare instructions, such as I/O, `BEX` and `LST`, are left to `System`.
-                if let Err(Stop::System(word)) = outcome {
+                if let Err(Stop::System(word)) = self.step_ordinary(model, bus) {
                     System::new(self, model, bus).execute(word);
                 }
             }
         }
+    }
+
+    /// Runs one ordinary instruction, or one word of a `MOV`, through the board.
+    #[inline]
+    fn step_ordinary(&mut self, model: &Model, bus: &mut impl Bus) -> Result<(), Stop> {
+        let mut board = BoardAccess { bus, model };
+        // Most instructions that need the board are `XIO`. Looking for that first spares the time
+        // that starting the interpreter takes.
+        if self.activity == Activity::Running
+            && let Some(word) = board.peek_under(self, self.sw, Reference::Fetch, self.ic)
+            && InstructionWord(word).opcode() == XIO_OPCODE
+        {
+            return Err(Stop::System(word));
+        }
+        // A budget of one cycle lets exactly one instruction start.
+        Execution::run(self, &model.timing, board, 1)
     }
 
     /// Runs the instructions that start before cycle `until`, for as long as they need only memory

@@ -110,6 +110,7 @@ impl MemoryMap {
     }
 
     /// Returns where a reference goes, under the key and address state of the status word `sw`.
+    #[inline(always)]
     pub(crate) fn translate(
         &self,
         model: &Model,
@@ -156,6 +157,7 @@ impl MemoryMap {
 
     /// Returns whether every reference under `sw` is sure to go to main memory at its logical
     /// address, so that the map can be bypassed.
+    #[inline]
     pub(crate) fn is_transparent(&self, model: &Model, sw: u16) -> bool {
         (!model.is_expanded() || self.pages_are_transparent(sw))
             && (!model.block_protect || self.first_64k_is_writable())

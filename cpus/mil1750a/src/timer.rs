@@ -83,18 +83,19 @@ impl Timer {
         self.frozen = false;
     }
 
-    /// Returns when the timer next goes from FFFF to 0000, if it is counting.
-    pub(crate) fn next_overflow(&self) -> Option<u64> {
+    /// Returns when the timer next goes from FFFF to 0000, or `u64::MAX` if it is not counting.
+    #[inline]
+    pub(crate) fn next_overflow(&self) -> u64 {
         if !self.is_counting() {
-            return None;
+            return u64::MAX;
         }
         let counts_left = COUNTS_PER_OVERFLOW - u64::from(self.count);
-        Some((self.tick + counts_left) * self.period)
+        (self.tick + counts_left) * self.period
     }
 
     /// Returns whether the timer has overflowed since this was last asked.
     pub(crate) fn take_overflow(&mut self, now: u64) -> bool {
-        let has_overflowed = self.next_overflow().is_some_and(|time| time <= now);
+        let has_overflowed = self.is_counting() && self.next_overflow() <= now;
         if has_overflowed {
             self.catch_up(now);
         }

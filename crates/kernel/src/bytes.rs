@@ -36,10 +36,12 @@ enum Storage {
 struct PooledBuffer(Vec<u8>);
 
 impl PooledBuffer {
+    #[inline]
     fn empty() -> Self {
         Self(POOL.with_borrow_mut(Vec::pop).unwrap_or_default())
     }
 
+    #[inline]
     fn zeroed(length: usize) -> Self {
         let mut buffer = Self::empty();
         buffer.0.resize(length, 0);

@@ -45,10 +45,7 @@ impl Message {
     /// A burst for all stations.
     #[inline]
     pub fn burst(bytes: &[u8]) -> Self {
-        Self::Burst(Burst {
-            stations: None,
-            bytes: bytes.into(),
-        })
+        Bytes::from(bytes).into()
     }
 
     /// A vector of physical values.
@@ -108,6 +105,17 @@ impl Message {
             Self::Real(_) => Self::Real(0.0),
             _ => Self::Word(0),
         }
+    }
+}
+
+/// Makes a burst for all stations.
+impl From<Bytes> for Message {
+    #[inline]
+    fn from(bytes: Bytes) -> Self {
+        Self::Burst(Burst {
+            stations: None,
+            bytes,
+        })
     }
 }
 

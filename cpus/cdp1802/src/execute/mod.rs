@@ -14,7 +14,7 @@
 
 mod decode;
 
-use crate::bus::Access;
+use crate::bus::{Access, Bus};
 use crate::cpu::Cpu;
 
 /// Every instruction takes a cycle to fetch and a cycle to execute. Some take a third.

@@ -74,6 +74,17 @@ impl Cdp1802Element {
         }
     }
 
+    /// Puts the `word` of a message on the input `port`.
+    #[inline]
+    fn set_input(&mut self, port: PortId, word: u64) {
+        match port {
+            INTERRUPT => self.cpu.interrupt = word != 0,
+            DMA_IN => self.cpu.dma_in = Some(word as u8),
+            DMA_OUT => self.cpu.dma_out = true,
+            _ => self.cpu.ef[port - EF1] = word != 0,
+        }
+    }
+
     /// Asks to be woken for the next cycle, unless the processor is waiting.
     #[inline]
     fn set_timer(&mut self, cx: &mut Context) {
@@ -184,6 +195,9 @@ impl Processor for Cdp1802Element {
             Step::Interrupt => cx.took_interrupt(ONLY_INTERRUPT, address),
             Step::Instruction | Step::Idle => {}
         }
+        if let Some((port, message)) = cx.take_own_message() {
+            self.set_input(port, message.word());
+        }
         StepReport::default()
     }
 }
@@ -207,12 +221,7 @@ impl Element for Cdp1802Element {
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
         let was_waiting = self.is_waiting();
-        match port {
-            INTERRUPT => self.cpu.interrupt = message.word() != 0,
-            DMA_IN => self.cpu.dma_in = Some(message.word() as u8),
-            DMA_OUT => self.cpu.dma_out = true,
-            _ => self.cpu.ef[port - EF1] = message.word() != 0,
-        }
+        self.set_input(port, message.word());
         if was_waiting != self.is_waiting() {
             self.set_timer(cx);
         }

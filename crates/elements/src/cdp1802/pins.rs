@@ -2,7 +2,7 @@
 //!
 //! The *core* is the processor's registers and instruction logic, which know nothing of ports.
 
-use flatsat_cdp1802::{ADDRESS_SPACE, Bus, FlatMemory};
+use flatsat_cdp1802::{ADDRESS_SPACE, Bus};
 use flatsat_kernel::{Context, Port, PortId, PortType};
 
 // The positions of the ports in the list that `ports` gives.
@@ -64,15 +64,12 @@ pub struct Pins<'a, 'b> {
 impl Bus for Pins<'_, '_> {
     /// Most reads are fetches from plain memory. For those, the kernel's window (a direct view of
     /// the memory) is quicker than the port.
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, address: u16) -> u8 {
-        let (bytes, traps) = self.cx.window::<u8>();
-        let index = usize::from(address);
         // The kernel flags each address that is not plain memory, or whose reads are being watched.
-        if traps[index] & FlatMemory::TRAP_READ == 0 {
-            bytes[index]
-        } else {
-            self.cx.read(MEMORY, address.into()) as u8
+        match self.cx.read_window(address.into()) {
+            Some(byte) => byte,
+            None => self.cx.read(MEMORY, address.into()) as u8,
         }
     }
 

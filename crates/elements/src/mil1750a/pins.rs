@@ -6,7 +6,7 @@
 
 use std::cell::Cell;
 
-use flatsat_mil1750a::{Bus, Cpu, EXPANDED_SPACE, Fault, FlatMemory, LOGICAL_SPACE, Model};
+use flatsat_mil1750a::{Bus, Cpu, EXPANDED_SPACE, Fault, LOGICAL_SPACE, Model};
 use serde::{Deserialize, Serialize};
 
 use flatsat_kernel::{Context, FaultKind, Message, Port, PortId, PortType};
@@ -182,16 +182,13 @@ pub struct Pins<'a, 'b> {
 
 impl Pins<'_, '_> {
     /// Reads an address, or fails with `unanswered` if nothing is mapped there.
+    #[inline]
     fn read_port(&mut self, port: PortId, address: u32, unanswered: Fault) -> Result<u16, Fault> {
-        let value = self.cx.read(port, address);
-        if self.cx.is_mapped(port, address) {
-            Ok(value)
-        } else {
-            Err(unanswered)
-        }
+        self.cx.checked_read(port, address).ok_or(unanswered)
     }
 
     /// Writes an address, or fails with `unanswered` if nothing is mapped there.
+    #[inline]
     fn write_port(
         &mut self,
         port: PortId,
@@ -199,14 +196,10 @@ impl Pins<'_, '_> {
         value: u16,
         unanswered: Fault,
     ) -> Result<(), Fault> {
-        self.cx.write(port, address, value);
-        if self.cx.is_protected(port, address) {
-            return Err(Fault::MemoryProtection);
-        }
-        if self.cx.is_mapped(port, address) {
-            Ok(())
-        } else {
-            Err(unanswered)
+        match self.cx.checked_write(port, address, value) {
+            Ok(()) => Ok(()),
+            Err(FaultKind::ReadOnly) => Err(Fault::MemoryProtection),
+            Err(_) => Err(unanswered),
         }
     }
 }
@@ -217,14 +210,13 @@ impl Bus for Pins<'_, '_> {
         self.cx.now()
     }
 
-    #[inline]
+    /// The kernel flags each address that is not plain memory, or whose reads are being watched.
+    #[inline(always)]
+    fn peek(&mut self, address: u32) -> Option<u16> {
+        self.cx.read_window(address as usize)
+    }
+
     fn read(&mut self, address: u32) -> Result<u16, Fault> {
-        let (words, traps) = self.cx.window::<u16>();
-        // Plain memory is read directly. The kernel flags each address that must instead be read
-        // through the port.
-        if traps[address as usize] & FlatMemory::TRAP_READ == 0 {
-            return Ok(words[address as usize]);
-        }
         self.read_port(MEMORY, address, Fault::IllegalAddress)
     }
 

@@ -79,56 +79,70 @@ impl Agenda {
         })
     }
 
+    /// Takes the next event off the agenda. There must be one.
+    #[inline(always)]
+    pub fn remove_first(&mut self) {
+        let first = &mut self.entries[self.first_slot];
+        first.time = NEVER;
+        let next = first.next;
+        self.first_slot = next;
+        self.first_time = self.entries.get(next).map_or(NEVER, |entry| entry.time);
+    }
+
     /// Sets the time at which a slot is next due. [`NEVER`] takes it off the list.
     #[inline(always)]
     pub fn set(&mut self, slot: usize, time: Nanos) {
-        let old = self.entries[slot];
-        if old.time == time {
+        let entry = &mut self.entries[slot];
+        if entry.time == time {
             return;
         }
-        if self.first_slot == slot {
-            self.first_slot = old.next;
-            self.first_time = self.entries.get(old.next).map_or(NEVER, |entry| entry.time);
-        } else if old.time != NEVER {
-            self.unlink(slot);
-        }
-        self.entries[slot].time = time;
-        if time < self.first_time {
-            self.entries[slot].next = self.first_slot;
+        if entry.time == NEVER && time < self.first_time {
+            // Most slots that are set become the next event.
+            *entry = Entry {
+                time,
+                next: self.first_slot,
+            };
             self.first_slot = slot;
             self.first_time = time;
-        } else if time != NEVER {
-            self.link(slot, time);
+        } else {
+            self.reschedule(slot, time);
         }
     }
 
-    /// Takes a slot other than the first off the list.
-    #[inline]
-    fn unlink(&mut self, slot: usize) {
-        let mut previous = self.first_slot;
-        while self.entries[previous].next != slot {
-            previous = self.entries[previous].next;
+    /// Moves a slot from its place in the list, if it has one, to its place for `time`.
+    #[inline(never)]
+    fn reschedule(&mut self, slot: usize, time: Nanos) {
+        let entries = &mut self.entries[..];
+        let mut first_slot = self.first_slot;
+        let old = entries[slot];
+        if first_slot == slot {
+            first_slot = old.next;
+        } else if old.time != NEVER {
+            let mut previous = first_slot;
+            while entries[previous].next != slot {
+                previous = entries[previous].next;
+            }
+            entries[previous].next = old.next;
         }
-        self.entries[previous].next = self.entries[slot].next;
-    }
 
-    /// Inserts a slot at its place in the list. Its `time` must not be earlier than the first
-    /// slot's.
-    #[inline]
-    fn link(&mut self, slot: usize, time: Nanos) {
-        let mut previous = END_OF_LIST;
-        let mut next = self.first_slot;
-        while let Some(entry) = self.entries.get(next)
-            && (entry.time, next) < (time, slot)
-        {
-            previous = next;
-            next = entry.next;
+        let mut next = first_slot;
+        if time != NEVER {
+            let mut previous = END_OF_LIST;
+            while let Some(entry) = entries.get(next)
+                && entry.time <= time
+                && (entry.time < time || next < slot)
+            {
+                previous = next;
+                next = entry.next;
+            }
+            match entries.get_mut(previous) {
+                Some(entry) => entry.next = slot,
+                None => first_slot = slot,
+            }
         }
-        self.entries[slot].next = next;
-        match self.entries.get_mut(previous) {
-            Some(entry) => entry.next = slot,
-            None => self.first_slot = slot,
-        }
+        entries[slot] = Entry { time, next };
+        self.first_slot = first_slot;
+        self.first_time = entries.get(first_slot).map_or(NEVER, |entry| entry.time);
     }
 }
 

@@ -279,8 +279,9 @@ impl Planner<'_> {
                     port: receiver.port,
                 },
             };
+            let station = self.wiring.port(receiver).station;
             let route = Route {
-                station: self.wiring.port(receiver).station,
+                station_bit: station.map_or(0, |station| 1 << station),
                 destination,
             };
             self.element_plan(sender.element).routes[sender.port].push(route);

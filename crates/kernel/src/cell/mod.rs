@@ -27,6 +27,7 @@ use flatsat_base::time::{NEVER, Nanos};
 
 pub(crate) use self::agenda::Agenda;
 pub(crate) use self::placement::window_bytes;
+use self::plan::Inbox;
 pub(crate) use self::plan::{
     AddressRoute, CellPlan, Destination, ElementPlan, EventSource, LocalId, OUTSIDE_RANK, Route,
     SAMPLER_SLOT, find_route,
@@ -135,9 +136,9 @@ impl Cell {
         state.reached = state.reached.max(time + 1);
         match plan.slots[slot].source {
             EventSource::Samplers => state.take_samples(plan),
-            EventSource::Inbox(_) => state.receive_from_inbox(plan, slot),
+            EventSource::Inbox(ref inbox) => state.receive_from_inbox(plan, slot, inbox),
             EventSource::Timer(local) => {
-                state.agenda.set(slot, NEVER);
+                state.agenda.remove_first();
                 state.cause = Cause::Timer(plan.elements[local].id);
                 state.call(plan, local, |element, cx| element.wake(cx));
             }
@@ -152,12 +153,8 @@ impl Cell {
     /// That is no event, so nothing is logged.
     pub fn announce_goal(&mut self, local: LocalId) {
         if let Some(mut element) = self.state.instances[local].take_element() {
-            element.goal_changed(&mut Context {
-                plan: &self.plan,
-                cell: &mut self.state,
-                local,
-            });
-            self.state.instances[local].element = Some(element);
+            element.goal_changed(&mut Context::new(&self.plan, &mut self.state, local));
+            self.state.instances[local].put_back(element);
         }
     }
 
@@ -187,15 +184,8 @@ impl CellState {
         action: impl FnOnce(&mut dyn Element, &mut Context) -> T,
     ) -> Option<T> {
         let mut element = self.instances[local].take_element()?;
-        let result = action(
-            &mut *element,
-            &mut Context {
-                plan,
-                cell: self,
-                local,
-            },
-        );
-        self.instances[local].element = Some(element);
+        let result = action(&mut *element, &mut Context::new(plan, self, local));
+        self.instances[local].put_back(element);
         if self.probes.has_watches(local) {
             self.log_changes(plan, local);
         }
@@ -206,25 +196,34 @@ impl CellState {
     /// receiver another message for this instant over another splice, the one that was sent first
     /// goes first.
     #[inline(always)]
-    fn receive_from_inbox(&mut self, plan: &CellPlan, due_slot: usize) {
-        let slot = self.break_tie(plan, due_slot);
-        let EventSource::Inbox(inbox) = &plan.slots[slot].source else {
-            return;
-        };
-        let following_arrival = self.inboxes[slot].get(1).map_or(NEVER, |next| next.arrival);
-        self.agenda.set(slot, following_arrival);
-        if let Some(Envelope { count, message, .. }) = self.inboxes[slot].pop_front() {
+    fn receive_from_inbox(&mut self, plan: &CellPlan, due_slot: usize, due_inbox: &Inbox) {
+        let mut slot = due_slot;
+        let mut port = due_inbox.port;
+        if due_inbox.ties_with_next {
+            slot = self.break_tie(plan, due_slot);
+            if let EventSource::Inbox(inbox) = &plan.slots[slot].source {
+                port = inbox.port;
+            }
+        }
+        let queue = &mut self.inboxes[slot];
+        let following_arrival = queue.get(1).map_or(NEVER, |next| next.arrival);
+        if slot == due_slot && following_arrival == NEVER {
+            self.agenda.remove_first();
+        } else {
+            self.agenda.set(slot, following_arrival);
+        }
+        if let Some(Envelope { count, message, .. }) = queue.pop_front() {
             self.cause = Cause::Arrival {
-                sender: inbox.sender,
+                sender: due_inbox.sender,
                 count,
             };
-            self.deliver(plan, inbox.receiver, inbox.port, message);
+            self.deliver(plan, due_inbox.receiver, port, message);
         }
     }
 
     /// Among the inboxes from `due_slot` on that have the same sender and receiver, finds the one
     /// whose next message arrives first and was sent first.
-    #[inline(always)]
+    #[inline(never)]
     fn break_tie(&self, plan: &CellPlan, due_slot: usize) -> usize {
         // An envelope's `count` numbers its sender's messages in the order of their sending.
         let order_of = |slot: usize| {
@@ -272,7 +271,7 @@ impl CellState {
     /// Lets a processor run until the cell's next other event, or its horizon.
     #[inline(always)]
     fn run_processor(&mut self, plan: &CellPlan, slot: usize, local: LocalId) {
-        self.agenda.set(slot, NEVER);
+        self.agenda.remove_first();
         self.cause = Cause::Processor(plan.elements[local].id);
         // At the instant of the next event, this processor goes first if its slot is the lower.
         let goes_first = self.agenda.next_slot() > slot;
@@ -290,7 +289,18 @@ impl CellState {
         if next_instruction != NEVER {
             self.reached = self
                 .reached
-                .max(next_instruction.min(self.instruction_limit));
+                .max(next_instruction.min(self.processor_limit()));
+        }
+    }
+
+    /// The instant before which the running processor's instructions must start. It may start none
+    /// while a message on a direct splice is waiting to be delivered.
+    #[inline]
+    pub fn processor_limit(&self) -> Nanos {
+        if self.direct_messages.is_empty() {
+            self.instruction_limit
+        } else {
+            0
         }
     }
 

@@ -64,8 +64,8 @@ pub struct ElementPlan {
 /// One receiver of a port's messages.
 #[derive(Clone, Copy)]
 pub struct Route {
-    /// The receiver's station (its address on a bus), if it has one.
-    pub station: Option<u8>,
+    /// The bit of the receiver's station (its address on a bus), or 0 if it has no station.
+    pub station_bit: u64,
     pub destination: Destination,
 }
 

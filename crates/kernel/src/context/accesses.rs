@@ -47,57 +47,128 @@ impl<'a> Context<'a> {
     /// address that nothing answers is a fault, and gives zero.
     #[inline]
     pub fn read(&mut self, port: PortId, address: u32) -> u16 {
+        self.checked_read(port, address).unwrap_or(0)
+    }
+
+    /// Like [`Context::read`], but gives `None` after a fault, which has been reported already.
+    pub fn checked_read(&mut self, port: PortId, address: u32) -> Option<u16> {
         let Some(route) = self.route(port, address) else {
             self.fault_unmapped("read of", port, address);
-            return 0;
+            return None;
         };
-        let access = route.unit_access(address);
-        let value = match route.contents {
-            Some(contents) => self.cell.memory.get(contents, access.address as usize),
-            None => self.read_device(route, access) as u16,
-        };
-        if self
-            .cell
-            .probes
-            .has_event_probe(route.target, Category::Accesses)
-        {
-            self.report_read(route, access.address, 1, value.into());
+        let probes = &self.cell.probes;
+        match route.contents {
+            None => self.read_device_unit(route, address),
+            Some(contents @ Backing::Flat(_))
+                if !probes.has_event_probe(route.target, Category::Accesses) =>
+            {
+                let in_memory = route.target_address(address) as usize;
+                Some(self.cell.memory.get(contents, in_memory))
+            }
+            Some(contents) => self.read_memory_unit(route, contents, address),
         }
-        value
+    }
+
+    // The four functions that finish an access are kept apart from `checked_read` and
+    // `checked_write`, which then need not save any of the host's registers.
+    #[inline(never)]
+    fn read_device_unit(&mut self, route: &AddressRoute, address: u32) -> Option<u16> {
+        let access = route.unit_access(address);
+        let value = self.read_device(route, access) as u16;
+        self.report_any_read(route, access.address, 1, value.into());
+        Some(value)
+    }
+
+    #[inline(never)]
+    fn read_memory_unit(
+        &mut self,
+        route: &AddressRoute,
+        contents: Backing,
+        address: u32,
+    ) -> Option<u16> {
+        let in_memory = route.target_address(address);
+        let value = self.cell.memory.get(contents, in_memory as usize);
+        self.report_any_read(route, in_memory, 1, value.into());
+        Some(value)
     }
 
     /// Writes one unit. A write to an address that nothing answers, or that is protected, is a
     /// fault and changes nothing.
     #[inline]
     pub fn write(&mut self, port: PortId, address: u32, value: u16) {
+        _ = self.checked_write(port, address, value);
+    }
+
+    /// Like [`Context::write`], and gives the kind of any fault, which has been reported already.
+    pub fn checked_write(
+        &mut self,
+        port: PortId,
+        address: u32,
+        value: u16,
+    ) -> Result<(), FaultKind> {
         let Some(route) = self.route(port, address) else {
-            return self.fault_unmapped("write to", port, address);
+            self.fault_unmapped("write to", port, address);
+            return Err(FaultKind::Unmapped);
         };
-        let access = route.unit_access(address);
         let Some(contents) = route.contents else {
-            return self.write_device(route, access, 1, value.into());
+            return self.write_device_unit(route, address, value);
         };
-        let in_memory = access.address as usize;
-        let flags = self.cell.memory.flags(contents, in_memory);
-        if flags & PROTECTED != 0 {
-            return self.fault_protected(route, address);
+        let in_memory = route.target_address(address) as usize;
+        match self
+            .cell
+            .memory
+            .replace_if_plain(contents, in_memory, value)
+        {
+            Some(old) => {
+                self.cell.changing_accesses += u64::from(old != value);
+                Ok(())
+            }
+            None => self.write_memory_unit(route, contents, address, value),
         }
-        let old = self.cell.memory.get(contents, in_memory);
+    }
+
+    #[inline(never)]
+    fn write_device_unit(
+        &mut self,
+        route: &AddressRoute,
+        address: u32,
+        value: u16,
+    ) -> Result<(), FaultKind> {
+        self.write_device(route, route.unit_access(address), 1, value.into());
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn write_memory_unit(
+        &mut self,
+        route: &AddressRoute,
+        contents: Backing,
+        address: u32,
+        value: u16,
+    ) -> Result<(), FaultKind> {
+        let in_memory = route.target_address(address);
+        let flags = self.cell.memory.flags(contents, in_memory as usize);
+        if flags & PROTECTED != 0 {
+            self.fault_protected(route, address);
+            return Err(FaultKind::ReadOnly);
+        }
+        let old = self.cell.memory.get(contents, in_memory as usize);
         self.cell.changing_accesses += u64::from(old != value);
-        self.cell.memory.set(contents, in_memory, value);
+        self.cell.memory.set(contents, in_memory as usize, value);
         // A guarded address holds flight code. If the write has changed it, that is logged.
         if flags & GUARDED != 0 {
             let overwrite = Overwrite {
                 by: Some(self.id()),
-                address: access.address,
+                address: in_memory,
                 old,
                 value,
             };
             self.cell.log_overwrite(self.plan, route.target, overwrite);
         }
         if flags & WRITE_WATCHED != 0 {
-            self.report_memory_write(route, access.address, 1, value.into(), old.into());
+            self.report_memory_write(route, in_memory, 1, value.into(), old.into());
         }
+        Ok(())
     }
 
     /// Reads 1, 2, 4 or 8 bytes through a 32-bit port. The address need not be aligned, but a
@@ -116,13 +187,7 @@ impl<'a> Context<'a> {
             Some(contents) => self.read_memory(contents, access),
             None => self.read_device(route, access) & access.size.mask(),
         };
-        if self
-            .cell
-            .probes
-            .has_event_probe(route.target, Category::Accesses)
-        {
-            self.report_read(route, access.address, access.size as u8, value);
-        }
+        self.report_any_read(route, access.address, access.size as u8, value);
         value
     }
 
@@ -199,7 +264,7 @@ impl<'a> Context<'a> {
         access.decode(bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_device(&mut self, route: &AddressRoute, access: Access) -> u64 {
         let value = self.cell.call(self.plan, route.target, |device, cx| {
             cx.cell.changing_accesses += u64::from(!device.is_steady(route.port, access.address));
@@ -212,15 +277,17 @@ impl<'a> Context<'a> {
     }
 
     /// `size` is the number of addresses that the access covers.
-    #[inline]
+    #[inline(always)]
     fn write_device(&mut self, route: &AddressRoute, access: Access, size: u8, value: u64) {
-        let by = self.id();
-        self.report(route.target, Category::Accesses, || Occurrence::Write {
-            by,
-            address: access.address,
-            size,
-            value,
-            old: None,
+        let master = self.element_plan();
+        self.report(route.target, Category::Accesses, move || {
+            Occurrence::Write {
+                by: master.id,
+                address: access.address,
+                size,
+                value,
+                old: None,
+            }
         });
         self.cell.changing_accesses += 1;
         let outcome = self.cell.call(self.plan, route.target, |device, cx| {
@@ -231,7 +298,15 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Shows event probes a read of `size` addresses, from the target's `address` on.
+    /// Shows any event probes a read of `size` addresses, from the target's `address` on.
+    #[inline(always)]
+    fn report_any_read(&mut self, route: &AddressRoute, address: u32, size: u8, value: u64) {
+        let probes = &self.cell.probes;
+        if probes.has_event_probe(route.target, Category::Accesses) {
+            self.report_read(route, address, size, value);
+        }
+    }
+
     #[cold]
     fn report_read(&mut self, route: &AddressRoute, address: u32, size: u8, value: u64) {
         if let Some(contents) = route.contents {

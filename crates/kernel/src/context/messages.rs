@@ -13,14 +13,16 @@ use crate::port::PortId;
 use crate::probes::{Category, Occurrence};
 
 impl Route {
-    /// Whether the receiver needs a message for `stations`: a bit for each, or `None` for all.
-    fn is_among(&self, stations: Option<u64>) -> bool {
-        match (stations, self.station) {
-            (Some(mask), Some(station)) => mask >> station & 1 != 0,
-            _ => true,
-        }
+    /// Whether the receiver needs a message for `stations`, which has a bit for each. A receiver
+    /// that has no station needs every message.
+    #[inline]
+    fn is_among(&self, stations: u64) -> bool {
+        self.station_bit & !stations == 0
     }
 }
+
+/// The mask of a message that is for every station.
+const ALL_STATIONS: u64 = u64::MAX;
 
 impl Context<'_> {
     /// Sends a pulse, a burst or a DMA message. Over a direct splice it arrives as soon as this
@@ -44,7 +46,7 @@ impl Context<'_> {
             [] => {}
             [
                 Route {
-                    station: None,
+                    station_bit: 0,
                     destination,
                 },
             ] => self.dispatch(destination, delay, message),
@@ -55,6 +57,34 @@ impl Context<'_> {
     /// Puts a value on a port that holds one: a line, a word or a signal. Only a change is sent.
     #[inline(always)]
     pub fn drive(&mut self, port: PortId, value: Message) {
+        match value {
+            Message::Word(word) => self.drive_word(port, word),
+            value => self.drive_any(port, value),
+        }
+    }
+
+    /// Does what [`Context::drive`] does, for a line or a word. Those are driven far more often
+    /// than they change.
+    #[inline(always)]
+    fn drive_word(&mut self, port: PortId, word: u64) {
+        let is_unchanged = match self.cell.instances[self.local].kept.held[port] {
+            Some(Message::Word(held)) => held == word,
+            Some(_) => false,
+            None => word == 0,
+        };
+        if !is_unchanged {
+            self.change_word(port, word);
+        }
+    }
+
+    fn change_word(&mut self, port: PortId, word: u64) {
+        let held = &mut self.cell.instances[self.local].kept.held[port];
+        *held = (word != 0).then_some(Message::Word(word));
+        self.send(port, Message::Word(word));
+    }
+
+    #[inline(always)]
+    fn drive_any(&mut self, port: PortId, value: Message) {
         // A port that holds zero has `None` here.
         let held = &mut self.cell.instances[self.local].kept.held[port];
         let is_unchanged = match held {
@@ -101,8 +131,8 @@ impl Context<'_> {
 
     fn send_to_each_receiver(&mut self, port: PortId, delay: Nanos, message: Message) {
         let stations = match &message {
-            Message::Burst(burst) => burst.stations,
-            _ => None,
+            Message::Burst(burst) => burst.stations.unwrap_or(ALL_STATIONS),
+            _ => ALL_STATIONS,
         };
         let routes = &self.element_plan().routes[port];
         let mut receivers = routes.iter().filter(|route| route.is_among(stations));
@@ -119,7 +149,11 @@ impl Context<'_> {
 
     #[inline(never)]
     fn dispatch_copy(&mut self, destination: Destination, delay: Nanos, message: &Message) {
-        self.dispatch(destination, delay, message.clone());
+        match message {
+            // A clock's pulse goes to many receivers, and is quicker to make than to clone.
+            Message::Pulse => self.dispatch(destination, delay, Message::Pulse),
+            _ => self.dispatch(destination, delay, message.clone()),
+        }
     }
 
     #[inline(always)]
@@ -132,8 +166,6 @@ impl Context<'_> {
                     port,
                     message,
                 });
-                // A running processor must return, so that the message can be delivered.
-                state.instruction_limit = 0;
             }
             Destination::Crossing {
                 cell,

@@ -15,7 +15,7 @@ mod processor;
 use std::ops::Range;
 
 use flatsat_base::Error;
-use flatsat_base::time::{NEVER, Nanos};
+use flatsat_base::time::Nanos;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -35,12 +35,24 @@ pub struct Context<'a> {
     pub(crate) cell: &'a mut CellState,
     /// The element that is being called.
     pub(crate) local: LocalId,
+    /// That element's part of `plan`, which nearly every method needs.
+    element_plan: &'a ElementPlan,
 }
 
 impl<'a> Context<'a> {
+    #[inline(always)]
+    pub(crate) fn new(plan: &'a CellPlan, cell: &'a mut CellState, local: LocalId) -> Self {
+        Self {
+            plan,
+            cell,
+            local,
+            element_plan: &plan.elements[local],
+        }
+    }
+
     #[inline]
     pub(crate) fn element_plan(&self) -> &'a ElementPlan {
-        &self.plan.elements[self.local]
+        self.element_plan
     }
 
     /// The present instant.
@@ -66,26 +78,28 @@ impl<'a> Context<'a> {
         self.element_plan().is_spliced[port]
     }
 
-    /// Sets the element's one timer; [`NEVER`] cancels it. A timer that is set during a run fires
-    /// at the next nanosecond at the earliest, so that time always moves on.
+    /// Sets the element's one timer; [`NEVER`](crate::time::NEVER) cancels it. A timer that is set
+    /// during a run fires at the next nanosecond at the earliest, so that time always moves on.
     ///
     /// # Panics
     /// If the element declared neither a timer nor that it is a processor.
-    #[inline]
-    pub fn wake_at(&mut self, time: Nanos) {
+    #[inline(always)]
+    pub fn wake_at(&mut self, mut time: Nanos) {
         let element = self.element_plan();
+        let cell = &mut *self.cell;
         let slot = element
             .timer_slot
             .expect("an element that sets a timer declares one");
-        // The cell has `OUTSIDE_RANK` between runs. A processor's timer is never put off.
-        let must_advance =
-            self.cell.rank != OUTSIDE_RANK && element.spec.activity == Activity::Timer;
-        let time = time.max(self.cell.now + u64::from(must_advance));
-        self.cell.agenda.set(slot, time);
-        if time != NEVER {
-            // A processor that is running in this cell must stop in time for the timer.
-            self.cell.instruction_limit = self.cell.instruction_limit.min(time);
+        if time <= cell.now {
+            std::hint::cold_path();
+            // The cell has `OUTSIDE_RANK` between runs. A processor's timer is never put off.
+            let must_advance =
+                cell.rank != OUTSIDE_RANK && element.spec.activity == Activity::Timer;
+            time = cell.now + u64::from(must_advance);
         }
+        // A processor that is running in this cell must stop in time for the timer.
+        cell.instruction_limit = cell.instruction_limit.min(time);
+        cell.agenda.set(slot, time);
     }
 
     /// Like [`Context::wake_at`], but does nothing if the timer is already set for `time`. So a

@@ -19,7 +19,10 @@ use crate::element::Element;
 use crate::engine::{Engine, Stats};
 use crate::log::Cause;
 use crate::machine::Goal;
+use crate::memory::flags::TRAP_READ;
 use crate::memory::{CodeWindow, PagedWindow};
+use crate::message::Message;
+use crate::port::PortId;
 use crate::probes::{CODE_UNITS, Category, Occurrence};
 use crate::resources::SharedResources;
 
@@ -28,7 +31,27 @@ impl Context<'_> {
     /// port may make that instant earlier.
     #[inline]
     pub fn limit(&self) -> Nanos {
-        self.cell.instruction_limit
+        self.cell.processor_limit()
+    }
+
+    /// For a processor: takes the message that its last step has sent to itself, as when a read of a
+    /// device lowers its interrupt line. It must then act on the message as it would in
+    /// [`Element::receive`], and can run on without returning to the kernel.
+    ///
+    /// Gives `None` if another message is waiting too, or if a probe could tell the difference.
+    #[inline(always)]
+    pub fn take_own_message(&mut self) -> Option<(PortId, Message)> {
+        let cell = &mut *self.cell;
+        let is_only_own = cell.direct_messages.len() == 1
+            && cell.direct_messages[0].local == self.local
+            && !cell.probes.has_watches(self.local)
+            && !cell.probes.has_event_probe(self.local, Category::Messages)
+            && !cell.probes.has_pending_captures();
+        if !is_only_own {
+            return None;
+        }
+        let own = cell.direct_messages.pop_front()?;
+        Some((own.port, own.message))
     }
 
     /// For a processor: how it is to run its code.
@@ -65,6 +88,15 @@ impl Context<'_> {
     pub fn window<T: Pod>(&mut self) -> (&mut [T], &[T]) {
         let CodeWindow { units, traps, .. } = self.code_window();
         (units, traps)
+    }
+
+    /// For an 8-bit or 16-bit processor: the unit at `address` of its [window](Context::window),
+    /// unless the read must go through [`Context::read`].
+    #[inline(always)]
+    pub fn read_window<T: Pod + Into<u16>>(&mut self, address: usize) -> Option<T> {
+        let window = self.element_plan().flat_window;
+        let (unit, flags) = self.cell.memory.window_unit::<T>(window, address);
+        (flags.into() & u16::from(TRAP_READ) == 0).then_some(*unit)
     }
 
     /// Like [`Context::window`], for a translator, which flags the units that it has translated.

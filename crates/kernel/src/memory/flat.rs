@@ -96,6 +96,15 @@ impl FlatStore {
         (units, traps)
     }
 
+    /// One unit of a region, and its trap flags.
+    #[inline(always)]
+    pub fn unit<T: Pod>(&mut self, region: Region, address: usize) -> (&mut T, T) {
+        debug_assert!(address < region.size);
+        let position = region.first + address;
+        let flags = cast_slice(&self.traps)[position];
+        (&mut cast_slice_mut(&mut self.contents)[position], flags)
+    }
+
     #[inline]
     pub fn units<T: Pod>(&self, region: Region) -> &[T] {
         &cast_slice(&self.contents)[region.unit_range()]

@@ -25,7 +25,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
-use self::flags::{CODE, FlagChange};
+use self::flags::{CODE, FlagChange, WRITE_TRAPS};
 use self::flat::FlatStore;
 pub(crate) use self::flat::Region;
 pub(crate) use self::image::Image;
@@ -148,6 +148,31 @@ impl Memory {
             Backing::Flat(region) => self.flat.set(region, address, value),
             Backing::Paged(memory) => self.paged.set(memory, address, value),
         }
+    }
+
+    /// Sets a unit of a flat memory and gives its old value, unless a flag traps writes to it.
+    #[inline(always)]
+    pub fn replace_if_plain(
+        &mut self,
+        backing: Backing,
+        address: usize,
+        value: u16,
+    ) -> Option<u16> {
+        let Backing::Flat(region) = backing else {
+            return None;
+        };
+        if self.flat.flags(region, address) & WRITE_TRAPS != 0 {
+            return None;
+        }
+        let old = self.flat.get(region, address);
+        self.flat.set(region, address, value);
+        Some(old)
+    }
+
+    /// One unit of a flat window, and its trap flags. `T` is the type of a unit.
+    #[inline(always)]
+    pub fn window_unit<T: Pod>(&mut self, window: Region, address: usize) -> (&mut T, T) {
+        self.flat.unit(window, address)
     }
 
     /// Copies consecutive units out. `T` is the type of a unit.
