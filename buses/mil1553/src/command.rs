@@ -69,6 +69,7 @@ impl Command {
     }
 
     /// Returns the mode code of a mode command, which has subaddress 0 or 31 (A.2.4.1).
+    #[inline]
     pub fn mode_code(self) -> Option<u8> {
         match self.subaddress() {
             0 | 31 => Some(self.count_field()),
@@ -77,6 +78,7 @@ impl Command {
     }
 
     /// Returns how many data words go with the command, in either direction.
+    #[inline]
     pub fn data_words(self) -> usize {
         match self.mode_code() {
             Some(code) => usize::from(code >= FIRST_MODE_CODE_WITH_DATA),
@@ -86,6 +88,7 @@ impl Command {
     }
 
     /// Returns how many data words the terminal receives, which is none for a transmit command.
+    #[inline]
     pub fn words_to_terminal(self) -> usize {
         if self.is_transmit() {
             0
@@ -95,6 +98,7 @@ impl Command {
     }
 
     /// Returns how many data words the terminal sends, which is none for a receive command.
+    #[inline]
     pub fn words_from_terminal(self) -> usize {
         if self.is_transmit() {
             self.data_words()
@@ -105,6 +109,7 @@ impl Command {
 
     /// Returns whether this command, followed at once by `second`, begins a transfer between
     /// terminals (4.3.3.6.3).
+    #[inline]
     pub fn pairs_with(self, second: Self) -> bool {
         let both_move_data = self.mode_code().is_none() && second.mode_code().is_none();
         both_move_data && !self.is_transmit() && second.is_transmit() && !second.is_broadcast()
@@ -112,6 +117,7 @@ impl Command {
 
     /// Returns whether the standard gives the command a meaning (table I). For example, a command
     /// that needs a response cannot be broadcast.
+    #[inline]
     pub fn is_defined(self) -> bool {
         match self.mode_code() {
             None => !(self.is_transmit() && self.is_broadcast()),

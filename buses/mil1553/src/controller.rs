@@ -12,9 +12,9 @@ use crate::command::Command;
 use crate::exchange::Exchange;
 use crate::listener::Listener;
 use crate::message::Message;
+use crate::run::{Run, Transmitter};
 use crate::stored::stored_as_tuple;
-use crate::transmission::{Channel, Transmission};
-use crate::word::Word;
+use crate::transmission::{Channel, Origin, Update};
 use crate::{GAP_MARGIN, NEVER, Nanos};
 
 /// A message for a controller to send.
@@ -77,52 +77,55 @@ impl Controller {
     }
 
     /// Returns whether a message is under way.
+    #[inline]
     pub fn is_busy(&self) -> bool {
         self.pending.is_some()
     }
 
     /// Begins a message as soon after `now` as the gap allows, and abandons any message that is
-    /// under way. Returns the words to put on the wire.
-    pub fn send(&mut self, request: &Request, now: Nanos) -> Transmission {
+    /// under way. The words to put on the wire are given to `transmitter`.
+    #[inline]
+    pub fn send(&mut self, request: &Request, now: Nanos, transmitter: &mut impl Transmitter) {
+        let commands = [request.command.0, request.second.unwrap_or_default().0];
+        let command_count = if request.second.is_some() { 2 } else { 1 };
         let silence = self.gap.saturating_sub(GAP_MARGIN);
-        let start = now.max(self.idle_since + silence);
-        let command_word = Word::command(request.command.0);
-        let mut transmission =
-            Transmission::new(request.channel, self.sender, start, [command_word]);
-        if let Some(second) = request.second {
-            transmission.extend([Word::command(second.0)]);
-        }
-        transmission.extend(request.data.iter().map(|&bits| Word::data(bits)));
+        let run = Run {
+            channel: request.channel,
+            start: now.max(self.idle_since + silence),
+            origin: Origin {
+                sender: self.sender,
+                terminal: None,
+            },
+            header: &commands[..command_count],
+            data: &request.data,
+        };
 
         // The exchange subtracts `GAP_MARGIN` from the timeout.
         let timeout = self.timeout.max(GAP_MARGIN);
-        let exchange = Exchange::new(
-            request.channel,
-            request.command,
-            &transmission.words,
-            timeout,
-        );
         self.listener.clear();
-        self.pending = Some(PendingMessage {
+        let pending = self.pending.insert(PendingMessage {
             channel: request.channel,
-            sending_until: transmission.end(),
-            exchange,
+            sending_until: run.end(),
+            exchange: Exchange::new(request.channel, timeout),
         });
-        transmission
+        pending.exchange.begin_sent(run);
+        transmitter.transmit(run);
     }
 
     /// Forgets the message that is under way.
+    #[inline]
     pub fn abandon(&mut self) {
         self.listener.clear();
         self.pending = None;
     }
 
     /// Takes in an update from the wire. Only the channel of the message under way is listened to.
-    pub fn hear(&mut self, update: &Transmission) {
+    #[inline]
+    pub fn hear(&mut self, update: &impl Update) {
         let Some(pending) = &self.pending else {
             return;
         };
-        if pending.channel != update.channel {
+        if pending.channel != update.channel() {
             return;
         }
         self.listener.hear(update, Some(self.sender));
@@ -142,18 +145,25 @@ impl Controller {
     }
 
     /// Acts on all that has happened by `now`. Returns the message if it is over.
-    #[inline]
     pub fn advance(&mut self, now: Nanos) -> Option<Message> {
-        let is_over = self
-            .pending
-            .as_mut()?
-            .exchange
-            .advance(&mut self.listener, now);
-        if !is_over {
+        self.advance_and_use(now, Message::clone)
+    }
+
+    /// Acts on all that has happened by `now`. If the message is over, shows it to `use_message`,
+    /// which spares a copy of it, and returns what that returns.
+    #[inline]
+    pub(crate) fn advance_and_use<T>(
+        &mut self,
+        now: Nanos,
+        use_message: impl FnOnce(&Message) -> T,
+    ) -> Option<T> {
+        let exchange = &mut self.pending.as_mut()?.exchange;
+        if !exchange.advance(&mut self.listener, now) {
             return None;
         }
-        self.listener.clear();
+        let result = use_message(exchange.message());
+        self.abandon();
         self.idle_since = now;
-        Some(self.pending.take()?.exchange.into_message())
+        Some(result)
     }
 }

@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 use crate::command::{Command, status};
 use crate::listener::Listener;
 use crate::message::Message;
+use crate::run::Run;
 use crate::stored::stored_as_tuple;
 use crate::transmission::{Channel, TimedWord};
 use crate::word::Sync;
@@ -33,6 +34,14 @@ stored_as_tuple!(AwaitedResponse {
     data_words
 });
 
+/// The words that a run should have.
+#[derive(Clone, Copy)]
+struct RunFormat {
+    /// How many command or status words come first.
+    header_words: usize,
+    data_words: usize,
+}
+
 /// A message that is under way.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Exchange {
@@ -45,36 +54,70 @@ pub(crate) struct Exchange {
 }
 
 impl Exchange {
-    /// Begins with the `run` that the controller sent, whose first word is `command`.
+    /// Creates an exchange that has no words yet. One of the `begin` methods must be called next,
+    /// which fill it in where it lies.
     #[inline]
-    pub fn new(channel: Channel, command: Command, run: &[TimedWord], timeout: Nanos) -> Self {
-        let second_command = run.get(1).and_then(|timed| timed.word.as_command());
-        let transmit_command = second_command.filter(|&second| command.pairs_with(second));
-        let message = Message {
-            channel,
-            start: run[0].start,
-            between_terminals: transmit_command.is_some(),
-            ..Message::default()
-        };
-        let mut exchange = Self {
-            message,
+    pub fn new(channel: Channel, timeout: Nanos) -> Self {
+        Self {
+            message: Message {
+                channel,
+                ..Message::default()
+            },
             awaited: SmallVec::new(),
             timeout,
-        };
+        }
+    }
+
+    /// Begins with a `run` that has been heard from the controller, whose first word is `command`.
+    #[inline]
+    pub fn begin_heard(&mut self, command: Command, run: &[TimedWord]) {
+        let second_command = run.get(1).and_then(|timed| timed.word.as_command());
+        self.message.start = run[0].start;
+        let format = self.await_responses(command, second_command);
+        self.add_run(run, format);
+    }
+
+    /// Begins with the `run` that the controller itself sends, which has one or two command words.
+    #[inline]
+    pub fn begin_sent(&mut self, run: Run) {
+        let second_command = run.header.get(1).copied().map(Command);
+        let format = self.await_responses(Command(run.header[0]), second_command);
+        let message = &mut self.message;
+        message.start = run.start;
+        message.end = run.end();
+        message.errors.word_count = run.word_count() != format.header_words + format.data_words;
+        // A second command that does not make a transfer between terminals stands where data should.
+        message.errors.sync = run.header.len() != format.header_words;
+        for &bits in run.header {
+            message.words.push(bits);
+        }
+        if !run.data.is_empty() {
+            message.words.extend_from_slice(run.data);
+        }
+    }
+
+    /// Notes the responses that the message's commands call for. Returns the format that the
+    /// controller's own words should have.
+    #[inline]
+    fn await_responses(&mut self, command: Command, second: Option<Command>) -> RunFormat {
         if !command.is_broadcast() {
-            exchange.await_response_to(command);
+            self.await_response_to(command);
         }
-        if let Some(transmit_command) = transmit_command {
+        if let Some(transmit_command) = second
+            && command.pairs_with(transmit_command)
+        {
+            self.message.between_terminals = true;
             // The sending terminal answers first.
-            exchange.await_response_to(transmit_command);
-            let command_words = 2;
-            let data_words = 0;
-            exchange.add_run(run, command_words, data_words);
-        } else {
-            let command_words = 1;
-            exchange.add_run(run, command_words, command.words_to_terminal());
+            self.await_response_to(transmit_command);
+            return RunFormat {
+                header_words: 2,
+                data_words: 0,
+            };
         }
-        exchange
+        RunFormat {
+            header_words: 1,
+            data_words: command.words_to_terminal(),
+        }
     }
 
     #[inline]
@@ -85,34 +128,39 @@ impl Exchange {
         });
     }
 
-    /// Adds a run that should be `header_words` command or status words and then `data_words` data
-    /// words, and records any difference from that form among the message's errors.
-    fn add_run(&mut self, run: &[TimedWord], header_words: usize, data_words: usize) {
+    /// Adds a run of at least one word, and records any difference from `format` among the
+    /// message's errors.
+    fn add_run(&mut self, run: &[TimedWord], format: RunFormat) {
         let message = &mut self.message;
-        message.errors.word_count |= run.len() != header_words + data_words;
-        for (position, timed) in run.iter().enumerate() {
-            let expected_sync = if position < header_words {
+        let mut errors = message.errors;
+        errors.word_count |= run.len() != format.header_words + format.data_words;
+        let contents = run.iter().enumerate().map(|(position, timed)| {
+            let expected_sync = if position < format.header_words {
                 Sync::Command
             } else {
                 Sync::Data
             };
             match timed.word.decode() {
-                Ok((sync, _)) => message.errors.sync |= sync != expected_sync,
-                Err(_) => message.errors.invalid_word = true,
+                Ok((sync, _)) => errors.sync |= sync != expected_sync,
+                Err(_) => errors.invalid_word = true,
             }
-            message.words.push(timed.word.bits());
-            message.end = timed.end();
-        }
+            timed.word.bits()
+        });
+        message.words.extend(contents);
+        message.errors = errors;
+        message.end = run[run.len() - 1].end();
     }
 
     /// Returns the last instant at which the next response may start.
+    #[inline]
     fn response_deadline(&self) -> Nanos {
         self.message.end + self.timeout - GAP_MARGIN
     }
 
     /// Returns whether `listener` holds a word that starts in time to be the next response.
+    #[inline]
     fn is_answered(&self, listener: &Listener) -> bool {
-        let next_word = listener.words.first();
+        let next_word = listener.words().first();
         next_word.is_some_and(|timed| timed.start <= self.response_deadline())
     }
 
@@ -130,8 +178,14 @@ impl Exchange {
     }
 
     /// Takes the responses that have ended by `now`. Returns whether the message is over.
+    #[inline]
     pub fn advance(&mut self, listener: &mut Listener, now: Nanos) -> bool {
-        while self.next_event(listener) <= now {
+        self.next_event(listener) <= now && self.take_responses(listener, now)
+    }
+
+    /// Does what [`Exchange::advance`] does, once an event is known to be due.
+    fn take_responses(&mut self, listener: &mut Listener, now: Nanos) -> bool {
+        loop {
             let Some(awaited) = self.awaited.pop() else {
                 return true;
             };
@@ -140,8 +194,10 @@ impl Exchange {
                 return true;
             }
             self.add_response(listener.take_run(), awaited);
+            if self.next_event(listener) > now {
+                return false;
+            }
         }
-        false
     }
 
     #[inline]
@@ -157,11 +213,20 @@ impl Exchange {
         // A terminal that is busy, or finds the command illegal, sends its status word alone
         // (4.3.3.5.3.8, 4.4.3.4).
         let declined = run.len() == 1 && status_word & (status::BUSY | status::MESSAGE_ERROR) != 0;
-        let data_words = if declined { 0 } else { awaited.data_words };
-        let status_words = 1;
-        self.add_run(run, status_words, data_words);
+        let format = RunFormat {
+            header_words: 1,
+            data_words: if declined { 0 } else { awaited.data_words },
+        };
+        self.add_run(run, format);
     }
 
+    /// Returns the words and errors so far.
+    #[inline]
+    pub fn message(&self) -> &Message {
+        &self.message
+    }
+
+    #[inline]
     pub fn into_message(self) -> Message {
         self.message
     }

@@ -7,7 +7,8 @@
 //!
 //! Every part is plain data and has no clock: its caller tells it the time.
 //!
-//! 1. A sender announces a whole [`Transmission`] when it begins, with the instant of each word.
+//! 1. A sender gives its [`Transmitter`] a whole [`Run`] of words when it begins. That becomes a
+//!    [`Transmission`], which has the instant of each word.
 //! 2. [`Wire::carry`] merges it with what other senders have announced, and returns an *update*:
 //!    all the words that are on that channel from now on. A later update revises an earlier one,
 //!    for example when a transmission is cut short or two senders collide.
@@ -18,6 +19,7 @@
 
 mod command;
 mod controller;
+mod encoding;
 mod exchange;
 mod fault;
 mod listener;
@@ -25,6 +27,7 @@ mod message;
 mod monitor;
 mod queue;
 mod recipients;
+mod run;
 mod stored;
 mod summit;
 mod terminal;
@@ -34,14 +37,16 @@ mod word;
 
 pub use command::{BROADCAST, Command, mode, status};
 pub use controller::{Controller, Request};
+pub use encoding::EncodedTransmission;
 pub use fault::{Fault, FaultKind};
 pub use message::{Message, MessageErrors};
 pub use monitor::Monitor;
 pub use queue::WordQueue;
 pub use recipients::RecipientFilter;
+pub use run::{Run, Transmitter};
 pub use summit::{SharedRam, Summit};
 pub use terminal::{Refusal, Subsystem, Terminal, TerminalOptions};
-pub use transmission::{Channel, Origin, TimedWord, Transmission};
+pub use transmission::{Channel, Origin, TimedWord, Transmission, Update};
 pub use wire::Wire;
 pub use word::{Defect, Sync, Word};
 

@@ -24,6 +24,7 @@ pub struct MessageErrors {
 
 impl MessageErrors {
     /// Returns whether anything was wrong.
+    #[inline]
     pub fn any(self) -> bool {
         self != Self::default()
     }
@@ -55,6 +56,7 @@ impl Message {
     }
 
     /// Returns the status words, in bus order.
+    #[inline]
     pub fn statuses(&self) -> impl Iterator<Item = u16> {
         self.responses
             .iter()
@@ -62,6 +64,7 @@ impl Message {
     }
 
     /// Returns the data words that a terminal sent after its status word.
+    #[inline]
     pub fn response_data(&self) -> &[u16] {
         match self.responses[..] {
             [] => &[],

@@ -11,7 +11,7 @@ use crate::exchange::Exchange;
 use crate::listener::Listener;
 use crate::message::Message;
 use crate::stored::stored_as_tuple;
-use crate::transmission::{Channel, Transmission};
+use crate::transmission::{Channel, Update};
 use crate::{GAP_MARGIN, Nanos};
 
 /// What the monitor knows of one channel.
@@ -55,20 +55,23 @@ impl Monitor {
     }
 
     /// Takes in an update from the wire.
-    pub fn hear(&mut self, update: &Transmission) {
+    #[inline]
+    pub fn hear(&mut self, update: &impl Update) {
         let ignored_sender = None;
-        self.channels[update.channel as usize]
+        self.channels[update.channel() as usize]
             .listener
             .hear(update, ignored_sender);
     }
 
     /// Returns when to call [`Monitor::advance`] next.
+    #[inline]
     pub fn next_event(&self) -> Nanos {
         let [channel_a, channel_b] = &self.channels;
         channel_a.next_event().min(channel_b.next_event())
     }
 
     /// Returns one message that is over by `now`, if there is any.
+    #[inline]
     pub fn advance(&mut self, now: Nanos) -> Option<Message> {
         for channel in Channel::BOTH {
             let ChannelState { listener, exchange } = &mut self.channels[channel as usize];
@@ -76,7 +79,8 @@ impl Monitor {
                 let run = listener.take_run();
                 match run[0].word.as_command() {
                     Some(command) => {
-                        *exchange = Some(Exchange::new(channel, command, run, self.timeout));
+                        let begun = exchange.insert(Exchange::new(channel, self.timeout));
+                        begun.begin_heard(command, run);
                     }
                     None => self.stray_words += run.len() as u64,
                 }

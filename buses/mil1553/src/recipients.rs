@@ -8,7 +8,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::transmission::{Origin, Transmission};
+use crate::transmission::{Origin, Update};
 use crate::{GAP_MARGIN, Nanos, PROPAGATION};
 
 /// How long after a pair of commands a terminal may still be waiting for another terminal's data
@@ -45,13 +45,12 @@ impl RecipientFilter {
     ///
     /// `origin` is the sender whose transmission led to the update. It is `None` if the update
     /// comes from cutting or mending a channel. A controller's origin has no `terminal`.
-    pub fn recipients(&mut self, update: &Transmission, origin: Option<Origin>) -> u64 {
+    #[inline]
+    pub fn recipients(&mut self, update: &impl Update, origin: Option<Origin>) -> u64 {
         // If all the words of the update come from the sender that caused it, the update is only an
         // echo to that sender, which need not hear it.
-        let sole_sender = origin.filter(|origin| {
-            let mut words = update.words.iter();
-            words.all(|timed| timed.sender == origin.sender)
-        });
+        let sole_sender =
+            origin.filter(|origin| update.words().all(|timed| timed.sender == origin.sender));
         let terminals = self.listening_terminals(update, origin, sole_sender);
 
         let mut controllers_need_it = true;
@@ -70,7 +69,7 @@ impl RecipientFilter {
     #[inline]
     fn listening_terminals(
         &mut self,
-        update: &Transmission,
+        update: &impl Update,
         origin: Option<Origin>,
         sole_sender: Option<Origin>,
     ) -> u32 {
@@ -88,7 +87,7 @@ impl RecipientFilter {
             if addressed & bit != 0 {
                 *until = (update.end() + listening_time).max(*until);
                 listening |= bit;
-            } else if *until < update.since {
+            } else if *until < update.since() {
                 self.idle_terminals |= bit;
             } else if echoed_terminal != Some(address) {
                 *until = update.end().max(*until);
@@ -102,10 +101,10 @@ impl RecipientFilter {
 /// Returns a bit for each terminal that a command in `update` addresses, and how long after the
 /// update's last word those terminals keep listening.
 #[inline]
-fn addressed_terminals(update: &Transmission, origin: Option<Origin>) -> (u32, Nanos) {
+fn addressed_terminals(update: &impl Update, origin: Option<Origin>) -> (u32, Nanos) {
     let mut addressed = 0;
     let mut command_count = 0;
-    for timed in update.words.iter() {
+    for timed in update.words() {
         let Some(command) = timed.word.as_command() else {
             continue;
         };

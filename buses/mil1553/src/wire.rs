@@ -5,8 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::encoding::{EncodedTransmission, LAST_INSTANT, WIRE_ORIGIN};
 use crate::queue::WordQueue;
-use crate::transmission::{Channel, TimedWord, Transmission};
+use crate::transmission::{Channel, TimedWord, Transmission, Update};
 use crate::word::{BITS_PER_WORD, Defect};
 use crate::{BIT_TIME, Nanos};
 
@@ -58,6 +59,36 @@ impl Wire {
         self.view(channel, now)
     }
 
+    /// Does what [`Wire::carry`] does, if the channel is quiet and sound, so that the update has
+    /// just the words of the transmission. That is the usual case, and needs no copy of them.
+    /// Otherwise it returns `None`, and the transmission must be given to [`Wire::carry`].
+    #[inline]
+    pub fn carry_unchanged<'a>(
+        &mut self,
+        transmission: EncodedTransmission<'a>,
+        now: Nanos,
+    ) -> Option<EncodedTransmission<'a>> {
+        let channel = transmission.channel() as usize;
+        let words = &mut self.words[channel];
+        let is_quiet = words.iter().all(|timed| timed.end() <= now);
+        if !is_quiet || self.dead[channel] || transmission.word_count() > MAX_WORDS {
+            return None;
+        }
+        words.clear();
+        let mut previous_end = 0;
+        for timed in transmission.words() {
+            // Decoding may have changed a word that is cut short, or that is impossibly late.
+            let is_as_encoded = timed.word.bit_times == BITS_PER_WORD && timed.start < LAST_INSTANT;
+            if !is_as_encoded || timed.start < previous_end || timed.end() <= now {
+                words.clear();
+                return None;
+            }
+            previous_end = timed.end();
+            words.push(timed);
+        }
+        Some(transmission.to_update(now))
+    }
+
     /// Returns what a receiver would find on a channel from `now`. Of words that overlap, it finds
     /// only the first.
     pub fn view(&self, channel: Channel, now: Nanos) -> Transmission {
@@ -74,9 +105,8 @@ impl Wire {
         Transmission {
             channel,
             since: now,
-            // The view has no single sender. Each word names its own.
-            sender: 0,
-            terminal: None,
+            sender: WIRE_ORIGIN.sender,
+            terminal: WIRE_ORIGIN.terminal,
             words,
         }
     }

@@ -27,6 +27,24 @@ const SYNC_HALVES: u64 = 0b111_111 << SYNC_SHIFT;
 const LAST_CONTENT_HALVES: u64 = 0b11 << 2;
 const PARITY_HALVES: u64 = 0b11;
 
+// The two half-bits of a one, and of a zero.
+const ONE: u16 = 0b10;
+const ZERO: u16 = 0b01;
+
+/// The 16 half-bits of each value of a byte.
+const BYTE_WAVEFORMS: [u16; 256] = {
+    let mut waveforms = [0; 256];
+    let mut byte = 1;
+    waveforms[0] = 0x5555;
+    while byte < waveforms.len() {
+        // A byte is half its value, moved up by one bit, and then its last bit.
+        let last_bit = if byte % 2 == 1 { ONE } else { ZERO };
+        waveforms[byte] = waveforms[byte / 2] << 2 | last_bit;
+        byte += 1;
+    }
+    waveforms
+};
+
 /// The pattern that begins a word. Each value is the pattern's six half-bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sync {
@@ -62,27 +80,30 @@ impl Word {
     /// Creates a valid word.
     #[inline]
     pub fn new(sync: Sync, bits: u16) -> Self {
-        let parity = bits.count_ones().is_multiple_of(2);
-        let with_parity = u64::from(bits) << 1 | u64::from(parity);
-        let first_halves = spread_bits(with_parity) << 1;
-        let second_halves = (!first_halves & FIRST_HALVES) >> 1;
+        let [high_byte, low_byte] = bits.to_be_bytes();
+        let content = u64::from(BYTE_WAVEFORMS[usize::from(high_byte)]) << 16
+            | u64::from(BYTE_WAVEFORMS[usize::from(low_byte)]);
+        let parity = if has_odd_parity(bits) { ZERO } else { ONE };
         Self {
-            half_bits: (sync as u64) << SYNC_SHIFT | first_halves | second_halves,
+            half_bits: (sync as u64) << SYNC_SHIFT | content << 2 | u64::from(parity),
             bit_times: BITS_PER_WORD,
         }
     }
 
     /// Creates a valid command word or status word.
+    #[inline]
     pub fn command(bits: u16) -> Self {
         Self::new(Sync::Command, bits)
     }
 
     /// Creates a valid data word.
+    #[inline]
     pub fn data(bits: u16) -> Self {
         Self::new(Sync::Data, bits)
     }
 
     /// Returns how long the word lasts.
+    #[inline]
     pub fn duration(self) -> Nanos {
         Nanos::from(self.bit_times) * BIT_TIME
     }
@@ -91,7 +112,7 @@ impl Word {
     #[inline]
     pub fn bits(self) -> u16 {
         // The shift drops both halves of the parity bit, and the second half of the last bit.
-        gather_bits((self.half_bits & FIRST_HALVES) >> 3) as u16
+        gather_bits(((self.half_bits & FIRST_HALVES) >> 3) as u32)
     }
 
     /// Returns the sync and content of a valid word, or the first defect of an invalid one.
@@ -99,24 +120,29 @@ impl Word {
     pub fn decode(self) -> Result<(Sync, u16), Defect> {
         let sync = self.sync().ok_or(Defect::Sync)?;
         let transitions = (self.half_bits ^ self.half_bits << 1) & FIRST_HALVES;
-        let ones = (self.half_bits & FIRST_HALVES).count_ones();
+        let bits = self.bits();
+        let is_parity_bit_set = self.half_bits & u64::from(ONE) != 0;
         if transitions != FIRST_HALVES {
             Err(Defect::Manchester)
         } else if self.bit_times != BITS_PER_WORD {
             Err(Defect::BitCount)
-        } else if ones.is_multiple_of(2) {
+        } else if has_odd_parity(bits) == is_parity_bit_set {
             Err(Defect::Parity)
         } else {
-            Ok((sync, self.bits()))
+            Ok((sync, bits))
         }
     }
 
     #[inline]
     fn sync(self) -> Option<Sync> {
         let pattern = self.half_bits >> SYNC_SHIFT;
-        [Sync::Command, Sync::Data]
-            .into_iter()
-            .find(|&sync| sync as u64 == pattern)
+        if pattern == Sync::Data as u64 {
+            Some(Sync::Data)
+        } else if pattern == Sync::Command as u64 {
+            Some(Sync::Command)
+        } else {
+            None
+        }
     }
 
     /// Returns the word's fields, if it is a valid command word or status word.
@@ -144,21 +170,17 @@ impl Word {
     }
 }
 
-/// Moves bit n to bit 2n, for n below 32. Each step halves the groups of bits that stay together.
 #[inline]
-fn spread_bits(mut bits: u64) -> u64 {
-    bits = (bits | bits << 16) & 0x0000_FFFF_0000_FFFF;
-    bits = (bits | bits << 8) & 0x00FF_00FF_00FF_00FF;
-    bits = (bits | bits << 4) & 0x0F0F_0F0F_0F0F_0F0F;
-    bits = (bits | bits << 2) & 0x3333_3333_3333_3333;
-    (bits | bits << 1) & 0x5555_5555_5555_5555
+fn has_odd_parity(bits: u16) -> bool {
+    bits.count_ones() & 1 != 0
 }
 
-/// Moves bit 2n to bit n, for n below 16, which undoes [`spread_bits`]. Odd bits must be zero.
+/// Moves bit 2n to bit n. Odd bits must be zero. Each step doubles the groups of bits that lie
+/// together.
 #[inline]
-fn gather_bits(mut bits: u64) -> u64 {
+fn gather_bits(mut bits: u32) -> u16 {
     bits = (bits | bits >> 1) & 0x3333_3333;
     bits = (bits | bits >> 2) & 0x0F0F_0F0F;
     bits = (bits | bits >> 4) & 0x00FF_00FF;
-    (bits | bits >> 8) & 0x0000_FFFF
+    (bits | bits >> 8) as u16
 }

@@ -144,6 +144,7 @@ impl CommandBlock {
 
     /// Reads the block's message. Returns `None` if the block asks for a transfer between
     /// terminals, and its two commands do not make one.
+    #[inline]
     pub fn read_request(self, ram: &mut impl SharedRam) -> Option<Request> {
         let command = Command(self.read(field::FIRST_COMMAND, ram));
         let data_address = self.read(field::DATA_POINTER, ram);
@@ -168,7 +169,9 @@ impl CommandBlock {
             second,
             data: SmallVec::from_buf_and_len([0; MAX_DATA_WORDS], data_words),
         };
-        ram.read_block(data_address, &mut request.data);
+        if data_words > 0 {
+            ram.read_block(data_address, &mut request.data);
+        }
         Some(request)
     }
 

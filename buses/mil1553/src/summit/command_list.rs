@@ -13,7 +13,7 @@ use super::command_block::{CommandBlock, field, opcode};
 use super::registers::{Registers, TICK, control, interrupt, register};
 use crate::controller::Controller;
 use crate::message::Message;
-use crate::transmission::Transmission;
+use crate::run::Transmitter;
 use crate::{NO_RESPONSE, Nanos};
 
 /// The time that the chip takes to fetch a block.
@@ -62,6 +62,7 @@ impl CommandList {
     }
 
     /// Returns when to call [`CommandList::advance`] next.
+    #[inline]
     pub fn next_event(&self) -> Nanos {
         if self.controller.is_busy() {
             self.controller.next_event()
@@ -76,17 +77,22 @@ impl CommandList {
         now: Nanos,
         registers: &mut Registers,
         ram: &mut impl SharedRam,
-        outgoing: &mut impl Extend<Transmission>,
+        transmitter: &mut impl Transmitter,
     ) {
-        if let Some(message) = self.controller.advance(now) {
-            self.store_result(&message, registers, ram);
-            registers.words[register::POINTER] = self.choose_next_block(&message, registers, ram);
+        let block = self.sending_block;
+        let outcome = self.controller.advance_and_use(now, |message| {
+            store_result(block, message, registers, ram);
+            block.is_condition_met(message)
+        });
+        if let Some(is_condition_met) = outcome {
+            registers.words[register::POINTER] =
+                self.choose_next_block(is_condition_met, registers, ram);
             // The next block is fetched during the gap between messages, so it costs no time.
             self.next_block_time = now;
         }
         if !self.controller.is_busy() && self.next_block_time <= now {
             self.next_block_time = now + FETCH_TIME;
-            registers.words[register::POINTER] = self.start_block(now, registers, ram, outgoing);
+            registers.words[register::POINTER] = self.start_block(now, registers, ram, transmitter);
         }
     }
 
@@ -96,7 +102,7 @@ impl CommandList {
         now: Nanos,
         registers: &mut Registers,
         ram: &mut impl SharedRam,
-        outgoing: &mut impl Extend<Transmission>,
+        transmitter: &mut impl Transmitter,
     ) -> u16 {
         let block = CommandBlock::fetch(registers.words[register::POINTER], ram);
         match block.opcode() {
@@ -122,7 +128,7 @@ impl CommandList {
                 };
                 self.sending_block = block;
                 registers.words[register::COMMAND] = request.command.0;
-                outgoing.extend([self.controller.send(&request, now)]);
+                self.controller.send(&request, now, transmitter);
                 block.address
             }
             opcode::INTERRUPT => {
@@ -146,28 +152,15 @@ impl CommandList {
         }
     }
 
-    /// Writes back what came of a message. Its data is stored only if it had no error.
-    fn store_result(&self, message: &Message, registers: &mut Registers, ram: &mut impl SharedRam) {
-        let block = self.sending_block;
-        block.write_outcome(message, ram);
-        if message.errors.any() {
-            registers.raise(interrupt::MESSAGE_ERROR, block.address, ram);
-        } else {
-            let data_address = block.read(field::DATA_POINTER, ram);
-            ram.write_block(data_address, message.response_data());
-        }
-    }
-
-    /// Returns the address of the block to go on with after `message`. For a retry, that is the
-    /// same block.
+    /// Returns the address of the block to go on with after a message, which may have met one of its
+    /// block's conditions. For a retry, that is the same block.
     fn choose_next_block(
         &mut self,
-        message: &Message,
+        is_condition_met: bool,
         registers: &mut Registers,
         ram: &mut impl SharedRam,
     ) -> u16 {
         let block = self.sending_block;
-        let is_condition_met = block.is_condition_met(message);
         let is_retrying_opcode = block.opcode() >= opcode::RETRY_ON_CONDITION;
         if is_condition_met && is_retrying_opcode {
             if self.retries < block.max_retries() {
@@ -190,6 +183,22 @@ impl CommandList {
         }
         self.after_branch = block.next_address();
         block.read(field::BRANCH, ram)
+    }
+}
+
+/// Writes back what came of the message of `block`. Its data is stored only if it had no error.
+fn store_result(
+    block: CommandBlock,
+    message: &Message,
+    registers: &mut Registers,
+    ram: &mut impl SharedRam,
+) {
+    block.write_outcome(message, ram);
+    if message.errors.any() {
+        registers.raise(interrupt::MESSAGE_ERROR, block.address, ram);
+    } else {
+        let data_address = block.read(field::DATA_POINTER, ram);
+        ram.write_block(data_address, message.response_data());
     }
 }
 

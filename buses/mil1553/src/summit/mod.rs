@@ -19,8 +19,9 @@ use serde::{Deserialize, Serialize};
 use self::command_list::CommandList;
 use self::descriptors::DescriptorTable;
 use self::registers::{Registers, control, interrupt, operation, register};
+use crate::run::Transmitter;
 use crate::terminal::{Terminal, TerminalOptions};
-use crate::transmission::{Channel, Transmission};
+use crate::transmission::{Channel, Update};
 use crate::{NEVER, Nanos};
 
 /// The memory that the chip shares with its processor. Addresses count 16-bit words.
@@ -172,8 +173,9 @@ impl Summit {
     }
 
     /// Takes in an update from the wire.
-    pub fn hear(&mut self, update: &Transmission) {
-        let channel_enable = match update.channel {
+    #[inline]
+    pub fn hear(&mut self, update: &impl Update) {
+        let channel_enable = match update.channel() {
             Channel::A => control::ENABLE_A,
             Channel::B => control::ENABLE_B,
         };
@@ -189,6 +191,7 @@ impl Summit {
     }
 
     /// Returns when to call [`Summit::advance`] next.
+    #[inline]
     pub fn next_event(&self) -> Nanos {
         match &self.activity {
             Activity::Stopped => NEVER,
@@ -197,24 +200,24 @@ impl Summit {
         }
     }
 
-    /// Acts on all that has happened by `now`, and adds what the chip sends to `outgoing`.
+    /// Acts on all that has happened by `now`, and gives what the chip sends to `transmitter`.
     pub fn advance(
         &mut self,
         now: Nanos,
         ram: &mut impl SharedRam,
-        outgoing: &mut impl Extend<Transmission>,
+        transmitter: &mut impl Transmitter,
     ) {
         let registers = &mut self.registers;
         match &mut self.activity {
             Activity::Stopped => {}
-            Activity::Controller(list) => list.advance(now, registers, ram, outgoing),
+            Activity::Controller(list) => list.advance(now, registers, ram, transmitter),
             Activity::Terminal(terminal) => {
                 let mut table = DescriptorTable {
                     registers,
                     ram,
                     now,
                 };
-                terminal.advance(now, &mut table, outgoing);
+                terminal.advance(now, &mut table, transmitter);
             }
         }
         if !self.registers.has_control_bit(control::RUN) {

@@ -17,8 +17,9 @@ use self::reception::{Reception, WordOutcome};
 pub use self::subsystem::{Refusal, Subsystem};
 use crate::command::{ADDRESS_SHIFT, Command, mode, status};
 use crate::listener::Listener;
+use crate::run::Transmitter;
 use crate::stored::stored_as_tuple;
-use crate::transmission::{Channel, TimedWord, Transmission};
+use crate::transmission::{Channel, TimedWord, Update};
 use crate::{NEVER, Nanos, PROPAGATION};
 
 /// A [`Terminal`]'s address, timing and optional features.
@@ -120,6 +121,7 @@ impl Terminal {
     }
 
     /// Returns the word as a command, if it is a valid one that is addressed to this terminal.
+    #[inline]
     fn own_command(&self, timed: &TimedWord) -> Option<Command> {
         let command = timed.word.as_command()?;
         let is_addressed = if command.is_broadcast() {
@@ -135,23 +137,25 @@ impl Terminal {
     }
 
     /// Takes in an update from the wire.
-    pub fn hear(&mut self, update: &Transmission) {
-        let channel = update.channel as usize;
+    #[inline]
+    pub fn hear(&mut self, update: &impl Update) {
+        let channel = update.channel() as usize;
         let ignored_sender = Some(self.sender);
         self.listeners[channel].hear(update, ignored_sender);
         if self.reception.is_some() {
             return;
         }
         // Traffic for other terminals causes no event, so it would pile up unless dropped here.
-        while let Some(timed) = self.listeners[channel].words.first()
+        while let Some(timed) = self.listeners[channel].words().first()
             && self.own_command(timed).is_none()
         {
-            self.listeners[channel].words.take(1);
+            self.listeners[channel].skip();
         }
     }
 
     /// Returns when the message under way is given up for lack of its next word. That is [`NEVER`]
     /// if the word has been announced in time.
+    #[inline]
     fn reception_timeout(&self) -> Nanos {
         let Some(reception) = &self.reception else {
             return NEVER;
@@ -165,6 +169,7 @@ impl Terminal {
     }
 
     /// Returns when to call [`Terminal::advance`] next.
+    #[inline]
     pub fn next_event(&self) -> Nanos {
         let mut earliest = self.reception_timeout();
         if let Some(reception) = &self.reception {
@@ -172,7 +177,7 @@ impl Terminal {
             earliest = earliest.min(self.listeners[reception.channel as usize].run_end());
         }
         for listener in &self.listeners {
-            let mut words = listener.words.iter();
+            let mut words = listener.words().iter();
             if let Some(command_word) = words.find(|timed| self.own_command(timed).is_some()) {
                 earliest = earliest.min(command_word.end());
             }
@@ -180,12 +185,12 @@ impl Terminal {
         earliest
     }
 
-    /// Acts on all that has happened by `now`, and adds what the terminal sends to `outgoing`.
+    /// Acts on all that has happened by `now`, and gives what the terminal sends to `transmitter`.
     pub fn advance(
         &mut self,
         now: Nanos,
         subsystem: &mut impl Subsystem,
-        outgoing: &mut impl Extend<Transmission>,
+        transmitter: &mut impl Transmitter,
     ) {
         loop {
             let end_on_a = self.listeners[Channel::A as usize].next_word_end();
@@ -200,7 +205,7 @@ impl Terminal {
                     Channel::B
                 };
                 if let Some(timed) = self.listeners[channel as usize].take() {
-                    self.take_word(channel, timed, subsystem, outgoing);
+                    self.take_word(channel, timed, subsystem, transmitter);
                 }
             } else {
                 return;
@@ -224,7 +229,7 @@ impl Terminal {
         channel: Channel,
         timed: TimedWord,
         subsystem: &mut impl Subsystem,
-        outgoing: &mut impl Extend<Transmission>,
+        transmitter: &mut impl Transmitter,
     ) {
         let own_command = self.own_command(&timed);
         if let Some(reception) = &mut self.reception
@@ -232,7 +237,7 @@ impl Terminal {
         {
             match reception.take_word(timed, own_command.is_some()) {
                 WordOutcome::Data => {
-                    return self.finish_if_complete(timed.end(), subsystem, outgoing);
+                    return self.finish_if_complete(timed.end(), subsystem, transmitter);
                 }
                 // This is the second command or the sender's status of a transfer between
                 // terminals.
@@ -243,7 +248,7 @@ impl Terminal {
             }
         }
         if let Some(command) = own_command {
-            self.begin_message(channel, command, timed.end(), subsystem, outgoing);
+            self.begin_message(channel, command, timed.end(), subsystem, transmitter);
         }
     }
 
@@ -255,11 +260,11 @@ impl Terminal {
         command: Command,
         now: Nanos,
         subsystem: &mut impl Subsystem,
-        outgoing: &mut impl Extend<Transmission>,
+        transmitter: &mut impl Transmitter,
     ) {
         if self.last_response.end > now {
-            // An empty transmission cuts the response short.
-            outgoing.extend([self.empty_transmission(self.last_response.channel, now)]);
+            // A run with no words cuts the response short.
+            transmitter.transmit(self.empty_run(self.last_response.channel, now));
             self.last_response.end = now;
         }
 
@@ -278,7 +283,7 @@ impl Terminal {
         }
 
         self.reception = Some(Reception::new(channel, command, now));
-        self.finish_if_complete(now, subsystem, outgoing);
+        self.finish_if_complete(now, subsystem, transmitter);
     }
 
     /// Carries out the message under way if its last word, which ended at `now`, has arrived.
@@ -286,7 +291,7 @@ impl Terminal {
         &mut self,
         now: Nanos,
         subsystem: &mut impl Subsystem,
-        outgoing: &mut impl Extend<Transmission>,
+        transmitter: &mut impl Transmitter,
     ) {
         let Some(reception) = &self.reception else {
             return;
@@ -296,14 +301,14 @@ impl Terminal {
         }
         let listener = &mut self.listeners[reception.channel as usize];
         let has_extra_word = listener
-            .words
+            .words()
             .first()
             .is_some_and(|timed| timed.follows(now));
         if has_extra_word {
             listener.take();
             self.drop_reception(subsystem);
         } else if let Some(reception) = self.reception.take() {
-            self.respond(&reception, now, subsystem, outgoing);
+            self.respond(&reception, now, subsystem, transmitter);
         }
     }
 }

@@ -7,51 +7,63 @@
 
 use super::reception::Reception;
 use super::{LastResponse, Refusal, Subsystem, Terminal};
-use crate::command::{MAX_DATA_WORDS, mode, status};
-use crate::transmission::{Channel, Transmission};
-use crate::word::{WORD_TIME, Word};
+use crate::command::{mode, status};
+use crate::run::{Run, Transmitter};
+use crate::transmission::{Channel, Origin};
+use crate::word::WORD_TIME;
 use crate::{FAIL_SAFE, GAP_MARGIN, Nanos};
 
-/// How many words a stuck transmitter sends before its fail-safe cuts it off.
-const FAIL_SAFE_WORDS: usize = (FAIL_SAFE / WORD_TIME) as usize;
+/// How many data words a stuck transmitter sends after its status word, before its fail-safe cuts
+/// it off. That is more than any command asks for.
+const FAIL_SAFE_DATA_WORDS: usize = (FAIL_SAFE / WORD_TIME) as usize - 1;
 
 impl Terminal {
-    /// Carries out a message that ended at `now`, and adds any response to `outgoing`.
+    /// Carries out a message that ended at `now`, and gives any response to `transmitter`.
     pub(super) fn respond(
         &mut self,
         message: &Reception,
         now: Nanos,
         subsystem: &mut impl Subsystem,
-        outgoing: &mut impl Extend<Transmission>,
+        transmitter: &mut impl Transmitter,
     ) {
         // This is read before the command is carried out. A reset switches a transmitter that was
         // shut down on again, but the reset itself must get no answer from it.
         let may_send = !self.shut_down[message.channel as usize];
-        let mut reply = [0; MAX_DATA_WORDS];
-        let reply_length = self.carry_out(message, &mut reply, subsystem);
+        let mut reply = [0; FAIL_SAFE_DATA_WORDS];
+        let mut reply_length = self.carry_out(message, &mut reply, subsystem);
         if !may_send || message.command.is_broadcast() {
             return;
         }
+        if self.options.transmitter_stuck {
+            reply[reply_length..].fill(0);
+            reply_length = FAIL_SAFE_DATA_WORDS;
+        }
 
         let start = now + self.options.response_time.saturating_sub(GAP_MARGIN);
-        let mut response = self.empty_transmission(message.channel, start);
-        response.extend([Word::command(self.status())]);
-        response.extend(reply[..reply_length].iter().map(|&bits| Word::data(bits)));
-        if self.options.transmitter_stuck {
-            response.pad(FAIL_SAFE_WORDS - response.words.len());
-        }
+        let response = Run {
+            header: &[self.status()],
+            data: &reply[..reply_length],
+            ..self.empty_run(message.channel, start)
+        };
         self.last_response = LastResponse {
             channel: message.channel,
             end: response.end(),
         };
-        outgoing.extend([response]);
+        transmitter.transmit(response);
     }
 
-    /// Returns a transmission from this terminal that has no words yet.
-    pub(super) fn empty_transmission(&self, channel: Channel, start: Nanos) -> Transmission {
-        Transmission {
-            terminal: Some(self.options.address),
-            ..Transmission::new(channel, self.sender, start, [])
+    /// Returns a run from this terminal that has no words.
+    #[inline]
+    pub(super) fn empty_run(&self, channel: Channel, start: Nanos) -> Run<'static> {
+        Run {
+            channel,
+            start,
+            origin: Origin {
+                sender: self.sender,
+                terminal: Some(self.options.address),
+            },
+            header: &[],
+            data: &[],
         }
     }
 
@@ -69,7 +81,7 @@ impl Terminal {
     fn carry_out(
         &mut self,
         message: &Reception,
-        reply: &mut [u16; MAX_DATA_WORDS],
+        reply: &mut [u16; FAIL_SAFE_DATA_WORDS],
         subsystem: &mut impl Subsystem,
     ) -> usize {
         let command = message.command;

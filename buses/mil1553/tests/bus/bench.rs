@@ -232,9 +232,10 @@ impl Bench {
 
     /// Has the controller begin a message.
     pub fn begin(&mut self, request: &Request) {
-        let transmission = self.controller.send(request, self.now);
+        let mut outgoing = Vec::new();
+        self.controller.send(request, self.now, &mut outgoing);
         self.finished = None;
-        self.send_to_wire(transmission);
+        self.send_to_wire(outgoing.remove(0));
     }
 
     /// Runs until the controller's message is over, and no further.

@@ -11,11 +11,12 @@
 use flatsat_base::time::{Nanos, seconds};
 use flatsat_base::{Error, Result, refuse};
 use flatsat_kernel::{
-    At, Blueprint, Context, Element, Handle, Kind, Machine, Message, Options, Port, PortId,
-    PortType, ValueType, Variable, serde_state,
+    At, Blueprint, Burst, Bytes, Context, Element, Handle, Kind, Machine, Message, Options, Port,
+    PortId, PortType, ValueType, Variable, serde_state,
 };
 use flatsat_mil1553::{
-    self as mil1553, Channel, Command, Fault, Monitor, Origin, RecipientFilter, Transmission, Wire,
+    self as mil1553, Channel, Command, EncodedTransmission, Fault, Monitor, Origin,
+    RecipientFilter, Transmission, Update, Wire,
 };
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +24,7 @@ use super::last_message::ERROR_NAMES;
 use super::protocol::Mil1553Protocol;
 use super::script::FAULT_INJECTOR;
 use super::scripted_terminal::SCRIPTED_TERMINAL;
-use super::{LONGEST_GAP, decode_transmission, encode_transmission, last_message, port_type};
+use super::{LONGEST_GAP, encode_transmission, last_message, port_type};
 use crate::bus_protocol::shared_protocol;
 use crate::declare::counter;
 
@@ -170,6 +171,7 @@ struct Traffic {
 }
 
 impl Traffic {
+    #[inline]
     fn count(&mut self, message: mil1553::Message) {
         self.messages += 1;
         self.bad_messages += u64::from(message.errors.any());
@@ -211,7 +213,27 @@ impl Bus {
         }
     }
 
+    /// Takes a sender's encoded transmission. If the wire would not change its words, the same
+    /// bytes are passed on as the update.
     #[inline]
+    fn receive_transmission(&mut self, mut bytes: Bytes, cx: &mut Context) {
+        let Some(transmission) = EncodedTransmission::new(&bytes) else {
+            return;
+        };
+        if self.faults.is_empty()
+            && let Some(update) = self.wire.carry_unchanged(transmission, cx.now())
+        {
+            let channel = update.channel();
+            let stations = Some(self.follow(&update, Some(transmission.origin()), cx));
+            EncodedTransmission::rewrite_as_update(&mut bytes, channel, cx.now());
+            cx.send(STUBS, Message::Burst(Burst { stations, bytes }));
+        } else {
+            self.carry(transmission.into(), cx);
+        }
+    }
+
+    /// Puts a transmission on the wire, where faults and other senders may corrupt it.
+    #[inline(never)]
     fn carry(&mut self, mut transmission: Transmission, cx: &mut Context) {
         for fault in &mut self.faults {
             if fault.apply(&mut transmission) {
@@ -228,14 +250,20 @@ impl Bus {
     /// Gives an update to the monitor, and to the controllers and terminals that need it.
     /// `origin` is the sender whose transmission led to the update, if one did.
     fn distribute(&mut self, update: &Transmission, origin: Option<Origin>, cx: &mut Context) {
+        let recipients = self.follow(update, origin, cx);
+        cx.send(STUBS, encode_transmission(update, Some(recipients)));
+    }
+
+    /// Shows an update to the monitor and the filter. Returns a bit for each station that needs it.
+    #[inline]
+    fn follow(&mut self, update: &impl Update, origin: Option<Origin>, cx: &mut Context) -> u64 {
         let previous_event = self.monitor.next_event();
         self.monitor.hear(update);
-        let recipients = self.recipient_filter.recipients(update, origin);
-        cx.send(STUBS, encode_transmission(update, Some(recipients)));
         let next_event = self.monitor.next_event();
         if next_event != previous_event {
             cx.wake_at(next_event);
         }
+        self.recipient_filter.recipients(update, origin)
     }
 
     /// Sends an update of both channels, as is needed when one has been cut or mended.
@@ -278,8 +306,8 @@ impl Element for Bus {
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
         if port == FAULTS {
             self.receive_fault(message.bytes(), cx);
-        } else if let Some(transmission) = decode_transmission(&message) {
-            self.carry(transmission, cx);
+        } else if let Message::Burst(burst) = message {
+            self.receive_transmission(burst.bytes, cx);
         }
     }
 

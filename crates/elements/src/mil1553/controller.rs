@@ -19,8 +19,8 @@ use serde::{Deserialize, Serialize};
 
 use super::script::REQUEST_ENCODER;
 use super::{
-    LONGEST_GAP, SHORTEST_GAP, decode_transmission, last_message, send_transmission, sender_id,
-    stub_port, words_as_burst,
+    LONGEST_GAP, Outgoing, SHORTEST_GAP, decode_transmission, last_message, sender_id, stub_port,
+    words_as_burst,
 };
 use crate::declare::counter;
 
@@ -246,8 +246,9 @@ impl ControllerElement {
         if !self.controller.is_busy()
             && let Some(request) = self.queue.waiting.front()
         {
-            let transmission = self.controller.send(request, cx.now());
-            send_transmission(BUS, &transmission, cx);
+            let mut outgoing = Outgoing::default();
+            self.controller.send(request, cx.now(), &mut outgoing);
+            outgoing.send(BUS, cx);
         }
         cx.wake_at(self.controller.next_event());
     }

@@ -11,7 +11,7 @@ use flatsat_kernel::{Context, Data, Message, PortId, from_data, to_data};
 use flatsat_mil1553::{Command, Subsystem, Terminal};
 
 use super::terminal::{new_terminal, with_terminal_options};
-use super::{Outgoing, decode_transmission, send_transmission, sender_id, stub_port};
+use super::{Outgoing, decode_transmission, sender_id, stub_port};
 use crate::bus_protocol::to_words;
 use crate::scripted_port::{
     Argument, FunctionSignature, ScriptFunctions, ScriptedPort, ScriptedPortType,
@@ -90,11 +90,9 @@ impl ScriptedPort for ScriptedTerminal {
     fn advance(&mut self, port: PortId, script: &mut dyn ScriptFunctions, cx: &mut Context) {
         let now = cx.now();
         let mut subsystem = ScriptedSubsystem { script, cx };
-        let mut responses = Outgoing::new();
+        let mut responses = Outgoing::default();
         self.terminal.advance(now, &mut subsystem, &mut responses);
-        for response in &responses {
-            send_transmission(port, response, cx);
-        }
+        responses.send(port, cx);
     }
 
     fn next_event(&self) -> Nanos {

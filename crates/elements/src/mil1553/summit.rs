@@ -16,7 +16,7 @@ use flatsat_kernel::{
 use flatsat_mil1553::{RecipientFilter, SharedRam, Summit};
 use serde::{Deserialize, Serialize};
 
-use super::{Outgoing, decode_transmission, send_transmission, sender_id, stub_port};
+use super::{Outgoing, decode_transmission, sender_id, stub_port};
 
 // Port 2 is `registers`.
 const BUS: PortId = 0;
@@ -143,12 +143,10 @@ impl SharedRam for SplicedRam<'_, '_> {
 impl Chip {
     /// Lets the chip do what is due by now, and sends its transmissions.
     fn advance(&mut self, cx: &mut Context) {
-        let mut outgoing = Outgoing::new();
+        let mut outgoing = Outgoing::default();
         self.summit
             .advance(cx.now(), &mut SplicedRam { cx }, &mut outgoing);
-        for transmission in &outgoing {
-            send_transmission(BUS, transmission, cx);
-        }
+        outgoing.send(BUS, cx);
         self.update_interrupt_and_timer(cx);
     }
 

@@ -18,8 +18,7 @@ use flatsat_mil1553::{Command, Subsystem, Terminal, TerminalOptions, mode, statu
 use serde::{Deserialize, Serialize};
 
 use super::{
-    LONGEST_GAP, Outgoing, SHORTEST_GAP, decode_transmission, send_transmission, sender_id,
-    stub_port, words_as_burst,
+    LONGEST_GAP, Outgoing, SHORTEST_GAP, decode_transmission, sender_id, stub_port, words_as_burst,
 };
 use crate::declare::{counter, flag};
 
@@ -352,15 +351,13 @@ impl TerminalElement {
     /// Lets the terminal do what is due by now, and sends its responses.
     fn advance(&mut self, cx: &mut Context) {
         let now = cx.now();
-        let mut responses = Outgoing::new();
+        let mut responses = Outgoing::default();
         let mut subsystem = BufferedSubsystem {
             buffers: &mut self.buffers,
             cx,
         };
         self.terminal.advance(now, &mut subsystem, &mut responses);
-        for response in &responses {
-            send_transmission(BUS, response, cx);
-        }
+        responses.send(BUS, cx);
         cx.wake_at(self.terminal.next_event());
     }
 }

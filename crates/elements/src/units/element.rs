@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::model::{Model, ModelContext};
 use super::registers::{FIRST_ORDER_ADDRESS, ORDER_COUNT, Orders, Readings};
-use crate::mil1553::{Outgoing, decode_transmission, send_transmission, sender_id};
+use crate::mil1553::{Outgoing, decode_transmission, sender_id};
 
 // Port 2 is `registers`.
 const POWER: PortId = 0;
@@ -223,7 +223,7 @@ impl<M: Model> Unit<M> {
         let Some(terminal) = &mut self.terminal else {
             return;
         };
-        let mut responses = Outgoing::new();
+        let mut responses = Outgoing::default();
         let now = cx.now();
         terminal.advance(
             now,
@@ -233,9 +233,7 @@ impl<M: Model> Unit<M> {
             },
             &mut responses,
         );
-        for response in &responses {
-            send_transmission(BUS, response, cx);
-        }
+        responses.send(BUS, cx);
     }
 }
 

@@ -22,9 +22,10 @@ use flatsat_kernel::{
 };
 use flatsat_mil1553::{Command, Refusal, Subsystem, Terminal, TerminalOptions, Transmission, Word};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use self::recording::Recording;
-use super::{Outgoing, SHORTEST_GAP, decode_transmission, send_transmission, sender_id, stub_port};
+use super::{SHORTEST_GAP, decode_transmission, send_transmission, sender_id, stub_port};
 use crate::declare::counter;
 
 const BUS: PortId = 0;
@@ -162,7 +163,7 @@ impl Replay {
     fn advance_terminal(&mut self, index: usize, cx: &mut Context) {
         let state = &mut self.state;
         let mut collector = CommandCollector::default();
-        let mut outgoing = Outgoing::new();
+        let mut outgoing = SmallVec::<[Transmission; 2]>::new();
         state.terminals[index].advance(cx.now(), &mut collector, &mut outgoing);
 
         // Each command uses up a recorded response, and only the last command can be answered.
