@@ -1,8 +1,9 @@
-//! Times the rendezvous, at which the kernel's threads meet after each round of work. A nearly
-//! empty round on two threads is compared with the same round on one thread, and with the standard
-//! library's barrier.
+//! Times the rendezvous, at which the kernel's threads wait for each other. A nearly empty round on
+//! two threads is compared with the same round on one thread, and with the standard library's
+//! barrier.
 //!
-//! In a *round*, each processor runs on by at most one *slice* of simulated time.
+//! In a *round*, each processor runs on by one *slice* of simulated time, which is as far as it may
+//! get ahead of the other.
 
 use std::sync::Barrier;
 use std::time::{Duration, Instant};
@@ -26,7 +27,7 @@ fn rounds(threads: usize, count: u64) -> Duration {
         threads,
         slice: Some(SLICE),
         // Otherwise the kernel would keep so little work on one thread.
-        share_every_round: true,
+        always_use_threads: true,
         ..Settings::default()
     };
     let mut machine = crate::boards(settings, &[LOOP, LOOP]);
@@ -39,11 +40,11 @@ fn rounds(threads: usize, count: u64) -> Duration {
     start.elapsed()
 }
 
-/// A round needs two meetings: one to start, and one to end.
+/// With a barrier, a round needs one meeting of the two threads.
 fn barrier_rounds(count: u64) -> Duration {
     let barrier = Barrier::new(2);
     let meet = || {
-        for _ in 0..2 * count {
+        for _ in 0..count {
             barrier.wait();
         }
     };

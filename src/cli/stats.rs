@@ -1,9 +1,9 @@
 //! `--stats`: says where the host's time went.
 //!
 //! An instruction is *translated* if it ran as host code, and *skipped* if it was in a polling loop
-//! that was jumped over. A *region* is a piece of flight code that is compiled as one. The craft is
-//! run in *rounds*, and the threads that share a round wait for each other at the *rendezvous*. In
-//! a *turn*, one group of the craft's parts runs alone.
+//! that was jumped over. A *region* is a piece of flight code that is compiled as one. In a *turn*,
+//! one group of the craft's parts runs until it must hear from another. Threads meet at the
+//! *rendezvous* to exchange messages.
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -33,9 +33,10 @@ pub fn print(elapsed: Duration, environment: &Environment) {
         stats.regions,
         &in_seconds(stats.compiling),
     );
-    print_row("rounds and turns", stats.rounds, "");
+    print_row("turns", stats.turns, "");
     let waiting = format!("{} waiting at the rendezvous", in_seconds(stats.waiting));
-    print_row("rounds shared by threads", stats.shared_rounds, &waiting);
+    print_row("meetings of threads", stats.meetings, &waiting);
+    print_row("wrong guesses by threads", stats.wrong_guesses, "");
     print_row("script calls", script_calls, "");
 }
 

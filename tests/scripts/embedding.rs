@@ -82,8 +82,10 @@ impl Element for Relay {
     }
 }
 
-/// A machine of four threads, with the relays `first`, `second` and `third`.
+/// A machine with the relays `first`, `second` and `third`. If they have a detector, it has four
+/// threads. Otherwise it has one, so that the elements always run in the same order.
 fn three_relays(mut registry: Registry, detector: Option<Arc<OverlapDetector>>) -> Machine {
+    let threads = if detector.is_some() { 4 } else { 1 };
     let relay_kind = Kind::new("relay", "", move |_| {
         let ports = [
             Port::input("in", PortType::Pulse, ""),
@@ -96,9 +98,9 @@ fn three_relays(mut registry: Registry, detector: Option<Arc<OverlapDetector>>) 
     });
     registry.register(relay_kind).unwrap();
     let settings = Settings {
-        threads: 4,
+        threads,
         // Several threads are used even where one would be faster.
-        share_every_round: true,
+        always_use_threads: true,
         ..Settings::default()
     };
     let mut machine = Machine::new(registry, settings);

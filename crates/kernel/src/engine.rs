@@ -38,13 +38,14 @@ pub struct Stats {
     pub regions: u64,
     /// The host time that translating them took.
     pub compiling: Duration,
-    /// The number of times that cells (groups of elements that one thread runs) were set running:
-    /// once for each round, in which all the cells that can run do so, and once for each turn of a
-    /// single cell.
-    pub rounds: u64,
-    /// The rounds in which several threads took part.
-    pub shared_rounds: u64,
-    /// The host time for which the calling thread has waited for the other threads.
+    /// The number of times that a cell (a set of elements that run together) was set running.
+    pub turns: u64,
+    /// The number of times that a thread went to exchange messages with the other threads.
+    pub meetings: u64,
+    /// The number of times that the craft went back to a snapshot, because a thread had run ahead
+    /// of a message that it did not expect.
+    pub wrong_guesses: u64,
+    /// The host time for which threads have waited for each other, summed over the threads.
     pub waiting: Duration,
 }
 
@@ -57,8 +58,9 @@ impl AddAssign for Stats {
         self.idle_cycles += other.idle_cycles;
         self.regions += other.regions;
         self.compiling += other.compiling;
-        self.rounds += other.rounds;
-        self.shared_rounds += other.shared_rounds;
+        self.turns += other.turns;
+        self.meetings += other.meetings;
+        self.wrong_guesses += other.wrong_guesses;
         self.waiting += other.waiting;
     }
 }

@@ -22,9 +22,9 @@ use crate::wiring::{End, Wiring};
 
 /// Another cell whose events can affect the cell that lists it.
 pub(crate) struct Upstream {
-    cell: usize,
+    pub cell: usize,
     /// For each slot of that cell: the least time until its event has an effect here, or [`NEVER`].
-    delays: Vec<Nanos>,
+    pub delays: Vec<Nanos>,
     least_delay: Nanos,
 }
 
@@ -261,59 +261,33 @@ pub(crate) struct LimitedCell {
     pub limited_by: usize,
 }
 
-/// Chooses the cell whose turn it is, when cells run one at a time. Finds a cell that can run
-/// before `end`, and sets its horizon. The choice is `preferred`, or the cell that `preferred` is
-/// waiting for, or else any.
+/// Chooses the cell whose turn it is, and sets its horizon. `end_for` gives the instant at which a
+/// cell must stop at the latest. The choice is `preferred`, or the cell that `preferred` is waiting
+/// for, or else any that can run.
 #[inline]
 pub(crate) fn next_turn(
     cells: &mut [Box<Cell>],
     preferred: usize,
-    end: Nanos,
+    end_for: impl Fn(usize) -> Nanos,
 ) -> Option<LimitedCell> {
-    let mut candidates = (preferred..cells.len()).chain(0..preferred);
-    let mut cell = candidates.find(|&cell| cells[cell].next_event() < end)?;
-    // A cell waits only for one whose next event is earlier, so this loop ends.
-    loop {
-        let Readiness {
-            can_run,
-            limited_by,
-        } = set_horizon(cells, cell, end);
-        if can_run {
-            return Some(LimitedCell { cell, limited_by });
-        }
-        cell = limited_by;
-    }
-}
-
-/// All the cells that can run at once.
-#[derive(Default)]
-pub(crate) struct Round {
-    /// The cells that have an event before their horizons.
-    pub ready: Vec<usize>,
-    /// The cells, ready or not, that another cell holds back.
-    pub held_back: Vec<LimitedCell>,
-}
-
-impl Round {
-    /// Replaces this round by the next one, with the cells that can run before `end`, and sets
-    /// their horizons.
-    pub fn plan(&mut self, cells: &mut [Box<Cell>], end: Nanos) {
-        self.ready.clear();
-        self.held_back.clear();
-        for cell in 0..cells.len() {
-            if cells[cell].next_event() >= end {
-                continue;
-            }
+    let mut candidate = preferred;
+    for _ in 0..cells.len() {
+        let mut cell = candidate;
+        // A cell waits only for one whose next event is earlier, so this loop ends.
+        while cells[cell].next_event() < end_for(cell) {
             let Readiness {
                 can_run,
                 limited_by,
-            } = set_horizon(cells, cell, end);
+            } = set_horizon(cells, cell, end_for(cell));
             if can_run {
-                self.ready.push(cell);
+                return Some(LimitedCell { cell, limited_by });
             }
-            if limited_by != cell {
-                self.held_back.push(LimitedCell { cell, limited_by });
-            }
+            cell = limited_by;
+        }
+        candidate += 1;
+        if candidate == cells.len() {
+            candidate = 0;
         }
     }
+    None
 }

@@ -103,10 +103,10 @@ pub fn host_time(simulation: &mut Simulation, path: &Path, window: Window) -> Re
     let finish = move |craft: &mut Craft| {
         let mut rows = rows_by_element(craft);
         // One more row has the time that no element used. That went to scripts, to monitors, and to
-        // the kernel's *rounds*, in which it has each part of the craft run on.
+        // the kernel's choice of which part of the craft runs next.
         let elapsed = start_time.get().map_or(Duration::ZERO, Instant::elapsed);
         rows.push(Row {
-            name: "(rounds, monitors and scripts)".into(),
+            name: "(scheduling, monitors and scripts)".into(),
             count: 0,
             time: elapsed.saturating_sub(total_time(&rows)),
         });

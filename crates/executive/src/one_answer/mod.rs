@@ -119,7 +119,7 @@ impl Run {
             // `Eager` is the translator, set to translate code as soon as it is seen.
             engine: random.pick(&[Engine::Interpreter, Engine::Translator, Engine::Eager]),
             // The threads are used even for work that one would do faster.
-            share_every_round: true,
+            always_use_threads: true,
         };
         let mut run = Self::new(craft, settings);
         let machine = &mut run.simulation.craft.machine;

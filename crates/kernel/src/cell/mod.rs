@@ -56,6 +56,7 @@ const MAX_SLICE_COST: u64 = 40_000_000;
 /// The most deliveries over direct splices that one event may set off.
 const MAX_DIRECT_DELIVERIES: u32 = 100_000;
 
+#[derive(Default)]
 pub(crate) struct Cell {
     pub plan: CellPlan,
     pub state: CellState,
@@ -147,6 +148,29 @@ impl Cell {
         if !state.direct_messages.is_empty() || state.probes.has_pending_captures() {
             state.finish_event(plan);
         }
+    }
+
+    /// The instant at which the cell has asked the slice to end, or [`NEVER`].
+    #[inline]
+    pub fn requested_end(&self) -> Nanos {
+        let state = &self.state;
+        let halt_end = state.halt_request.map_or(NEVER, |instant| instant + 1);
+        halt_end.min(state.early_slice_end.unwrap_or(NEVER))
+    }
+
+    /// Puts a message from another cell into the inbox in `slot`. If the cell has already run past
+    /// the message's arrival, gives the element that has sent it.
+    #[inline(always)]
+    pub fn accept(&mut self, slot: usize, envelope: Envelope) -> Option<ElementId> {
+        let mut late_sender = None;
+        if envelope.arrival < self.state.reached
+            && let EventSource::Inbox(inbox) = self.plan.slots[slot].source
+        {
+            late_sender = Some(inbox.sender);
+        }
+        self.state.used_inboxes.insert(slot);
+        self.state.enqueue(slot, envelope);
+        late_sender
     }
 
     /// Tells a processor that its goal (the point to which a debugger is stepping it) has changed.

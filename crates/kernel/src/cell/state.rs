@@ -25,7 +25,6 @@ use crate::message::Message;
 use crate::port::PortId;
 use crate::probes::CellProbes;
 use crate::resources::SharedResources;
-use crate::threads::CostFactor;
 use crate::value::Value;
 use crate::variable::{At, Source};
 
@@ -135,6 +134,27 @@ pub struct Stepping {
     pub goal: Goal,
 }
 
+/// A set of slots, kept in one word. In a cell with over 64 slots, it may hold more than it was
+/// given.
+#[derive(Clone, Copy, Default)]
+pub struct SlotSet(u64);
+
+impl SlotSet {
+    #[inline]
+    pub fn insert(&mut self, slot: usize) {
+        self.0 |= Self::bit_of(slot);
+    }
+
+    pub fn may_contain(self, slot: usize) -> bool {
+        self.0 & Self::bit_of(slot) != 0
+    }
+
+    #[inline]
+    fn bit_of(slot: usize) -> u64 {
+        1 << (slot % u64::BITS as usize)
+    }
+}
+
 #[derive(Default)]
 pub struct CellState {
     /// One for each element of the cell, indexed by [`LocalId`].
@@ -176,8 +196,8 @@ pub struct CellState {
 
     /// An estimate of the host nanoseconds spent in this slice.
     pub cost: u64,
-    /// The host time that the cell has lately taken, divided by the estimate of it in `cost`.
-    pub cost_factor: CostFactor,
+    /// The inboxes that have got a message from another cell since the threads last looked.
+    pub used_inboxes: SlotSet,
     pub engine: Engine,
     /// A clone of the machine's resources, for the cell's elements.
     pub resources: SharedResources,

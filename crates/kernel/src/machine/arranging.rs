@@ -44,7 +44,9 @@ impl Machine {
                 .map(|(element, error)| locate(element, error)),
         )?;
         self.arrange();
-        self.phases = Some(self.flatten_schedule(&self.schedule, &self.locations)?);
+        let phases = self.flatten_schedule(&self.schedule, &self.locations)?;
+        self.executor.start_afresh(&self.cells, &phases);
+        self.phases = Some(phases);
         Ok(())
     }
 

@@ -50,8 +50,8 @@ use crate::wiring::{Declaration, End, Splice, Wiring};
 pub struct Settings {
     /// The most threads to use. The default is the number of the host's cores.
     pub threads: usize,
-    /// The longest simulated time between two instants at which all cells stand together. It
-    /// overrides the slice that is given with the schedule.
+    /// The furthest, in simulated time, that any cell may run ahead of the others. It overrides the
+    /// slice that is given with the schedule.
     pub slice: Option<Nanos>,
     /// The seed of every element's random stream.
     pub seed: u64,
@@ -59,7 +59,7 @@ pub struct Settings {
     pub engine: Engine,
     /// Whether to use several threads even for work that one would do faster. This is for testing
     /// and measuring the threads.
-    pub share_every_round: bool,
+    pub always_use_threads: bool,
 }
 
 impl Default for Settings {
@@ -69,7 +69,7 @@ impl Default for Settings {
             slice: None,
             seed: 0,
             engine: Engine::default(),
-            share_every_round: false,
+            always_use_threads: false,
         }
     }
 }
@@ -142,7 +142,7 @@ impl Machine {
             next_probe: 0,
             inputs: None,
             records: Vec::new(),
-            executor: Executor::new(settings.threads, settings.share_every_round),
+            executor: Executor::new(settings.threads, settings.always_use_threads),
             run_state: RunState::default(),
             stats: Stats::default(),
         }

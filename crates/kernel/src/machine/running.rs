@@ -7,8 +7,8 @@
 //!
 //! A *cell* is a group of elements that one thread runs together. A cell's *horizon* is the
 //! earliest instant at which another cell could affect it. The *observer* is the caller's reader of
-//! the log. Cells run either in *turns*, one at a time, or in *rounds*, in which all that can run
-//! do so. A *cost* is an estimate of host time, in nanoseconds.
+//! the log. A thread runs its cells in *turns*, one at a time. A *cost* is an estimate of host
+//! time, in nanoseconds.
 
 use std::time::{Duration, Instant};
 
@@ -18,13 +18,18 @@ use flatsat_base::{Error, Result, refuse};
 use super::Machine;
 use super::snapshot::ReplayStart;
 use crate::cell::layout::Location;
-use crate::cell::{EventSource, OUTSIDE_RANK, Outgoing, Stepping};
+use crate::cell::{OUTSIDE_RANK, Stepping};
 use crate::element::ElementId;
-use crate::horizon::{self, LimitedCell, Round};
+use crate::horizon::{self, LimitedCell};
 use crate::log::{Entry, Observer, Record};
 
-/// The longest slice, unless the settings or [`Machine::schedule`] give another.
-const DEFAULT_MAX_SLICE: Nanos = SECOND;
+/// The furthest that a cell may run ahead of the others, unless the settings or
+/// [`Machine::schedule`] say otherwise. On one thread, a slice is at most this long.
+const DEFAULT_MAX_LEAD: Nanos = SECOND;
+
+/// On several threads, a slice may be this many times as long. The threads keep within the greatest
+/// lead by waiting for each other, which costs far less than ending a slice.
+const LEADS_PER_THREADED_SLICE: u64 = 64;
 
 /// The length of a machine's first slice.
 const FIRST_SLICE: Nanos = MILLISECOND;
@@ -39,6 +44,9 @@ const TARGET_SLICE_COST: u64 = 4 * MILLISECOND;
 
 /// The host nanoseconds of work between two snapshots, which bounds the length of a replay.
 const COST_BETWEEN_SNAPSHOTS: u64 = 50 * MILLISECOND;
+
+/// The same while threads run ahead on a guess, as a wrong one leads to a replay.
+const COST_BETWEEN_SNAPSHOTS_WHILE_SPECULATING: u64 = 12 * MILLISECOND;
 
 /// A new snapshot is put off until the run has done this many host nanoseconds of work for each
 /// byte that the snapshot must look at. That keeps the cost of snapshots near 1 % of a run.
@@ -72,8 +80,6 @@ pub(super) struct RunState {
     pub(super) was_halted_by_element: bool,
     /// The length of the next slice, which is adapted to the cost of the last.
     slice_length: Nanos,
-    /// The last round of cells. Its lists are reused, so that a round allocates nothing.
-    round: Round,
 }
 
 impl Default for RunState {
@@ -83,7 +89,6 @@ impl Default for RunState {
             cost_since_snapshot: 0,
             was_halted_by_element: false,
             slice_length: FIRST_SLICE,
-            round: Round::default(),
         }
     }
 }
@@ -175,12 +180,11 @@ impl Machine {
         run_end: Nanos,
         observer: &mut dyn Observer,
     ) -> Result<Ending> {
-        let max_length = self
-            .settings
-            .slice
-            .or(self.schedule_slice)
-            .unwrap_or(DEFAULT_MAX_SLICE);
-        let length = self.run_state.slice_length.min(max_length.max(1));
+        let mut max_length = self.max_lead();
+        if self.executor.wants_threads() {
+            max_length = max_length.saturating_mul(LEADS_PER_THREADED_SLICE);
+        }
+        let length = self.run_state.slice_length.min(max_length);
         // The time in which nothing happens does not count towards the slice.
         let first_event = self.next_event();
         let planned_end = first_event
@@ -189,7 +193,12 @@ impl Machine {
             .min(run_end);
 
         let started = Instant::now();
-        let end = self.run_cells_until(planned_end)?;
+        let is_speculating = self.executor.is_speculating();
+        let end = match self.run_cells_until(planned_end) {
+            Ok(end) => end,
+            Err(_) if is_speculating => return self.undo_slice(),
+            Err(error) => return Err(error),
+        };
         self.adapt_slice_length(length, end.saturating_sub(first_event), started.elapsed());
 
         let mut halt_requests = self.cells.iter().filter_map(|cell| cell.state.halt_request);
@@ -212,6 +221,25 @@ impl Machine {
             Some(error) => Err(error),
             None => Ok(Ending::Halted),
         }
+    }
+
+    /// Goes back to the start of a slice in which a thread has run ahead of a message. The slice
+    /// will be run again with no guess, so a port that has broken its promise is still found out.
+    #[cold]
+    fn undo_slice(&mut self) -> Result<Ending> {
+        let cost_of_slice: u64 = self.cells.iter().map(|cell| cell.state.cost).sum();
+        let lost = self.run_state.cost_since_snapshot + cost_of_slice;
+        let phases = self.phases.as_deref().unwrap_or_default();
+        self.executor
+            .note_wrong_guess(&mut self.cells, phases, lost);
+        self.replay_to(self.now)?;
+        Ok(Ending::Reached)
+    }
+
+    /// The furthest that a cell may run ahead of the others.
+    fn max_lead(&self) -> Nanos {
+        let chosen = self.settings.slice.or(self.schedule_slice);
+        chosen.unwrap_or(DEFAULT_MAX_LEAD).max(1)
     }
 
     /// Clears what the cells asked for in the last slice, and gives a processor its goal, if any.
@@ -238,8 +266,13 @@ impl Machine {
     /// Takes a new snapshot for replays, if there is none or enough work has been done since.
     fn refresh_replay_start(&mut self) {
         let cost = self.run_state.cost_since_snapshot;
-        let is_due = cost > COST_BETWEEN_SNAPSHOTS
-            && cost > COST_PER_SNAPSHOT_BYTE * self.bytes_to_snapshot() as u64;
+        let interval = if self.executor.is_speculating() {
+            COST_BETWEEN_SNAPSHOTS_WHILE_SPECULATING
+        } else {
+            COST_BETWEEN_SNAPSHOTS
+        };
+        let is_due =
+            cost > interval && cost > COST_PER_SNAPSHOT_BYTE * self.bytes_to_snapshot() as u64;
         if is_due || self.run_state.replay_start.is_none() {
             self.run_state.forget_replay_start();
             self.run_state.replay_start = Some(self.replay_start());
@@ -250,9 +283,10 @@ impl Machine {
     /// Counts the work of a slice, and chooses the length of the next. The slice was planned to be
     /// `planned` nanoseconds long, and covered `simulated` of them in `host_time`.
     fn adapt_slice_length(&mut self, planned: Nanos, simulated: Nanos, host_time: Duration) {
+        let phases = self.phases.as_deref().unwrap_or_default();
         let cost = self
             .executor
-            .finish_slice(&mut self.cells, simulated, host_time);
+            .finish_slice(&mut self.cells, phases, simulated, host_time);
         self.run_state.cost_since_snapshot += cost;
         self.collect_stats();
         if cost > 2 * TARGET_SLICE_COST {
@@ -274,12 +308,16 @@ impl Machine {
 
     /// Runs until every cell is at `end`, or at an earlier end that a cell asks for. Gives that
     /// end.
-    fn run_cells_until(&mut self, end: Nanos) -> Result<Nanos> {
-        if self.executor.wants_rounds() {
-            self.run_rounds(end)
-        } else {
-            self.run_turns(end)
+    fn run_cells_until(&mut self, mut end: Nanos) -> Result<Nanos> {
+        if self.executor.wants_threads() {
+            let max_lead = self.max_lead();
+            let progress = self.executor.run_on_threads(&mut self.cells, end, max_lead);
+            if let Some(late_sender) = progress.late_sender {
+                return Err(self.broken_promise(late_sender));
+            }
+            end = progress.end;
         }
+        self.run_turns(end)
     }
 
     /// Runs one cell at a time. The next cell to run is the one to which the last message was sent.
@@ -288,7 +326,7 @@ impl Machine {
     fn run_turns(&mut self, mut end: Nanos) -> Result<Nanos> {
         let mut preferred = 0;
         while let Some(LimitedCell { cell, limited_by }) =
-            horizon::next_turn(&mut self.cells, preferred, end)
+            horizon::next_turn(&mut self.cells, preferred, |_| end)
         {
             self.executor.run_turn(&mut self.cells[cell]);
             preferred = match self.cells[cell].state.outbox.last() {
@@ -300,36 +338,22 @@ impl Machine {
         Ok(end)
     }
 
-    /// Runs all the cells that can run, over and over, on several threads where that is worth it.
-    fn run_rounds(&mut self, mut end: Nanos) -> Result<Nanos> {
-        let mut round = std::mem::take(&mut self.run_state.round);
-        round.plan(&mut self.cells, end);
-        while !round.ready.is_empty() {
-            // The phases say which cells may run at once.
-            let phases = self.phases.as_deref().unwrap_or_default();
-            self.executor.run_round(&mut self.cells, &round, phases);
-            for &cell in &round.ready {
-                end = self.finish_turn(cell, end)?;
-            }
-            round.plan(&mut self.cells, end);
-        }
-        self.run_state.round = round;
-        Ok(end)
-    }
-
     /// Passes on the messages of a cell that has run. Gives the end of the slice: `end`, or an
     /// earlier instant that the cell asks for.
     #[inline]
     pub(super) fn finish_turn(&mut self, cell: usize, end: Nanos) -> Result<Nanos> {
         if let Some(late_sender) = self.deliver_outbox(cell) {
-            let sender = &self.wiring.elements[late_sender].name;
-            refuse!("`{sender}` sent sooner than its port promised, so the run cannot be trusted");
+            return Err(self.broken_promise(late_sender));
         }
-        let state = &self.cells[cell].state;
-        let halt_end = state.halt_request.map_or(NEVER, |instant| instant + 1);
-        Ok(end
-            .min(halt_end)
-            .min(state.early_slice_end.unwrap_or(NEVER)))
+        Ok(end.min(self.cells[cell].requested_end()))
+    }
+
+    #[cold]
+    fn broken_promise(&self, late_sender: ElementId) -> Error {
+        let sender = &self.wiring.elements[late_sender].name;
+        Error::new(format!(
+            "`{sender}` sent sooner than its port promised, so the run cannot be trusted"
+        ))
     }
 
     /// Moves what a cell has sent into the inboxes of the other cells. If one of them has already
@@ -341,19 +365,11 @@ impl Machine {
         }
         let mut outbox = std::mem::take(&mut self.cells[from].state.outbox);
         let mut late_sender = None;
-        for Outgoing {
-            cell,
-            slot,
-            envelope,
-        } in outbox.drain(..)
-        {
-            let receiver = &mut self.cells[cell];
-            if envelope.arrival < receiver.state.reached
-                && let EventSource::Inbox(inbox) = receiver.plan.slots[slot].source
-            {
-                late_sender = Some(inbox.sender);
+        for message in outbox.drain(..) {
+            let receiver = &mut self.cells[message.cell];
+            if let Some(sender) = receiver.accept(message.slot, message.envelope) {
+                late_sender = Some(sender);
             }
-            receiver.state.enqueue(slot, envelope);
         }
         self.cells[from].state.outbox = outbox;
         late_sender
@@ -410,14 +426,24 @@ impl Machine {
         if self.cells.iter().all(|cell| cell.state.reached <= time) {
             return Ok(());
         }
-        tracing::debug!(time, "replaying to a halt");
+        self.replay_to(time)
+    }
+
+    /// Restores the cells from the last snapshot, and runs them to `time` with nothing logged.
+    fn replay_to(&mut self, time: Nanos) -> Result<()> {
+        tracing::debug!(time, "replaying");
         let start = self.run_state.replay_start.take();
         self.rewind_cells(start.expect("a slice starts with a snapshot"));
         self.begin_slice(None);
         for cell in &mut self.cells {
             cell.state.is_replaying = true;
         }
-        let outcome = self.run_cells_until(time);
+        // A replay has no snapshot left to go back to, so it makes no guess.
+        let outcome = if self.executor.is_speculating() {
+            self.run_turns(time)
+        } else {
+            self.run_cells_until(time)
+        };
         for cell in &mut self.cells {
             cell.state.is_replaying = false;
             cell.state.cost = 0;

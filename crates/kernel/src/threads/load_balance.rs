@@ -1,140 +1,249 @@
-//! Assigns the jobs of a phase to threads, evenly by their expected costs. A job is a list of cells
-//! that one thread runs. Jobs stay on their last threads where that is nearly as even.
+//! Shares jobs among threads, so that the threads have even loads and seldom need each other.
 //!
-//! A *cell* is a group of elements that one thread runs together. A *phase* is a set of jobs that
-//! may run at once. A *cost* is an estimate of host time.
+//! A *job* is a list of cells that must stay on one thread, and a *cell* is a set of elements that
+//! run together. A job's *load* is the host time that it takes for each simulated nanosecond. Two
+//! jobs that send each other messages are *neighbours*. If they are on different threads, their
+//! messages add to the loads of both threads.
+//!
+//! Finding the best shares is a hard problem, so this is a greedy search in three steps: join the
+//! closest neighbours, deal the results out, and then move single jobs for as long as that helps.
 
-use std::time::Duration;
+use std::collections::BTreeSet;
 
+use petgraph::unionfind::UnionFind;
+
+use super::workload::{CellPair, Workload};
 use crate::schedule::Phase;
 
-/// The number of the *leader*: the thread that has called the simulation, and hands work to the
-/// others.
-pub const LEADER: usize = 0;
+/// The host nanoseconds that both threads lose when a cell sends to a cell of another thread.
+const CROSSING_COST: f64 = 500.0;
 
-/// Moving cells takes them away from the caches that hold them. So a new assignment is used only if
-/// it cuts the busiest thread's cost to less than this fraction of what it was.
-const WORTH_MOVING: f64 = 0.95;
+/// Threads that send each other messages in both directions must stay in step, however few the
+/// messages are. Two such jobs on different threads count as this share of the whole load.
+const IN_STEP_SHARE: f64 = 0.02;
 
-/// The weight of the latest run in a [`CostFactor`].
-const RUN_WEIGHT: f64 = 0.125;
+/// Neighbours are joined until they have this many times the load of an even share.
+const MAX_JOINED_SHARE: f64 = 1.1;
 
-/// The host time that a cell has lately taken, divided by the cell's own estimate of that time.
-/// Estimates need this correction because the speed of translated code differs threefold from one
-/// program to the next, and the host's cores differ too.
+/// The most times that every job is tried on every other thread.
+const MAX_PASSES: usize = 4;
+
+/// More threads are used only if they cut the time to less than this fraction.
+const WORTH_MORE_THREADS: f64 = 0.9;
+
 #[derive(Clone, Copy)]
-pub struct CostFactor(f64);
-
-impl Default for CostFactor {
-    fn default() -> Self {
-        Self(1.0)
-    }
+struct Neighbour {
+    job: usize,
+    /// What the messages add to both threads' loads if the two jobs are apart.
+    crossing_load: f64,
 }
 
-impl CostFactor {
-    /// Updates the factor with one run of the cell. A run that compiled code, or that the host held
-    /// up, counts as at most twice the present factor.
-    pub fn add_run(&mut self, time: Duration, estimate: u64) {
-        let measured = time.as_nanos().max(1) as f64 / estimate.max(1) as f64;
-        self.0 += RUN_WEIGHT * (measured.min(2.0 * self.0) - self.0);
-    }
-
-    /// The host time to expect where the cell's own estimate is `estimate`.
-    pub fn correct(self, estimate: f64) -> f64 {
-        self.0 * estimate
-    }
+/// The jobs that may run at once, with their loads and neighbours.
+pub struct Jobs {
+    loads: Vec<f64>,
+    neighbours: Vec<Vec<Neighbour>>,
 }
 
-/// A job that has a cell which is ready to run.
-struct ReadyJob {
-    /// The job's position in its phase.
-    index: usize,
-    cost: f64,
-    previous_thread: usize,
-    thread: usize,
-}
-
-#[derive(Default)]
-pub struct LoadBalancer {
-    /// For each cell: the thread that runs it in this phase, if it runs.
-    pub thread_of: Vec<Option<usize>>,
-    /// For each thread: the expected cost of its jobs.
-    thread_costs: Vec<f64>,
-    /// For each cell: the thread to which its job was last assigned.
-    previous_thread_of: Vec<usize>,
-    jobs: Vec<ReadyJob>,
-}
-
-impl LoadBalancer {
-    /// Fills in [`LoadBalancer::thread_of`]. `costs` has each cell's cost, or 0 if it is not ready.
-    pub fn assign(&mut self, phase: &Phase, costs: &[f64], threads: usize) {
-        self.list_ready_jobs(phase, costs, threads);
-        self.thread_costs.resize(threads, 0.0);
-        self.keep_previous_threads();
-        let cost_as_before = self.highest_thread_cost();
-        let leader_would_idle = self.thread_costs[LEADER] == 0.0;
-        self.spread_evenly();
-        let is_clear_gain = self.highest_thread_cost() < WORTH_MOVING * cost_as_before;
-        if !is_clear_gain && !leader_would_idle {
-            self.keep_previous_threads();
+impl Jobs {
+    /// `active_pairs` are the cells that have lately sent to each other, however seldom.
+    pub fn new(
+        phase: &Phase,
+        cell_count: usize,
+        workload: &Workload,
+        active_pairs: &[CellPair],
+    ) -> Self {
+        let mut job_of_cell = vec![None; cell_count];
+        let mut loads = Vec::new();
+        for (job, cells) in phase.iter().enumerate() {
+            loads.push(cells.iter().map(|&cell| workload.load(cell)).sum());
+            for &cell in cells {
+                job_of_cell[cell] = Some(job);
+            }
         }
-        self.thread_of.clear();
-        self.thread_of.resize(costs.len(), None);
-        for job in &self.jobs {
-            for &cell in &phase[job.index] {
-                self.previous_thread_of[cell] = job.thread;
-                if costs[cell] > 0.0 {
-                    self.thread_of[cell] = Some(job.thread);
+        let mut jobs = Self::unconnected(loads);
+        let jobs_of = |pair: CellPair| {
+            let sender = job_of_cell[pair.sender]?;
+            let receiver = job_of_cell[pair.receiver]?;
+            (sender != receiver).then_some((sender, receiver))
+        };
+        for (pair, traffic) in workload.traffic() {
+            if let Some((sender, receiver)) = jobs_of(pair) {
+                jobs.connect(sender, receiver, CROSSING_COST * traffic);
+            }
+        }
+        let active_jobs = BTreeSet::from_iter(active_pairs.iter().copied().filter_map(jobs_of));
+        let in_step_load = IN_STEP_SHARE * jobs.total_load();
+        for &(sender, receiver) in &active_jobs {
+            if sender < receiver && active_jobs.contains(&(receiver, sender)) {
+                jobs.connect(sender, receiver, in_step_load);
+            }
+        }
+        jobs
+    }
+
+    fn unconnected(loads: Vec<f64>) -> Self {
+        let neighbours = vec![Vec::new(); loads.len()];
+        Self { loads, neighbours }
+    }
+
+    fn connect(&mut self, first: usize, second: usize, crossing_load: f64) {
+        for (from, job) in [(first, second), (second, first)] {
+            self.neighbours[from].push(Neighbour { job, crossing_load });
+        }
+    }
+
+    /// The load of all the jobs on one thread.
+    pub fn total_load(&self) -> f64 {
+        self.loads.iter().sum()
+    }
+
+    /// The load of the busiest thread, if each job is on the thread that `thread_of` gives.
+    pub fn highest_load(&self, thread_of: &[usize]) -> f64 {
+        let threads = thread_of.iter().max().map_or(0, |last| last + 1);
+        let loads = self.thread_loads(thread_of, threads);
+        loads.into_iter().fold(0.0, f64::max)
+    }
+
+    /// Gives each job's thread. The threads that are used are numbered from 0 with no gap, and are
+    /// at most `max_threads`.
+    pub fn share(&self, max_threads: usize) -> Vec<usize> {
+        let max_threads = max_threads.min(self.loads.len());
+        let mut best = vec![0; self.loads.len()];
+        let mut threads = 1;
+        while threads < max_threads {
+            // Doubling keeps the search short on a host with many cores.
+            threads = max_threads.min(2 * threads);
+            let mut thread_of = self.deal_out(&self.join_neighbours(threads), threads);
+            self.move_single_jobs(&mut thread_of, threads);
+            if self.highest_load(&thread_of) < WORTH_MORE_THREADS * self.highest_load(&best) {
+                best = thread_of;
+            }
+        }
+        number_without_gaps(&mut best);
+        best
+    }
+
+    /// Joins neighbours into clusters, those with the most traffic first. Gives, for each job, the
+    /// job that stands for its cluster.
+    fn join_neighbours(&self, threads: usize) -> Vec<usize> {
+        let mut pairs = Vec::new();
+        for (job, neighbours) in self.neighbours.iter().enumerate() {
+            pairs.extend(neighbours.iter().map(|&neighbour| (job, neighbour)));
+        }
+        pairs.sort_by(|(_, left), (_, right)| right.crossing_load.total_cmp(&left.crossing_load));
+
+        let max_load = MAX_JOINED_SHARE * self.total_load() / threads as f64;
+        let mut clusters = UnionFind::new(self.loads.len());
+        let mut cluster_loads = self.loads.clone();
+        for (job, neighbour) in pairs {
+            let first = clusters.find(job);
+            let second = clusters.find(neighbour.job);
+            let joined_load = cluster_loads[first] + cluster_loads[second];
+            if joined_load <= max_load && clusters.union(first, second) {
+                cluster_loads[clusters.find(first)] = joined_load;
+            }
+        }
+        clusters.into_labeling()
+    }
+
+    /// Gives each cluster, the heaviest first, to the thread that has least so far.
+    fn deal_out(&self, cluster_of: &[usize], threads: usize) -> Vec<usize> {
+        let mut cluster_loads = vec![0.0; cluster_of.len()];
+        for (&cluster, load) in cluster_of.iter().zip(&self.loads) {
+            cluster_loads[cluster] += load;
+        }
+        let mut clusters = Vec::from_iter(0..cluster_of.len());
+        clusters
+            .sort_by(|&left, &right| f64::total_cmp(&cluster_loads[right], &cluster_loads[left]));
+
+        let mut thread_loads = vec![0.0; threads];
+        let mut thread_of_cluster = vec![0; cluster_of.len()];
+        for cluster in clusters {
+            let by_load = |&left: &usize, &right: &usize| {
+                f64::total_cmp(&thread_loads[left], &thread_loads[right])
+            };
+            let thread = (0..threads).min_by(by_load).unwrap_or(0);
+            thread_of_cluster[cluster] = thread;
+            thread_loads[thread] += cluster_loads[cluster];
+        }
+        let thread_of = cluster_of.iter().map(|&cluster| thread_of_cluster[cluster]);
+        thread_of.collect()
+    }
+
+    /// Moves a job wherever that lowers the sum of the squares of the threads' loads. That sum
+    /// falls both with fewer crossing messages and with more even loads.
+    fn move_single_jobs(&self, thread_of: &mut [usize], threads: usize) {
+        let sum_of_squares = |loads: &[f64]| loads.iter().map(|load| load * load).sum::<f64>();
+        let mut loads = self.thread_loads(thread_of, threads);
+        let mut trial_loads = loads.clone();
+        for _ in 0..MAX_PASSES {
+            let mut has_moved = false;
+            for job in 0..thread_of.len() {
+                for thread in 0..threads {
+                    if thread == thread_of[job] {
+                        continue;
+                    }
+                    trial_loads.copy_from_slice(&loads);
+                    self.add_job(&mut trial_loads, job, thread_of[job], thread_of, -1.0);
+                    self.add_job(&mut trial_loads, job, thread, thread_of, 1.0);
+                    if sum_of_squares(&trial_loads) < sum_of_squares(&loads) {
+                        loads.copy_from_slice(&trial_loads);
+                        thread_of[job] = thread;
+                        has_moved = true;
+                    }
+                }
+            }
+            if !has_moved {
+                return;
+            }
+        }
+    }
+
+    /// Adds to the threads' `loads` all that comes of having `job` on `thread`. With a `sign` of
+    /// -1, it takes that away.
+    fn add_job(
+        &self,
+        loads: &mut [f64],
+        job: usize,
+        thread: usize,
+        thread_of: &[usize],
+        sign: f64,
+    ) {
+        loads[thread] += sign * self.loads[job];
+        for neighbour in &self.neighbours[job] {
+            let other_thread = thread_of[neighbour.job];
+            if other_thread != thread {
+                loads[thread] += sign * neighbour.crossing_load;
+                loads[other_thread] += sign * neighbour.crossing_load;
+            }
+        }
+    }
+
+    fn thread_loads(&self, thread_of: &[usize], threads: usize) -> Vec<f64> {
+        let mut loads = vec![0.0; threads];
+        for (job, &thread) in thread_of.iter().enumerate() {
+            loads[thread] += self.loads[job];
+            for neighbour in &self.neighbours[job] {
+                if thread_of[neighbour.job] != thread {
+                    loads[thread] += neighbour.crossing_load;
                 }
             }
         }
+        loads
     }
+}
 
-    fn list_ready_jobs(&mut self, phase: &Phase, costs: &[f64], threads: usize) {
-        self.previous_thread_of.resize(costs.len(), LEADER);
-        self.jobs.clear();
-        for (index, cells) in phase.iter().enumerate() {
-            let cost = cells.iter().map(|&cell| costs[cell]).sum();
-            if cost > 0.0 {
-                let previous_thread = self.previous_thread_of[cells[0]] % threads;
-                self.jobs.push(ReadyJob {
-                    index,
-                    cost,
-                    previous_thread,
-                    thread: previous_thread,
-                });
+/// Numbers the threads anew, in the order of their first jobs.
+fn number_without_gaps(thread_of: &mut [usize]) {
+    let mut seen = Vec::new();
+    for thread in thread_of {
+        match seen.iter().position(|earlier| earlier == thread) {
+            Some(number) => *thread = number,
+            None => {
+                seen.push(*thread);
+                *thread = seen.len() - 1;
             }
         }
-    }
-
-    fn keep_previous_threads(&mut self) {
-        self.thread_costs.fill(0.0);
-        for job in &mut self.jobs {
-            job.thread = job.previous_thread;
-            self.thread_costs[job.thread] += job.cost;
-        }
-    }
-
-    /// Gives each job, the costliest first, to the thread that has least so far.
-    fn spread_evenly(&mut self) {
-        self.jobs.sort_unstable_by(|left, right| {
-            right
-                .cost
-                .total_cmp(&left.cost)
-                .then(left.index.cmp(&right.index))
-        });
-        let thread_costs = &mut self.thread_costs;
-        thread_costs.fill(0.0);
-        for job in &mut self.jobs {
-            let by_cost =
-                |&left: &usize, &right: &usize| thread_costs[left].total_cmp(&thread_costs[right]);
-            job.thread = (0..thread_costs.len()).min_by(by_cost).unwrap_or(LEADER);
-            thread_costs[job.thread] += job.cost;
-        }
-    }
-
-    fn highest_thread_cost(&self) -> f64 {
-        self.thread_costs.iter().copied().fold(0.0, f64::max)
     }
 }
 
@@ -145,74 +254,53 @@ mod tests {
 
     use super::*;
 
-    /// Assigns a phase in which each cell is a job, and gives each cell's thread.
-    fn assign(balancer: &mut LoadBalancer, costs: &[f64], threads: usize) -> Vec<Option<usize>> {
-        let phase = (0..costs.len()).map(|cell| vec![cell]).collect();
-        balancer.assign(&phase, costs, threads);
-        balancer.thread_of.clone()
+    #[test]
+    fn unconnected_jobs_are_shared_evenly() {
+        let jobs = Jobs::unconnected(vec![18.0, 48.0, 15.0, 18.0, 48.0, 15.0]);
+        // Each thread gets one job of each load: 48 + 18 + 15.
+        assert_eq!(jobs.highest_load(&jobs.share(2)), 81.0);
     }
 
     #[test]
-    fn cells_move_only_for_a_clear_gain() {
-        let balancer = &mut LoadBalancer::default();
-        let first = assign(balancer, &[18.0, 48.0, 15.0, 18.0, 48.0, 15.0], 2);
-        // Each thread gets one cell of each cost: 48 + 18 + 15.
-        assert_eq!(balancer.thread_costs, [81.0, 81.0]);
-        let after_small_change = assign(balancer, &[17.0, 47.0, 16.0, 19.0, 50.0, 14.0], 2);
-        assert_eq!(after_small_change, first);
-        let after_large_change = assign(balancer, &[18.0, 48.0, 15.0, 18.0, 114.0, 15.0], 2);
-        assert_ne!(after_large_change, first);
-        // One thread gets the costliest cell, and the other the rest: 48 + 2 * 18 + 2 * 15.
-        assert_eq!(balancer.thread_costs, [114.0, 114.0]);
-    }
-
-    #[test]
-    fn a_lone_job_goes_to_the_leader_with_its_ready_cells() {
-        let mut balancer = LoadBalancer::default();
-        let phase = vec![vec![0], vec![1, 2, 3]];
-        balancer.assign(&phase, &[9.0, 1.0, 1.0, 1.0], 2);
-        assert_eq!(
-            balancer.thread_of,
-            [Some(LEADER), Some(1), Some(1), Some(1)]
-        );
-        balancer.assign(&phase, &[0.0, 0.0, 1.0, 1.0], 2);
-        assert_eq!(balancer.thread_of, [None, None, Some(LEADER), Some(LEADER)]);
-    }
-
-    #[test]
-    fn the_cost_factor_follows_the_runs_but_not_one_stall() {
-        let mut factor = CostFactor::default();
-        // The cell estimates 60 us but takes 15 us, so the factor settles at a quarter.
-        for _ in 0..60 {
-            factor.add_run(Duration::from_micros(15), 60_000);
+    fn each_of_two_strings_of_computers_gets_a_thread() {
+        let mut jobs = Jobs::unconnected(vec![10.0; 6]);
+        // The even jobs are one string, and the odd ones the other. The strings hardly talk.
+        for (controller, terminal) in [(0, 2), (0, 4), (1, 3), (1, 5)] {
+            jobs.connect(controller, terminal, 3.0);
         }
-        assert!((factor.correct(60.0) - 15.0).abs() < 0.1);
-        // A stall counts as twice the factor, with a weight of an eighth: 15 * 1.125 = 16.9.
-        factor.add_run(Duration::from_millis(10), 60_000);
-        assert!((16.0..17.0).contains(&factor.correct(60.0)));
+        jobs.connect(0, 1, 0.1);
+        assert_eq!(jobs.share(2), [0, 1, 0, 1, 0, 1]);
+    }
+
+    #[test]
+    fn jobs_that_talk_more_than_they_work_stay_on_one_thread() {
+        let mut jobs = Jobs::unconnected(vec![10.0, 10.0]);
+        jobs.connect(0, 1, 12.0);
+        assert_eq!(jobs.share(8), [0, 0]);
+    }
+
+    #[test]
+    fn no_thread_is_used_that_would_gain_nothing() {
+        // The first job takes longer than all the others together.
+        let jobs = Jobs::unconnected(vec![50.0, 10.0, 10.0, 10.0, 10.0]);
+        assert_eq!(jobs.share(8), [0, 1, 1, 1, 1]);
     }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
-        /// The bound is Graham's for list scheduling: the mean cost of a thread, plus one job.
+        /// The bound is Graham's for list scheduling: the mean load of a thread, plus one job.
         #[test]
-        fn every_assignment_is_complete_and_nearly_even(
-            rounds in prop::collection::vec((prop::collection::vec(0..50u8, 8), 1..5usize), 1..8),
+        fn unconnected_jobs_are_shared_nearly_as_well_as_can_be(
+            loads in prop::collection::vec(0..50u8, 1..12),
+            threads in 1..7usize,
         ) {
-            let balancer = &mut LoadBalancer::default();
-            for (costs, threads) in rounds {
-                let costs: Vec<_> = costs.into_iter().map(f64::from).collect();
-                let mut thread_costs = vec![0.0; threads];
-                for (thread, cost) in assign(balancer, &costs, threads).into_iter().zip(&costs) {
-                    prop_assert_eq!(thread.is_some(), *cost > 0.0);
-                    thread_costs[thread.unwrap_or(LEADER)] += cost;
-                }
-                prop_assert_eq!(&thread_costs, &balancer.thread_costs);
-                let mean = costs.iter().sum::<f64>() / threads as f64;
-                let largest_job = costs.iter().copied().fold(0.0, f64::max);
-                prop_assert!(WORTH_MOVING * balancer.highest_thread_cost() <= mean + largest_job);
-            }
+            let jobs = Jobs::unconnected(loads.iter().copied().map(f64::from).collect());
+            let thread_of = jobs.share(threads);
+            prop_assert!(thread_of.iter().all(|&thread| thread < threads));
+            let mean = jobs.total_load() / threads as f64;
+            let largest_job = jobs.loads.iter().copied().fold(0.0, f64::max);
+            prop_assert!(WORTH_MORE_THREADS * jobs.highest_load(&thread_of) <= mean + largest_job);
         }
     }
 }

@@ -1,75 +1,119 @@
 //! Runs cells on one thread or on several, whichever is faster. No choice here changes the results
 //! of the simulation.
 //!
-//! On one thread the cells run in **turns**: one cell at a time runs to its horizon. On several
-//! they run in **rounds**: every cell that can run does so, and then messages are exchanged. The
-//! thread that calls the machine is the **leader**, and the others are **workers**. A **cost** is
-//! an estimate of host time, in nanoseconds.
+//! A *cell* is a set of elements that run together. Cells run in **turns**: one cell at a time runs
+//! to its *horizon*, the earliest instant at which another cell could affect it. With several
+//! threads, each has a **group** of cells, and gives turns to those. The thread that calls the
+//! machine is the **leader**, and the others are **workers**. A **cost** is an estimate of host
+//! time, in nanoseconds.
 //!
-//! A *cell* is a group of elements that one thread runs together. A cell's *horizon* is the
-//! earliest instant at which another cell could affect it. A *slice* is the part of a run between
-//! two instants at which all cells stand together. A round is run in *phases*, each a set of cells
-//! that the user's schedule lets run at once.
+//! A *slice* is the part of a run between two instants at which all cells stand together. A *phase*
+//! is a list of jobs that the user's schedule lets run at once, and a *job* is a list of cells that
+//! must stay on one thread.
 
+mod assignment;
+mod gate;
+mod group;
 mod load_balance;
 mod rendezvous;
+mod speculation;
 mod tuning;
 mod worker_pool;
+mod workload;
 
-// The rendezvous takes its primitives from here, so that a model checker can give it others.
+// The gate takes its primitives from here, so that a model checker can give it others.
 use std::sync;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use flatsat_base::time::Nanos;
 
-pub(crate) use self::load_balance::CostFactor;
-use self::load_balance::LoadBalancer;
+use self::assignment::Assignment;
+use self::group::{Group, Task};
+use self::load_balance::Jobs;
+use self::rendezvous::Rendezvous;
+use self::speculation::Speculation;
 use self::tuning::{ThreadTuner, Work};
 use self::worker_pool::WorkerPool;
-use crate::cell::{Cell, Cells};
+use self::workload::{Measurements, Workload};
+use crate::cell::{Cell, Cells, Outgoing};
+use crate::element::ElementId;
 use crate::engine::{ElementTiming, Stats};
-use crate::horizon::Round;
 use crate::schedule::Phase;
 
-/// The least cost that the workers must take over from the leader, for a round to be worth the time
-/// that waking them and waiting for them takes.
-const LEAST_SHARED_COST: f64 = 6_000.0;
+/// The least cost between two searches for a better assignment of cells to threads.
+const COST_BETWEEN_SEARCHES: u64 = 2_000_000;
 
-/// The cost after which a cell that is running alone is stopped, so that the cells which are
-/// waiting for it can start.
-const LEAD_COST: f64 = 25_000.0;
+/// The run also does this many times as much work as the last search took, before the next.
+const WORK_PER_SEARCH: u64 = 200;
 
-/// A waiting cell counts as busy if its load (its cost for each simulated nanosecond) is more than
-/// this fraction of the load of the cell that it waits for.
-const BUSY_LOAD_RATIO: f64 = 0.25;
+/// Moving cells takes them away from the caches that hold them. So a new assignment is used only if
+/// it cuts the busiest thread's load to less than this fraction of what it was.
+const WORTH_MOVING: f64 = 0.95;
+
+/// Once a thread has waited this long in one slice, the leader runs the rest of the slice alone. So
+/// a host that has no second core to spare costs little.
+const MAX_WAITING: Duration = Duration::from_millis(4);
 
 #[derive(Default)]
 pub(crate) struct Executor {
     /// The most threads that may be used, the leader included.
     threads: usize,
-    /// See [`Settings::share_every_round`](crate::Settings::share_every_round).
-    share_every_round: bool,
+    /// See [`Settings::always_use_threads`](crate::Settings::always_use_threads).
+    always_use_threads: bool,
     tuner: ThreadTuner,
-    /// The turns that have been run in this slice.
-    turns: u64,
-    /// For each cell: its recent cost for each simulated nanosecond.
-    loads: Vec<f64>,
-    /// For each cell: its expected cost in this round, or 0 if it is not ready.
-    expected_costs: Vec<f64>,
-    balancer: LoadBalancer,
+    workload: Workload,
+    /// Whether the turns of this slice are being timed, for the workload.
+    is_measuring: bool,
+    measurements: Measurements,
+    speculation: Speculation,
+    /// One for each phase, or none before the first search.
+    assignments: Vec<Arc<Assignment>>,
+    cost_until_search: u64,
     workers: WorkerPool,
-    /// The rounds and the waiting of this slice.
+    rendezvous: Option<Arc<Rendezvous>>,
+    /// Messages between threads that were left at the rendezvous. It is kept for its capacity.
+    uncollected: Vec<Outgoing>,
+    /// The turns, meetings and waiting of this slice.
     pub stats: Stats,
     /// For each element: what its events have cost. It is `Some` while they are being timed.
     pub timings: Option<Vec<ElementTiming>>,
 }
 
+/// How far the threads have got in a slice.
+pub(crate) struct Progress {
+    /// The end of the slice, which a cell may have brought forward.
+    pub end: Nanos,
+    /// An element whose message has arrived in its receiver's past.
+    pub late_sender: Option<ElementId>,
+    /// Whether the rest of the slice is better run on one thread.
+    has_given_up: bool,
+}
+
 impl Executor {
-    pub fn new(threads: usize, share_every_round: bool) -> Self {
+    pub fn new(threads: usize, always_use_threads: bool) -> Self {
         Self {
             threads,
-            share_every_round,
+            always_use_threads,
             ..Self::default()
+        }
+    }
+
+    /// Forgets what it knows of the cells, which have been built anew or given another schedule.
+    pub fn start_afresh(&mut self, cells: &Cells, phases: &[Phase]) {
+        self.workload = Workload::default();
+        self.measurements = Measurements::default();
+        self.speculation = Speculation::default();
+        self.is_measuring = false;
+        self.cost_until_search = COST_BETWEEN_SEARCHES;
+        self.assignments.clear();
+        if self.always_use_threads {
+            for phase in phases {
+                let threads_in_turn = (0..self.threads.max(1)).cycle();
+                let thread_of_job = threads_in_turn.take(phase.len()).collect();
+                let assignment = Assignment::new(cells, phase, thread_of_job, &self.speculation);
+                self.assignments.push(Arc::new(assignment));
+            }
         }
     }
 
@@ -78,113 +122,179 @@ impl Executor {
     pub fn finish_slice(
         &mut self,
         cells: &mut Cells,
+        phases: &[Phase],
         simulated: Nanos,
         host_time: Duration,
     ) -> u64 {
-        self.loads.resize(cells.len(), 0.0);
-        let mut total_cost = 0;
-        for (cell, load) in cells.iter_mut().zip(&mut self.loads) {
-            let cost = std::mem::take(&mut cell.state.cost);
-            *load = (*load + cost as f64 / simulated.max(1) as f64) / 2.0;
-            total_cost += cost;
+        let cost = cells.iter().map(|cell| cell.state.cost).sum();
+        if self.threads > 1 && cells.len() > 1 {
+            self.workload
+                .add_slice(cells, simulated, self.stats.turns, cost);
+            if self.is_measuring {
+                self.workload
+                    .add_measurements(cells, simulated, &mut self.measurements);
+            }
+            self.is_measuring = self.workload.is_measurement_due();
+            if self.can_use_threads() {
+                self.tuner.add_slice(Work { host_time, cost });
+            }
+            self.speculation.add_cost(cost);
+            self.cost_until_search = self.cost_until_search.saturating_sub(cost);
+            if self.cost_until_search == 0 {
+                self.search_for_assignments(cells, phases);
+            }
         }
-        let turns = std::mem::take(&mut self.turns);
-        self.tuner.add_slice(Work {
-            host_time,
-            cost: total_cost,
-            turns,
-        });
-        total_cost
+        for cell in cells {
+            cell.state.cost = 0;
+        }
+        cost
     }
 
-    /// Whether the next slice is to run in rounds, and not in turns.
-    pub fn wants_rounds(&self) -> bool {
-        let can_share = self.threads > 1 && self.timings.is_none();
-        can_share && (self.share_every_round || self.tuner.wants_threads())
+    /// Shares each phase's jobs among the threads anew, by the recent workload.
+    fn search_for_assignments(&mut self, cells: &mut Cells, phases: &[Phase]) {
+        let start = Instant::now();
+        let was_speculating = self.has_speculative_assignment();
+        self.speculation.note_messages(cells);
+        let active_pairs = self.speculation.active_pairs();
+        for (index, phase) in phases.iter().enumerate() {
+            let jobs = Jobs::new(phase, cells.len(), &self.workload, &active_pairs);
+            let mut thread_of_job = jobs.share(self.threads);
+            if let Some(present) = self.assignments.get(index) {
+                let present_load = jobs.highest_load(&present.thread_of_job);
+                let is_clear_gain = jobs.highest_load(&thread_of_job) < WORTH_MOVING * present_load;
+                if !is_clear_gain || self.always_use_threads {
+                    if present.has_same_guess(cells, &self.speculation) {
+                        continue;
+                    }
+                    thread_of_job.clone_from(&present.thread_of_job);
+                }
+            }
+            let assignment = Assignment::new(cells, phase, thread_of_job, &self.speculation);
+            tracing::debug!(
+                threads = ?assignment.thread_of_job,
+                assignment.is_speculative,
+                "assigned the jobs to threads"
+            );
+            match self.assignments.get_mut(index) {
+                Some(present) => *present = Arc::new(assignment),
+                None => self.assignments.push(Arc::new(assignment)),
+            }
+        }
+        if self.has_speculative_assignment() && !was_speculating {
+            self.tuner.try_threads_soon();
+        }
+        let search_cost = start.elapsed().as_nanos() as u64;
+        self.cost_until_search = COST_BETWEEN_SEARCHES.max(WORK_PER_SEARCH * search_cost);
     }
 
-    /// Runs one cell to its horizon.
+    fn has_speculative_assignment(&self) -> bool {
+        self.assignments.iter().any(|phase| phase.is_speculative)
+    }
+
+    /// Whether the next slice is to run on the guess that some threads will send others nothing.
+    pub fn is_speculating(&self) -> bool {
+        self.wants_threads() && self.has_speculative_assignment()
+    }
+
+    /// Stops guessing for a while, because a wrong guess has undone work of the cost `lost`.
+    pub fn note_wrong_guess(&mut self, cells: &mut Cells, phases: &[Phase], lost: u64) {
+        self.stats.wrong_guesses += 1;
+        self.measurements = Measurements::default();
+        self.speculation.note_wrong_guess(lost);
+        self.search_for_assignments(cells, phases);
+    }
+
+    /// The most threads that any phase has been assigned.
+    fn threads_needed(&self) -> usize {
+        let counts = self.assignments.iter().map(|phase| phase.thread_count());
+        counts.fold(1, usize::max)
+    }
+
+    fn can_use_threads(&self) -> bool {
+        self.threads > 1 && self.timings.is_none() && self.threads_needed() > 1
+    }
+
+    /// Whether the next slice is to run on several threads.
+    pub fn wants_threads(&self) -> bool {
+        self.can_use_threads() && (self.always_use_threads || self.tuner.wants_threads())
+    }
+
+    /// Runs one cell to its horizon, when the leader runs alone.
     #[inline]
     pub fn run_turn(&mut self, cell: &mut Cell) {
-        self.turns += 1;
-        self.stats.rounds += 1;
+        self.stats.turns += 1;
         match &mut self.timings {
             Some(timings) => cell.run_timed(timings),
+            None if self.is_measuring => self.measurements.run_turn(cell),
             None => cell.run(),
         }
     }
 
-    /// Runs the cells that are ready to their horizons.
-    pub fn run_round(&mut self, cells: &mut Cells, round: &Round, phases: &[Phase]) {
-        self.stats.rounds += 1;
-        self.loads.resize(cells.len(), 0.0);
-        self.shorten_lead(cells, round);
-        if self.is_worth_sharing(cells, &round.ready) && self.start_workers(cells.len()) {
-            self.run_shared_round(cells, &round.ready, phases);
-        } else {
-            for &cell in &round.ready {
-                cells[cell].run();
-            }
-        }
-    }
-
-    fn run_shared_round(&mut self, cells: &mut Cells, ready: &[usize], phases: &[Phase]) {
-        self.stats.shared_rounds += 1;
-        self.expected_costs.clear();
-        self.expected_costs.resize(cells.len(), 0.0);
-        for &cell in ready {
-            let estimate = self.expected_cost(&cells[cell]);
-            self.expected_costs[cell] = cells[cell].state.cost_factor.correct(estimate);
-        }
-        for phase in phases {
-            self.balancer
-                .assign(phase, &self.expected_costs, self.workers.count() + 1);
-            self.stats.waiting += self.workers.run(cells, &self.balancer.thread_of);
-        }
-    }
-
-    /// The cost of running a ready cell to its horizon, by its recent load. It is above zero.
-    fn expected_cost(&self, cell: &Cell) -> f64 {
-        1.0 + self.loads[cell.plan.index] * (cell.state.horizon - cell.next_event()) as f64
-    }
-
-    /// Stops a cell early if it has most of the round's work while a busy cell waits for it, as a
-    /// terminal waits for its bus controller. From the next round on the two can then run side by
-    /// side, with the waiting cell one round behind.
-    fn shorten_lead(&self, cells: &mut Cells, round: &Round) {
-        let cost_of = |cell: usize| self.expected_cost(&cells[cell]);
-        let total: f64 = round.ready.iter().map(|&cell| cost_of(cell)).sum();
-        let dominates = |cost: f64| cost > 2.0 * LEAD_COST && cost > 2.0 * (total - cost);
-        let Some(&ahead) = round.ready.iter().find(|&&cell| dominates(cost_of(cell))) else {
-            return;
+    /// Runs the cells towards `end` on several threads. No thread gets more than `max_lead` ahead
+    /// of another. The threads may give up before the end, so the caller must run what is left.
+    pub fn run_on_threads(&mut self, cells: &mut Cells, end: Nanos, max_lead: Nanos) -> Progress {
+        let mut progress = Progress {
+            end,
+            late_sender: None,
+            has_given_up: !self.start_workers(),
         };
-        let load = self.loads[ahead];
-        let holds_back_busy_cell = round.held_back.iter().any(|behind| {
-            behind.limited_by == ahead && self.loads[behind.cell] > BUSY_LOAD_RATIO * load
+        let loads: Arc<[f64]> = (0..cells.len())
+            .map(|cell| self.workload.load(cell))
+            .collect();
+        let max_waiting = if self.always_use_threads {
+            Duration::MAX
+        } else {
+            MAX_WAITING
+        };
+        // The phases take turns, each running as far as it can while the others stand still.
+        for phase in (0..self.assignments.len()).cycle() {
+            let has_work = cells.iter().any(|cell| cell.next_event() < progress.end);
+            if !has_work || progress.has_given_up || progress.late_sender.is_some() {
+                break;
+            }
+            let assignment = self.assignments[phase].clone();
+            let task = Task {
+                rendezvous: self.rendezvous_for(assignment.thread_count()),
+                assignment,
+                loads: loads.clone(),
+                end: progress.end,
+                max_waiting,
+                is_measured: self.is_measuring,
+            };
+            task.rendezvous.open(cells.len(), progress.end, max_lead);
+            self.run_task(cells, &task, &mut progress);
+        }
+        progress
+    }
+
+    fn rendezvous_for(&mut self, threads: usize) -> Arc<Rendezvous> {
+        self.rendezvous
+            .take_if(|rendezvous| rendezvous.threads() != threads);
+        let new_rendezvous = || Arc::new(Rendezvous::new(threads));
+        self.rendezvous.get_or_insert_with(new_rendezvous).clone()
+    }
+
+    fn run_task(&mut self, cells: &mut Cells, task: &Task, progress: &mut Progress) {
+        self.workers.run(cells, task, |group: &mut Group| {
+            let outcome = std::mem::take(&mut group.outcome);
+            self.stats += outcome.stats;
+            progress.has_given_up |= outcome.has_given_up;
+            progress.late_sender = progress.late_sender.or(outcome.late_sender);
+            self.measurements.take_from(&mut group.measurements);
         });
-        if holds_back_busy_cell {
-            let end = cells[ahead].next_event() + 1 + (LEAD_COST / load) as Nanos;
-            cells[ahead].state.stop_before(end);
+        task.rendezvous.take_uncollected(&mut self.uncollected);
+        for message in self.uncollected.drain(..) {
+            let late_sender = cells[message.cell].accept(message.slot, message.envelope);
+            progress.late_sender = progress.late_sender.or(late_sender);
+        }
+        for cell in cells {
+            progress.end = progress.end.min(cell.requested_end());
         }
     }
 
-    fn is_worth_sharing(&self, cells: &Cells, ready: &[usize]) -> bool {
-        if self.threads < 2 || ready.len() < 2 {
-            return false;
-        }
-        let mut total = 0.0;
-        let mut largest = 0.0;
-        for &cell in ready {
-            let cost = self.expected_cost(&cells[cell]);
-            total += cost;
-            largest = cost.max(largest);
-        }
-        self.share_every_round || total - largest >= LEAST_SHARED_COST
-    }
-
-    /// Starts the workers, the first time that they are needed. Says whether there are any.
-    fn start_workers(&mut self, cell_count: usize) -> bool {
-        let started = self.workers.grow_to(self.threads.min(cell_count) - 1);
+    /// Starts the workers, the first time that they are needed. Says whether it could.
+    fn start_workers(&mut self) -> bool {
+        let started = self.workers.grow_to(self.threads_needed() - 1);
         if let Err(cause) = &started {
             tracing::warn!("running on one thread, as no other could be started: {cause}");
             self.threads = 1;

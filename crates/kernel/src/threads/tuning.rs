@@ -4,8 +4,8 @@
 //! timed. Slices are summed into **intervals** of a few milliseconds. Most intervals use the
 //! preferred mode, and now and then one is a **trial** of the other.
 //!
-//! A *slice* is one stretch of a run, which uses a single mode. Without threads, the *cells*
-//! (groups of elements that run together) run one at a time, and one such run is a *turn*.
+//! A *slice* is one stretch of a run, which uses a single mode. A *cell* is a set of elements that
+//! run together.
 
 use std::time::Duration;
 
@@ -28,8 +28,9 @@ const INTERVAL_WEIGHT: f64 = 0.125;
 /// takes.
 const WORTHWHILE: f64 = 0.95;
 
-/// The cost of a cell's average turn, in host nanoseconds, below which threads are not even tried.
-const LEAST_TURN_COST: u64 = 2_000;
+/// If threads take less than this fraction, there is little to gain from trying one thread again
+/// soon, and the pause grows twice.
+const CLEAR_GAIN: f64 = 0.75;
 
 /// What has been done in some host time.
 #[derive(Clone, Copy, Default)]
@@ -37,8 +38,6 @@ pub struct Work {
     pub host_time: Duration,
     /// The cells' own estimate of the work, in host nanoseconds.
     pub cost: u64,
-    /// How often a cell was run while threads were not in use.
-    pub turns: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -83,24 +82,30 @@ impl ThreadTuner {
         }
     }
 
+    /// Cuts short the pause before the next trial of threads, as they may have become faster.
+    pub fn try_threads_soon(&mut self) {
+        if !self.prefers_threads && matches!(self.stage, Stage::Settled { .. }) {
+            self.stage = Stage::Settled { intervals_left: 0 };
+        }
+    }
+
     /// Takes in a slice that was run as [`ThreadTuner::wants_threads`] said.
     pub fn add_slice(&mut self, slice: Work) {
         self.interval.host_time += slice.host_time;
         self.interval.cost += slice.cost;
-        self.interval.turns += slice.turns;
         if self.interval.host_time < INTERVAL {
             return;
         }
         let work = std::mem::take(&mut self.interval);
         let pace = work.host_time.as_secs_f64() / work.cost.max(1) as f64;
         self.stage = match self.stage {
-            Stage::Settled { intervals_left } => self.after_settled(intervals_left, work, pace),
+            Stage::Settled { intervals_left } => self.after_settled(intervals_left, pace),
             Stage::WarmingUp => Stage::Trial,
             Stage::Trial => self.after_trial(pace),
         };
     }
 
-    fn after_settled(&mut self, intervals_left: u32, work: Work, pace: f64) -> Stage {
+    fn after_settled(&mut self, intervals_left: u32, pace: f64) -> Stage {
         let usual = self.usual_pace.unwrap_or(pace);
         // An interval counts as at most twice the usual pace, which limits the effect of a stall.
         self.usual_pace = Some(usual + INTERVAL_WEIGHT * (pace.min(2.0 * usual) - usual));
@@ -110,27 +115,31 @@ impl ThreadTuner {
             }
         } else if self.prefers_threads {
             Stage::Trial
-        } else if work.cost >= LEAST_TURN_COST * work.turns {
-            Stage::WarmingUp
         } else {
-            Stage::Settled { intervals_left: 0 }
+            Stage::WarmingUp
         }
     }
 
     fn after_trial(&mut self, trial_pace: f64) -> Stage {
         let usual_pace = self.usual_pace.unwrap_or(trial_pace);
-        let threads_are_faster = if self.prefers_threads {
-            usual_pace < WORTHWHILE * trial_pace
+        let threaded_share = if self.prefers_threads {
+            usual_pace / trial_pace
         } else {
-            trial_pace < WORTHWHILE * usual_pace
+            trial_pace / usual_pace
         };
+        tracing::debug!(threaded_share, "timed several threads against one");
+        let threads_are_faster = threaded_share < WORTHWHILE;
         if threads_are_faster == self.prefers_threads {
-            self.pause = LONGEST_PAUSE.min(PAUSE_GROWTH * self.pause);
+            self.pause *= PAUSE_GROWTH;
         } else {
             self.prefers_threads = threads_are_faster;
             self.pause = FIRST_PAUSE;
             self.usual_pace = Some(trial_pace);
         }
+        if threaded_share < CLEAR_GAIN {
+            self.pause *= PAUSE_GROWTH;
+        }
+        self.pause = self.pause.min(LONGEST_PAUSE);
         Stage::Settled {
             intervals_left: self.pause,
         }
@@ -145,21 +154,14 @@ mod tests {
     const FASTER: f64 = 0.6;
     const SLOWER: f64 = 1.5;
 
-    /// Numbers of turns in a slice of 4 ms. A long turn takes 40 us. A short one takes 0.4 us,
-    /// which is less than [`LEAST_TURN_COST`].
-    const LONG_TURNS: u64 = 100;
-    const SHORT_TURNS: u64 = 10_000;
-
     /// Runs 1,000 slices, and counts those that use threads.
-    fn threaded_slices(tuner: &mut ThreadTuner, threaded_time: f64, turns: u64) -> usize {
+    fn threaded_slices(tuner: &mut ThreadTuner, threaded_time: f64) -> usize {
         let alone = Work {
             host_time: Duration::from_millis(4),
             cost: 4_000_000,
-            turns,
         };
         let threaded = Work {
             host_time: alone.host_time.mul_f64(threaded_time),
-            turns: 0,
             ..alone
         };
         let mut count = 0;
@@ -178,18 +180,10 @@ mod tests {
     fn threads_are_used_while_they_are_faster() {
         let mut tuner = ThreadTuner::default();
         // Only the few trials of the slower mode are lost.
-        assert!(threaded_slices(&mut tuner, FASTER, LONG_TURNS) > 980);
+        assert!(threaded_slices(&mut tuner, FASTER) > 980);
         // A change is noticed at the next trial, which may be 256 slices (`LONGEST_PAUSE`) away.
-        assert!(threaded_slices(&mut tuner, SLOWER, LONG_TURNS) < 290);
-        assert!(threaded_slices(&mut tuner, SLOWER, LONG_TURNS) < 20);
-        assert!(threaded_slices(&mut tuner, FASTER, LONG_TURNS) > 720);
-    }
-
-    #[test]
-    fn short_turns_start_no_threads() {
-        assert_eq!(
-            threaded_slices(&mut ThreadTuner::default(), FASTER, SHORT_TURNS),
-            0
-        );
+        assert!(threaded_slices(&mut tuner, SLOWER) < 290);
+        assert!(threaded_slices(&mut tuner, SLOWER) < 20);
+        assert!(threaded_slices(&mut tuner, FASTER) > 720);
     }
 }

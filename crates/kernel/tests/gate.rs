@@ -1,17 +1,17 @@
-//! Checks the kernel's rendezvous with loom, which tries every interleaving of the threads and
+//! Checks the gate at which the kernel's threads wait, with loom, which tries every interleaving of the threads and
 //! fails on a lost wake-up or a data race.
 //!
-//! The rendezvous is a `Gate`: a counter that any thread raises and one thread waits for. The
+//! A `Gate` is a counter that any thread raises and one thread waits for. The
 //! *leader* is the thread that hands out work. `poll_then_park(count, polls)` waits for the counter
 //! to reach `count`, and sleeps after so many polls.
 
 #[expect(dead_code, reason = "`wait_for` polls too often for a model checker")]
-#[path = "../src/threads/rendezvous.rs"]
-mod rendezvous;
+#[path = "../src/threads/gate.rs"]
+mod gate;
 
+use gate::Gate;
 use loom::cell::Cell;
 use loom::sync::{self, Arc};
-use rendezvous::Gate;
 
 /// A gate, and data whose accesses only the gate puts in order.
 #[derive(Default)]
