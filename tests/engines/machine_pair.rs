@@ -46,10 +46,10 @@ pub struct MachinePair {
 }
 
 /// Returns an empty machine that goes on after any fault of its program.
-fn new_machine(engine: Engine) -> Machine {
+fn new_machine(engine: Engine, threads: usize) -> Machine {
     let settings = Settings {
         engine,
-        threads: 1,
+        threads,
         ..Settings::default()
     };
     let mut machine = Machine::new(flatsat::built_in_kinds(), settings);
@@ -64,9 +64,21 @@ impl MachinePair {
     /// Returns machines with a processor `cpu` that has `options`, and a memory `ram` with
     /// `ram_size` addresses from 0 up, which can be write-protected in blocks of 64.
     pub fn new(engine: Engine, processor: Processor, options: Json, ram_size: u32) -> Self {
+        Self::with_threads(engine, 1, processor, options, ram_size)
+    }
+
+    /// Like [`MachinePair::new`], for a tested machine that may use so many threads. With more than
+    /// one, the translator compiles in the background.
+    pub fn with_threads(
+        engine: Engine,
+        threads: usize,
+        processor: Processor,
+        options: Json,
+        ram_size: u32,
+    ) -> Self {
         let mut pair = Self {
-            reference: new_machine(Engine::Interpreter),
-            tested: new_machine(engine),
+            reference: new_machine(Engine::Interpreter, 1),
+            tested: new_machine(engine, threads),
             name: processor.kind().into(),
         };
         pair.create(processor.kind(), "cpu", options);
@@ -80,6 +92,13 @@ impl MachinePair {
     /// Returns machines that will run a program in assembly language. The tested one uses the
     /// translator.
     pub fn with_program(processor: Processor, text: &str) -> Self {
+        let mut pair = Self::new(Engine::Translator, processor, json!({}), 0x1000);
+        pair.load(processor, text);
+        pair
+    }
+
+    /// Assembles a program into the memory `ram`.
+    pub fn load(&mut self, processor: Processor, text: &str) {
         let assemble = match processor {
             Processor::Cdp1802 => flatsat_cdp1802::assembler::assemble,
             Processor::Mil1750a => flatsat_mil1750a::assembler::assemble,
@@ -92,13 +111,11 @@ impl MachinePair {
             Err("no includes".into())
         })
         .unwrap();
-        let mut pair = Self::new(Engine::Translator, processor, json!({}), 0x1000);
         for segment in program.segments {
             for (address, unit) in (segment.address..).zip(segment.units) {
-                pair.poke(&format!("ram.data[{address}]"), unit);
+                self.poke(&format!("ram.data[{address}]"), unit);
             }
         }
-        pair
     }
 
     /// Does `action` to both machines.

@@ -166,10 +166,12 @@ impl Processor for Toy32Element {
 
     #[cfg(feature = "translator")]
     fn run_translated(&mut self, until: u64, cx: &mut Context) {
-        self.translator
-            .run_on_pages(cx, |translator, pages, thresholds| {
-                translator.run(&mut self.cpu, pages, until, thresholds)
-            });
+        self.translator.run_on_pages(
+            TranslatedPorts,
+            &self.clock,
+            cx,
+            |translator, pages, thresholds| translator.run(&mut self.cpu, pages, until, thresholds),
+        );
     }
 
     fn step(&mut self, cx: &mut Context) -> StepReport {
@@ -221,5 +223,24 @@ impl Memory for Pins<'_, '_> {
         self.cx
             .write_sized(MEMORY, access(address, word.len()), value.into());
         Some(())
+    }
+}
+
+/// The memory port, as translated code reaches it.
+#[cfg(feature = "translator")]
+struct TranslatedPorts;
+
+#[cfg(feature = "translator")]
+impl processor::Ports for TranslatedPorts {
+    fn access(request: &processor::translator::PortAccess, cx: &mut Context) -> Option<u64> {
+        // Translated code asks only for words of data.
+        let word = access(request.address, size_of::<u32>());
+        match request.written {
+            Some(value) => {
+                cx.write_sized(MEMORY, word, value);
+                Some(value)
+            }
+            None => Some(cx.read_sized(MEMORY, word)),
+        }
     }
 }

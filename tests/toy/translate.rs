@@ -7,13 +7,27 @@
 
 use std::mem::offset_of;
 
-use flatsat::processor::Pages;
 use flatsat::processor::translator::Width::I32;
 use flatsat::processor::translator::{
-    ByteOrder, Emitter, Guest, GuestAddress, GuestPointers, Val, Width,
+    ByteOrder, Emitter, Guest, GuestAddress, GuestPointers, PagedMemory, Val, Width,
 };
 
-use crate::cpu::{Cpu, INSTRUCTION_BYTES, Instruction, LINK_REGISTER};
+use crate::cpu::{Cpu, INSTRUCTION_BYTES, Instruction, LINK_REGISTER, Memory};
+
+/// The translator's memory, as the interpreter needs it.
+struct PlainMemory<'a, M> {
+    pages: &'a mut M,
+}
+
+impl<M: PagedMemory> Memory for PlainMemory<'_, M> {
+    fn read<const N: usize>(&mut self, address: u32) -> Option<[u8; N]> {
+        self.pages.read(address)
+    }
+
+    fn write(&mut self, address: u32, word: [u8; 4]) -> Option<()> {
+        self.pages.write(address, word).then_some(())
+    }
+}
 
 fn register_offset(register: usize) -> usize {
     offset_of!(Cpu, registers) + size_of::<u32>() * register
@@ -21,7 +35,7 @@ fn register_offset(register: usize) -> usize {
 
 // SAFETY: the only state that is touched is the registers, for which any value is valid.
 #[expect(unsafe_code, reason = "generated code relies on it")]
-unsafe impl Guest<Pages<'_>> for Cpu {
+unsafe impl<M: PagedMemory> Guest<M> for Cpu {
     const ADDRESS_BITS: u32 = 32;
     const REGISTERS: &'static [Width] = &[I32; 8];
 
@@ -47,8 +61,8 @@ unsafe impl Guest<Pages<'_>> for Cpu {
         Some(self.pc.into())
     }
 
-    fn interpret(&mut self, pages: &mut Pages, until: u64) {
-        self.run(&mut pages.window, until);
+    fn interpret(&mut self, pages: &mut M, until: u64) {
+        self.run(&mut PlainMemory { pages }, until);
     }
 
     fn pointers(&mut self) -> GuestPointers {
@@ -83,11 +97,15 @@ unsafe impl Guest<Pages<'_>> for Cpu {
             Instruction::Load { register, pointer } => {
                 emitter.set(
                     register,
-                    emitter.read_sized(emitter.get(pointer), I32, ByteOrder::Big),
+                    emitter.read_sized_final(emitter.get(pointer), I32, ByteOrder::Big),
                 );
             }
             Instruction::Store { register, pointer } => {
-                emitter.write_sized(emitter.get(pointer), emitter.get(register), ByteOrder::Big);
+                emitter.write_sized_final(
+                    emitter.get(pointer),
+                    emitter.get(register),
+                    ByteOrder::Big,
+                );
             }
             Instruction::Loop { counter, target } => {
                 emitter.set(counter, emitter.get(counter) - 1);

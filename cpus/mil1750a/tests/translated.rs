@@ -28,7 +28,7 @@ const LAST_CYCLE: u64 = 3_000;
 
 /// Returns whether the translator should take an opcode.
 fn is_translated(opcode: u16) -> bool {
-    // XIO, VIO, BIF, BEX, LSTI, LST, MOV, and BPT with NOP.
+    // XIO, which needs a device; VIO, BIF, BEX, LSTI, LST, MOV, and BPT with NOP.
     let is_interpreted = matches!(
         opcode,
         0x48 | 0x49 | 0x4F | 0x77 | 0x7C | 0x7D | 0x93 | 0xFF

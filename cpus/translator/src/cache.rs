@@ -1,242 +1,289 @@
-//! The compiled regions of one processor, and what each of them assumes about memory.
-//!
-//! A region has its instructions compiled in, and leaves out the test for a trap where there was
-//! none. The memory has a *stamp*, a number that changes whenever its code or its traps do.
-//! Whenever the stamp changes, these assumptions are checked, and the regions whose assumptions no
-//! longer hold are dropped.
+//! The compiled regions of one processor, and the guest addresses that they cover.
 //!
 //! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
-//! from its hot code. A *plan* is the choice of instructions for one region. A *unit* is what one
-//! address holds: a byte, or a 16-bit word. An access to a device or a watched address *traps*: the
-//! translator stops before it, and leaves that access to its caller.
+//! from its hot code. A region's *entries* are the addresses at which it can be started.
+//!
+//! The memory has a *stamp*, a number that changes whenever its code or its traps do. A new stamp
+//! only clears the jump table, through which all regions are entered. Each region is then checked
+//! against memory when it is next needed, and is dropped if its assumptions no longer hold. So the
+//! cost of a change to memory does not grow with the amount of translated code.
 
-use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::compile;
-use crate::emitter::MemoryQueries;
-use crate::guest::{Guest, GuestAddress};
-use crate::host::{Code, Entry, SharedCode};
+use crate::assumptions::{Assumptions, MemoryFacts};
+use crate::call::fuel_for;
+use crate::guest::GuestAddress;
+use crate::host::Code;
+use crate::jump_table::{JumpTable, Slot};
 use crate::memory::Memory;
-use crate::plan::Plan;
 
-/// The most bytes of host code for one processor. Past this all its regions are dropped, and the
-/// hot ones are then compiled again.
-const MAX_CODE_BYTES: usize = 4 << 20;
+/// The most bytes of host code for one processor. Past this its oldest regions are dropped, and
+/// those that are still hot are then compiled again.
+const MAX_CODE_BYTES: usize = 16 << 20;
 
-/// A program that rewrites one unit of its code makes the regions that contain the unit stale. Once
-/// this many regions have been dropped for one unit, later regions read that unit from memory as
-/// they run, and do not have it compiled in.
-const MAX_REWRITES: u8 = 3;
+/// The bytes that are counted for a region with no code, so that their number is bounded too.
+const EMPTY_REGION_BYTES: usize = 1_024;
 
-/// For each unit that has been rewritten, the number of regions that were dropped for it.
-type RewriteCounts = FxHashMap<u32, u8>;
+/// Regions are numbered in the order in which they are added.
+pub(crate) type RegionId = u32;
 
-/// What a region takes to be true of memory.
-#[derive(Default)]
-struct Assumptions {
-    units: Vec<AssumedUnit>,
-    /// The region assumes that no address at all traps a read.
-    is_all_readable: bool,
+/// What a region can do for a guest that stands at one of its instructions.
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    /// The region can be started here, as its entry of this number, if so many cycles are left.
+    Entry { number: u32, cycles_needed: u32 },
+    /// The region cannot be started here. Interpreting for so many cycles passes no entry.
+    Inside { cycles_to_interpret: u32 },
+    /// The instruction cannot be translated.
+    Untranslatable,
 }
 
-/// An address whose read does not trap.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct AssumedUnit {
-    address: u32,
-    /// The unit's value, if it has been compiled in.
-    value: Option<u16>,
+/// One instruction of a region.
+pub(crate) struct Instruction {
+    pub address: GuestAddress,
+    pub role: Role,
+    /// Whether an access that traps makes the instruction leave the region, although it could have
+    /// been compiled to use a port.
+    pub could_use_port: bool,
 }
 
-impl Assumptions {
-    /// Whether each unit is still as it was assumed to be. Those that were rewritten are counted.
-    fn units_hold(&self, memory: &mut impl Memory, rewrites: &mut RewriteCounts) -> bool {
-        let mut all_hold = true;
-        for unit in &self.units {
-            // `peek` gives `None` if a read of the address now traps.
-            let Some(present_value) = memory.peek(unit.address) else {
-                all_hold = false;
-                continue;
-            };
-            if unit.value.is_some_and(|value| value != present_value) {
-                let count = rewrites.entry(unit.address).or_default();
-                *count = count.saturating_add(1);
-                all_hold = false;
-            }
-        }
-        all_hold
-    }
-
-    /// Asks the memory to notice a change to any unit that has been compiled in.
-    fn mark_code(&self, memory: &mut impl Memory) {
-        for unit in &self.units {
-            if unit.value.is_some() {
-                memory.mark_as_code(unit.address);
-            }
-        }
-    }
-}
-
-/// A compiled region. What a look-up does not need is boxed, so that the table stays small.
 pub(crate) struct Region {
-    pub entry: Entry,
-    /// The cycles that must be left in the run's budget for the region to be entered.
-    pub cycles_needed: u64,
-    details: Box<RegionDetails>,
+    /// This is `None` if none of the instructions can be translated.
+    pub code: Option<Arc<Code>>,
+    /// The instructions, in the order of their addresses.
+    pub instructions: Vec<Instruction>,
+    pub assumptions: Assumptions,
+    /// The cache's count of stamps when the assumptions were last found to hold.
+    pub checked_at: Option<u64>,
+    pub waste: Waste,
 }
 
-struct RegionDetails {
-    /// This keeps the code at `entry` alive.
-    code: Arc<Code>,
-    instructions: Vec<GuestAddress>,
-    assumptions: Assumptions,
+/// The time that a region has lost, and that compiling it again could save.
+#[derive(Default)]
+pub(crate) struct Waste {
+    /// The time, in the credits of [`crate::thresholds`].
+    pub credits: u64,
+    /// The regions to which this one has chained, or which have chained to it.
+    pub neighbours: Vec<RegionId>,
+    /// How often the region's code has been compiled again for that reason.
+    pub recompilations: u32,
 }
 
-/// What came of compiling a plan.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Compilation {
-    RegionAdded,
-    /// The guest leaves the plan's first instruction to the interpreter.
-    NotTranslatable,
+impl Region {
+    fn bytes(&self) -> usize {
+        match &self.code {
+            Some(code) => code.bytes,
+            None => EMPTY_REGION_BYTES,
+        }
+    }
+
+    pub fn instruction(&self, address: GuestAddress) -> Option<&Instruction> {
+        let instructions = &self.instructions;
+        let position = instructions.binary_search_by_key(&address, |known| known.address);
+        Some(&instructions[position.ok()?])
+    }
+}
+
+/// The newest region that has the instruction at some address.
+#[derive(Clone, Copy)]
+pub(crate) struct Coverage {
+    pub region: RegionId,
+    pub role: Role,
+}
+
+/// What the cache has for a guest address. See [`Role`].
+pub(crate) enum Found {
+    Entry(Slot),
+    Inside { cycles_to_interpret: u64 },
+    Untranslatable,
+    Nothing,
 }
 
 #[derive(Default)]
 pub(crate) struct Cache {
-    /// The regions, by the address at which each is entered.
-    pub regions: FxHashMap<GuestAddress, Region>,
-    /// The stamp of the memory for which the regions are known to be right.
-    checked_stamp: Option<u64>,
-    rewrites: RewriteCounts,
-    /// The code that other processors have compiled, if this one shares with any.
-    pub shared_code: Option<SharedCode>,
+    /// It holds only entries of regions that have been checked under the present stamp.
+    jump_table: JumpTable,
+    coverage: FxHashMap<GuestAddress, Coverage>,
+    regions: BTreeMap<RegionId, Region>,
+    next_id: RegionId,
+    code_bytes: usize,
+    /// The memory's stamp, and the number of stamps that it has had.
+    stamp: u64,
+    stamp_count: u64,
+    /// The number of regions that are yet to be checked under the present stamp.
+    unchecked_regions: usize,
+    pub memory_facts: MemoryFacts,
 }
 
 impl Cache {
-    /// Drops the regions whose assumptions about memory no longer hold.
     #[inline]
-    pub fn drop_stale_regions(&mut self, memory: &mut impl Memory) {
-        if self.checked_stamp != Some(memory.stamp()) {
-            self.check_assumptions(memory);
+    pub fn jump_table(&self) -> &JumpTable {
+        &self.jump_table
+    }
+
+    pub fn region(&mut self, id: RegionId) -> Option<&mut Region> {
+        self.regions.get_mut(&id)
+    }
+
+    pub fn coverage(&self, address: GuestAddress) -> Option<Coverage> {
+        self.coverage.get(&address).copied()
+    }
+
+    /// Looks an address up. Any region that it finds is right for the memory as that is now, and so
+    /// are all those in the jump table.
+    #[inline]
+    pub fn find(&mut self, address: GuestAddress, memory: &mut impl Memory) -> Found {
+        self.note_stamp(memory);
+        match self.jump_table.get(address) {
+            Some(slot) => Found::Entry(slot),
+            None => self.find_in_regions(address, memory),
+        }
+    }
+
+    /// Forgets what was known of the memory, if that has changed.
+    #[inline]
+    pub fn note_stamp(&mut self, memory: &mut impl Memory) {
+        let stamp = memory.stamp();
+        if self.stamp != stamp {
+            self.change_stamp(stamp);
         }
     }
 
     #[cold]
-    fn check_assumptions(&mut self, memory: &mut impl Memory) {
-        // This takes a pass over all of memory, so it is found only when it is needed.
-        let mut is_all_readable = None;
-        self.regions.retain(|_, region| {
-            let assumptions = &region.details.assumptions;
-            if !assumptions.units_hold(memory, &mut self.rewrites) {
+    fn change_stamp(&mut self, stamp: u64) {
+        self.stamp = stamp;
+        self.stamp_count += 1;
+        self.jump_table.clear();
+        self.memory_facts.forget_traps();
+        self.unchecked_regions = self.regions.len();
+    }
+
+    #[inline(never)]
+    fn find_in_regions(&mut self, address: GuestAddress, memory: &mut impl Memory) -> Found {
+        let Some(Coverage { region, role }) = self.coverage(address) else {
+            return Found::Nothing;
+        };
+        if self.unchecked_regions > 0 && !self.check(region, memory) {
+            self.remove(region);
+            return Found::Nothing;
+        }
+        match role {
+            Role::Entry {
+                number,
+                cycles_needed,
+            } => {
+                let Some(code) = &self.regions[&region].code else {
+                    unreachable!("a region with an entry has code")
+                };
+                let slot = Slot {
+                    address,
+                    function: code.function,
+                    fuel_needed: fuel_for(cycles_needed.into()),
+                    entry: number,
+                    region,
+                };
+                self.jump_table.insert(slot);
+                Found::Entry(slot)
+            }
+            Role::Inside {
+                cycles_to_interpret,
+            } => Found::Inside {
+                cycles_to_interpret: cycles_to_interpret.into(),
+            },
+            Role::Untranslatable => Found::Untranslatable,
+        }
+    }
+
+    /// Whether a region's assumptions about memory hold.
+    fn check(&mut self, id: RegionId, memory: &mut impl Memory) -> bool {
+        let Some(region) = self.regions.get_mut(&id) else {
+            return false;
+        };
+        if region.checked_at != Some(self.stamp_count) {
+            if !region.assumptions.check(memory, &mut self.memory_facts) {
                 return false;
             }
-            !assumptions.is_all_readable
-                || *is_all_readable.get_or_insert_with(|| memory.is_all_readable())
-        });
-        // The memory may have been restored from a copy that is older than some of the regions.
-        for region in self.regions.values() {
-            region.details.assumptions.mark_code(memory);
+            region.checked_at = Some(self.stamp_count);
+            self.unchecked_regions -= 1;
         }
-        self.checked_stamp = Some(memory.stamp());
+        true
     }
 
-    /// The most instructions that a plan shares with any one region.
-    pub fn overlap(&self, plan: &Plan) -> usize {
-        let shared_instructions = |region: &Region| {
-            let instructions = region.details.instructions.iter();
-            instructions
-                .filter(|address| plan.nodes.contains_key(address))
-                .count()
-        };
-        let overlaps = self.regions.values().map(shared_instructions);
-        overlaps.max().unwrap_or(0)
+    /// Adds a region, which takes the place of older ones at each of its instructions.
+    pub fn add(&mut self, region: Region) {
+        self.code_bytes += region.bytes();
+        while self.code_bytes > MAX_CODE_BYTES
+            && let Some(&oldest) = self.regions.keys().next()
+        {
+            self.remove(oldest);
+        }
+        let id = self.next_id;
+        self.next_id = id.wrapping_add(1);
+        // An older region can have the same number only if the numbers have wrapped around.
+        self.remove(id);
+        self.jump_table.clear();
+        for instruction in &region.instructions {
+            let coverage = Coverage {
+                region: id,
+                role: instruction.role,
+            };
+            self.coverage.insert(instruction.address, coverage);
+        }
+        self.regions.insert(id, region);
+        self.unchecked_regions += 1;
     }
 
-    /// Compiles a plan into a region. It fails if the host cannot run generated code.
-    pub fn compile<M: Memory>(
-        &mut self,
-        guest: &impl Guest<M>,
-        memory: &mut M,
-        plan: &Plan,
-    ) -> Result<Compilation, String> {
-        let recorder = AssumptionRecorder {
-            is_all_readable: memory.is_all_readable(),
-            memory: RefCell::new(&mut *memory),
-            rewrites: &self.rewrites,
-            assumptions: RefCell::default(),
+    pub fn remove(&mut self, id: RegionId) {
+        let Some(region) = self.regions.remove(&id) else {
+            return;
         };
-        let mut cycles_needed = 0;
-        let code = Code::new(self.shared_code.as_ref(), |function, target| {
-            cycles_needed = compile::build(function, target, guest, plan, &recorder);
-        })?;
-        // `build` gives 0 if the function can run no instruction.
-        if cycles_needed == 0 {
-            return Ok(Compilation::NotTranslatable);
+        self.jump_table.clear();
+        self.code_bytes -= region.bytes();
+        if region.checked_at != Some(self.stamp_count) {
+            self.unchecked_regions -= 1;
         }
-        let mut assumptions = recorder.assumptions.into_inner();
-        assumptions.units.sort_unstable();
-        assumptions.units.dedup();
-        assumptions.mark_code(memory);
-
-        if self.code_bytes() + code.bytes > MAX_CODE_BYTES {
-            self.regions.clear();
+        for instruction in &region.instructions {
+            let coverage = self.coverage(instruction.address);
+            if coverage.is_some_and(|coverage| coverage.region == id) {
+                self.coverage.remove(&instruction.address);
+            }
         }
-        let region = Region {
-            entry: code.entry,
-            cycles_needed,
-            details: Box::new(RegionDetails {
-                code,
-                instructions: plan.postorder.clone(),
-                assumptions,
-            }),
-        };
-        self.regions.insert(plan.root, region);
-        Ok(Compilation::RegionAdded)
-    }
-
-    fn code_bytes(&self) -> usize {
-        let regions = self.regions.values();
-        regions.map(|region| region.details.code.bytes).sum()
     }
 }
 
-/// Answers a translation's questions about memory, and records the answers as assumptions.
-struct AssumptionRecorder<'a, M> {
-    memory: RefCell<&'a mut M>,
-    rewrites: &'a RewriteCounts,
-    is_all_readable: bool,
-    assumptions: RefCell<Assumptions>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl<M: Memory> AssumptionRecorder<'_, M> {
-    fn assume(&self, address: u32, value: Option<u16>) {
-        let unit = AssumedUnit { address, value };
-        self.assumptions.borrow_mut().units.push(unit);
-    }
-}
-
-impl<M: Memory> MemoryQueries for AssumptionRecorder<'_, M> {
-    fn code(&self, address: u32) -> Option<u16> {
-        let rewrites = self.rewrites.get(&address).copied().unwrap_or(0);
-        if rewrites >= MAX_REWRITES {
-            return None;
+    /// A region with no code, whose one instruction is at `address`.
+    fn empty_region(address: GuestAddress) -> Region {
+        let instruction = Instruction {
+            address,
+            role: Role::Untranslatable,
+            could_use_port: false,
+        };
+        Region {
+            code: None,
+            instructions: vec![instruction],
+            assumptions: Assumptions::default(),
+            checked_at: None,
+            waste: Waste::default(),
         }
-        let value = self.memory.borrow_mut().peek(address)?;
-        self.assume(address, Some(value));
-        Some(value)
     }
 
-    fn is_readable(&self, address: u32) -> bool {
-        let is_readable = self.memory.borrow_mut().peek(address).is_some();
-        if is_readable {
-            self.assume(address, None);
+    #[test]
+    fn a_full_cache_drops_only_its_oldest_regions() {
+        let capacity = (MAX_CODE_BYTES / EMPTY_REGION_BYTES) as u64;
+        let excess = 10;
+        let mut cache = Cache::default();
+        for address in 0..capacity + excess {
+            cache.add(empty_region(address));
         }
-        is_readable
-    }
-
-    fn is_all_readable(&self) -> bool {
-        self.assumptions.borrow_mut().is_all_readable |= self.is_all_readable;
-        self.is_all_readable
+        for address in 0..capacity + excess {
+            assert_eq!(cache.coverage(address).is_some(), address >= excess);
+        }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The translator compiles an emulated processor's hot code to host code. That processor is the
 //! *guest*, and each compiled function is a *region*. An access to a device or a watched address
-//! *traps*: the translator stops before it, and leaves it to its caller.
+//! *traps*: the interpreter stops before it, and leaves it to its caller.
 
 use crate::emitter::Emitter;
 use crate::memory::Memory;
@@ -12,7 +12,7 @@ use crate::value::{Val, Width};
 ///
 /// The low [`Guest::ADDRESS_BITS`] hold the address of an instruction. The bits above them may hold
 /// any state that the instruction's translation is specialised on, such as which register is the
-/// program counter. Bit 63 must be clear.
+/// program counter. Bits 62 and 63 must be clear.
 pub type GuestAddress = u64;
 
 /// Where generated code finds a guest's own data.
@@ -35,8 +35,17 @@ pub unsafe trait Guest<M: Memory> {
     /// The bits in the address of an instruction, up to 32.
     const ADDRESS_BITS: u32;
 
-    /// The widths of the registers that a region keeps in host registers. [`Emitter::get`] and
-    /// [`Emitter::set`] name a register by its position here.
+    /// The bits of a [`GuestAddress`] from this position up give a mode that translated code never
+    /// changes, such as a mapping of memory. [`Guest::translate`] is asked only for addresses in
+    /// the mode that the guest is in.
+    const MODE_SHIFT: u32 = 62;
+
+    /// Whether translated code may make accesses that trap. If not, a final access such as
+    /// [`Emitter::read_final`] is like any other, and the instruction can still give up after it.
+    const USES_PORTS: bool = true;
+
+    /// The widths of the registers that a region may keep in host registers.
+    /// [`Emitter::get`] and [`Emitter::set`] name a register by its position here.
     const REGISTERS: &'static [Width];
 
     /// The fewest cycles that an instruction takes.
@@ -64,10 +73,10 @@ pub unsafe trait Guest<M: Memory> {
     /// registers.
     fn finish_region(&mut self, next: GuestAddress, cycles: u64, instructions: u64);
 
-    /// Emits the load of a register from the guest's state, for the start of a region.
+    /// Emits the load of a register from the guest's state.
     fn load_register<'e>(emitter: &'e Emitter<'e>, register: usize) -> Val<'e>;
 
-    /// Emits the store of a register to the guest's state, for the end of a region.
+    /// Emits the store of a register to the guest's state.
     fn store_register<'e>(emitter: &'e Emitter<'e>, register: usize, value: Val<'e>);
 
     /// Emits the instruction at `address`, and gives the [`GuestAddress`] that follows unless an

@@ -2,31 +2,44 @@
 //! them.
 //!
 //! The emulated processor is the *guest*, and a [`Translator`] runs a [`Guest`] on its [`Memory`].
-//! The translator interprets cold code. It traces hot code to learn which paths it takes, and
-//! compiles the instructions on those paths, loops and calls included, into one host function: a
-//! *region*. The guest describes each instruction through an [`Emitter`].
+//! The translator interprets cold code, and samples it to learn which instructions are hot. It
+//! compiles those, loops and calls included, into host functions called *regions*. A region can be
+//! entered at several addresses, and jumps straight to other regions. The guest describes each
+//! instruction through an [`Emitter`].
 //!
 //! Whatever is rare is left to the interpreter: the region ends with the state as it was before
-//! that instruction. Some accesses *trap*, such as those to a device or a watched address. Neither
-//! a region nor the interpreter can make them, so the run ends and the caller takes over.
+//! that instruction. Some accesses *trap*, such as those to a device or a watched address. A region
+//! may ask the memory's owner to make such an access, as a [`PortAccess`]. The interpreter cannot,
+//! so the run then ends and the caller takes over.
 
 #![warn(missing_docs)]
 
+mod assumptions;
+mod background;
 mod cache;
+mod call;
 mod compile;
+mod compiler;
 mod emitter;
 mod guest;
 mod host;
+mod jump_table;
 mod memory;
 mod plan;
+mod port;
+mod profile;
 mod run;
 mod thresholds;
 mod value;
 
+pub use compiler::{CompileOptions, CompileReport};
 pub use emitter::{ByteOrder, Emitter};
 pub use guest::{Guest, GuestAddress, GuestPointers};
 pub use host::SharedCode;
-pub use memory::{Memory, PAGE_BITS, PAGE_COUNT, PageTables, PagedMemory, Unit, Window};
-pub use run::{CompileReport, RunReport, Translator};
+pub use memory::{
+    Flat, Memory, PAGE_BITS, PAGE_COUNT, PageTables, PagedMemory, Unit, Window, WindowedMemory,
+};
+pub use port::{PortAccess, PortReply, Space};
+pub use run::{RunReport, Translator};
 pub use thresholds::Thresholds;
 pub use value::{Operand, Val, Width};

@@ -6,11 +6,13 @@
 //!
 //! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
 //! from its hot code. A *unit* is what one address holds: a byte, or a 16-bit word. An access
-//! *traps* if translated code must leave it to the interpreter, as for a device or a watched
-//! address.
+//! *traps* if it needs more than a plain load or store, as for a device or a watched address. Only
+//! the memory's owner can make such an access, through a *port* of the processor.
 
 use std::ops::BitOr;
 
+use crate::emitter::ByteOrder;
+use crate::port::{PortAccess, PortReply, Space};
 use crate::value::Width;
 
 /// The low bits of an address that lie within one page of a [`PagedMemory`].
@@ -19,13 +21,14 @@ pub const PAGE_BITS: u32 = 12;
 /// The pages in a 32-bit address space.
 pub const PAGE_COUNT: usize = 1 << (32 - PAGE_BITS);
 
-/// A guest's memory: either a [`Window`] or a [`PagedMemory`].
+/// A guest's memory: either a [`Flat`] one or a [`PagedMemory`].
 pub trait Memory: sealed::Access {}
 
 impl<M: sealed::Access> Memory for M {}
 
 /// Generated code trusts these methods, so no other crate can name or implement them.
 pub(crate) mod sealed {
+    use crate::port::{PortAccess, PortReply};
     use crate::value::Width;
 
     /// How generated code reaches a memory.
@@ -35,7 +38,9 @@ pub(crate) mod sealed {
         Paged,
     }
 
-    /// The arguments by which a region finds memory.
+    /// The pointers by which a region finds memory.
+    #[derive(PartialEq, Eq)]
+    #[repr(C)]
     pub struct MemoryPointers {
         /// A window's units, or a paged memory's frames.
         pub contents: *mut u8,
@@ -49,13 +54,13 @@ pub(crate) mod sealed {
         const LAYOUT: Layout;
 
         /// A number that is new whenever a trap or a unit that is marked as code has changed.
-        fn stamp(&self) -> u64;
+        fn stamp(&mut self) -> u64;
 
         /// The unit at an address, unless reading it traps.
         fn peek(&mut self, address: u32) -> Option<u16>;
 
         /// Whether it is known that no read traps.
-        fn is_all_readable(&self) -> bool;
+        fn is_all_readable(&mut self) -> bool;
 
         /// Notes that a translation depends on the unit at an address that [`Access::peek`] can
         /// read.
@@ -63,6 +68,12 @@ pub(crate) mod sealed {
 
         /// The pointers for one call of a region whose addresses lie below `span`.
         fn pointers(&mut self, span: usize) -> MemoryPointers;
+
+        /// Makes an access that may trap, or refuses it and changes nothing.
+        fn access_port(&mut self, access: &PortAccess) -> Option<PortReply>;
+
+        /// Whether [`Access::access_port`] has made `pointers` out of date.
+        fn has_moved(&mut self, pointers: &MemoryPointers, span: usize) -> bool;
     }
 }
 
@@ -109,44 +120,105 @@ impl<U: Unit> Window<'_, U> {
     }
 }
 
-impl<U: Unit> Access for Window<'_, U> {
-    const LAYOUT: Layout = Layout::Flat { unit: U::WIDTH };
+/// The owner of a memory that is seen through a [`Window`].
+///
+/// # Safety
+/// The window's arrays must neither move nor shrink during [`WindowedMemory::access_port`].
+#[expect(unsafe_code, reason = "generated code relies on it")]
+pub unsafe trait WindowedMemory {
+    /// What one address holds.
+    type Unit: Unit;
+
+    /// The memory as it is now.
+    fn window(&mut self) -> Window<'_, Self::Unit>;
+
+    /// The window's stamp. An owner may have a quicker way to find it.
+    #[inline]
+    fn stamp(&mut self) -> u64 {
+        self.window().stamp
+    }
+
+    /// Makes an access that traps, for translated code. It may instead give `None` and change
+    /// nothing, which leaves the instruction to the interpreter, but only for the first such access
+    /// of an instruction.
+    fn access_port(&mut self, _access: &PortAccess) -> Option<PortReply> {
+        None
+    }
+}
+
+// SAFETY: a bare window makes no access through a port.
+#[expect(unsafe_code, reason = "generated code relies on it")]
+unsafe impl<U: Unit> WindowedMemory for Window<'_, U> {
+    type Unit = U;
 
     #[inline]
-    fn stamp(&self) -> u64 {
-        self.stamp
+    fn window(&mut self) -> Window<'_, U> {
+        Window {
+            units: self.units,
+            traps: self.traps,
+            stamp: self.stamp,
+        }
+    }
+}
+
+/// A [`WindowedMemory`] as a guest's [`Memory`].
+pub struct Flat<'a, W> {
+    /// The owner of the window.
+    pub owner: &'a mut W,
+}
+
+impl<W: WindowedMemory> Access for Flat<'_, W> {
+    const LAYOUT: Layout = Layout::Flat {
+        unit: W::Unit::WIDTH,
+    };
+
+    #[inline]
+    fn stamp(&mut self) -> u64 {
+        self.owner.stamp()
     }
 
     fn peek(&mut self, address: u32) -> Option<u16> {
-        let flags = *self.traps.get(address as usize)?;
-        if Self::traps_reads(flags) {
+        let window = self.owner.window();
+        let flags = *window.traps.get(address as usize)?;
+        if Window::traps_reads(flags) {
             return None;
         }
-        Some(self.units[address as usize].into())
+        Some(window.units[address as usize].into())
     }
 
-    fn is_all_readable(&self) -> bool {
+    fn is_all_readable(&mut self) -> bool {
+        let traps = self.owner.window().traps;
         // With no early exit, the loop is vectorised.
-        let all_flags = self
-            .traps
+        let all_flags = traps
             .iter()
-            .fold(U::from(0), |all, &flags| all | flags);
-        !Self::traps_reads(all_flags)
+            .fold(W::Unit::from(0), |all, &flags| all | flags);
+        !Window::traps_reads(all_flags)
     }
 
     fn mark_as_code(&mut self, address: u32) {
-        let flags = &mut self.traps[address as usize];
-        *flags = *flags | Self::CODE.into();
+        let flags = &mut self.owner.window().traps[address as usize];
+        *flags = *flags | Window::<W::Unit>::CODE.into();
     }
 
     #[inline]
     fn pointers(&mut self, span: usize) -> MemoryPointers {
-        assert!(span <= self.units.len().min(self.traps.len()));
+        let window = self.owner.window();
+        assert!(span <= window.units.len().min(window.traps.len()));
         MemoryPointers {
-            contents: self.units.as_mut_ptr().cast(),
-            read_map: self.traps.as_ptr().cast(),
+            contents: window.units.as_mut_ptr().cast(),
+            read_map: window.traps.as_ptr().cast(),
             write_map: std::ptr::null(),
         }
+    }
+
+    #[inline]
+    fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
+        self.owner.access_port(access)
+    }
+
+    #[inline]
+    fn has_moved(&mut self, _pointers: &MemoryPointers, _span: usize) -> bool {
+        false
     }
 }
 
@@ -185,17 +257,22 @@ pub unsafe trait PagedMemory {
 
     /// A number that tells the translator when to check its translations. It must take a value that
     /// it has never had before whenever a trap, or a byte that is marked as code, has changed.
-    fn stamp(&self) -> u64;
+    fn stamp(&mut self) -> u64;
 
     /// The tables, which hold until any other method is called.
     fn tables(&mut self) -> PageTables<'_>;
+
+    /// Makes an access that traps, as [`WindowedMemory::access_port`] does.
+    fn access_port(&mut self, _access: &PortAccess) -> Option<PortReply> {
+        None
+    }
 }
 
 impl<M: PagedMemory> Access for M {
     const LAYOUT: Layout = Layout::Paged;
 
     #[inline]
-    fn stamp(&self) -> u64 {
+    fn stamp(&mut self) -> u64 {
         PagedMemory::stamp(self)
     }
 
@@ -204,7 +281,7 @@ impl<M: PagedMemory> Access for M {
         Some(byte.into())
     }
 
-    fn is_all_readable(&self) -> bool {
+    fn is_all_readable(&mut self) -> bool {
         false
     }
 
@@ -221,4 +298,51 @@ impl<M: PagedMemory> Access for M {
             write_map: tables.write.as_ptr().cast(),
         }
     }
+
+    /// Generated code also asks for an access to plain memory whose page has no entry. So this
+    /// first tries the access as the interpreter would, which may fill the entry.
+    #[inline]
+    fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
+        let plain_value = match (access.space, access.width) {
+            (Space::Io, _) => None,
+            (Space::Memory, Width::I8) => access_plain_bytes::<1>(self, access),
+            (Space::Memory, Width::I16) => access_plain_bytes::<2>(self, access),
+            (Space::Memory, Width::I32) => access_plain_bytes::<4>(self, access),
+            (Space::Memory, Width::I64) => access_plain_bytes::<8>(self, access),
+        };
+        match plain_value {
+            Some(value) => Some(PortReply {
+                value,
+                until: u64::MAX,
+            }),
+            None => PagedMemory::access_port(self, access),
+        }
+    }
+
+    #[inline]
+    fn has_moved(&mut self, pointers: &MemoryPointers, span: usize) -> bool {
+        self.pointers(span) != *pointers
+    }
+}
+
+/// Makes an access of `N` bytes and gives its value, unless it traps.
+fn access_plain_bytes<const N: usize>(
+    memory: &mut impl PagedMemory,
+    access: &PortAccess,
+) -> Option<u64> {
+    // This turns bytes in the order of their addresses into little-endian ones, and back.
+    let reorder = |mut bytes: [u8; N]| {
+        if access.order == ByteOrder::Big {
+            bytes.reverse();
+        }
+        bytes
+    };
+    if let Some(value) = access.written {
+        let low_bytes = *value.to_le_bytes().first_chunk()?;
+        let is_written = memory.write(access.address, reorder(low_bytes));
+        return is_written.then_some(value);
+    }
+    let mut value_bytes = [0; size_of::<u64>()];
+    value_bytes[..N].copy_from_slice(&reorder(memory.read(access.address)?));
+    Some(u64::from_le_bytes(value_bytes))
 }

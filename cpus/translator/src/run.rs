@@ -1,48 +1,40 @@
-//! Runs a guest, choosing at each address between a region, the interpreter, and compiling a
-//! region.
-//!
-//! An address at which a region may come to start is a *candidate*. It gains *heat* for the
-//! instructions that are interpreted from it. Once it is hot it is traced, and then it is compiled
-//! as soon as the translator has earned the credits that [`crate::thresholds`] describes.
+//! Runs a guest, choosing at each address between translated code, the interpreter and a trace.
 //!
 //! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
-//! from its hot code. To *trace* is to run instructions one at a time and record where each leads.
-//! Each interpreted instruction earns one *credit*, and compiling a region spends them. An access
-//! to a device or a watched address *traps*: the translator stops before it, and leaves it to its
-//! caller.
+//! from its hot code. A region can be started only at its *entries*. Code that no region covers is
+//! *cold*. It is interpreted, and now and then it is *traced*: run one instruction at a time, to
+//! record where each leads. Each cold instruction earns one *credit*, which is the unit in which
+//! the time for compiling is reckoned. An access to a device or a watched address *traps*: the interpreter stops before
+//! it, which ends the run.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashMap;
-
-use crate::cache::{Cache, Compilation};
-use crate::compile::{CYCLE_SHIFT, INTERPRET};
+use crate::cache::Found;
+use crate::call::{self, CYCLE_SHIFT, Exit, RegionPath};
+use crate::compiler::{Circumstances, CompileOptions, CompileReport, Compiler};
 use crate::guest::{Guest, GuestAddress};
-use crate::host::{Entry, SharedCode};
+use crate::jump_table::Slot;
 use crate::memory::Memory;
-use crate::plan::Profile;
+use crate::profile::Sample;
 use crate::thresholds::Thresholds;
 
-/// The most instructions that the interpreter runs before a region is looked for again.
+/// The bounds on the instructions that are interpreted before a region is looked for again. The
+/// number doubles for as long as none is found.
+const SHORTEST_STRETCH: u64 = 8;
 const LONGEST_STRETCH: u64 = 512;
 
-/// The most instructions that are run singly in search of a region, or of the head of a loop.
-const SEARCH_STEPS: u32 = 24;
+// The time that these things take, in credits.
+/// One region jumps to another.
+const CHAIN_COST: u64 = 1;
+/// The interpreter is started on cold code.
+const STRETCH_COST: u64 = 4;
+/// Translated code is left for cold code, and is entered again.
+const EXIT_COST: u64 = 12;
+/// A run ends at a trap, and the caller makes the access and starts the next run.
+const TRAP_COST: u64 = 16;
 
-/// A budget of fewer instructions than this is not worth that search.
-const SHORT_BUDGET: u64 = 48;
-
-/// The most addresses that are remembered. Past this the candidates and the profile start afresh.
-const MAX_ADDRESSES: usize = 1 << 16;
-
-/// The most cycles that a region is given at once, so that they fit in its *fuel*: the high half of
-/// that number is the cycles left, and the low half counts instructions.
-const MAX_REGION_BUDGET: u64 = 1 << 30;
-
-/// A candidate's `refusals` stop being counted here, so that the heat which they make it wait for
-/// cannot overflow.
-const MAX_REFUSALS: u8 = 16;
+/// Jumps between regions waste nothing that matters if they are this many instructions apart.
+const INSTRUCTIONS_PER_HARMLESS_CHAIN: u64 = 128;
 
 /// What one [`Translator::run`] did.
 #[derive(Debug, Default)]
@@ -53,71 +45,37 @@ pub struct RunReport {
     pub compiled: Option<Box<CompileReport>>,
 }
 
-/// What was compiled during one [`Translator::run`].
-#[derive(Debug, Default)]
-pub struct CompileReport {
-    /// The number of new regions.
-    pub regions: u64,
-    /// The host time that compiling took.
-    pub time: Duration,
-    /// Why the host cannot run generated code. From then on the translator only interprets.
-    pub failure: Option<String>,
-}
-
-#[derive(Default)]
-struct Candidate {
-    /// The instructions that have been interpreted from here.
-    heat: u64,
-    /// The instructions that have been traced from here.
-    traced: u64,
-    /// The credits that the region was last found to cost.
-    price: u64,
-    /// If another region already has some of the instructions, compiling them again gains less.
-    /// This is how much heat the candidate needs for that to be worthwhile all the same.
-    heat_for_overlap: u64,
-    /// How often the first instruction has turned out not to be translatable.
-    refusals: u8,
-}
-
-impl Candidate {
-    /// Each refusal makes the wait before the next attempt four times as long, which is a shift by
-    /// two bits. The count is also added, so that the wait grows even from a threshold of zero.
-    #[inline]
-    fn is_hot(&self, thresholds: &Thresholds) -> bool {
-        let base_heat = thresholds.heat + u64::from(self.refusals);
-        self.heat >= base_heat << (2 * self.refusals)
-    }
-
-    #[inline]
-    fn is_worth_compiling(&self, credits: u64) -> bool {
-        credits >= self.price && self.heat >= self.heat_for_overlap
-    }
-}
-
 /// The translations of one processor's code. Nothing that it holds changes a result.
 #[derive(Default)]
 pub struct Translator {
-    cache: Cache,
-    /// Where each traced instruction has led.
-    profile: Profile,
-    candidates: FxHashMap<GuestAddress, Candidate>,
-    /// The instructions that have been interpreted, each of which has earned a credit.
-    interpreted: u64,
-    credits_spent: u64,
-    /// Whether the host has turned out to be unable to run generated code.
-    has_failed: bool,
+    compiler: Compiler,
+    /// The guest's count of cycles at the end of the last run.
+    end_of_last_run: u64,
+    /// The credits that cold code has earned since the last trace.
+    credits_since_trace: u64,
+    /// The instructions that the present trace has yet to record.
+    trace_steps_left: u32,
+    /// The credits that have been wasted in each way, and that no region has been blamed for yet.
+    chain_waste: u64,
+    trap_waste: u64,
 }
 
 impl Translator {
-    /// A translator that looks in `shared_code` before it compiles a region, and adds to it what it
-    /// does compile. The default translator shares nothing.
-    pub fn sharing(shared_code: SharedCode) -> Self {
+    /// A translator with no code yet. The default one shares no code, and starts no thread.
+    pub fn new(options: CompileOptions) -> Self {
         let mut translator = Self::default();
-        translator.cache.shared_code = Some(shared_code);
+        translator.compiler.options = options;
         translator
     }
 
-    /// Has the same effect as [`Guest::interpret`], but runs hot code as host code.
+    /// Waits for any region that is being compiled in the background.
+    pub fn finish_compiling(&mut self) {
+        self.compiler.finish_job();
+    }
+
+    /// Has the same effect as [`Guest::interpret`], but runs hot code as host code. That code may
+    /// also make accesses that trap, as [`crate::PortAccess`]es, and those may make `until` earlier.
+    /// The type of the guest and of its memory must be the same each time.
     #[inline]
     pub fn run<M: Memory>(
         &mut self,
@@ -132,14 +90,16 @@ impl Translator {
             memory,
             until,
             thresholds,
-            report: RunReport::default(),
+            translated: 0,
         };
-        if run.warm_up().is_continue() && run.cycles_left() > 0 {
-            run.translator.cache.drop_stale_regions(run.memory);
-            // The guest's counts show the caller whether the run ended at a trap.
-            let _ = run.run_to_end();
+        // The guest's counts show the caller whether the run ended at a trap.
+        let _ = run.run_to_end();
+        let translated = run.translated;
+        self.end_of_last_run = guest.cycles();
+        RunReport {
+            translated,
+            compiled: self.compiler.report.take(),
         }
-        run.report
     }
 }
 
@@ -152,16 +112,8 @@ struct Run<'a, M, G> {
     /// The cycle before which the run's instructions must start.
     until: u64,
     thresholds: &'a Thresholds,
-    report: RunReport,
-}
-
-/// The reason for which a region has returned.
-enum RegionExit {
-    /// The path has led out of the region.
-    Left,
-    /// The next instruction is one for the interpreter.
-    GaveUp,
-    OutOfFuel,
+    /// The number of instructions that have run as host code.
+    translated: u64,
 }
 
 impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
@@ -170,19 +122,11 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
         self.until.saturating_sub(self.guest.cycles())
     }
 
-    /// The fewest cycles that so many instructions take.
-    #[inline]
-    fn cycles_for(&self, instructions: u64) -> u64 {
-        instructions.saturating_mul(self.guest.shortest_instruction())
-    }
-
     /// Interprets the instructions that start within the next `cycles`.
-    #[inline]
+    #[inline(never)]
     fn interpret(&mut self, cycles: u64) -> ControlFlow<()> {
-        let instructions_before = self.guest.instructions();
         let until = self.guest.cycles() + cycles.min(self.cycles_left());
         self.guest.interpret(self.memory, until);
-        self.translator.interpreted += self.guest.instructions() - instructions_before;
         if self.guest.cycles() >= until {
             Continue(())
         } else {
@@ -200,208 +144,184 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
         self.interpret(u64::MAX)
     }
 
-    /// Interprets until the warm-up of [`Thresholds`] is over. If the host cannot run generated
-    /// code, it interprets the whole run.
-    #[inline]
-    fn warm_up(&mut self) -> ControlFlow<()> {
-        if self.translator.has_failed {
-            return self.interpret_to_end();
-        }
-        let remaining = self
-            .thresholds
-            .warm_up
-            .saturating_sub(self.translator.interpreted);
-        if remaining == 0 {
-            return Continue(());
-        }
-        // An average instruction is taken to be twice as long as the shortest.
-        self.interpret(self.cycles_for(2 * remaining))
-    }
-
     #[inline]
     fn run_to_end(&mut self) -> ControlFlow<()> {
-        let is_eager = self.thresholds.is_eager();
-        // A run begins wherever the last one ended, which is no reason to start a region there. So
-        // it first searches for a region, or for a branch back to where one might start. Eager
-        // thresholds, which are for tests, translate whatever has run once.
-        let mut search_steps = if is_eager { 0 } else { SEARCH_STEPS };
-        let mut untranslatable_cycles = 1;
+        // Whether the program has led to this address, so that it is likely to come here again. In
+        // that case the address may deserve an entry. It does not if the last run merely ended
+        // here, or a stretch of interpreted code did.
+        let mut is_arrival = self.guest.cycles() != self.translator.end_of_last_run;
+        let mut stretch = SHORTEST_STRETCH;
         while self.cycles_left() > 0 {
+            let compiler = &mut self.translator.compiler;
+            compiler.poll();
             let Some(address) = self.guest.guest_address() else {
                 // The guest is in a state that cannot be translated. That may last for one
-                // instruction or for thousands, so the stretch that is interpreted doubles each
-                // time.
-                self.interpret(untranslatable_cycles)?;
-                untranslatable_cycles =
-                    (2 * untranslatable_cycles).min(self.cycles_for(LONGEST_STRETCH));
+                // instruction or for thousands.
+                self.interpret(stretch / SHORTEST_STRETCH)?;
+                stretch = (2 * stretch).min(SHORTEST_STRETCH * self.cycles_for(LONGEST_STRETCH));
                 continue;
             };
-            untranslatable_cycles = 1;
-
-            if let Some(region) = self.translator.cache.regions.get(&address) {
-                let cycles_needed = region.cycles_needed;
-                let available = self.cycles_left().min(MAX_REGION_BUDGET);
-                let Some(budget) = available.checked_sub(cycles_needed) else {
-                    return self.interpret_to_end();
-                };
-                match self.call_region(region.entry, budget) {
-                    RegionExit::GaveUp => self.interpret_one_instruction()?,
-                    RegionExit::OutOfFuel if self.cycles_left() < cycles_needed => {
+            match compiler.cache.find(address, self.memory) {
+                Found::Entry(slot) => {
+                    if self.cycles_left() < (slot.fuel_needed >> CYCLE_SHIFT).cast_unsigned() {
                         return self.interpret_to_end();
                     }
-                    RegionExit::OutOfFuel | RegionExit::Left => {}
+                    self.call_region(slot)?;
+                    is_arrival = true;
+                    stretch = SHORTEST_STRETCH;
                 }
-                search_steps = 0;
-            } else if search_steps == 0 {
-                self.run_from_candidate(address)?;
-                search_steps = SEARCH_STEPS;
-            } else if self.cycles_left() < self.cycles_for(SHORT_BUDGET) && !is_eager {
-                return self.interpret_to_end();
-            } else {
-                self.interpret_one_instruction()?;
-                if self.has_branched_back_from(address) {
-                    search_steps = 0;
-                } else {
-                    search_steps -= 1;
+                Found::Inside {
+                    cycles_to_interpret,
+                } => {
+                    if is_arrival {
+                        self.run_cold_code(address, cycles_to_interpret)?;
+                    } else {
+                        self.interpret(cycles_to_interpret)?;
+                    }
+                }
+                Found::Untranslatable => self.interpret_one_instruction()?,
+                Found::Nothing => {
+                    stretch = stretch.min(LONGEST_STRETCH);
+                    is_arrival = self.translator.trace_steps_left > 0;
+                    self.run_cold_code(address, self.cycles_for(stretch))?;
+                    stretch *= 2;
                 }
             }
         }
         Continue(())
     }
 
+    /// The fewest cycles that so many instructions take.
     #[inline]
-    fn has_branched_back_from(&self, origin: GuestAddress) -> bool {
-        let address_mask = (1 << G::ADDRESS_BITS) - 1;
-        self.guest
-            .guest_address()
-            .is_some_and(|destination| destination & address_mask <= origin & address_mask)
+    fn cycles_for(&self, instructions: u64) -> u64 {
+        instructions * self.guest.shortest_instruction()
     }
 
-    /// Runs a region of the cache, which goes round its loops until `budget` cycles have passed.
+    /// Runs translated code from an entry that the cache has just found.
     #[inline]
-    fn call_region(&mut self, entry: Entry, budget: u64) -> RegionExit {
-        let memory = self.memory.pointers(self.guest.span());
-        let guest = self.guest.pointers();
-        let mut fuel = (budget << CYCLE_SHIFT) as i64;
+    fn call_region(&mut self, slot: Slot) -> ControlFlow<()> {
+        let compiler = &self.translator.compiler;
+        let trampoline = compiler.trampoline.expect("a region has been compiled");
+        let jump_table = compiler.cache.jump_table();
         #[expect(unsafe_code, reason = "it calls generated code")]
-        // SAFETY: the cache keeps the code alive, the memory covers the guest's span (all the
-        // addresses that it can reach), and the guest answers for the rest.
-        let result = unsafe {
-            entry(
-                guest.state,
-                guest.tables,
-                memory.contents,
-                memory.read_map,
-                memory.write_map,
-                &mut fuel,
+        // SAFETY: the cache keeps the regions of its jump table alive, and has checked them.
+        let outcome = unsafe {
+            call::run_regions(
+                trampoline,
+                slot,
+                jump_table,
+                self.guest,
+                self.memory,
+                self.until,
             )
         };
-        let instructions = u64::from(fuel as u32);
-        let cycles = (budget as i64 - (fuel >> CYCLE_SHIFT)) as u64;
-        self.guest
-            .finish_region(result & !INTERPRET, cycles, instructions);
-        self.report.translated += instructions;
-        if result & INTERPRET != 0 {
-            RegionExit::GaveUp
-        } else if fuel < 0 {
-            RegionExit::OutOfFuel
-        } else {
-            RegionExit::Left
+        self.until = outcome.until;
+        self.translated += outcome.instructions;
+
+        let path = outcome.path;
+        let harmless_chains = outcome.instructions / INSTRUCTIONS_PER_HARMLESS_CHAIN;
+        self.translator.chain_waste +=
+            CHAIN_COST * u64::from(path.chains).saturating_sub(harmless_chains);
+        if self.translator.chain_waste >= self.thresholds.waste_interval {
+            let credits = std::mem::take(&mut self.translator.chain_waste);
+            self.blame(path, None, credits);
+        }
+        match outcome.exit {
+            Exit::Left => {
+                self.earn(EXIT_COST);
+                Continue(())
+            }
+            Exit::NearEndOfRun => self.interpret_to_end(),
+            Exit::GaveUp(address) => {
+                let flow = self.interpret_one_instruction();
+                if flow.is_break() {
+                    self.translator.trap_waste += TRAP_COST;
+                    if self.translator.trap_waste >= self.thresholds.waste_interval {
+                        let credits = std::mem::take(&mut self.translator.trap_waste);
+                        self.blame(path, Some(address), credits);
+                    }
+                }
+                flow
+            }
         }
     }
 
-    /// Goes on from an address that has no region, and compiles one there once that is due.
-    #[inline]
-    fn run_from_candidate(&mut self, address: GuestAddress) -> ControlFlow<()> {
-        let translator = &mut *self.translator;
-        if translator.candidates.len().max(translator.profile.len()) > MAX_ADDRESSES {
-            translator.candidates = FxHashMap::default();
-            translator.profile = Profile::default();
+    #[cold]
+    fn blame(&mut self, path: RegionPath, trapped: Option<GuestAddress>, credits: u64) {
+        let circumstances = Circumstances {
+            guest: self.guest,
+            memory: self.memory,
+            thresholds: self.thresholds,
+        };
+        let compiler = &mut self.translator.compiler;
+        if !compiler.has_failed {
+            compiler.blame(path, trapped, credits, circumstances);
         }
-        let credits = translator
-            .interpreted
-            .saturating_sub(translator.credits_spent);
-        let candidate = translator.candidates.entry(address).or_default();
-        if candidate.is_hot(self.thresholds) {
-            if candidate.traced < self.thresholds.trace {
-                return self.trace(address);
-            }
-            if candidate.is_worth_compiling(credits)
-                && !translator.has_failed
-                && self.try_to_compile(address, credits)
-            {
+    }
+
+    /// Goes on from an address that has no entry: by compiling, by tracing one instruction, or by
+    /// interpreting for `cycles`.
+    #[inline(never)]
+    fn run_cold_code(&mut self, address: GuestAddress, cycles: u64) -> ControlFlow<()> {
+        let thresholds = self.thresholds;
+        let translator = &mut *self.translator;
+        let compiler = &mut translator.compiler;
+        if compiler.has_failed {
+            return self.interpret_to_end();
+        }
+        if compiler.is_busy() {
+            return self.interpret(cycles);
+        }
+        if translator.trace_steps_left == 0
+            && translator.credits_since_trace >= thresholds.trace_interval
+        {
+            translator.credits_since_trace = 0;
+            translator.trace_steps_left = thresholds.trace_length;
+            let has_hot_code = if thresholds.is_eager() {
+                compiler.profile.is_hot(address, thresholds)
+            } else {
+                compiler.profile.may_have_hot_code()
+            };
+            if has_hot_code && compiler.is_choice_due(thresholds) {
+                translator.trace_steps_left = 0;
+                let circumstances = Circumstances {
+                    guest: self.guest,
+                    memory: self.memory,
+                    thresholds,
+                };
+                compiler.compile_hot_code(address, circumstances);
                 return Continue(());
             }
         }
+        if translator.trace_steps_left > 0 {
+            return self.trace_one_instruction(address);
+        }
 
-        let interpreted_before = self.translator.interpreted;
-        let stretch = LONGEST_STRETCH.min(self.thresholds.trace);
-        let flow = self.interpret(self.cycles_for(stretch));
-        let heat = self.translator.interpreted - interpreted_before;
-        self.translator.candidates.entry(address).or_default().heat += heat;
+        let instructions_before = self.guest.instructions();
+        let flow = self.interpret(cycles);
+        self.earn(self.guest.instructions() - instructions_before + STRETCH_COST);
+        if flow.is_break() {
+            self.earn(TRAP_COST);
+        }
         flow
     }
 
-    /// Runs instructions singly from `root`, and records where each leads.
-    #[cold]
-    fn trace(&mut self, root: GuestAddress) -> ControlFlow<()> {
-        let mut address = root;
-        let mut steps = 0;
-        let mut flow = Continue(());
-        while steps < self.thresholds.trace && self.cycles_left() > 0 {
-            flow = self.interpret_one_instruction();
-            steps += 1;
-            let destination = match flow {
-                Continue(()) => self.guest.guest_address(),
-                Break(()) => None,
-            };
-            self.translator.profile.record(address, destination);
-            match destination {
-                Some(destination) => address = destination,
-                None => break,
-            }
-        }
-        let candidate = self.translator.candidates.entry(root).or_default();
-        // A trace that was cut short still counts for a minimum of instructions.
-        candidate.traced += steps.max(self.thresholds.shortest_trace);
-        flow
+    /// Counts time that has been spent on cold code.
+    #[inline]
+    fn earn(&mut self, credits: u64) {
+        self.translator.credits_since_trace += credits;
+        self.translator.compiler.credits_earned += credits;
     }
 
-    /// Plans the region at `root`, and compiles it if it is worth its price. Says whether there is
-    /// now a region there.
-    #[cold]
-    fn try_to_compile(&mut self, root: GuestAddress, credits: u64) -> bool {
-        let translator = &mut *self.translator;
-        let plan = translator.profile.plan(root);
-        let instruction_cost = self.thresholds.instruction_cost;
-        let candidate = translator.candidates.entry(root).or_default();
-        candidate.price = self.thresholds.region_cost + instruction_cost * plan.nodes.len() as u64;
-        candidate.heat_for_overlap = instruction_cost * translator.cache.overlap(&plan) as u64;
-        if !candidate.is_worth_compiling(credits) {
-            return false;
-        }
-        translator.credits_spent += candidate.price;
-
-        let start = Instant::now();
-        let compilation = translator.cache.compile(self.guest, self.memory, &plan);
-        let report = self.report.compiled.get_or_insert_default();
-        report.time += start.elapsed();
-
-        let earlier_refusals = candidate.refusals;
-        *candidate = Candidate::default();
-        match compilation {
-            Ok(Compilation::RegionAdded) => {
-                report.regions += 1;
-                return true;
-            }
-            Ok(Compilation::NotTranslatable) => {
-                candidate.refusals = (earlier_refusals + 1).min(MAX_REFUSALS);
-            }
-            Err(cause) => {
-                translator.has_failed = true;
-                report.failure = Some(cause);
-            }
-        }
-        false
+    fn trace_one_instruction(&mut self, address: GuestAddress) -> ControlFlow<()> {
+        let flow = self.interpret_one_instruction();
+        let sample = match flow {
+            Continue(()) => Sample::LedTo(self.guest.guest_address()),
+            Break(()) => Sample::Trapped,
+        };
+        let profile = &mut self.translator.compiler.profile;
+        profile.record(address, sample, self.thresholds);
+        self.translator.trace_steps_left -= 1;
+        flow
     }
 }

@@ -20,6 +20,8 @@ pub struct SharedResources {
     total_stats: Arc<Mutex<Stats>>,
     warned_topics: Arc<Mutex<BTreeSet<&'static str>>>,
     caches: Interfaces,
+    /// Unlike the other fields, this belongs to one machine.
+    spare_threads: usize,
 }
 
 impl SharedResources {
@@ -30,6 +32,20 @@ impl SharedResources {
 
     pub(crate) fn add_stats(&self, stats: Stats) {
         *self.total_stats.lock() += stats;
+    }
+
+    /// A clone for the elements of a machine that may use so many threads.
+    pub(crate) fn for_threads(&self, threads: usize) -> Self {
+        Self {
+            spare_threads: threads.saturating_sub(1),
+            ..self.clone()
+        }
+    }
+
+    /// For an element: how many threads its machine may use besides the one that runs it. Work that
+    /// changes no result, such as compiling, may be done on those.
+    pub fn spare_threads(&self) -> usize {
+        self.spare_threads
     }
 
     /// Logs a warning about the host, unless one has been logged on the same `topic` before.

@@ -36,7 +36,21 @@ const XIO_COMMANDS: [u16; 12] = [
     0x200E, // WSW: write the status word.
 ];
 
+/// The XIO commands that go to the devices of [`add_devices`], and two that nothing answers.
+const DEVICE_COMMANDS: [u16; 8] = [0, 1, 2, 0x8000, 0x8001, 0x8002, 0x1FFF, 0x9FFF];
+
 pub struct Board;
+
+/// Adds a latch at I/O address 0, which can raise an interrupt, and a timer at 1, which does too.
+fn add_devices(pair: &mut MachinePair, random: &mut Generator) {
+    pair.create("latch", "latch", json!({ "width": 16 }));
+    pair.splice_at("cpu.io", "latch.registers", 0);
+    pair.splice("latch.out0", "cpu.level8");
+    let options = json!({ "clock": "1 MHz", "reload": 5 + random.below(100), "width": 16 });
+    pair.create("timer", "timer", options);
+    pair.splice_at("cpu.io", "timer.registers", 1);
+    pair.splice("timer.tick", "cpu.interrupt10");
+}
 
 /// Sends every interrupt to a routine that enables interrupts again, and returns.
 fn install_interrupt_routine(memory: &mut [u16]) {
@@ -64,6 +78,9 @@ fn whole_instruction(address: usize, random: &mut Generator) -> Vec<u16> {
     if random.one_in(30) {
         let register_field = first_word & 0xF0;
         return vec![XIO | register_field, random.pick(&XIO_COMMANDS)];
+    }
+    if random.one_in(15) {
+        return vec![XIO | first_word & 0xFF, random.pick(&DEVICE_COMMANDS)];
     }
     match first_word >> 8 {
         // JC, JS, SOJ and SJS, without an index register.
@@ -110,6 +127,7 @@ impl RandomBoard for Board {
         let ram_size = random.pick(&[0x2000, 0x10000, 0x10000]);
         // The eager engine translates code as soon as it sees it.
         let mut pair = MachinePair::new(Engine::Eager, Processor::Mil1750a, options, ram_size);
+        add_devices(&mut pair, random);
         pair.poke("ram.data", array_value(&random_memory(random)));
         pair
     }

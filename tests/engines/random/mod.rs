@@ -11,6 +11,7 @@
 mod cdp1802;
 mod generator;
 mod mil1750a;
+mod threaded;
 
 use flatsat::kernel::time::Nanos;
 use flatsat::kernel::{Addresses, Interest, Stats};
@@ -113,11 +114,15 @@ fn compare_engines<Board: RandomBoard>(seed: u64) -> Stats {
     pair.finish()
 }
 
-fn compare_engines_on_many_programs<Board: RandomBoard>() {
-    let program_count = match std::env::var("FLATSAT_PROGRAMS") {
+fn program_count() -> u64 {
+    match std::env::var("FLATSAT_PROGRAMS") {
         Ok(count) => count.parse().unwrap(),
         Err(_) => DEFAULT_PROGRAM_COUNT,
-    };
+    }
+}
+
+fn compare_engines_on_many_programs<Board: RandomBoard>() {
+    let program_count = program_count();
     let runs: Vec<Stats> = (0..program_count)
         .into_par_iter()
         .map(compare_engines::<Board>)

@@ -6,9 +6,10 @@
 //!
 //! P and X are the numbers of the registers that are the program counter and the data pointer. A
 //! *guest address* is an instruction's address with P and X above it, so both are known while
-//! translating. To *give up* is to leave the instruction to the interpreter as the code runs. The
-//! *board* is the devices around the processor, which generated code cannot reach.
+//! translating. To *give up* is to leave the instruction to the interpreter as the code runs. A
+//! *final* access is one after which the instruction cannot give up, so that it may reach a device.
 
+use std::collections::BTreeSet;
 use std::mem::offset_of;
 
 use flatsat_translator::Width::{I8, I16, I32};
@@ -75,10 +76,10 @@ impl<'e> InstructionTranslator<'e> {
         let cycles: u64 = if matches!(opcode, 0xC0..=0xCF) { 3 } else { 2 };
         emitter.spend(cycles);
         match opcode {
-            // IDL, OUT, INP, REQ, SEQ and the illegal opcode need the board.
-            0x00 | 0x61..=0x6F | 0x7A | 0x7B => return None,
+            // IDL, the illegal opcode, REQ and SEQ are more than an access.
+            0x00 | 0x68 | 0x7A | 0x7B => return None,
             // LDN: M(R(N)) -> D.
-            0x01..=0x0F => emitter.set(D, emitter.read(self.register(n))),
+            0x01..=0x0F => emitter.set(D, emitter.read_final(self.register(n))),
             // INC, DEC: R(N) + 1 or R(N) - 1 -> R(N).
             0x10..=0x1F => self.add_to_register(n, 1),
             0x20..=0x2F => self.add_to_register(n, -1),
@@ -87,9 +88,21 @@ impl<'e> InstructionTranslator<'e> {
             // LDA: M(R(N)) -> D; R(N) + 1 -> R(N).
             0x40..=0x4F => emitter.set(D, self.load_and_advance(n)),
             // STR: D -> M(R(N)).
-            0x50..=0x5F => emitter.write(self.register(n), emitter.get(D)),
+            0x50..=0x5F => emitter.write_final(self.register(n), emitter.get(D)),
             // IRX: R(X) + 1 -> R(X).
             0x60 => self.add_to_register(self.x, 1),
+            // OUT: M(R(X)) -> bus; R(X) + 1 -> R(X).
+            0x61..=0x67 => {
+                let byte = emitter.read(self.register(self.x));
+                emitter.output(emitter.constant(I8, opcode & 7), byte);
+                self.add_to_register(self.x, 1);
+            }
+            // INP: bus -> M(R(X)); bus -> D.
+            0x69..=0x6F => {
+                let byte = emitter.input(emitter.constant(I8, opcode & 7), I8);
+                emitter.write_final(self.register(self.x), byte);
+                emitter.set(D, byte);
+            }
             // RET, DIS: M(R(X)) -> X, P; and enable or disable interrupts.
             0x70 | 0x71 => {
                 let enables_interrupts = opcode == 0x70;
@@ -100,7 +113,7 @@ impl<'e> InstructionTranslator<'e> {
             // STXD: D -> M(R(X)); R(X) - 1 -> R(X).
             0x73 => self.store_and_decrement(self.x, emitter.get(D)),
             // SAV: T -> M(R(X)).
-            0x78 => emitter.write(self.register(self.x), emitter.get(T)),
+            0x78 => emitter.write_final(self.register(self.x), emitter.get(T)),
             // MARK: save X and P in T and on the stack; P -> X.
             0x79 => self.mark(),
             // GLO: the low byte of R(N) -> D.
@@ -206,13 +219,13 @@ impl<'e> InstructionTranslator<'e> {
     }
 
     fn load_and_advance(&mut self, number: usize) -> Val<'e> {
-        let byte = self.emitter.read(self.register(number));
+        let byte = self.emitter.read_final(self.register(number));
         self.add_to_register(number, 1);
         byte
     }
 
     fn store_and_decrement(&mut self, number: usize, byte: Val<'e>) {
-        self.emitter.write(self.register(number), byte);
+        self.emitter.write_final(self.register(number), byte);
         self.add_to_register(number, -1);
     }
 
@@ -238,7 +251,7 @@ impl<'e> InstructionTranslator<'e> {
             if has_bit_3 {
                 self.fetch()
             } else {
-                emitter.read(self.register(self.x))
+                emitter.read_final(self.register(self.x))
             }
         };
         let result = match opcode & 7 {
@@ -327,12 +340,14 @@ impl<'e> InstructionTranslator<'e> {
             // If the line is asserted, an interrupt cycle comes next.
             emitter.give_up_if(emitter.state(I8, offset_of!(Cpu, interrupt)));
         }
-        let x_and_p = self.load_and_advance(self.x).to(I32);
+        let x_and_p = emitter.read(self.register(self.x)).to(I32);
+        self.add_to_register(self.x, 1);
         emitter.set(self.p, self.pc);
         emitter.set(IE, emitter.constant(I8, enables_interrupts));
 
         let mut new_pc = emitter.constant(I32, UNEXPECTED_P);
-        for expected_p in emitter.expected().into_iter().map(p_of) {
+        let expected_ps: BTreeSet<usize> = emitter.expected().into_iter().map(p_of).collect();
+        for expected_p in expected_ps {
             let is_this_p = (x_and_p & 15).eq(expected_p as i64);
             new_pc = is_this_p.choose(self.register(expected_p).to(I32), new_pc);
         }

@@ -7,8 +7,8 @@
 //! each P and X that it runs with, so every register that an instruction uses is known beforehand.
 //!
 //! P and X are the numbers of the registers that are the program counter and the data pointer. A
-//! *region* is one compiled function of guest code. A [`Window`] is the memory as one array, with
-//! flags that mark the addresses which generated code must not access.
+//! *region* is one compiled function of guest code. A *window* is the memory as one array, with
+//! flags that mark the addresses which generated code must not access by itself.
 
 mod instruction;
 
@@ -16,7 +16,8 @@ use std::mem::offset_of;
 
 use flatsat_translator::Width::{I8, I16};
 use flatsat_translator::{
-    Emitter, Guest, GuestAddress, GuestPointers, RunReport, Thresholds, Val, Width, Window,
+    Emitter, Flat, Guest, GuestAddress, GuestPointers, RunReport, Thresholds, Val, Width,
+    WindowedMemory,
 };
 
 use self::instruction::InstructionTranslator;
@@ -28,6 +29,15 @@ const D: usize = 16;
 const DF: usize = 17;
 const T: usize = 18;
 const IE: usize = 19;
+
+const REGISTER_WIDTHS: [Width; 20] = {
+    let mut widths = [I16; 20];
+    widths[D] = I8;
+    widths[DF] = I8;
+    widths[T] = I8;
+    widths[IE] = I8;
+    widths
+};
 
 // Where P and X lie in a guest address. Together they are a byte laid out as T is.
 const P_SHIFT: u32 = 16;
@@ -46,16 +56,18 @@ impl From<flatsat_translator::Translator> for Translator {
 }
 
 impl Translator {
-    /// Does what [`Cpu::run`] does, with translated code wherever that has become worthwhile.
+    /// Does what [`Cpu::run`] does, with translated code wherever that has become worthwhile. That
+    /// code may also ask `memory` for accesses to devices, with the N lines as an I/O address.
     #[inline]
     pub fn run(
         &mut self,
         cpu: &mut Cpu,
-        window: &mut Window<u8>,
+        memory: &mut impl WindowedMemory<Unit = u8>,
         until: u64,
         thresholds: &Thresholds,
     ) -> RunReport {
-        self.regions.run(cpu, window, until, thresholds)
+        self.regions
+            .run(cpu, &mut Flat { owner: memory }, until, thresholds)
     }
 }
 
@@ -83,17 +95,10 @@ fn x_of(address: GuestAddress) -> usize {
 // SAFETY: memory addresses have 16 bits, the offsets are those of fields, and the two flags DF and
 // IE are given only 0 and 1.
 #[expect(unsafe_code, reason = "generated code relies on it")]
-unsafe impl Guest<Window<'_, u8>> for Cpu {
+unsafe impl<W: WindowedMemory<Unit = u8>> Guest<Flat<'_, W>> for Cpu {
     const ADDRESS_BITS: u32 = 16;
 
-    const REGISTERS: &'static [Width] = &{
-        let mut widths = [I16; 20];
-        widths[D] = I8;
-        widths[DF] = I8;
-        widths[T] = I8;
-        widths[IE] = I8;
-        widths
-    };
+    const REGISTERS: &'static [Width] = &REGISTER_WIDTHS;
 
     #[inline]
     fn shortest_instruction(&self) -> u64 {
@@ -126,7 +131,8 @@ unsafe impl Guest<Window<'_, u8>> for Cpu {
     }
 
     #[inline]
-    fn interpret(&mut self, window: &mut Window<u8>, until: u64) {
+    fn interpret(&mut self, memory: &mut Flat<W>, until: u64) {
+        let window = memory.owner.window();
         if let Some(bytes) = window.units.first_chunk_mut()
             && let Some(traps) = window.traps.first_chunk()
         {
@@ -153,7 +159,7 @@ unsafe impl Guest<Window<'_, u8>> for Cpu {
     }
 
     fn load_register<'e>(emitter: &'e Emitter<'e>, register: usize) -> Val<'e> {
-        emitter.state(Self::REGISTERS[register], offset_in_cpu(register))
+        emitter.state(REGISTER_WIDTHS[register], offset_in_cpu(register))
     }
 
     fn store_register<'e>(emitter: &'e Emitter<'e>, register: usize, value: Val<'e>) {

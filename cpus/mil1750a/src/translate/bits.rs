@@ -8,7 +8,7 @@
 use flatsat_translator::Val;
 
 use super::InstructionTranslator;
-use super::operands::Mode;
+use super::operands::{Mode, WORD};
 use crate::cpu::interrupt::bit;
 
 /// What is done with one bit of a word.
@@ -40,7 +40,7 @@ impl<'e> InstructionTranslator<'_, 'e> {
             self.apply_to_bit_of_rb(operation, mask);
         } else {
             let address = self.operand_address(mode)?;
-            let old = self.read_word(address);
+            let old = self.read(address, WORD)[0];
             self.apply_to_bit(operation, old, mask, |new| self.write(address, &[new]));
         }
         Some(())

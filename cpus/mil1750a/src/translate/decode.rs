@@ -33,6 +33,9 @@ impl<'e> InstructionTranslator<'_, 'e> {
             0x40..=0x43 => self.base_indexed_instruction(),
             0x4A => self.immediate_instruction()?,
 
+            // XIO: carry out one input or output command.
+            0x48 => self.input_or_output()?,
+
             // SB, SBR, SBI: set the bit whose number is the first field.
             0x50 => self.fixed_bit_instruction(Set, Direct)?,
             0x51 => self.fixed_bit_instruction(Set, Register)?,
@@ -250,7 +253,7 @@ impl<'e> InstructionTranslator<'_, 'e> {
             // NOP: do nothing.
             0xFF if self.word.0 == NOP => {}
 
-            // I/O, BEX, LST, BPT, the illegal opcodes, and MOV, which can be interrupted.
+            // VIO, BEX, LST, BPT, the illegal opcodes, and MOV, which can be interrupted.
             _ => return None,
         }
         Some(Flow::StraightOn)

@@ -9,7 +9,7 @@
 //! is. The status word is put together only when the generated code returns.
 //!
 //! A *guest address* is the instruction counter, with the state that a translation depends on in
-//! the bits above it. A *region* is one compiled function of guest code. A [`Window`] is the memory
+//! the bits above it. A *region* is one compiled function of guest code. A *window* is the memory
 //! as one array, with flags that mark the addresses which generated code must not access. An
 //! *instruction map* is one mapping from the logical addresses of code to physical ones.
 
@@ -17,6 +17,7 @@ mod arithmetic;
 mod bits;
 mod decode;
 mod float;
+mod io;
 mod jumps;
 mod maps;
 mod operands;
@@ -27,7 +28,8 @@ use std::mem::offset_of;
 
 use flatsat_translator::Width::{I8, I16, I32, I64};
 use flatsat_translator::{
-    Emitter, Guest, GuestAddress, GuestPointers, RunReport, Thresholds, Val, Width, Window,
+    Emitter, Flat, Guest, GuestAddress, GuestPointers, RunReport, Thresholds, Val, Width,
+    WindowedMemory,
 };
 
 use self::maps::{BlockTables, TableCache};
@@ -79,12 +81,15 @@ impl From<flatsat_translator::Translator> for Translator {
 impl Translator {
     /// Does what [`Cpu::run`] does, with translated code wherever that has become worthwhile. The
     /// model must be the same each time.
+    ///
+    /// Translated code may also ask `memory` for accesses to devices. An I/O address is an `XIO`
+    /// command without its top bit. `memory` must refuse any access that would be a fault.
     #[inline]
     pub fn run(
         &mut self,
         cpu: &mut Cpu,
         model: &Model,
-        window: &mut Window<u16>,
+        memory: &mut impl WindowedMemory<Unit = u16>,
         until: u64,
         thresholds: &Thresholds,
     ) -> RunReport {
@@ -93,17 +98,19 @@ impl Translator {
             tables = self.table_cache.tables_for(cpu, model);
             if tables.is_none() {
                 // The program has used too many instruction maps, so this one is interpreted.
-                cpu.run(model, flat_memory(window), until);
+                cpu.run(model, flat_memory(memory), until);
                 return RunReport::default();
             }
         }
         let mut guest = GuestCpu { cpu, model, tables };
-        self.regions.run(&mut guest, window, until, thresholds)
+        self.regions
+            .run(&mut guest, &mut Flat { owner: memory }, until, thresholds)
     }
 }
 
 #[inline]
-fn flat_memory<'a>(window: &'a mut Window<u16>) -> FlatMemory<'a> {
+fn flat_memory(memory: &mut impl WindowedMemory<Unit = u16>) -> FlatMemory<'_> {
+    let window = memory.window();
     FlatMemory {
         words: window.units,
         traps: window.traps,
@@ -126,8 +133,10 @@ fn offset_of_register(number: usize) -> usize {
 // SAFETY: a memory address has 16 bits or comes from the tables, and the tables are read only at
 // guest addresses that have them. The offsets are those of fields for which any value is valid.
 #[expect(unsafe_code, reason = "generated code relies on it")]
-unsafe impl Guest<Window<'_, u16>> for GuestCpu<'_> {
+unsafe impl<W: WindowedMemory<Unit = u16>> Guest<Flat<'_, W>> for GuestCpu<'_> {
     const ADDRESS_BITS: u32 = 16;
+
+    const MODE_SHIFT: u32 = MAP_NUMBER_SHIFT;
 
     const REGISTERS: &'static [Width] = &{
         let mut widths = [I16; 18];
@@ -184,8 +193,8 @@ unsafe impl Guest<Window<'_, u16>> for GuestCpu<'_> {
     }
 
     #[inline]
-    fn interpret(&mut self, window: &mut Window<u16>, until: u64) {
-        self.cpu.run(self.model, flat_memory(window), until);
+    fn interpret(&mut self, memory: &mut Flat<W>, until: u64) {
+        self.cpu.run(self.model, flat_memory(memory.owner), until);
     }
 
     #[inline]

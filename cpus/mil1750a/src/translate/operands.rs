@@ -197,6 +197,10 @@ impl<'e> InstructionTranslator<'_, 'e> {
     }
 
     pub(super) fn read(&self, address: Val<'e>, count: u16) -> Vec<Val<'e>> {
+        if self.may_reach_device() {
+            let physical = self.physical_address(address, Reference::Read);
+            return vec![self.emitter.read_final(physical)];
+        }
         (0..count)
             .map(|offset| self.read_word(address + i64::from(offset)))
             .collect()
@@ -205,7 +209,11 @@ impl<'e> InstructionTranslator<'_, 'e> {
     pub(super) fn write(&self, address: Val<'e>, words: &[Val<'e>]) {
         for (offset, &word) in (0_i64..).zip(words) {
             let physical = self.physical_address(address + offset, Reference::Write);
-            self.emitter.write(physical, word);
+            if self.may_reach_device() {
+                self.emitter.write_final(physical, word);
+            } else {
+                self.emitter.write(physical, word);
+            }
         }
     }
 }

@@ -26,7 +26,7 @@ pub enum ByteOrder {
 }
 
 impl ByteOrder {
-    const HOST: Self = if cfg!(target_endian = "big") {
+    pub(super) const HOST: Self = if cfg!(target_endian = "big") {
         Self::Big
     } else {
         Self::Little
@@ -45,6 +45,17 @@ pub(crate) trait MemoryQueries {
     /// Whether every address can be read without a trap.
     fn is_all_readable(&self) -> bool;
 }
+
+/// Where a value lies in the guest's memory.
+#[derive(Clone, Copy)]
+pub(super) struct Location<'e> {
+    pub address: Val<'e>,
+    pub width: Width,
+    pub order: ByteOrder,
+}
+
+/// Emits the jump away from an access to plain memory, given the condition under which it traps.
+type LeaveIf<'a, 'e> = &'a dyn Fn(Val<'e>);
 
 /// A write that is held back until the end of its instruction.
 pub(super) struct MemoryWrite<'e> {
@@ -71,29 +82,12 @@ impl<'e> Emitter<'e> {
 
     /// Reads the unit at a physical address.
     pub fn read(&'e self, address: Val<'e>) -> Val<'e> {
-        let Layout::Flat { unit } = self.layout else {
-            return self.read_sized(address, I8, ByteOrder::HOST);
-        };
-        let cannot_trap = match address.known() {
-            Some(address) => self.memory.is_readable(address as u32),
-            None => self.memory.is_all_readable(),
-        };
-        if !cannot_trap {
-            let flags = self.load_item(self.arguments.read_map, unit, address);
-            self.give_up_if(flags & i64::from(Window::<u8>::TRAP_READ));
-        }
-        self.load_item(self.arguments.contents, unit, address)
+        self.read_plain(self.unit_at(address), &|traps| self.give_up_if(traps))
     }
 
     /// Writes the unit at a physical address, at the end of the instruction.
     pub fn write(&'e self, address: Val<'e>, value: Val<'e>) {
-        let Layout::Flat { unit } = self.layout else {
-            return self.write_sized(address, value.to(I8), ByteOrder::HOST);
-        };
-        // A window has one set of flags for reads and writes.
-        self.give_up_if(self.load_item(self.arguments.read_map, unit, address));
-        let host_pointer = self.item_pointer(self.arguments.contents, unit, address);
-        self.hold_write(host_pointer, value);
+        self.hold_write(self.unit_at(address), value);
     }
 
     /// Reads 1, 2, 4 or 8 bytes at a physical address, which need not be aligned.
@@ -101,14 +95,8 @@ impl<'e> Emitter<'e> {
     /// # Panics
     /// If the guest's memory is not a [`crate::PagedMemory`].
     pub fn read_sized(&'e self, address: Val<'e>, width: Width, order: ByteOrder) -> Val<'e> {
-        let host_pointer = self
-            .look_up(self.arguments.read_map, address, width)
-            .value();
-        let value = self
-            .builder()
-            .ins()
-            .load(width.host_type(), unaligned(), host_pointer, 0);
-        reorder(self.computed(width, value), order)
+        let location = self.bytes_at(address, width, order);
+        self.read_plain(location, &|traps| self.give_up_if(traps))
     }
 
     /// Writes as many bytes as `value` is wide, at the end of the instruction. The physical address
@@ -117,29 +105,104 @@ impl<'e> Emitter<'e> {
     /// # Panics
     /// If the guest's memory is not a [`crate::PagedMemory`].
     pub fn write_sized(&'e self, address: Val<'e>, value: Val<'e>, order: ByteOrder) {
-        let host_pointer = self.look_up(self.arguments.write_map, address, value.width);
-        self.hold_write(host_pointer, reorder(value, order));
+        self.hold_write(self.bytes_at(address, value.width, order), value);
     }
 
-    /// Finds an access in a page table, and gives the host's pointer to it. The instruction gives
-    /// up if the page has no entry, or if the access runs on into the next page.
-    fn look_up(&'e self, page_table: Value, address: Val<'e>, width: Width) -> Val<'e> {
+    pub(super) fn unit_at(&self, address: Val<'e>) -> Location<'e> {
+        let width = match self.layout {
+            Layout::Flat { unit } => unit,
+            Layout::Paged => I8,
+        };
+        Location {
+            address,
+            width,
+            order: ByteOrder::HOST,
+        }
+    }
+
+    pub(super) fn bytes_at(
+        &self,
+        address: Val<'e>,
+        width: Width,
+        order: ByteOrder,
+    ) -> Location<'e> {
         assert!(self.layout == Layout::Paged, "a window is reached by units");
-        let address = address.to(I32);
+        Location {
+            address,
+            width,
+            order,
+        }
+    }
+
+    /// Emits a read of plain memory, after any tests for a trap.
+    pub(super) fn read_plain(
+        &'e self,
+        location: Location<'e>,
+        leave_if: LeaveIf<'_, 'e>,
+    ) -> Val<'e> {
+        let Location { address, width, .. } = location;
+        let host_pointer = if self.layout == Layout::Paged {
+            self.look_up(self.arguments.read_map, location, leave_if)
+        } else {
+            let cannot_trap = match address.known() {
+                Some(address) => self.memory.is_readable(address as u32),
+                None => self.memory.is_all_readable(),
+            };
+            if !cannot_trap {
+                let flags = self.load_item(self.arguments.read_map, width, address);
+                leave_if(flags & i64::from(Window::<u8>::TRAP_READ));
+            }
+            self.item_pointer(self.arguments.contents, width, address)
+        };
+        let host_pointer = host_pointer.value();
+        let value = self
+            .builder()
+            .ins()
+            .load(width.host_type(), unaligned(), host_pointer, 0);
+        reorder(self.computed(width, value), location.order)
+    }
+
+    /// Emits the tests for a trap that come before a write, and gives the write to plain memory.
+    pub(super) fn prepare_write(
+        &'e self,
+        location: Location<'e>,
+        value: Val<'e>,
+        leave_if: LeaveIf<'_, 'e>,
+    ) -> MemoryWrite<'e> {
+        let Location { address, width, .. } = location;
+        let host_pointer = if self.layout == Layout::Paged {
+            self.look_up(self.arguments.write_map, location, leave_if)
+        } else {
+            // A window has one set of flags for reads and writes.
+            leave_if(self.load_item(self.arguments.read_map, width, address));
+            self.item_pointer(self.arguments.contents, width, address)
+        };
+        MemoryWrite {
+            host_pointer,
+            value: reorder(value.to(width), location.order),
+        }
+    }
+
+    /// Finds an access in a page table, and gives the host's pointer to it. The access counts as
+    /// trapping if the page has no entry, or if it runs on into the next page.
+    fn look_up(
+        &'e self,
+        page_table: Value,
+        location: Location<'e>,
+        leave_if: LeaveIf<'_, 'e>,
+    ) -> Val<'e> {
+        let address = location.address.to(I32);
         let offset = address & (PAGE_BYTES - 1);
-        if width != I8 {
-            self.give_up_if(offset.above(PAGE_BYTES - i64::from(width.bytes())));
+        if location.width != I8 {
+            leave_if(offset.above(PAGE_BYTES - i64::from(location.width.bytes())));
         }
         let entry = self.load_item(page_table, I32, address >> i64::from(PAGE_BITS));
-        self.give_up_if(entry.eq(0));
+        leave_if(entry.eq(0));
         self.computed(I64, self.arguments.contents) + entry.to(I64) + offset.to(I64)
     }
 
-    fn hold_write(&self, host_pointer: Val<'e>, value: Val<'e>) {
-        let write = MemoryWrite {
-            host_pointer,
-            value,
-        };
+    pub(super) fn hold_write(&'e self, location: Location<'e>, value: Val<'e>) {
+        let write = self.prepare_write(location, value, &|traps| self.give_up_if(traps));
         self.effects.borrow_mut().memory_writes.push(write);
     }
 

@@ -8,8 +8,11 @@
 //! Cranelift.
 
 mod access;
+mod ports;
+mod registers;
 
 use std::cell::{RefCell, RefMut};
+use std::mem::offset_of;
 
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use cranelift_codegen::isa::TargetFrontendConfig;
@@ -19,41 +22,72 @@ use rustc_hash::FxHashMap;
 pub use self::access::ByteOrder;
 pub(crate) use self::access::MemoryQueries;
 use self::access::MemoryWrite;
+pub(crate) use self::registers::RegisterFile;
+use crate::call::Frame;
 use crate::guest::GuestAddress;
 use crate::memory::sealed::Layout;
 use crate::value::Width::I64;
 use crate::value::{Source, Val, Width};
 
-/// The pointers that a region is called with. See [`crate::host::Entry`].
+/// A region's [`Frame`], and the pointers that it loads from there at its start.
 #[derive(Clone, Copy)]
 pub(crate) struct Arguments {
-    pub state: Value,
-    pub tables: Value,
-    pub contents: Value,
-    pub read_map: Value,
-    pub write_map: Value,
+    pub frame: Value,
+    state: Value,
+    tables: Value,
+    contents: Value,
+    read_map: Value,
+    write_map: Value,
 }
 
-/// A guest register, and the use that the region has made of it so far.
-#[derive(Clone, Copy)]
-pub(crate) struct Register {
-    pub variable: Variable,
-    width: Width,
-    pub is_read: bool,
-    pub is_written: bool,
+impl Arguments {
+    fn load(builder: &mut FunctionBuilder, frame: Value) -> Self {
+        // The pointers never change during a call, so Cranelift may drop the loads that go unused.
+        let flags = MemFlagsData::trusted().with_readonly().with_can_move();
+        let mut load = |offset| {
+            builder
+                .ins()
+                .load(I64.host_type(), flags, frame, offset as i32)
+        };
+        Self {
+            frame,
+            state: load(offset_of!(Frame, state)),
+            tables: load(offset_of!(Frame, tables)),
+            contents: load(offset_of!(Frame, memory.contents)),
+            read_map: load(offset_of!(Frame, memory.read_map)),
+            write_map: load(offset_of!(Frame, memory.write_map)),
+        }
+    }
+}
+
+/// The instruction that is being emitted, and what has been seen of it as it ran.
+#[derive(Clone, Default)]
+pub(crate) struct CurrentInstruction {
+    /// Its address, without the state that a [`GuestAddress`] adds.
+    pub address: u32,
+    /// The addresses to which it has led, the commonest first.
+    pub successors: Vec<GuestAddress>,
+    /// Whether one of its accesses has trapped.
+    pub has_trapped: bool,
 }
 
 /// What the current instruction is to do once it can no longer give up.
 #[derive(Default)]
 pub(crate) struct Effects<'e> {
     /// Each register's position and its new value, in the order in which they were set.
-    register_writes: Vec<(usize, Val<'e>)>,
+    pub register_writes: Vec<(usize, Val<'e>)>,
     memory_writes: Vec<MemoryWrite<'e>>,
     pub cycles: u64,
     pub varying_cycles: Option<VaryingCycles<'e>>,
     pub branch: Option<Branch<'e>>,
     /// The block to which the instruction jumps to give up.
     pub give_up_block: Option<Block>,
+    /// The positions of the registers that the instruction has read.
+    pub register_reads: Vec<usize>,
+    /// Whether the instruction has made its final access, after which it must not give up.
+    pub has_made_final_access: bool,
+    /// Whether the instruction may call for an access through a port.
+    pub uses_port: bool,
 }
 
 impl Effects<'_> {
@@ -88,8 +122,10 @@ pub(crate) struct Branch<'e> {
 /// What is known on the path being emitted, since the last point at which paths met.
 #[derive(Clone, Default)]
 pub(crate) struct PathKnowledge<'e> {
-    /// The values to which registers have been set, by each register's position.
+    /// The values that registers are known to have, by each register's position.
     register_values: FxHashMap<usize, Val<'e>>,
+    /// The registers that live in the guest's state, and whose new values are yet to be stored.
+    unstored_registers: Vec<usize>,
     parts: FxHashMap<Whole, [Val<'e>; 2]>,
 }
 
@@ -114,14 +150,17 @@ impl Whole {
 pub struct Emitter<'e> {
     /// This is `None` once the function is finished.
     builder: RefCell<Option<FunctionBuilder<'e>>>,
-    arguments: Arguments,
-    registers: RefCell<Vec<Register>>,
+    pub(crate) arguments: Arguments,
+    /// The variable that holds the fuel, which [`crate::call`] explains.
+    pub(crate) fuel: Variable,
+    registers: RegisterFile,
     layout: Layout,
+    /// See [`crate::Guest::USES_PORTS`].
+    may_use_ports: bool,
     memory: &'e dyn MemoryQueries,
     pub(crate) effects: RefCell<Effects<'e>>,
     pub(crate) path: RefCell<PathKnowledge<'e>>,
-    /// The addresses in the region to which the current instruction has been seen to lead.
-    pub(crate) expected: RefCell<Vec<GuestAddress>>,
+    pub(crate) current: RefCell<CurrentInstruction>,
 }
 
 /// What a guest uses.
@@ -133,28 +172,6 @@ impl<'e> Emitter<'e> {
             source: Source::Known(number.into().cast_unsigned() & width.mask()),
             width,
         }
-    }
-
-    /// The value of a register, with any change that this instruction has made to it.
-    pub fn get(&'e self, register: usize) -> Val<'e> {
-        for &(written, value) in self.effects.borrow().register_writes.iter().rev() {
-            if written == register {
-                return value;
-            }
-        }
-        if let Some(&value) = self.path.borrow().register_values.get(&register) {
-            return value;
-        }
-        let register = &mut self.registers.borrow_mut()[register];
-        register.is_read = true;
-        let value = self.builder().use_var(register.variable);
-        self.computed(register.width, value)
-    }
-
-    /// Sets a register at the end of the instruction.
-    pub fn set(&self, register: usize, value: Val<'e>) {
-        let mut effects = self.effects.borrow_mut();
-        effects.register_writes.push((register, value));
     }
 
     /// Notes the two parts that `whole` was made from, so that taking it apart again costs nothing.
@@ -189,27 +206,21 @@ impl<'e> Emitter<'e> {
     }
 
     /// Leaves the instruction to the interpreter if `condition` is not zero.
-    pub fn give_up_if(&self, condition: Val<'e>) {
-        if condition.known() == Some(0) {
-            return;
+    ///
+    /// # Panics
+    /// If the instruction has made its final access, as with [`Emitter::read_final`].
+    pub fn give_up_if(&'e self, condition: Val<'e>) {
+        let has_made_final_access = self.effects.borrow().has_made_final_access;
+        assert!(!has_made_final_access, "a final access cannot be undone");
+        if condition.known() != Some(0) {
+            self.store_changed_registers();
+            self.branch_off_if(condition, self.give_up_block());
         }
-        let condition = condition.value();
-        let mut builder = self.builder();
-        let mut effects = self.effects.borrow_mut();
-        let give_up_block = *effects
-            .give_up_block
-            .get_or_insert_with(|| builder.create_block());
-        let next_block = builder.create_block();
-        builder
-            .ins()
-            .brif(condition, give_up_block, &[], next_block, &[]);
-        builder.seal_block(next_block);
-        builder.switch_to_block(next_block);
     }
 
-    /// The addresses in the region to which this instruction has been seen to lead.
+    /// The addresses to which this instruction has been seen to lead, the commonest first.
     pub fn expected(&self) -> Vec<GuestAddress> {
-        self.expected.borrow().clone()
+        self.current.borrow().successors.clone()
     }
 
     /// Adds to the cycles that the instruction takes.
@@ -234,31 +245,26 @@ impl<'e> Emitter<'e> {
 
 /// What the rest of the translator uses.
 impl<'e> Emitter<'e> {
+    /// Starts a function. `builder` must be in its first block, in which `frame` is defined.
     pub(crate) fn new(
         mut builder: FunctionBuilder<'e>,
-        arguments: Arguments,
-        register_widths: &[Width],
+        frame: Value,
+        registers: RegisterFile,
         layout: Layout,
+        may_use_ports: bool,
         memory: &'e dyn MemoryQueries,
     ) -> Self {
-        let mut registers = Vec::new();
-        for &width in register_widths {
-            registers.push(Register {
-                variable: builder.declare_var(width.host_type()),
-                width,
-                is_read: false,
-                is_written: false,
-            });
-        }
         Self {
+            arguments: Arguments::load(&mut builder, frame),
+            fuel: builder.declare_var(I64.host_type()),
             builder: RefCell::new(Some(builder)),
-            arguments,
-            registers: RefCell::new(registers),
+            registers,
             layout,
+            may_use_ports,
             memory,
             effects: RefCell::default(),
             path: RefCell::default(),
-            expected: RefCell::default(),
+            current: RefCell::default(),
         }
     }
 
@@ -281,8 +287,68 @@ impl<'e> Emitter<'e> {
         }
     }
 
-    pub(crate) fn register(&self, index: usize) -> Register {
-        self.registers.borrow()[index]
+    /// Reads the field that lies `offset` bytes into the [`Frame`].
+    pub(crate) fn frame_field(&'e self, width: Width, offset: usize) -> Val<'e> {
+        self.load(width, self.computed(I64, self.arguments.frame), offset)
+    }
+
+    pub(crate) fn set_frame_field(&'e self, offset: usize, value: Val<'e>) {
+        self.store(self.computed(I64, self.arguments.frame), offset, value);
+    }
+
+    pub(crate) fn fuel_left(&'e self) -> Val<'e> {
+        let fuel = self.builder().use_var(self.fuel);
+        self.computed(I64, fuel)
+    }
+
+    pub(crate) fn new_block(&self) -> Block {
+        self.builder().create_block()
+    }
+
+    /// Makes a block that is laid out apart from the code that runs often.
+    pub(crate) fn new_cold_block(&self) -> Block {
+        let block = self.new_block();
+        self.builder().set_cold_block(block);
+        block
+    }
+
+    /// Goes on in a block to which no more jumps will be added.
+    pub(crate) fn enter(&self, block: Block) {
+        self.builder().seal_block(block);
+        self.builder().switch_to_block(block);
+    }
+
+    /// Ends the current block with a jump, which passes values for the parameters of `block`.
+    pub(crate) fn jump(&self, block: Block, values: &[Val<'e>]) {
+        let arguments: Vec<_> = values.iter().map(|value| value.value().into()).collect();
+        self.builder().ins().jump(block, &arguments);
+    }
+
+    /// Adds a parameter to a block.
+    pub(crate) fn add_parameter(&'e self, block: Block, width: Width) -> Val<'e> {
+        let value = self.builder().append_block_param(block, width.host_type());
+        self.computed(width, value)
+    }
+
+    /// Ends the current block with a jump to one of two others.
+    pub(crate) fn fork(&self, condition: Val<'e>, if_true: Block, if_false: Block) {
+        let condition = condition.value();
+        let mut builder = self.builder();
+        builder.ins().brif(condition, if_true, &[], if_false, &[]);
+    }
+
+    /// Jumps to `block` if `condition` is not zero, and otherwise goes on in a new block.
+    pub(crate) fn branch_off_if(&self, condition: Val<'e>, block: Block) {
+        let next_block = self.new_block();
+        self.fork(condition, block, next_block);
+        self.enter(next_block);
+    }
+
+    fn give_up_block(&self) -> Block {
+        let mut effects = self.effects.borrow_mut();
+        *effects
+            .give_up_block
+            .get_or_insert_with(|| self.new_cold_block())
     }
 
     pub(crate) fn assign(&self, variable: Variable, value: Val<'e>) {
@@ -301,9 +367,7 @@ impl<'e> Emitter<'e> {
             self.commit_write(write);
         }
         for &(index, value) in &effects.register_writes {
-            self.assign(self.register(index).variable, value);
-            self.registers.borrow_mut()[index].is_written = true;
-            self.path.borrow_mut().register_values.insert(index, value);
+            self.commit_register(index, value);
         }
     }
 

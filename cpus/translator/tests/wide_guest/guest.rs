@@ -1,4 +1,4 @@
-//! A processor with 32-bit addresses, four 64-bit registers and five instructions.
+//! A processor with 32-bit addresses, four 64-bit registers and six instructions.
 //!
 //! It exists to test the translator, for which it is the *guest*. `step` interprets an instruction,
 //! and `translate` emits host code that must do the same. An access *traps* if the memory refuses
@@ -8,7 +8,8 @@ use std::mem::offset_of;
 
 use flatsat_translator::Width::{I8, I16, I32, I64};
 use flatsat_translator::{
-    ByteOrder, Emitter, Guest, GuestAddress, GuestPointers, PagedMemory, Val, Width,
+    ByteOrder, Emitter, Guest, GuestAddress, GuestPointers, PagedMemory, PortAccess, Space, Val,
+    Width,
 };
 
 /// An instruction is an opcode, a register, a second register, a size, and a 32-bit constant.
@@ -39,6 +40,11 @@ pub enum Instruction {
         counter: u8,
         target: u32,
     },
+    /// Jumps to the 4-byte address that the register `pointer` points at, and advances the register.
+    /// This is the inner interpreter of threaded code.
+    Next {
+        pointer: u8,
+    },
 }
 
 impl Instruction {
@@ -57,6 +63,7 @@ impl Instruction {
                 bytes,
             } => ([3, register, pointer, bytes], 0),
             Self::Loop { counter, target } => ([4, counter, 0, 0], target),
+            Self::Next { pointer } => ([5, 0, pointer, 0], 0),
         };
         [fields, constant.to_be_bytes()].concat()
     }
@@ -80,6 +87,7 @@ impl Instruction {
                 counter: register,
                 target: constant,
             },
+            5 => Self::Next { pointer },
             _ => Self::Halt,
         }
     }
@@ -90,7 +98,7 @@ pub struct Cpu {
     pub registers: [u64; 4],
     pub pc: u32,
     pub instructions: u64,
-    cycles: u64,
+    pub cycles: u64,
     order: ByteOrder,
 }
 
@@ -148,11 +156,53 @@ impl Cpu {
                     next = target;
                 }
             }
+            Instruction::Next { pointer } => {
+                next = self.load::<4>(memory, self.register(pointer) as u32)? as u32;
+                self.add(pointer, 4);
+            }
         }
+        self.finish_instruction(next);
+        Some(())
+    }
+
+    /// Runs an instruction that has trapped, through the memory's port. Gives `None` if it halts.
+    pub fn step_through_port(&mut self, memory: &mut impl PagedMemory) -> Option<()> {
+        let access = |pointer, bytes, written| PortAccess {
+            cycle: self.cycles,
+            instruction: self.pc,
+            space: Space::Memory,
+            address: self.register(pointer) as u32,
+            width: width_of(bytes),
+            order: self.order,
+            written,
+        };
+        match Instruction::decode(memory.read(self.pc)?) {
+            Instruction::AddFromMemory {
+                register,
+                pointer,
+                bytes,
+            } => {
+                let reply = memory.access_port(&access(pointer, bytes, None))?;
+                self.add(register, reply.value & mask_of(bytes));
+            }
+            Instruction::Store {
+                register,
+                pointer,
+                bytes,
+            } => {
+                let value = self.register(register) & mask_of(bytes);
+                memory.access_port(&access(pointer, bytes, Some(value)))?;
+            }
+            _ => return None,
+        }
+        self.finish_instruction(self.pc + INSTRUCTION_BYTES);
+        Some(())
+    }
+
+    fn finish_instruction(&mut self, next: u32) {
         self.pc = next;
         self.cycles += CYCLES_PER_INSTRUCTION;
         self.instructions += 1;
-        Some(())
     }
 
     fn register(&self, number: u8) -> u64 {
@@ -191,6 +241,10 @@ fn width_of(bytes: u8) -> Width {
         4 => I32,
         _ => I64,
     }
+}
+
+fn mask_of(bytes: u8) -> u64 {
+    u64::MAX >> (64 - width_of(bytes) as u32)
 }
 
 fn register_offset(register: usize) -> usize {
@@ -253,6 +307,7 @@ unsafe impl<M: PagedMemory> Guest<M> for Cpu {
         let pc = address as u32;
         let get = |register: u8| emitter.get(register.into());
         let set = |register: u8, value| emitter.set(register.into(), value);
+        emitter.spend(CYCLES_PER_INSTRUCTION);
         match Instruction::decode(emitter.code_bytes(pc)?) {
             Instruction::Halt => return None,
             Instruction::AddConstant { register, constant } => {
@@ -263,7 +318,7 @@ unsafe impl<M: PagedMemory> Guest<M> for Cpu {
                 pointer,
                 bytes,
             } => {
-                let value = emitter.read_sized(get(pointer), width_of(bytes), self.order);
+                let value = emitter.read_sized_final(get(pointer), width_of(bytes), self.order);
                 set(register, get(register) + value.to(I64));
             }
             Instruction::Store {
@@ -271,15 +326,23 @@ unsafe impl<M: PagedMemory> Guest<M> for Cpu {
                 pointer,
                 bytes,
             } => {
-                emitter.write_sized(get(pointer), get(register).to(width_of(bytes)), self.order);
+                emitter.write_sized_final(
+                    get(pointer),
+                    get(register).to(width_of(bytes)),
+                    self.order,
+                );
             }
             Instruction::Loop { counter, target } => {
                 set(counter, get(counter) - 1);
                 let extra_cycles = 0_u64;
                 emitter.branch(get(counter), emitter.constant(I32, target), extra_cycles);
             }
+            Instruction::Next { pointer } => {
+                let target = emitter.read_sized(get(pointer), I32, self.order);
+                set(pointer, get(pointer) + 4);
+                return Some(target);
+            }
         }
-        emitter.spend(CYCLES_PER_INSTRUCTION);
         Some(emitter.constant(I32, pc + INSTRUCTION_BYTES))
     }
 }

@@ -6,6 +6,7 @@
 
 mod guest;
 mod memory;
+mod threaded;
 
 use flatsat_translator::{ByteOrder, Guest, Thresholds, Translator};
 

@@ -3,10 +3,13 @@
 //! It serves the translator's tests. A *frame* holds the bytes of one page, and the two tables tell
 //! generated code where each page's frame is. An access *traps* if the memory refuses it. `stamp`
 //! changes whenever translated code is overwritten, so that the translator checks its translations.
+//! An access that traps can be made through the memory's *port*, if it has been given one.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use flatsat_translator::{PAGE_BITS, PAGE_COUNT, PageTables, PagedMemory};
+use flatsat_translator::{
+    ByteOrder, PAGE_BITS, PAGE_COUNT, PageTables, PagedMemory, PortAccess, PortReply,
+};
 
 const PAGE_BYTES: usize = 1 << PAGE_BITS;
 
@@ -22,6 +25,10 @@ pub struct SparseMemory {
     device_pages: BTreeSet<usize>,
     code_addresses: BTreeSet<u32>,
     stamp: u64,
+    /// The accesses that have gone through the port, or `None` if there is no port.
+    pub port_log: Option<Vec<PortAccess>>,
+    /// The cycle at which the present run is to end. A write to a device may bring it forward.
+    pub end_of_run: u64,
 }
 
 impl Default for SparseMemory {
@@ -36,6 +43,8 @@ impl Default for SparseMemory {
             device_pages: BTreeSet::new(),
             code_addresses: BTreeSet::new(),
             stamp: 0,
+            port_log: None,
+            end_of_run: u64::MAX,
         }
     }
 }
@@ -117,7 +126,7 @@ unsafe impl PagedMemory for SparseMemory {
         self.write_table[page_of(address)] = 0;
     }
 
-    fn stamp(&self) -> u64 {
+    fn stamp(&mut self) -> u64 {
         self.stamp
     }
 
@@ -127,5 +136,27 @@ unsafe impl PagedMemory for SparseMemory {
             read: &self.read_table,
             write: &self.write_table,
         }
+    }
+
+    /// A device reads as the time. A write to it ends the run within as many cycles as its low byte.
+    fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
+        self.port_log.as_mut()?.push(*access);
+        match access.written {
+            Some(value) if self.is_device(access.address) => {
+                self.end_of_run = self.end_of_run.min(access.cycle + value % 256);
+            }
+            Some(value) => {
+                let mut bytes = value.to_le_bytes()[..access.width as usize / 8].to_vec();
+                if access.order == ByteOrder::Big {
+                    bytes.reverse();
+                }
+                self.poke(access.address, &bytes);
+            }
+            None => {}
+        }
+        Some(PortReply {
+            value: access.cycle,
+            until: self.end_of_run,
+        })
     }
 }

@@ -6,6 +6,8 @@
 //! ports.
 
 mod pins;
+#[cfg(feature = "translator")]
+mod translated;
 mod variables;
 
 use flatsat_base::Result;
@@ -166,11 +168,27 @@ impl Processor for Cdp1802Element {
 
     #[cfg(feature = "translator")]
     #[inline]
-    fn run_translated(&mut self, until: u64, cx: &mut Context) {
-        self.translator
-            .run_on_window(cx, |translator, window, thresholds| {
-                translator.run(&mut self.cpu, window, until, thresholds)
-            });
+    fn run_translated(&mut self, mut until: u64, cx: &mut Context) {
+        loop {
+            let ports = translated::TranslatedPorts;
+            self.translator.run_on_window(
+                ports,
+                &self.clock,
+                cx,
+                |translator, window, thresholds| {
+                    translator.run(&mut self.cpu, window, until, thresholds)
+                },
+            );
+            // Translated code stops after an access that sends a message to the processor itself.
+            let Some((port, message)) = cx.take_own_message() else {
+                return;
+            };
+            self.set_input(port, message.word());
+            until = until.min(self.clock.cycles_before(cx.limit()));
+            if !self.cpu.is_running() {
+                return;
+            }
+        }
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use flatsat_kernel::{Context, Port, PortId, PortType};
 
 // The positions of the ports in the list that `ports` gives.
 pub const MEMORY: PortId = 0;
-const IO: PortId = 1;
+pub const IO: PortId = 1;
 pub const INTERRUPT: PortId = 2;
 pub const DMA_IN: PortId = 3;
 pub const DMA_OUT: PortId = 4;

@@ -11,6 +11,8 @@
 
 mod options;
 mod pins;
+#[cfg(feature = "translator")]
+mod translated;
 mod variables;
 
 use std::sync::Arc;
@@ -225,10 +227,14 @@ impl Processor for Mil1750aElement {
     #[cfg(feature = "translator")]
     #[inline]
     fn run_translated(&mut self, until: u64, cx: &mut Context) {
-        self.translator
-            .run_on_window(cx, |translator, window, thresholds| {
+        self.translator.run_on_window(
+            translated::TranslatedPorts,
+            &self.clock,
+            cx,
+            |translator, window, thresholds| {
                 translator.run(&mut self.cpu, &self.model, window, until, thresholds)
-            });
+            },
+        );
     }
 
     #[inline]

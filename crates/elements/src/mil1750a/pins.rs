@@ -13,7 +13,7 @@ use flatsat_kernel::{Context, FaultKind, Message, Port, PortId, PortType};
 
 // The positions of the ports in the list that `ports` gives.
 pub const MEMORY: PortId = 0;
-const IO: PortId = 1;
+pub const IO: PortId = 1;
 const STARTUP_ROM: PortId = 2;
 const CONSOLE_OUT: PortId = 3;
 pub const CONSOLE_IN: PortId = 4;

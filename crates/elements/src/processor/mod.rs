@@ -7,7 +7,8 @@
 //! An instruction is run in one of two ways. Most need only plain memory. They run in a *batch*,
 //! interpreted or translated, on the kernel's *window*, which is a direct view of the processor's
 //! memory. An instruction that meets a device or a watched address *traps*: the batch stops before
-//! it, and it is *stepped*, which means run alone through the element's ports.
+//! it, and it is *stepped*, which means run alone through the element's ports. Translated code can
+//! also make the commonest of those accesses itself, and go on.
 
 mod clock;
 mod effort;
@@ -26,7 +27,7 @@ pub use flatsat_translator as translator;
 pub use self::clock::CycleClock;
 pub use self::run::{Heuristics, run};
 #[cfg(feature = "translator")]
-pub use self::translation::{Pages, SharedTranslator};
+pub use self::translation::{FlatWindow, Pages, Ports, SharedTranslator};
 
 /// Makes the kind of a processor, which takes its name from its architecture.
 pub fn processor_kind(
@@ -117,6 +118,8 @@ pub trait Processor: Element {
     fn interpret(&mut self, until: u64, cx: &mut Context);
 
     /// Has the same effect as [`Processor::interpret`], by way of the translator if there is one.
+    /// Translated code may also make accesses that trap, and ends early if they lower
+    /// [`Context::limit`].
     fn run_translated(&mut self, until: u64, cx: &mut Context) {
         self.interpret(until, cx);
     }

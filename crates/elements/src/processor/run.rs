@@ -3,11 +3,11 @@
 //! This is the emulator's hottest path. It is generic, so that each processor gets a copy with its
 //! own methods inlined.
 //!
-//! Most instructions run in a *batch*, which can reach only plain memory. A batch is interpreted,
+//! Most instructions run in a *batch*, which has direct access to plain memory. It is interpreted,
 //! or run by the *translator*, which compiles it to the host's code. An instruction that meets a
 //! device or a watched address *traps*: the batch stops before it, and it is *stepped*, which means
-//! run alone through the element's ports. A debugger's *goal* is a count of instructions at which
-//! to halt.
+//! run alone through the element's ports. Translated code makes most accesses to devices itself,
+//! and goes on. A debugger's *goal* is a count of instructions at which to halt.
 //!
 //! Now and then the loop steps a few instructions to search for a *polling loop*: one that changes
 //! nothing while it waits, and whose iterations can be jumped over.
@@ -19,9 +19,9 @@ use super::effort::Effort;
 use super::polling::{JumpLimits, PollingDetector};
 use super::{Core, Processor};
 
-/// The instructions that are interpreted after a trap before the translator is called. Most batches
-/// between two accesses to devices are so short that the call would cost more than it saved.
-const INSTRUCTIONS_BEFORE_TRANSLATOR: u64 = 64;
+/// A batch of fewer instructions than this is interpreted, as calling the translator would cost more
+/// than it saved.
+const SHORTEST_TRANSLATED_BATCH: u64 = 12;
 
 /// What the run loop has learnt about a processor's program. It changes speed, and never a result.
 ///
@@ -29,8 +29,6 @@ const INSTRUCTIONS_BEFORE_TRANSLATOR: u64 = 64;
 #[derive(Clone, Copy, Default)]
 pub struct Heuristics {
     polling: PollingDetector,
-    /// Whether the last batch met no trap, in which case the next is likely to be long too.
-    last_batch_was_whole: bool,
 }
 
 /// Runs a processor until [`Context::limit`] or its own next timer, or until it waits or meets the
@@ -60,6 +58,7 @@ pub fn run<P: Processor>(processor: &mut P, cx: &mut Context) {
                 budget.until.min(polling_due).min(short_of_goal),
                 cx,
             );
+            budget.update(processor, cx);
             if cycles(processor) >= budget.until {
                 break;
             }
@@ -90,7 +89,7 @@ pub fn run<P: Processor>(processor: &mut P, cx: &mut Context) {
     effort.charge(counts, P::INSTRUCTION_COST, shortest_instruction, cx);
 }
 
-/// How far a processor may run. A stepped instruction may make that earlier, by sending a message
+/// How far a processor may run. An access to a device may make that earlier, by sending a message
 /// or setting a timer.
 struct Budget {
     /// The instant before which instructions must start.
@@ -146,22 +145,16 @@ fn has_met(processor: &mut impl Processor, goal: Goal) -> bool {
 /// Runs the instructions that start before cycle `until`, but stops before one that traps.
 #[inline]
 fn run_batch(processor: &mut impl Processor, until: u64, cx: &mut Context) {
-    // The number of instructions to interpret before the translator takes over. With `u64::MAX` it
-    // never does.
-    let interpreted_instructions = match cx.engine() {
-        _ if !cfg!(feature = "translator") => u64::MAX,
-        // This engine is for testing the translator, and translates all code at once.
-        Engine::Eager => 0,
-        Engine::Translator if processor.heuristics().last_batch_was_whole => 0,
-        Engine::Translator => INSTRUCTIONS_BEFORE_TRANSLATOR,
-        _ => u64::MAX,
+    let shortest_batch = SHORTEST_TRANSLATED_BATCH * processor.shortest_instruction();
+    let uses_translator = match cx.engine() {
+        Engine::Interpreter => false,
+        Engine::Translator => until >= cycles(processor) + shortest_batch,
+        // This engine is for testing the translator, and translates all code.
+        Engine::Eager => true,
     };
-    let interpreted_cycles =
-        interpreted_instructions.saturating_mul(processor.shortest_instruction());
-    let handover = cycles(processor).saturating_add(interpreted_cycles);
-    processor.interpret(until.min(handover), cx);
-    if (handover..until).contains(&cycles(processor)) {
+    if uses_translator {
         processor.run_translated(until, cx);
+    } else {
+        processor.interpret(until, cx);
     }
-    processor.heuristics().last_batch_was_whole = cycles(processor) >= until;
 }

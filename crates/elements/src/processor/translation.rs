@@ -1,19 +1,33 @@
-//! Joins a processor's translator to the kernel: to its memory, its statistics and its choice of
-//! engine.
+//! Joins a processor's translator to the kernel: to its memory, its ports, its statistics and its
+//! choice of engine.
 //!
 //! The *translator* compiles the emulated processor's code to the host's. It works on a *window*, a
 //! direct view of that processor's memory: one *flat* array of bytes or words for a small
 //! processor, or *paged* tables for a 32-bit one. The window's *stamp* changes when translated code
 //! may be out of date. The engine `Eager` translates code at once, and not only when it is hot.
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use flatsat_kernel::{Context, Engine, PagedWindow};
+use flatsat_base::time::Nanos;
+use flatsat_kernel::{Context, Engine};
 use flatsat_translator::{
-    PageTables, PagedMemory, RunReport, SharedCode, Thresholds, Translator, Window,
+    CompileOptions, CompileReport, PageTables, PagedMemory, PortAccess, PortReply, RunReport,
+    SharedCode, Thresholds, Translator, Unit, Window, WindowedMemory,
 };
 use parking_lot::Mutex;
+
+use super::CycleClock;
+
+/// How a processor's translated code reaches devices, and addresses that are watched or protected.
+pub trait Ports {
+    /// Makes an access through one of the processor's ports, and gives any value that was read.
+    ///
+    /// It may instead change nothing and give `None`, as for an access that is to be a fault of the
+    /// processor. The instruction is then left to [`super::Processor::step`].
+    fn access(access: &PortAccess, cx: &mut Context) -> Option<u64>;
+}
 
 /// A translator of type `T`, as an element holds it. `T` is a [`Translator`], or is made from one.
 ///
@@ -35,77 +49,162 @@ impl<T> Clone for SharedTranslator<T> {
 impl<T: From<Translator>> SharedTranslator<T> {
     /// Calls `run` with the translator and the processor's flat window, whose units are of type
     /// `U`.
-    #[inline(never)]
-    pub fn run_on_window<U: Pod>(
+    #[inline]
+    pub fn run_on_window<U, P: Ports, const TICKS: u64>(
         &self,
+        ports: P,
+        clock: &CycleClock<TICKS>,
         cx: &mut Context,
-        run: impl FnOnce(&mut T, &mut Window<U>, &Thresholds) -> RunReport,
+        run: impl FnOnce(&mut T, &mut FlatWindow<U, P, TICKS>, &Thresholds) -> RunReport,
     ) {
-        let mut guard = self.translator.lock();
-        let translator = guard.get_or_insert_with(|| new_translator(cx));
-        let thresholds = thresholds(cx);
-        let memory = cx.code_window();
-        let mut window = Window {
-            units: memory.units,
-            traps: memory.traps,
-            stamp: memory.stamp,
-        };
-        let report = run(translator, &mut window, thresholds);
-        account_for(report, cx);
+        self.run_with(cx, |translator, thresholds, cx| {
+            let mut window = FlatWindow {
+                board: Board::new(ports, clock, cx),
+                unit: PhantomData,
+            };
+            run(translator, &mut window, thresholds)
+        });
     }
 
     /// Calls `run` with the translator and the paged window of a 32-bit processor.
+    #[inline]
+    pub fn run_on_pages<P: Ports, const TICKS: u64>(
+        &self,
+        ports: P,
+        clock: &CycleClock<TICKS>,
+        cx: &mut Context,
+        run: impl FnOnce(&mut T, &mut Pages<P, TICKS>, &Thresholds) -> RunReport,
+    ) {
+        self.run_with(cx, |translator, thresholds, cx| {
+            let board = Board::new(ports, clock, cx);
+            run(translator, &mut Pages { board }, thresholds)
+        });
+    }
+
     #[inline(never)]
-    pub fn run_on_pages(
+    fn run_with(
         &self,
         cx: &mut Context,
-        run: impl FnOnce(&mut T, &mut Pages, &Thresholds) -> RunReport,
+        run: impl FnOnce(&mut T, &Thresholds, &mut Context) -> RunReport,
     ) {
         let mut guard = self.translator.lock();
         let translator = guard.get_or_insert_with(|| new_translator(cx));
-        let thresholds = thresholds(cx);
-        let mut pages = Pages {
-            window: cx.paged_window(),
+        let thresholds = if cx.engine() == Engine::Eager {
+            &Thresholds::EAGER
+        } else {
+            &Thresholds::DEFAULT
         };
-        let report = run(translator, &mut pages, thresholds);
-        account_for(report, cx);
+        let report = run(translator, thresholds, cx);
+        cx.stats().translated += report.translated;
+        if let Some(compiled) = report.compiled {
+            account_for(*compiled, cx);
+        }
+    }
+}
+
+/// What lies around a processor, for the length of one run of its translator.
+struct Board<'a, 'b, P, const TICKS: u64> {
+    cx: &'a mut Context<'b>,
+    clock: &'a CycleClock<TICKS>,
+    /// [`Context::limit`], as the translator last heard of it.
+    limit: Nanos,
+    ports: PhantomData<P>,
+}
+
+impl<'a, 'b, P: Ports, const TICKS: u64> Board<'a, 'b, P, TICKS> {
+    #[inline]
+    fn new(_ports: P, clock: &'a CycleClock<TICKS>, cx: &'a mut Context<'b>) -> Self {
+        Self {
+            limit: cx.limit(),
+            cx,
+            clock,
+            ports: PhantomData,
+        }
+    }
+
+    #[inline]
+    fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
+        let time = self.clock.start_of(access.cycle);
+        self.cx.begin_cycle(time, Some(access.instruction));
+        let value = P::access(access, self.cx)?;
+        // Turning time into cycles takes a division, so it is done only if the limit has moved.
+        let mut until = u64::MAX;
+        if self.cx.limit() != self.limit {
+            self.limit = self.cx.limit();
+            until = self.clock.cycles_before(self.limit);
+        }
+        Some(PortReply { value, until })
+    }
+}
+
+/// The kernel's flat window, as the translator's [`WindowedMemory`].
+pub struct FlatWindow<'a, 'b, U, P, const TICKS: u64> {
+    board: Board<'a, 'b, P, TICKS>,
+    unit: PhantomData<U>,
+}
+
+// SAFETY: the trait requires that the window stays where it is during an access through a port. The
+// kernel allocates windows only when it arranges a craft's cells, which it never does during a run.
+#[expect(unsafe_code, reason = "generated code relies on it")]
+unsafe impl<U: Pod + Unit, P: Ports, const TICKS: u64> WindowedMemory
+    for FlatWindow<'_, '_, U, P, TICKS>
+{
+    type Unit = U;
+
+    #[inline]
+    fn window(&mut self) -> Window<'_, U> {
+        let memory = self.board.cx.code_window();
+        Window {
+            units: memory.units,
+            traps: memory.traps,
+            stamp: memory.stamp,
+        }
+    }
+
+    #[inline]
+    fn stamp(&mut self) -> u64 {
+        self.board.cx.code_stamp()
+    }
+
+    #[inline]
+    fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
+        self.board.access_port(access)
     }
 }
 
 /// The kernel's paged window, as the translator's [`PagedMemory`].
-pub struct Pages<'a> {
-    /// The window, on which the emulated processor's interpreter runs.
-    pub window: PagedWindow<'a>,
+pub struct Pages<'a, 'b, P, const TICKS: u64> {
+    board: Board<'a, 'b, P, TICKS>,
 }
 
 // SAFETY: the trait requires that each entry of the page tables is 0 or the position of a whole
 // page in `frames`, and the kernel's `PageTables` promises just that.
 #[expect(unsafe_code, reason = "generated code relies on it")]
-unsafe impl PagedMemory for Pages<'_> {
+unsafe impl<P: Ports, const TICKS: u64> PagedMemory for Pages<'_, '_, P, TICKS> {
     #[inline]
     fn read<const N: usize>(&mut self, address: u32) -> Option<[u8; N]> {
-        self.window.read(address)
+        self.board.cx.paged_window().read(address)
     }
 
     #[inline]
     fn write<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> bool {
-        self.window.write(address, bytes)
+        self.board.cx.paged_window().write(address, bytes)
     }
 
     fn mark_code(&mut self, address: u32) {
         let byte_count = 1;
-        self.window.mark_code(address, byte_count);
+        self.board.cx.paged_window().mark_code(address, byte_count);
     }
 
     #[inline]
-    fn stamp(&self) -> u64 {
-        self.window.stamp()
+    fn stamp(&mut self) -> u64 {
+        self.board.cx.code_stamp()
     }
 
     #[inline]
     fn tables(&mut self) -> PageTables<'_> {
         const { assert!(flatsat_kernel::PAGE_BITS == flatsat_translator::PAGE_BITS) };
-        let tables = self.window.tables();
+        let tables = self.board.cx.paged_window().into_tables();
         let whole = "a page table has an entry for every page";
         PageTables {
             frames: tables.frames,
@@ -113,32 +212,30 @@ unsafe impl PagedMemory for Pages<'_> {
             write: tables.write.try_into().expect(whole),
         }
     }
+
+    #[inline]
+    fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
+        self.board.access_port(access)
+    }
 }
 
 /// A translator that uses the machine's cache of shared code, if the machine has been given one.
 #[cold]
 fn new_translator<T: From<Translator>>(cx: &Context) -> T {
-    match cx.resources().cache::<SharedCode>() {
-        Some(shared_code) => Translator::sharing(shared_code.clone()).into(),
-        None => Translator::default().into(),
-    }
-}
-
-#[inline]
-fn thresholds(cx: &Context) -> &'static Thresholds {
-    if cx.engine() == Engine::Eager {
-        &Thresholds::EAGER
-    } else {
-        &Thresholds::DEFAULT
-    }
-}
-
-#[inline]
-fn account_for(report: RunReport, cx: &mut Context) {
-    cx.stats().translated += report.translated;
-    let Some(compiled) = report.compiled else {
-        return;
+    let spare_threads = match cx.engine() {
+        // This engine is for tests, and must have translated a piece of code before it goes on.
+        Engine::Eager => 0,
+        _ => cx.resources().spare_threads(),
     };
+    let options = CompileOptions {
+        shared_code: cx.resources().cache::<SharedCode>().cloned(),
+        spare_threads,
+    };
+    Translator::new(options).into()
+}
+
+#[cold]
+fn account_for(compiled: CompileReport, cx: &mut Context) {
     cx.stats().regions += compiled.regions;
     cx.stats().compiling += compiled.time;
     // The kernel compares the host time of runs with and without threads. It is told what the

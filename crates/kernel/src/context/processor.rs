@@ -107,6 +107,12 @@ impl Context<'_> {
             .flat_window(self.element_plan().flat_window)
     }
 
+    /// For a translator: the stamp of [`Context::code_window`] or [`Context::paged_window`].
+    #[inline]
+    pub fn code_stamp(&self) -> u64 {
+        self.cell.memory.stamp()
+    }
+
     /// For a 32-bit processor: its direct view of the memories that its memory port reaches.
     ///
     /// # Panics

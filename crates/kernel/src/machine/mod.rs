@@ -172,7 +172,7 @@ impl Machine {
 
     fn give_resources_to_cells(&mut self) {
         for cell in &mut self.cells {
-            cell.state.resources = self.resources.clone();
+            cell.state.resources = self.resources.for_threads(self.settings.threads);
         }
     }
 

@@ -103,6 +103,11 @@ impl Memory {
         )
     }
 
+    #[inline]
+    pub fn stamp(&self) -> u64 {
+        self.stamp.0
+    }
+
     /// A flat window's units and trap flags. `T` is the type of a unit.
     #[inline]
     pub fn flat_window<T: Pod>(&mut self, window: Region) -> CodeWindow<'_, T> {

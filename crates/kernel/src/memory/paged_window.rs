@@ -162,7 +162,7 @@ fn look_up(table: &[u32], address: u32, length: usize) -> Option<usize> {
     }
 }
 
-impl PagedWindow<'_> {
+impl<'a> PagedWindow<'a> {
     /// Reads `N` bytes, or gives `None` if the read must go through the port.
     #[inline]
     pub fn read<const N: usize>(&mut self, address: u32) -> Option<[u8; N]> {
@@ -207,7 +207,7 @@ impl PagedWindow<'_> {
 
     /// The tables and frames, for translated code. The frames move when pages are first written.
     #[inline]
-    pub fn tables(&mut self) -> PageTables<'_> {
+    pub fn into_tables(self) -> PageTables<'a> {
         let table = &self.store.tables[self.table];
         PageTables {
             frames: &mut self.store.frames,

@@ -116,12 +116,12 @@ fn position_in_frames(table: &[u32], address: u32) -> Option<usize> {
 fn read(cx: &mut Context, path: Path, address: u32) -> [u8; WORD] {
     match path {
         Path::Tables => {
-            let mut window = cx.paged_window();
+            let window = cx.paged_window();
             let PageTables {
                 frames,
                 read: table,
                 ..
-            } = window.tables();
+            } = window.into_tables();
             match position_in_frames(table, address) {
                 Some(position) => *frames[position..].first_chunk().unwrap(),
                 None => read(cx, Path::Window, address),
@@ -141,12 +141,12 @@ fn read(cx: &mut Context, path: Path, address: u32) -> [u8; WORD] {
 fn write(cx: &mut Context, path: Path, address: u32, word: [u8; WORD]) {
     match path {
         Path::Tables => {
-            let mut window = cx.paged_window();
+            let window = cx.paged_window();
             let PageTables {
                 frames,
                 write: table,
                 ..
-            } = window.tables();
+            } = window.into_tables();
             match position_in_frames(table, address) {
                 Some(position) => frames[position..][..WORD].copy_from_slice(&word),
                 None => write(cx, Path::Window, address, word),

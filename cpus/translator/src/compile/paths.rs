@@ -1,0 +1,247 @@
+//! Emits the instructions of a region's plan, the jumps between them, and the count of their cycles.
+//!
+//! One host register, the *fuel*, holds the cycles left and counts instructions, as [`crate::call`]
+//! explains. It is brought up to date only where paths meet or leave. In between, what has yet to
+//! be subtracted from the fuel is a constant that is known when compiling, and is called `unpaid`.
+//!
+//! The *guest* is the emulated processor, and a *region* is a host function that has been compiled
+//! from its hot code. Its *plan* is a graph whose nodes are instructions, and its *entries* are the
+//! nodes at which it can be started. An instruction *gives up* by leaving the region before it has
+//! changed anything, so that the interpreter can run it.
+
+use cranelift_codegen::ir::Block;
+
+use super::exits::Exits;
+use crate::call::{CYCLE_SHIFT, GAVE_UP, OUT_OF_FUEL, fuel_for};
+use crate::emitter::{Branch, Emitter};
+use crate::guest::GuestAddress;
+use crate::plan::{NodeId, Plan};
+use crate::value::Val;
+use crate::value::Width::I64;
+
+/// Emits the guest's instruction at an address, as [`crate::Guest::translate`] does.
+type Translate<'e> = &'e dyn Fn(&'e Emitter<'e>, GuestAddress) -> Option<Val<'e>>;
+
+/// Emits the paths of a plan. Each method that takes `unpaid` ends the block that it is called in,
+/// unless it says otherwise.
+pub(super) struct PathBuilder<'e> {
+    emitter: &'e Emitter<'e>,
+    translate: Translate<'e>,
+    plan: &'e Plan,
+    exits: Exits<'e>,
+    /// For each node, its own block if it is an entry or if several edges lead to it. Any other
+    /// node is emitted straight after the one that leads to it.
+    blocks: Vec<Option<Block>>,
+    is_emitted: Vec<bool>,
+}
+
+impl<'e> PathBuilder<'e> {
+    pub fn new(
+        emitter: &'e Emitter<'e>,
+        translate: Translate<'e>,
+        plan: &'e Plan,
+        exits: Exits<'e>,
+    ) -> Self {
+        let mut blocks = Vec::new();
+        for node in &plan.nodes {
+            let is_join = node.incoming_edges > 1 && node.survey.is_some();
+            blocks.push((node.is_entry || is_join).then(|| emitter.new_block()));
+        }
+        Self {
+            emitter,
+            translate,
+            plan,
+            exits,
+            blocks,
+            is_emitted: vec![false; plan.nodes.len()],
+        }
+    }
+
+    /// Emits every instruction, and gives the blocks of the entries in the order of their numbers.
+    pub fn emit_all_paths(mut self) -> Vec<Block> {
+        for id in 0..self.plan.nodes.len() {
+            if let Some(block) = self.blocks[id] {
+                self.emitter.builder().switch_to_block(block);
+                self.emitter.forget_path();
+                self.emit_instruction(id, 0);
+            }
+        }
+        self.emitter.forget_path();
+        let entries = self.plan.entries();
+        entries.filter_map(|id| self.blocks[id]).collect()
+    }
+
+    fn constant(&self, bits: u64) -> Val<'e> {
+        self.emitter.constant(I64, bits.cast_signed())
+    }
+
+    /// Subtracts from the fuel.
+    fn pay(&self, amount: Val<'e>) {
+        let emitter = self.emitter;
+        emitter.assign(emitter.fuel, emitter.fuel_left() - amount);
+    }
+
+    /// Brings the fuel and the guest's state up to date, as they must be at the end of a path. The
+    /// block goes on.
+    fn settle(&self, unpaid: i64) {
+        self.pay(self.emitter.constant(I64, unpaid));
+        self.emitter.store_changed_registers();
+    }
+
+    fn return_with(&self, result: u64, unpaid: i64) {
+        self.settle(unpaid);
+        self.exits.return_with(self.constant(result));
+    }
+
+    /// Leaves the region unless there is fuel for the path from a node to the next test. The block
+    /// goes on.
+    fn test_fuel(&self, id: NodeId, unpaid: i64) {
+        let emitter = self.emitter;
+        let node = &self.plan.nodes[id];
+        emitter.store_changed_registers();
+        // The count of instructions lies below the cycles, so the comparison leaves it out.
+        let unpaid_cycles = (unpaid + (1 << CYCLE_SHIFT) - 1) >> CYCLE_SHIFT;
+        let needed = fuel_for(node.cycles_needed + unpaid_cycles.cast_unsigned());
+        let out_of_fuel_block = emitter.new_cold_block();
+        let next_block = emitter.new_block();
+        emitter.fork(
+            emitter.fuel_left().ge(needed),
+            next_block,
+            out_of_fuel_block,
+        );
+        emitter.enter(out_of_fuel_block);
+        self.return_with(OUT_OF_FUEL | node.address, unpaid);
+        emitter.enter(next_block);
+    }
+
+    /// Emits the two paths that follow a condition.
+    fn fork(
+        &mut self,
+        condition: Val<'e>,
+        if_true: impl FnOnce(&mut Self),
+        if_false: impl FnOnce(&mut Self),
+    ) {
+        let emitter = self.emitter;
+        emitter.store_changed_registers();
+        let true_block = emitter.new_block();
+        let false_block = emitter.new_block();
+        emitter.fork(condition, true_block, false_block);
+        let known_at_fork = emitter.path.borrow().clone();
+        emitter.enter(true_block);
+        if_true(self);
+        emitter.path.replace(known_at_fork);
+        emitter.enter(false_block);
+        if_false(self);
+    }
+
+    /// Goes on at `target`: directly if one of `edges` leads there, and otherwise by a look-up.
+    fn go_to(&mut self, target: Val<'e>, edges: &[NodeId], unpaid: i64) {
+        if let Some(address) = target.known() {
+            // An entry has its own test of the fuel, so any instruction may jump to it.
+            return match self.plan.node_at(address) {
+                Some(id) if edges.contains(&id) || self.plan.nodes[id].is_entry => {
+                    self.take_edge(id, unpaid);
+                }
+                _ => self.leave_for(address, unpaid),
+            };
+        }
+        let Some((&id, other_edges)) = edges.split_first() else {
+            self.settle(unpaid);
+            return self.exits.look_up(target);
+        };
+        self.fork(
+            target.eq(self.plan.nodes[id].address.cast_signed()),
+            |paths| paths.take_edge(id, unpaid),
+            |paths| paths.go_to(target, other_edges, unpaid),
+        );
+    }
+
+    /// Goes on by a look-up, in a block that is laid out apart from the region's own paths.
+    fn leave_for(&self, address: GuestAddress, unpaid: i64) {
+        let block = self.emitter.new_cold_block();
+        self.emitter.jump(block, &[]);
+        self.emitter.enter(block);
+        self.settle(unpaid);
+        self.exits.look_up(self.constant(address));
+    }
+
+    fn take_edge(&mut self, id: NodeId, unpaid: i64) {
+        let node = &self.plan.nodes[id];
+        if node.survey.is_none() {
+            self.return_with(GAVE_UP | node.address, unpaid);
+        } else if let Some(block) = self.blocks[id] {
+            self.settle(unpaid);
+            if node.is_entry {
+                self.test_fuel(id, 0);
+            }
+            self.emitter.jump(block, &[]);
+        } else if self.is_emitted[id] {
+            // Both ways of a branch lead to one address, which the plan has as a single edge.
+            self.leave_for(node.address, unpaid);
+        } else {
+            self.emit_instruction(id, unpaid);
+        }
+    }
+
+    /// Emits one instruction, and then all that follows it up to the next nodes with blocks.
+    fn emit_instruction(&mut self, id: NodeId, mut unpaid: i64) {
+        let emitter = self.emitter;
+        let node = &self.plan.nodes[id];
+        let survey = node.survey.as_ref().expect("the node can be translated");
+        self.is_emitted[id] = true;
+        if node.tests_fuel {
+            self.test_fuel(id, unpaid);
+        }
+        if survey.uses_port {
+            // The time of the access is told from the fuel.
+            self.pay(emitter.constant(I64, unpaid));
+            unpaid = 0;
+        }
+        emitter.current.replace(node.instruction.clone());
+        let next = (self.translate)(emitter, node.address);
+        let effects = emitter.effects.take();
+
+        if let Some(give_up_block) = effects.give_up_block {
+            let commit_block = emitter.new_block();
+            emitter.jump(commit_block, &[]);
+            emitter.enter(give_up_block);
+            self.return_with(GAVE_UP | node.address, unpaid);
+            emitter.enter(commit_block);
+        }
+        let Some(next) = next else {
+            return self.return_with(GAVE_UP | node.address, unpaid);
+        };
+        assert!(
+            effects.most_cycles() <= survey.most_cycles && effects.uses_port == survey.uses_port,
+            "knowing a register's value must not lengthen an instruction, or change its ports"
+        );
+
+        emitter.commit(&effects);
+        if let Some(varying) = effects.varying_cycles {
+            self.pay(varying.cycles.to(I64) << i64::from(CYCLE_SHIFT));
+        }
+        // `unpaid` will be subtracted from the fuel. Taking 1 from it here thus adds 1 to the count
+        // of instructions in the fuel's low bits.
+        let unpaid = unpaid + fuel_for(effects.cycles) - 1;
+        match effects.branch {
+            Some(branch) => self.emit_branch(branch, next, &node.edges, unpaid),
+            None => self.go_to(next, &node.edges, unpaid),
+        }
+    }
+
+    fn emit_branch(&mut self, branch: Branch<'e>, next: Val<'e>, edges: &[NodeId], unpaid: i64) {
+        // A computed target is not compared with the next instruction, which has only one edge.
+        let mut taken_edges = edges.to_vec();
+        if branch.target.known().is_none() && branch.condition.known().is_none() {
+            taken_edges.retain(|&id| Some(self.plan.nodes[id].address) != next.known());
+        }
+        let unpaid_if_taken = unpaid + fuel_for(branch.extra_cycles);
+        let take = |paths: &mut Self| paths.go_to(branch.target, &taken_edges, unpaid_if_taken);
+        let fall_through = |paths: &mut Self| paths.go_to(next, edges, unpaid);
+        match branch.condition.known() {
+            Some(0) => fall_through(self),
+            Some(_) => take(self),
+            None => self.fork(branch.condition, take, fall_through),
+        }
+    }
+}

@@ -1,0 +1,369 @@
+//! Decides what to compile and when, and has it compiled, in the background if a core is free.
+//!
+//! A *region* is a host function that is compiled from the hot code of the *guest*, the emulated
+//! processor. There are two reasons to compile one:
+//!
+//! - The profile shows hot code that no region covers. The region is then paid for with the
+//!   *credits* that this code has earned by being interpreted. See [`crate::thresholds`].
+//! - A region has *wasted* as much time as compiling it again would take. It does so by *chaining*
+//!   (jumping) to other regions, with which it is then merged, and by leaving accesses to devices
+//!   to the interpreter.
+//!
+//! A new region is checked against memory before it is used, like any other. So it does not matter
+//! what the guest has done in the meantime, or when a compilation ends.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use cranelift_codegen::ir::Function;
+use rustc_hash::FxHashSet;
+
+use crate::assumptions::AssumptionRecorder;
+use crate::background::ThreadPermit;
+use crate::cache::{Cache, Region, RegionId, Role, Waste};
+use crate::call::RegionPath;
+use crate::compile;
+use crate::guest::{Guest, GuestAddress};
+use crate::host::{self, Code, SharedCode, Trampoline};
+use crate::memory::Memory;
+use crate::plan::Plan;
+use crate::profile::Profile;
+use crate::thresholds::Thresholds;
+
+/// The waste at which a region is compiled again doubles with each time, up to so many times.
+const MAX_DOUBLINGS: u32 = 24;
+
+/// How a translator has its code compiled. None of it changes a result.
+#[derive(Clone, Default)]
+pub struct CompileOptions {
+    /// The translator looks here before it compiles a region, and adds what it does compile.
+    pub shared_code: Option<SharedCode>,
+    /// A region is compiled on a thread of its own, unless so many such threads are running in the
+    /// whole process already. With 0, the translator starts no thread.
+    pub spare_threads: usize,
+}
+
+/// What was compiled during one [`crate::Translator::run`].
+#[derive(Debug, Default)]
+pub struct CompileReport {
+    /// The number of new regions.
+    pub regions: u64,
+    /// The host time that the calling thread spent on compiling.
+    pub time: Duration,
+    /// Why the host cannot run generated code. From then on the translator only interprets.
+    pub failure: Option<String>,
+}
+
+/// A region that is yet to be added to the cache, and the regions that it is to replace.
+struct NewRegion {
+    region: Region,
+    replaced: Vec<RegionId>,
+}
+
+struct CompiledFunction {
+    code: Arc<Code>,
+    trampoline: Trampoline,
+}
+
+/// A region whose function another thread is compiling.
+struct Job {
+    new: NewRegion,
+    thread: JoinHandle<Result<CompiledFunction, String>>,
+}
+
+/// What a compilation needs of the run that it is part of.
+pub(crate) struct Circumstances<'a, M, G> {
+    pub guest: &'a G,
+    pub memory: &'a mut M,
+    pub thresholds: &'a Thresholds,
+}
+
+#[derive(Default)]
+pub(crate) struct Compiler {
+    pub cache: Cache,
+    pub profile: Profile,
+    pub options: CompileOptions,
+    /// This is `None` until the first region has been compiled.
+    pub trampoline: Option<Trampoline>,
+    /// The credits that cold code has earned.
+    pub credits_earned: u64,
+    /// The hot code cannot have earned its price before so many credits have been earned in all.
+    next_choice: u64,
+    job: Option<Box<Job>>,
+    /// What has been compiled since this was last taken.
+    pub report: Option<Box<CompileReport>>,
+    /// Whether the host has turned out to be unable to run generated code.
+    pub has_failed: bool,
+}
+
+impl Compiler {
+    #[inline]
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some()
+    }
+
+    /// Whether the hot code is worth choosing now.
+    #[inline]
+    pub fn is_choice_due(&self, thresholds: &Thresholds) -> bool {
+        self.credits_earned >= thresholds.warm_up.max(self.next_choice)
+    }
+
+    /// Compiles hot code, if there is some and it can be paid for. The guest stands at `present`.
+    #[cold]
+    pub fn compile_hot_code<M: Memory, G: Guest<M>>(
+        &mut self,
+        present: GuestAddress,
+        run: Circumstances<M, G>,
+    ) {
+        let thresholds = run.thresholds;
+        let mut chosen = self.profile.choose(present, G::MODE_SHIFT, thresholds);
+        if chosen.is_empty() {
+            return;
+        }
+        let heats = chosen
+            .iter()
+            .map(|&address| self.profile.samples(address).heat);
+        let earned = heats.map(u64::from).sum::<u64>() * thresholds.credits_per_sample();
+        let room = thresholds.region_size - chosen.len();
+        let merge_size = thresholds.merge_size.max(chosen.len()).min(room);
+        let neighbours = self.regions_reached_from(&chosen);
+        let replaced = self.add_regions(&mut chosen, &neighbours, merge_size);
+
+        let permit = ThreadPermit::take(self.options.spare_threads);
+        let price = thresholds.price(chosen.len(), permit.is_some());
+        if earned >= price {
+            self.compile(chosen, replaced, permit, run);
+        } else {
+            // Choosing takes time too, so it is not tried again for a small shortfall.
+            self.next_choice = self.credits_earned + (price - earned).max(price / 8);
+        }
+    }
+
+    /// Blames the last region of `path` for wasted credits, and compiles it again if that is due.
+    /// `trapped` is the address of any access that the region has left to the interpreter.
+    #[cold]
+    pub fn blame<M: Memory, G: Guest<M>>(
+        &mut self,
+        path: RegionPath,
+        trapped: Option<GuestAddress>,
+        credits: u64,
+        run: Circumstances<M, G>,
+    ) {
+        let thresholds = run.thresholds;
+        let mut chosen = FxHashSet::default();
+        let previous_size = self.size_of(path.previous);
+        let Some(region) = self.cache.region(path.last) else {
+            return;
+        };
+        if let Some(address) = trapped {
+            if !region
+                .instruction(address)
+                .is_some_and(|found| found.could_use_port)
+            {
+                return;
+            }
+            self.profile.record_trap(address);
+        } else if region.instructions.len() + previous_size > thresholds.region_size {
+            return;
+        } else if !region.waste.neighbours.contains(&path.previous) {
+            region.waste.neighbours.push(path.previous);
+        }
+        region.waste.credits += credits;
+        let waste = region.waste.credits;
+        let doublings = region.waste.recompilations.min(MAX_DOUBLINGS);
+        let regions = [&[path.last], &region.waste.neighbours[..]].concat();
+
+        let is_in_background = self.options.spare_threads > 0;
+        let total_size = regions.iter().map(|&id| self.size_of(id)).sum();
+        let price = thresholds.price(thresholds.region_size.min(total_size), is_in_background);
+        if waste < price.max(thresholds.waste_interval) << doublings || self.is_busy() {
+            return;
+        }
+        let permit = ThreadPermit::take(self.options.spare_threads);
+        let replaced = self.add_regions(&mut chosen, &regions, thresholds.region_size);
+        for &id in &replaced {
+            if let Some(region) = self.cache.region(id) {
+                region.waste.recompilations += 1;
+            }
+        }
+        self.compile(chosen, replaced, permit, run);
+    }
+
+    /// The number of instructions in a region, which is 0 if it has been dropped.
+    fn size_of(&mut self, id: RegionId) -> usize {
+        let region = self.cache.region(id);
+        region.map_or(0, |region| region.instructions.len())
+    }
+
+    /// The regions to which any of the chosen instructions has been seen to lead, the newest first.
+    ///
+    /// It leaves out the regions that already have some of the chosen instructions. Those were
+    /// chosen because the guest arrives at them from outside, as after an interrupt. To merge would
+    /// put entries in the middle of the older region's loops, and slow those down.
+    fn regions_reached_from(&self, chosen: &FxHashSet<GuestAddress>) -> Vec<RegionId> {
+        let region_of = |address| Some(self.cache.coverage(address)?.region);
+        let mut regions = BTreeSet::new();
+        for &address in chosen {
+            for successor in &self.profile.samples(address).successors {
+                regions.extend(region_of(successor.address));
+            }
+        }
+        for &address in chosen {
+            if let Some(region) = region_of(address) {
+                regions.remove(&region);
+            }
+        }
+        regions.into_iter().rev().collect()
+    }
+
+    /// Adds the instructions of those `regions` that fit in `room`, and gives those regions.
+    fn add_regions(
+        &mut self,
+        chosen: &mut FxHashSet<GuestAddress>,
+        regions: &[RegionId],
+        mut room: usize,
+    ) -> Vec<RegionId> {
+        let mut added = Vec::new();
+        for &id in regions {
+            if let Some(region) = self.cache.region(id)
+                && region.instructions.len() <= room
+                && !added.contains(&id)
+            {
+                room -= region.instructions.len();
+                chosen.extend(region.instructions.iter().map(|known| known.address));
+                added.push(id);
+            }
+        }
+        added
+    }
+
+    /// Makes a region of the chosen instructions, in the background if there is a permit.
+    fn compile<M: Memory, G: Guest<M>>(
+        &mut self,
+        chosen: FxHashSet<GuestAddress>,
+        replaced: Vec<RegionId>,
+        permit: Option<ThreadPermit>,
+        run: Circumstances<M, G>,
+    ) {
+        let start = Instant::now();
+        let mut addresses: Vec<GuestAddress> = chosen.into_iter().collect();
+        addresses.sort_unstable();
+        match self.build(&addresses, run) {
+            Ok((region, function)) => self.submit(NewRegion { region, replaced }, function, permit),
+            Err(cause) => self.fail(cause),
+        }
+        self.report.get_or_insert_default().time += start.elapsed();
+    }
+
+    /// Plans a region, and writes its function unless no instruction can be translated.
+    fn build<M: Memory, G: Guest<M>>(
+        &mut self,
+        addresses: &[GuestAddress],
+        run: Circumstances<M, G>,
+    ) -> Result<(Region, Option<Function>), String> {
+        let target = host::instruction_set()?.frontend_config();
+        // Other regions may jump to the entries that there are now, so those stay entries.
+        let mut old_entries = FxHashSet::default();
+        for &address in addresses {
+            let role = self.cache.coverage(address).map(|coverage| coverage.role);
+            if let Some(Role::Entry { .. }) = role {
+                old_entries.insert(address);
+            }
+        }
+        self.cache.note_stamp(run.memory);
+        let recorder = AssumptionRecorder::new(run.memory, &mut self.cache.memory_facts);
+        let mut nodes =
+            compile::survey_instructions(run.guest, addresses, &self.profile, &recorder);
+        for node in &mut nodes {
+            node.is_entry = old_entries.contains(&node.address);
+        }
+        let plan = Plan::new(nodes, &self.profile, G::REGISTERS.len());
+        let has_entry = plan.entries().next().is_some();
+        let function = has_entry.then(|| compile::build(target, run.guest, &plan, &recorder));
+        let region = Region {
+            code: None,
+            instructions: plan.instructions(),
+            assumptions: recorder.finish(),
+            checked_at: None,
+            waste: Waste::default(),
+        };
+        Ok((region, function))
+    }
+
+    fn submit(&mut self, new: NewRegion, function: Option<Function>, permit: Option<ThreadPermit>) {
+        let Some(function) = function else {
+            return self.add_to_cache(new);
+        };
+        let shared_code = self.options.shared_code.clone();
+        let compile = move || {
+            Ok(CompiledFunction {
+                code: Code::new(shared_code.as_ref(), function)?,
+                trampoline: host::trampoline()?,
+            })
+        };
+        let Some(permit) = permit else {
+            return self.finish(new, compile());
+        };
+        match permit.spawn(compile) {
+            Some(thread) => self.job = Some(Box::new(Job { new, thread })),
+            // The code is still hot, so it will be chosen again.
+            None => self.options.spare_threads = 0,
+        }
+    }
+
+    /// Takes in the region that is being compiled in the background, if that is ready.
+    #[inline]
+    pub fn poll(&mut self) {
+        if self
+            .job
+            .as_ref()
+            .is_some_and(|job| job.thread.is_finished())
+        {
+            self.finish_job();
+        }
+    }
+
+    /// Takes in the region that is being compiled in the background, and waits for it if need be.
+    #[cold]
+    pub fn finish_job(&mut self) {
+        if let Some(job) = self.job.take() {
+            match job.thread.join() {
+                Ok(compiled) => self.finish(job.new, compiled),
+                Err(panic) => std::panic::resume_unwind(panic),
+            }
+        }
+    }
+
+    fn finish(&mut self, mut new: NewRegion, compiled: Result<CompiledFunction, String>) {
+        match compiled {
+            Ok(compiled) => {
+                self.trampoline = Some(compiled.trampoline);
+                new.region.code = Some(compiled.code);
+                self.report.get_or_insert_default().regions += 1;
+                self.add_to_cache(new);
+            }
+            Err(cause) => self.fail(cause),
+        }
+    }
+
+    fn add_to_cache(&mut self, mut new: NewRegion) {
+        for instruction in &new.region.instructions {
+            self.profile.cool(instruction.address);
+        }
+        for id in new.replaced {
+            if let Some(old) = self.cache.region(id) {
+                let recompilations = &mut new.region.waste.recompilations;
+                *recompilations = old.waste.recompilations.max(*recompilations);
+            }
+            self.cache.remove(id);
+        }
+        self.cache.add(new.region);
+    }
+
+    fn fail(&mut self, cause: String) {
+        self.has_failed = true;
+        self.report.get_or_insert_default().failure = Some(cause);
+    }
+}
