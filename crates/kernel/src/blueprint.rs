@@ -88,6 +88,8 @@ pub(crate) struct Spec {
     pub storage: Option<Storage>,
     /// For a processor that maps its program's addresses to physical ones: the addresses in a page.
     pub mapped_page_size: Option<u32>,
+    /// See [`Blueprint::foreign_state`].
+    pub has_foreign_state: bool,
     pub interfaces: Interfaces,
 }
 
@@ -140,6 +142,14 @@ impl Blueprint {
             element: Box::new(element),
             spec: Spec::default(),
         }
+    }
+
+    /// Declares that some of the element's state lies in foreign code, which may be slow or unable
+    /// to go back in time. The craft's threads then never run ahead on a guess, so the element is
+    /// never given an input that has to be taken back.
+    pub fn foreign_state(mut self) -> Self {
+        self.spec.has_foreign_state = true;
+        self
     }
 
     /// Declares ports. They are numbered from 0, in the order of their declaration.

@@ -108,12 +108,17 @@ fn network(settings: Settings, links: &[Link], before_firing: Option<fn(&Context
             checksum: 0,
             before_firing,
         };
-        Ok(Blueprint::new(station).ports(ports).timer())
+        let mut blueprint = Blueprint::new(station).ports(ports).timer();
+        if options.get("foreign")? {
+            blueprint = blueprint.foreign_state();
+        }
+        Ok(blueprint)
     });
+    let kind = kind
+        .option("period", "1 ms", "")
+        .option("foreign", false, "");
     let mut registry = Registry::default();
-    registry
-        .register(kind.option("period", "1 us", ""))
-        .unwrap();
+    registry.register(kind).unwrap();
 
     let mut machine = Machine::new(registry, settings);
     for number in 0..STATIONS {
@@ -210,30 +215,42 @@ fn a_thread_that_is_held_up_changes_nothing() {
     assert!(threaded.stats().meetings > 0);
 }
 
-/// No station has sent anything when the run starts, so neither thread waits for the other.
-#[test]
-fn a_thread_that_has_run_past_a_message_goes_back() {
-    /// This makes one station's thread the slower, so that the other is ahead when a message comes.
+/// Runs a ring in which one thread is the slower, and gives the number of wrong guesses. No station
+/// has sent anything at the start, so the faster thread may guess that none will.
+fn wrong_guesses_of_uneven_threads(has_foreign_state: bool) -> u64 {
     fn hold_up_station_0(cx: &Context) {
         if cx.id() == 0 {
-            std::thread::sleep(Duration::from_micros(100));
+            std::thread::sleep(Duration::from_micros(500));
         }
-    }
-    let mut links = ring();
-    for link in &mut links {
-        link.latency = 1;
     }
     let settings = Settings {
         always_use_threads: true,
         ..on_threads(2)
     };
-    let mut threaded = network(settings, &links, Some(hold_up_station_0));
-    let mut alone = network(on_threads(1), &links, None);
+    let mut threaded = network(settings, &ring(), Some(hold_up_station_0));
+    let mut alone = network(on_threads(1), &ring(), None);
+    for machine in [&mut threaded, &mut alone] {
+        let options = [("foreign".into(), has_foreign_state.into())];
+        let options = options.into_iter().collect();
+        machine.create("station", "bystander", options).unwrap();
+    }
     assert_eq!(
         digest_at(&mut threaded, MILLISECOND),
         digest_at(&mut alone, MILLISECOND)
     );
-    assert!(threaded.stats().wrong_guesses > 0);
+    threaded.stats().wrong_guesses
+}
+
+#[test]
+fn a_thread_that_has_run_past_a_message_goes_back() {
+    let has_foreign_state = false;
+    assert!(wrong_guesses_of_uneven_threads(has_foreign_state) > 0);
+}
+
+#[test]
+fn a_craft_with_foreign_state_makes_no_guess() {
+    let has_foreign_state = true;
+    assert_eq!(wrong_guesses_of_uneven_threads(has_foreign_state), 0);
 }
 
 #[test]

@@ -103,6 +103,7 @@ fn make(options: &Options) -> Result<Blueprint> {
     Ok(Blueprint::new(Fmu::new(interface.clone(), driver, step))
         .ports(ports)
         .variables(variables.map(|(index, variable)| Fmu::declare_variable(index, variable)))
+        .foreign_state()
         .timer())
 }
 

@@ -94,8 +94,10 @@ impl Speculation {
     /// gives.
     pub fn guess(&self, cells: &Cells, thread_of: &[usize]) -> Influence {
         let threads = thread_of.iter().max().map_or(0, |last| last + 1);
-        let is_paused = self.total_cost < self.paused_until;
-        let mut affects = vec![vec![is_paused; threads]; threads];
+        let mut elements = cells.iter().flat_map(|cell| &cell.plan.elements);
+        let can_go_back = !elements.any(|element| element.spec.has_foreign_state);
+        let may_guess = can_go_back && self.total_cost >= self.paused_until;
+        let mut affects = vec![vec![!may_guess; threads]; threads];
         for CellPair { sender, receiver } in self.active_pairs() {
             // Nothing is guessed about a cell that no other can affect, such as a clock. It runs
             // far ahead anyway.
