@@ -1,7 +1,8 @@
-"""Times six busy, unconnected 1802s on one thread and on two.
+"""Times busy processors on one thread and on two.
 
-The result is the ratio of the best times. Every run must end on the same digest,
-which is the hash of the whole simulated state.
+They are six unconnected 1802s, or those of a built-in craft. The result is the ratio
+of the best times. Every run must print the same, and that includes its digest, which
+is the hash of the whole simulated state.
 """
 
 import argparse
@@ -33,22 +34,28 @@ def craft_script() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     # A slice is the longest simulated time for which the processors run apart.
-    parser.add_argument("--slice", default="1/15 s", help="Flatsat's --slice")
+    parser.add_argument("--slice", default="1/15 s", help="--slice for the six 1802s")
+    parser.add_argument("--craft", help="a built-in craft, in place of the six 1802s")
     parser.add_argument("--repeats", type=int, default=4, help="runs of each case")
     options = parser.parse_args()
 
-    script = write_scratch_file("six.rhai", craft_script())
+    if options.craft:
+        # With `scrub`, the processors checksum their code whenever they would idle.
+        arguments = ["validate", options.craft, "--set", "scrub=true", "--json"]
+        arguments += ["--for", f"{SIMULATED_SECONDS} s"]
+    else:
+        script = write_scratch_file("six.rhai", craft_script())
+        arguments = ["run", str(script), "--slice", options.slice]
+
     seconds_by_threads: dict[int, list[float]] = {1: [], 2: []}
-    digests = set()
+    outputs = set()
     for _ in range(options.repeats):
         for threads, times in seconds_by_threads.items():
-            run = run_flatsat(
-                "run", script, "--threads", threads, "--slice", options.slice
-            )
+            run = run_flatsat(*arguments, "--threads", threads)
             times.append(run.seconds)
-            digests.add(run.output)
-    if len(digests) != 1:
-        sys.exit("The runs ended on different digests.")
+            outputs.add(run.output)
+    if len(outputs) != 1:
+        sys.exit("The runs printed different results.")
 
     one_thread = SIMULATED_SECONDS / min(seconds_by_threads[1])
     two_threads = SIMULATED_SECONDS / min(seconds_by_threads[2])
