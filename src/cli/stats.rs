@@ -37,7 +37,25 @@ pub fn print(elapsed: Duration, environment: &Environment) {
     let waiting = format!("{} waiting at the rendezvous", in_seconds(stats.waiting));
     print_row("meetings of threads", stats.meetings, &waiting);
     print_row("wrong guesses by threads", stats.wrong_guesses, "");
-    print_row("script calls", script_calls, "");
+    let compiled = format!("{} compiled", stats.compiled_calls);
+    print_row(
+        "script calls",
+        script_calls + stats.compiled_calls,
+        &compiled,
+    );
+    print_interpreted_functions(elapsed, environment);
+}
+
+/// Names the functions of scripted elements that Rhai has run, because they are not compiled.
+fn print_interpreted_functions(elapsed: Duration, environment: &Environment) {
+    for function in environment.interpreted_functions.called() {
+        let percent = 100.0 * function.host_time().div_duration_f64(elapsed);
+        let remark = format!(
+            "{percent:.1} % of the time in {}, not compiled because of {}",
+            function.name, function.obstacle
+        );
+        print_row("  run by Rhai", function.calls(), &remark);
+    }
 }
 
 fn print_row(name: &str, count: u64, remark: &str) {

@@ -79,9 +79,9 @@ pub use scripting::convert::{
 };
 pub use scripting::limits::STACK_SIZES;
 pub use scripting::{
-    CRAFT_FILE, Callback, Fields, Origin, ScriptResult, Scripts, Workspace, beside_script,
-    built_in_crafts, calling_line, calling_script, craft_beside, craft_name, craft_path,
-    fits_as_text, throw, throwing,
+    CRAFT_FILE, Callback, Fields, InterpretedFunction, InterpretedFunctions, Obstacle, Origin,
+    ScriptResult, Scripts, Workspace, beside_script, built_in_crafts, calling_line, calling_script,
+    craft_beside, craft_name, craft_path, fits_as_text, throw, throwing,
 };
 pub use simulation::driver::{Checks, DriverHandle, SequenceDriver};
 pub use simulation::peers::CosimPeers;

@@ -34,6 +34,8 @@ pub struct Stats {
     pub polling_cycles: u64,
     /// Cycles that were jumped over while a processor was idle, or was in a branch to itself.
     pub idle_cycles: u64,
+    /// Calls of the compiled functions of scripted elements.
+    pub compiled_calls: u64,
     /// Regions of code that were translated.
     pub regions: u64,
     /// The host time that translating them took.
@@ -56,6 +58,7 @@ impl AddAssign for Stats {
         self.skipped += other.skipped;
         self.polling_cycles += other.polling_cycles;
         self.idle_cycles += other.idle_cycles;
+        self.compiled_calls += other.compiled_calls;
         self.regions += other.regions;
         self.compiling += other.compiling;
         self.turns += other.turns;

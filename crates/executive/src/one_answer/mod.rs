@@ -10,7 +10,7 @@
 //! of its whole state.
 
 mod generator;
-mod random;
+pub mod random;
 
 use std::collections::BTreeMap;
 use std::path::Path;

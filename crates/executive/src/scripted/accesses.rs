@@ -21,6 +21,7 @@ pub(super) fn natural_size(width: u8) -> AccessSize {
 }
 
 /// The size of an access for which a script may have asked for so many `bytes`.
+#[inline]
 pub(super) fn requested_size(width: u8, bytes: Option<INT>) -> Result<AccessSize> {
     let Some(bytes) = bytes else {
         return Ok(natural_size(width));
@@ -32,6 +33,13 @@ pub(super) fn requested_size(width: u8, bytes: Option<INT>) -> Result<AccessSize
         Some(size) => Ok(size),
         None => refuse!("an access has a size of 1, 2, 4 or 8 bytes, not {bytes}"),
     }
+}
+
+/// A script's integer as the bits of an access, if it fits that. See [`fit_to_size`].
+#[inline]
+pub(super) fn bits_of(integer: INT, size: AccessSize) -> Option<u64> {
+    let bits = integer as u64;
+    (bits <= size.mask()).then_some(bits)
 }
 
 /// Checks that a script's value fits an access. Eight bytes are all the bits of a script's integer,

@@ -11,9 +11,12 @@ use flatsat_kernel::{Context, PortId, Registry, Value};
 use rhai::{Array, Dynamic, INT, Map};
 use smallvec::SmallVec;
 
-use super::element::ScriptedElement;
+use super::compiler::SlotValue;
+use super::definition::Definition;
+use super::element::ElementState;
+use super::function::ElementFunction;
 use crate::scripting::convert::to_value;
-use crate::scripting::{Callback, Fields, Origin};
+use crate::scripting::{Fields, Origin};
 
 /// The types of bus port that `kinds` declare. If several have the same key, the first is taken.
 pub(super) fn port_types(kinds: &Registry) -> Vec<ScriptedPortType> {
@@ -34,7 +37,7 @@ pub(super) struct BusPortDefinition {
     /// The port's place among the element's ports.
     pub id: PortId,
     /// The script's functions, indexed like those of `port_type`.
-    functions: Vec<Option<Callback>>,
+    pub functions: Vec<Option<ElementFunction>>,
 }
 
 impl BusPortDefinition {
@@ -50,7 +53,12 @@ impl BusPortDefinition {
         let mut fields = Fields::new(map, &names)?;
         let mut functions = Vec::new();
         for signature in signatures {
-            functions.push(fields.callback(signature.name, origin, signature.argument_count)?);
+            functions.push(ElementFunction::read(
+                &mut fields,
+                signature.name,
+                origin,
+                signature.argument_count,
+            )?);
         }
         Ok(Self {
             port_type,
@@ -60,12 +68,13 @@ impl BusPortDefinition {
     }
 
     /// Lets the element's bus port act on all that has happened, and send what it answers.
-    pub fn advance(&self, element: &mut ScriptedElement, cx: &mut Context) {
+    pub fn advance(&self, definition: &Definition, element: &mut ElementState, cx: &mut Context) {
         // The port is taken out, as the functions that it calls need the rest of the element.
         let Some(mut bus_port) = element.bus_port.take() else {
             return;
         };
         let mut script = ElementFunctions {
+            definition,
             element,
             functions: &self.functions,
         };
@@ -76,21 +85,18 @@ impl BusPortDefinition {
 
 /// The functions of a bus port, with the element on which they are called.
 struct ElementFunctions<'a> {
-    element: &'a mut ScriptedElement,
-    functions: &'a [Option<Callback>],
+    definition: &'a Definition,
+    element: &'a mut ElementState,
+    functions: &'a [Option<ElementFunction>],
 }
 
 impl ElementFunctions<'_> {
-    /// Calls a function. Gives `None` if the script has no such function, or it has failed.
-    fn result_of(
-        &mut self,
-        function: usize,
-        arguments: &[Argument],
-        cx: &mut Context,
-    ) -> Option<Dynamic> {
-        let callback = self.functions[function].as_ref()?;
-        let mut arguments: SmallVec<[Dynamic; 4]> = arguments.iter().map(to_dynamic).collect();
-        self.element.call(Some(callback), &mut arguments, cx)
+    /// Calls a function. Returns false if the script has no such function, or it has failed.
+    fn run(&mut self, function: usize, arguments: &[Argument], cx: &mut Context) -> bool {
+        let function = self.functions[function].as_ref();
+        let mut arguments: SmallVec<[SlotValue; 4]> = arguments.iter().map(to_slot_value).collect();
+        self.element
+            .call(self.definition, function, &mut arguments, cx)
     }
 }
 
@@ -100,7 +106,7 @@ impl ScriptFunctions for ElementFunctions<'_> {
     }
 
     fn call(&mut self, function: usize, arguments: &[Argument], cx: &mut Context) {
-        self.result_of(function, arguments, cx);
+        self.run(function, arguments, cx);
     }
 
     fn ask(
@@ -109,10 +115,15 @@ impl ScriptFunctions for ElementFunctions<'_> {
         arguments: &[Argument],
         cx: &mut Context,
     ) -> Result<Option<Value>> {
-        match self.result_of(function, arguments, cx) {
-            Some(result) if !result.is_unit() => Ok(Some(to_value(&result)?)),
-            _ => Ok(None),
+        if !self.run(function, arguments, cx) {
+            return Ok(None);
         }
+        self.element.this.inspect_result(|result| {
+            if result.is_unit() {
+                return Ok(None);
+            }
+            to_value(result).map(Some)
+        })
     }
 
     fn reject_result(&self, function: usize, error: Error, cx: &mut Context) {
@@ -123,14 +134,14 @@ impl ScriptFunctions for ElementFunctions<'_> {
     }
 }
 
-fn to_dynamic(argument: &Argument) -> Dynamic {
+fn to_slot_value(argument: &Argument) -> SlotValue {
     match *argument {
-        Argument::Nothing => Dynamic::UNIT,
-        Argument::Integer(number) => number.into(),
+        Argument::Nothing => SlotValue::Unit,
+        Argument::Integer(number) => SlotValue::Integer(number),
         Argument::Words(words) => {
             let items: Array = words.iter().map(|&word| INT::from(word).into()).collect();
-            items.into()
+            SlotValue::Object(items.into())
         }
-        Argument::Bytes(bytes) => Dynamic::from_blob(bytes.to_vec()),
+        Argument::Bytes(bytes) => SlotValue::Object(Dynamic::from_blob(bytes.to_vec())),
     }
 }

@@ -14,7 +14,9 @@ use flatsat_dynamics::integrator::{Integrator, first_instant};
 use flatsat_kernel::{Policy, Value};
 use rhai::{Dynamic, Map};
 
-use crate::caller::{self, CallContext, Caller};
+use super::compiler::{FieldId, This};
+use super::function::ElementFunction;
+use crate::caller::{CallContext, Caller};
 use crate::scripting::convert::{paths, to_value};
 use crate::scripting::{Callback, Fields, Origin};
 
@@ -23,23 +25,23 @@ const DEFAULT_TOLERANCE: f64 = 1e-10;
 
 /// The part `continuous` of a definition.
 pub(super) struct Continuous {
-    /// The names of the states among the fields of `this`.
-    states: Vec<String>,
+    /// The states among the fields of `this`.
+    states: Vec<FieldId>,
     /// Gives a list of the states' derivatives, per second.
-    pub rates: Callback,
+    pub rates: ElementFunction,
     /// Gives a number whose change of sign is a *crossing*.
-    crossing: Option<Callback>,
+    pub crossing: Option<ElementFunction>,
     /// Is called at the instant of a crossing.
-    pub crossed: Option<Callback>,
+    pub crossed: Option<ElementFunction>,
     /// Is called after each whole step.
-    pub stepped: Option<Callback>,
+    pub stepped: Option<ElementFunction>,
     /// Each element of the kind starts with a copy of this.
     pub integrator: Integrator,
 }
 
 impl Continuous {
-    /// `initial` is `this` as it is at first.
-    pub fn read(origin: &Origin, map: Map, initial: &Map) -> Result<Self> {
+    /// `initial` has the fields of `this`, with their first values.
+    pub fn read(origin: &Origin, map: Map, initial: &[(String, Dynamic)]) -> Result<Self> {
         let known = [
             "states",
             "rates",
@@ -51,14 +53,17 @@ impl Continuous {
             "crossed",
         ];
         let mut fields = Fields::new(map, &known)?;
-        let states = fields.read("states", paths)?;
-        let states = Fields::needed("states", states.filter(|states| !states.is_empty()))?;
-        for name in &states {
-            if !initial.get(name.as_str()).is_some_and(Dynamic::is_float) {
+        let names = fields.read("states", paths)?;
+        let names = Fields::needed("states", names.filter(|names| !names.is_empty()))?;
+        let mut states = Vec::new();
+        for name in &names {
+            let is_it = |(known, value): &(String, Dynamic)| known == name && value.is_float();
+            let Some(position) = initial.iter().position(is_it) else {
                 refuse!(
                     "`{name}` must be among `variables` or `state`, with a first value such as 0.0"
                 );
-            }
+            };
+            states.push(FieldId(position));
         }
 
         let step = Period::parse(&Fields::needed("step", fields.text("step")?)?)?;
@@ -73,10 +78,12 @@ impl Continuous {
 
         let rates = Fields::needed(
             "rates",
-            fields.callback("rates", origin, Callback::NO_ARGUMENTS)?,
+            ElementFunction::read(&mut fields, "rates", origin, Callback::NO_ARGUMENTS)?,
         )?;
-        let crossing = fields.callback("crossing", origin, Callback::NO_ARGUMENTS)?;
-        let crossed = fields.callback("crossed", origin, Callback::NO_ARGUMENTS)?;
+        let crossing =
+            ElementFunction::read(&mut fields, "crossing", origin, Callback::NO_ARGUMENTS)?;
+        let crossed =
+            ElementFunction::read(&mut fields, "crossed", origin, Callback::NO_ARGUMENTS)?;
         if crossing.is_some() != crossed.is_some() {
             refuse!("`crossing` and `crossed` go together");
         }
@@ -85,18 +92,13 @@ impl Continuous {
             rates,
             crossing,
             crossed,
-            stepped: fields.callback("stepped", origin, Callback::NO_ARGUMENTS)?,
+            stepped: ElementFunction::read(&mut fields, "stepped", origin, Callback::NO_ARGUMENTS)?,
             integrator,
         })
     }
 
     /// Brings the states in `this` up to `now`.
-    pub fn advance(
-        &self,
-        integrator: &mut Integrator,
-        this: &mut Dynamic,
-        now: Nanos,
-    ) -> Result<()> {
+    pub fn advance(&self, integrator: &mut Integrator, this: &mut This, now: Nanos) -> Result<()> {
         // `since` is the instant that the states have reached, or `None` if the integrator is
         // stopped.
         let start = match integrator.since() {
@@ -104,8 +106,8 @@ impl Continuous {
             _ => return Ok(()),
         };
         // The element's functions may have set the states since they were last integrated.
-        for (name, state) in self.states.iter().zip(&mut integrator.state) {
-            *state = number_in(this, name).unwrap_or(f64::NAN);
+        for (&field, state) in self.states.iter().zip(&mut integrator.state) {
+            *state = number_in(this, field).unwrap_or(f64::NAN);
         }
         let mut equations = Equations {
             continuous: self,
@@ -120,14 +122,15 @@ impl Continuous {
     }
 
     /// The instant of the first crossing up to the integrator's next step, if there is one.
-    pub fn next_crossing(&self, integrator: &Integrator, this: &Dynamic) -> Result<Option<Nanos>> {
+    pub fn next_crossing(&self, integrator: &Integrator, this: &This) -> Result<Option<Nanos>> {
         let (Some(function), Some(now)) = (&self.crossing, integrator.since()) else {
             return Ok(None);
         };
         let is_negative_at = |time: Nanos| {
             let mut this = this.clone();
             self.advance(&mut integrator.clone(), &mut this, time)?;
-            match call_at(function, &mut this, time)?.as_float() {
+            call_at(function, &mut this, time)?;
+            match this.inspect_result(Dynamic::as_float) {
                 Ok(value) => Ok(value < 0.0),
                 Err(found) => Err(function.blame(Error::new(format!(
                     "`crossing` must give a number such as 0.0, not {found}"
@@ -143,24 +146,21 @@ impl Continuous {
         Ok(Some(first_instant(now, end, has_crossed)))
     }
 
-    fn store(&self, this: &mut Dynamic, state: &[f64]) {
-        if let Ok(mut fields) = this.as_map_mut() {
-            for (name, &value) in self.states.iter().zip(state) {
-                fields.insert(name.into(), value.into());
-            }
+    fn store(&self, this: &mut This, state: &[f64]) {
+        for (&field, &value) in self.states.iter().zip(state) {
+            this.set_real(field, value);
         }
     }
 }
 
-fn number_in(this: &Dynamic, name: &str) -> Option<f64> {
-    let fields = this.as_map_ref().ok()?;
-    Some(to_value(fields.get(name)?).ok()?.real())
+fn number_in(this: &This, field: FieldId) -> Option<f64> {
+    Some(this.inspect_field(field, to_value)?.ok()?.real())
 }
 
 /// An element's equations, as the integrator sees them.
 struct Equations<'a> {
     continuous: &'a Continuous,
-    this: &'a mut Dynamic,
+    this: &'a mut This,
     /// The instant from which the integrator counts its seconds.
     start: Nanos,
     /// The integrator cannot be stopped, so after an error it gets rates of zero.
@@ -169,8 +169,8 @@ struct Equations<'a> {
 
 impl Equations<'_> {
     fn ask_for_rates(&mut self, now: Nanos, rates: &mut [f64]) -> Result<()> {
-        let answer = call_at(&self.continuous.rates, self.this, now)?;
-        match to_value(&answer)? {
+        call_at(&self.continuous.rates, self.this, now)?;
+        match self.this.inspect_result(to_value)? {
             Value::List(items) if items.len() == rates.len() => {
                 for (rate, item) in rates.iter_mut().zip(items) {
                     *rate = item.real();
@@ -198,8 +198,9 @@ impl System for Equations<'_> {
 
 /// Calls `rates` or `crossing` on a trial state. The integrator tries states that the element may
 /// never really have, so the call must have no effect on the craft.
-fn call_at(function: &Callback, this: &mut Dynamic, now: Nanos) -> Result<Dynamic> {
-    caller::within(&mut TimeOnly { now }, || function.call(Some(this), []))
+fn call_at(function: &ElementFunction, this: &mut This, now: Nanos) -> Result<()> {
+    function.call(this, &mut [], &mut TimeOnly { now })?;
+    Ok(())
 }
 
 /// The context of such a call. It has only the time, and whatever it prints is dropped.

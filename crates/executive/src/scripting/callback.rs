@@ -5,7 +5,9 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Weak};
 
 use flatsat_base::{Error, Result, SourceLocation, refuse};
-use rhai::{Dynamic, FnPtr, GlobalRuntimeState, ImmutableString, NativeCallContext, Position};
+use rhai::{
+    Dynamic, EvalAltResult, FnPtr, GlobalRuntimeState, ImmutableString, NativeCallContext, Position,
+};
 
 use super::convert::MAX_NESTING;
 use super::errors::{calling_line, explain};
@@ -38,7 +40,7 @@ impl Origin {
         }
     }
 
-    fn scripts(&self) -> Result<Arc<Scripts>> {
+    pub(crate) fn scripts(&self) -> Result<Arc<Scripts>> {
         let scripts = self.scripts.upgrade();
         scripts.ok_or_else(|| Error::new("the script has ended"))
     }
@@ -130,10 +132,17 @@ impl Callback {
         let result = self.function.call_raw(&context, this, arguments);
         match limits::check_last_operation(result) {
             Ok(value) => Ok(value.flatten()),
-            Err(error) => {
-                let location = self.origin.location.clone();
-                Err(explain(engine, *error, self.file(), location))
-            }
+            Err(error) => Err(self.explain(*error)),
+        }
+    }
+
+    /// Converts an error that a call of the function has ended with into one of Flatsat's.
+    #[cold]
+    pub(crate) fn explain(&self, error: EvalAltResult) -> Error {
+        let location = self.origin.location.clone();
+        match self.origin.scripts() {
+            Ok(scripts) => explain(scripts.engine(), error, self.file(), location),
+            Err(ended) => ended,
         }
     }
 

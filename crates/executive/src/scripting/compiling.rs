@@ -11,8 +11,8 @@ use std::sync::Arc;
 use flatsat_base::{Error, Result, SourceLocation, refuse};
 use parking_lot::Mutex;
 use rhai::{
-    AST, ASTNode, Dynamic, Engine, Expr, FnPtr, GlobalRuntimeState, ImmutableString, Locked,
-    Module, Scope, ScriptFuncDef, Shared, Stmt,
+    AST, ASTFlags, ASTNode, Dynamic, Engine, Expr, FnPtr, GlobalRuntimeState, ImmutableString,
+    Locked, Module, Scope, ScriptFuncDef, Shared, Stmt,
 };
 
 use super::errors::explain;
@@ -72,6 +72,22 @@ pub(super) fn register(engine: &mut Engine, library: &Arc<Mutex<Library>>) {
 impl Scripts {
     /// Compiles `text` as the script at `path`.
     pub(crate) fn compile(&self, path: &Path, text: &str) -> Result<(AST, Arc<Script>)> {
+        let (ast, script) = self.parse(path, text)?;
+        let mut library = self.library.lock();
+        if ast.has_functions() {
+            library.scripts.push(script.clone());
+        }
+        let mut defined = BTreeSet::new();
+        for name in constants_of(&ast) {
+            if !defined.insert(name) {
+                library.redefinable_constants.insert(name.into());
+            }
+        }
+        Ok((ast, script))
+    }
+
+    /// Like [`Scripts::compile`], but the library is not told of the script.
+    pub(super) fn parse(&self, path: &Path, text: &str) -> Result<(AST, Arc<Script>)> {
         let fallback_location = None;
         let mut ast = self
             .engine
@@ -84,9 +100,6 @@ impl Scripts {
             functions: ast.shared_lib().clone(),
             helpers: helpers_of(&ast),
         });
-        if ast.has_functions() {
-            self.library.lock().scripts.push(script.clone());
-        }
         Ok((ast, script))
     }
 
@@ -131,6 +144,21 @@ impl Scripts {
         preamble: Preamble,
         exports: rhai::Map,
     ) -> ScriptResult<Shared<Module>> {
+        let imported = self.run_as_module(globals, script, statements, preamble, exports)?;
+        let module = imported.module.clone();
+        self.library.lock().modules.push(imported);
+        Ok(module)
+    }
+
+    /// Like [`Scripts::make_module`], but the library is not told of the module.
+    pub(super) fn run_as_module(
+        &self,
+        globals: &mut GlobalRuntimeState,
+        script: Arc<Script>,
+        statements: &[Stmt],
+        preamble: Preamble,
+        exports: rhai::Map,
+    ) -> ScriptResult<ImportedScript> {
         let constants = preamble.constants.clone();
         let ast = self.with_preamble(&script, statements.iter().cloned(), preamble)?;
         // Rhai makes a constant global only if it is defined outside any block. If the `import` is
@@ -144,13 +172,11 @@ impl Scripts {
             module.set_var(name, value);
         }
         module.build_index();
-        let module = Shared::new(module);
-        self.library.lock().modules.push(ImportedScript {
-            module: module.clone(),
+        Ok(ImportedScript {
+            module: Shared::new(module),
             script,
             constants,
-        });
-        Ok(module)
+        })
     }
 
     /// A script of `statements` that begins with `preamble`. It must be the next script to run.
@@ -217,6 +243,18 @@ pub(crate) fn definition_in<'a>(
         .iter_script_fn_info()
         .map(|(.., definition)| definition);
     definitions.find(|definition| definition.name == name)
+}
+
+/// The names of the constants that a script defines outside any block, in order.
+pub(super) fn constants_of(ast: &AST) -> impl Iterator<Item = &str> {
+    ast.statements()
+        .iter()
+        .filter_map(|statement| match statement {
+            Stmt::Var(definition, flags, _) if flags.contains(ASTFlags::CONSTANT) => {
+                Some(definition.0.name.as_str())
+            }
+            _ => None,
+        })
 }
 
 /// The functions that a script both defines and calls by their bare names.

@@ -12,10 +12,11 @@ use std::sync::Weak;
 use flatsat_base::{Error, Result, files, refuse};
 use flatsat_formats::image::Format;
 use rhai::{
-    Engine, EvalAltResult, GlobalRuntimeState, Map, Module, ModuleResolver, Position, Scope, Shared,
+    ASTNode, Engine, EvalAltResult, Expr, GlobalRuntimeState, Map, Module, ModuleResolver,
+    Position, Scope, Shared, Stmt,
 };
 
-use super::{Library, Preamble, ScriptResult, Scripts, throw};
+use super::{ImportedScript, Library, Preamble, ScriptResult, Scripts, throw};
 
 const MAX_IMPORT_DEPTH: usize = 64;
 
@@ -113,6 +114,26 @@ fn path_of_import(importer: &Path, name: &str) -> PathBuf {
         .unwrap_or(beside)
 }
 
+fn canonical(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// Whether a statement only defines a constant or a variable, with no calls but of operators.
+fn is_plain_definition(statement: &Stmt) -> bool {
+    let Stmt::Var(definition, ..) = statement else {
+        return false;
+    };
+    let (_, value, _) = &**definition;
+    value.walk(
+        &mut Vec::new(),
+        &mut |path_to_node| match path_to_node.last() {
+            Some(ASTNode::Expr(Expr::FnCall(call, _))) => call.is_operator_call(),
+            Some(ASTNode::Expr(Expr::MethodCall(..) | Expr::Stmt(_) | Expr::Custom(..))) => false,
+            _ => true,
+        },
+    )
+}
+
 /// A script that has been imported, or is being imported.
 pub(super) struct Import {
     canonical_path: PathBuf,
@@ -128,9 +149,8 @@ enum ImportState {
 
 impl Library {
     fn begin_import(&mut self, path: &Path) -> Result<ImportState> {
-        let canonical_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let is_same = |import: &&Import| import.canonical_path == canonical_path;
-        if let Some(earlier) = self.imports.iter().find(is_same) {
+        let canonical_path = canonical(path);
+        if let Some(earlier) = self.import_of(&canonical_path) {
             return match &earlier.module {
                 Some(module) => Ok(ImportState::Done(module.clone())),
                 None => refuse!("{} imports itself, or failed before", path.display()),
@@ -146,6 +166,11 @@ impl Library {
         Ok(ImportState::Begun(self.imports.len() - 1))
     }
 
+    fn import_of(&self, canonical_path: &Path) -> Option<&Import> {
+        let mut imports = self.imports.iter();
+        imports.find(|import| import.canonical_path == canonical_path)
+    }
+
     fn unfinished_imports(&self) -> impl Iterator<Item = &Import> {
         self.imports.iter().filter(|import| import.module.is_none())
     }
@@ -158,6 +183,30 @@ impl Scripts {
         let library = self.library.lock();
         let import = library.unfinished_imports().next()?;
         Some(import.canonical_path.clone())
+    }
+
+    /// The module that `import name` in the script `importer` gives, if it can be had with no effect.
+    /// That is so if its script has been imported already, or only defines functions and constants.
+    pub(crate) fn preview_import(&self, importer: &Path, name: &str) -> Option<ImportedScript> {
+        let path = path_of_import(importer, name);
+        let library = self.library.lock();
+        if let Some(earlier) = library.import_of(&canonical(&path)) {
+            let module = earlier.module.as_ref()?;
+            let mut modules = library.modules.iter();
+            return modules
+                .find(|known| Shared::ptr_eq(&known.module, module))
+                .cloned();
+        }
+        drop(library);
+
+        let (ast, script) = self.parse(&path, &files::read_text(&path).ok()?).ok()?;
+        let statements = ast.statements();
+        if !statements.iter().all(is_plain_definition) {
+            return None;
+        }
+        let globals = &mut self.engine.new_global_runtime_state();
+        self.run_as_module(globals, script, statements, Preamble::default(), Map::new())
+            .ok()
     }
 
     fn import(&self, globals: &mut GlobalRuntimeState, name: &str) -> ScriptResult<Shared<Module>> {

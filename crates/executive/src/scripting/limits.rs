@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use flatsat_base::{Error, ErrorCause, Result, refuse};
-use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT};
+use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT, Position};
 
 use super::{ScriptResult, throw};
 use crate::simulation::{Console, check_interrupt};
@@ -58,22 +58,75 @@ impl HeapAllowance {
     }
 }
 
-pub fn register(engine: &mut Engine, console: &Arc<dyn Console>, allowance: &HeapAllowance) {
-    engine
-        .set_max_operations(MAX_OPERATIONS)
-        .set_max_call_levels(MAX_CALL_DEPTH)
-        .set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH)
-        .set_max_modules(MAX_IMPORTS)
-        .disable_symbol("eval")
-        .disable_symbol("sleep");
-    // Rhai's own limits on size walk a whole array each time that it changes, so the heap is
-    // measured instead.
-    let console = console.clone();
-    let allowance = allowance.clone();
-    engine.on_progress(move |operations| {
-        let error = check_operation(&*console, &allowance, operations).err()?;
-        Some(Dynamic::from(error))
-    });
+/// What is needed to check a script against the limits of memory and host time.
+#[derive(Clone)]
+pub(crate) struct Limits {
+    console: Arc<dyn Console>,
+    allowance: HeapAllowance,
+}
+
+impl Limits {
+    pub fn new(console: Arc<dyn Console>, allowance: HeapAllowance) -> Self {
+        Self { console, allowance }
+    }
+
+    pub fn register(&self, engine: &mut Engine) {
+        engine
+            .set_max_operations(MAX_OPERATIONS)
+            .set_max_call_levels(MAX_CALL_DEPTH)
+            .set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH)
+            .set_max_modules(MAX_IMPORTS);
+        // Rhai's own limits on size walk a whole array each time that it changes, so the heap is
+        // measured instead.
+        let limits = self.clone();
+        engine.on_progress(move |operations| {
+            let error = limits.check_operation(operations).err()?;
+            Some(Dynamic::from(error))
+        });
+        disable_functions(engine);
+    }
+
+    /// Rhai calls this before each operation. `operations` counts those of the script or the call.
+    fn check_operation(&self, operations: u64) -> Result<()> {
+        if HAS_ASKED_FOR_TOO_MUCH.take() {
+            return Err(out_of_memory());
+        }
+        self.check_memory()?;
+        if operations.is_multiple_of(OPERATIONS_BETWEEN_CLOCK_READINGS) {
+            self.check_time(operations)?;
+        }
+        Ok(())
+    }
+
+    pub fn check_memory(&self) -> Result<()> {
+        let heap_size = self.console.heap_size();
+        check_size(heap_size.saturating_sub(self.allowance.bytes()))
+    }
+
+    /// Fails if the script has run for too long, or if the user has interrupted it.
+    pub fn check_time(&self, operations: u64) -> Result<()> {
+        let since = WITHOUT_PROGRESS_SINCE.get().unwrap_or_else(Instant::now);
+        WITHOUT_PROGRESS_SINCE.set(Some(since));
+        if since.elapsed() > MAX_TIME_WITHOUT_PROGRESS {
+            refuse!(
+                "the script has passed its limit of {} s without running the craft",
+                MAX_TIME_WITHOUT_PROGRESS.as_secs()
+            );
+        }
+        if operations > OPERATIONS_BEFORE_INTERRUPTION {
+            check_interrupt(&*self.console)?;
+        }
+        Ok(())
+    }
+}
+
+/// An error of one of the limits as Rhai raises it, which a script cannot catch.
+pub fn terminate(error: Error) -> Box<EvalAltResult> {
+    EvalAltResult::ErrorTerminated(Dynamic::from(error), Position::NONE).into()
+}
+
+fn disable_functions(engine: &mut Engine) {
+    engine.disable_symbol("eval").disable_symbol("sleep");
     // A function pointer finds a function even though its name is disabled.
     engine.register_fn("sleep", |_: INT| refuse_sleep());
     engine.register_fn("sleep", |_: FLOAT| refuse_sleep());
@@ -84,34 +137,8 @@ fn refuse_sleep() -> ScriptResult {
     Err(throw(Error::new(message)))
 }
 
-/// Rhai calls this before each operation. `operations` counts those of the script or the call.
-fn check_operation(
-    console: &dyn Console,
-    allowance: &HeapAllowance,
-    operations: u64,
-) -> Result<()> {
-    if HAS_ASKED_FOR_TOO_MUCH.take() {
-        return Err(out_of_memory());
-    }
-    check_size(console.heap_size().saturating_sub(allowance.bytes()))?;
-    if !operations.is_multiple_of(OPERATIONS_BETWEEN_CLOCK_READINGS) {
-        return Ok(());
-    }
-    let since = WITHOUT_PROGRESS_SINCE.get().unwrap_or_else(Instant::now);
-    WITHOUT_PROGRESS_SINCE.set(Some(since));
-    if since.elapsed() > MAX_TIME_WITHOUT_PROGRESS {
-        refuse!(
-            "the script has passed its limit of {} s without running the craft",
-            MAX_TIME_WITHOUT_PROGRESS.as_secs()
-        );
-    }
-    if operations > OPERATIONS_BEFORE_INTERRUPTION {
-        check_interrupt(console)?;
-    }
-    Ok(())
-}
-
 /// Restarts the clock of [`MAX_TIME_WITHOUT_PROGRESS`].
+#[inline]
 pub fn note_progress() {
     WITHOUT_PROGRESS_SINCE.set(None);
 }
@@ -134,7 +161,7 @@ pub fn refuse_next_operation() {
 /// [`refuse_next_operation`].
 pub fn check_last_operation<T>(result: ScriptResult<T>) -> ScriptResult<T> {
     if HAS_ASKED_FOR_TOO_MUCH.take() {
-        return Err(throw(out_of_memory()));
+        return Err(terminate(out_of_memory()));
     }
     result
 }

@@ -5,10 +5,10 @@
 
 use rhai::{Engine, FLOAT, INT};
 
-type UnaryFunction = fn(FLOAT) -> FLOAT;
+pub type UnaryFunction = fn(FLOAT) -> FLOAT;
 
 /// Each by its name in Rhai, where `log` is to base 10.
-const UNARY_FUNCTIONS: [(&str, UnaryFunction); 15] = [
+pub const UNARY_FUNCTIONS: [(&str, UnaryFunction); 15] = [
     ("sin", libm::sin),
     ("cos", libm::cos),
     ("tan", libm::tan),

@@ -10,8 +10,9 @@ pub(crate) mod convert;
 mod errors;
 mod fields;
 mod imports;
+mod interpreted;
 pub(crate) mod limits;
-mod maths;
+pub(crate) mod maths;
 mod parameters;
 mod workspace;
 
@@ -36,8 +37,11 @@ pub use self::errors::{
 pub use self::fields::Fields;
 pub use self::imports::{CRAFT_FILE, built_in_crafts, craft_beside, craft_name, craft_path};
 use self::imports::{Import, Resolver};
+pub use self::interpreted::{InterpretedFunction, InterpretedFunctions, Obstacle};
+use self::limits::Limits;
 use self::parameters::Parameters;
 pub use self::workspace::Workspace;
+use crate::simulation::{Environment, TimeZero};
 
 /// A simulation's script engine, with the scripts that it has read.
 pub struct Scripts {
@@ -47,6 +51,10 @@ pub struct Scripts {
     pub(crate) library: Arc<Mutex<Library>>,
     /// Counts the calls of [`Callback`]s.
     call_count: Arc<AtomicU64>,
+    // The compiled functions of scripted elements use these three without going through the engine.
+    pub(crate) interpreted_functions: InterpretedFunctions,
+    pub(crate) limits: Limits,
+    pub(crate) time_zero: TimeZero,
 }
 
 /// What scripts have read and defined.
@@ -63,13 +71,18 @@ pub(crate) struct Library {
     pub modules: Vec<ImportedScript>,
     /// The functions, imports and constants that the next script to run starts with.
     next_preamble: Option<Preamble>,
+    /// The names of the constants that may get another value, because a script defines them twice,
+    /// or because they were defined at a prompt.
+    redefinable_constants: BTreeSet<String>,
 }
 
 impl Scripts {
     /// Sets up an engine, to which `register` adds the functions of the simulation.
     pub(crate) fn new(
         parameters: BTreeMap<String, String>,
-        call_count: Arc<AtomicU64>,
+        environment: &Environment,
+        limits: Limits,
+        time_zero: &TimeZero,
         register: impl FnOnce(&mut Engine),
     ) -> Arc<Self> {
         let library = Arc::new(Mutex::new(Library {
@@ -88,11 +101,15 @@ impl Scripts {
             bounded::register(&mut engine);
             maths::register(&mut engine);
             comparisons::register(&mut engine);
+            limits.register(&mut engine);
             register(&mut engine);
             Self {
                 engine,
                 library,
-                call_count,
+                call_count: environment.script_calls.clone(),
+                interpreted_functions: environment.interpreted_functions.clone(),
+                limits,
+                time_zero: time_zero.clone(),
             }
         })
     }
@@ -114,6 +131,11 @@ impl Scripts {
         // overwriting its own inputs, will refuse to write it.
         guard::note_input(path).ok();
         self.library.lock().files.insert(path.into());
+    }
+
+    /// Whether `global::NAME` could have another value later.
+    pub(crate) fn may_redefine_constant(&self, name: &str) -> bool {
+        self.library.lock().redefinable_constants.contains(name)
     }
 
     /// Refuses any `--set` that no script has read.

@@ -5,6 +5,7 @@ use std::path::Path;
 use flatsat_base::Result;
 use rhai::{Dynamic, Scope, Stmt};
 
+use super::compiling::constants_of;
 use super::{Preamble, Scripts, limits};
 
 /// The variables, functions, imports and constants that the lines typed at a prompt have left.
@@ -46,6 +47,13 @@ impl Workspace {
     ) -> Result<Dynamic> {
         let path = Path::new(name);
         let (ast, script) = scripts.compile(path, text)?;
+        // A later line may define any of these constants again.
+        let constants = constants_of(&ast).map(String::from);
+        scripts
+            .library
+            .lock()
+            .redefinable_constants
+            .extend(constants);
         // Each line starts the limit on a script's host time afresh.
         limits::note_progress();
         let statements = self.imports.iter().chain(ast.statements()).cloned();

@@ -93,7 +93,7 @@ fn inject(craft: &mut Craft, path: &str, value: Dynamic) -> Result<()> {
     if port.role != Role::Sink {
         refuse!("`{path}` ({}) is not an input", port.describe());
     }
-    let message = to_message(port, value)?;
+    let message = to_message(port, &value)?;
     craft.machine.inject(end, message);
     Ok(())
 }

@@ -35,7 +35,7 @@ pub use self::time_zero::TimeZero;
 use crate::caller::{self, Caller};
 use crate::craft::Craft;
 use crate::history::History;
-use crate::scripting::limits::HeapAllowance;
+use crate::scripting::limits::{HeapAllowance, Limits};
 use crate::scripting::{Callback, Scripts, Workspace};
 use crate::traces::Traces;
 
@@ -74,9 +74,9 @@ impl Simulation {
         let console = environment.console.clone();
         let time_zero = TimeZero::default();
         let heap_allowance = HeapAllowance::default();
-        let call_count = environment.script_calls.clone();
-        let scripts = Scripts::new(settings.parameters, call_count, |engine| {
-            crate::scripting::limits::register(engine, &console, &heap_allowance);
+        let limits = Limits::new(console.clone(), heap_allowance.clone());
+        let parameters = settings.parameters;
+        let scripts = Scripts::new(parameters, &environment, limits, &time_zero, |engine| {
             caller::register(engine, &console, &time_zero);
             register_script_functions(engine);
             extend(engine);

@@ -9,6 +9,7 @@ use flatsat_kernel::{Registry, SharedResources};
 use super::notices::Console;
 use super::peers::CosimPeers;
 use crate::recording::Recordings;
+use crate::scripting::InterpretedFunctions;
 
 /// All that is needed to make a [`Simulation`](crate::Simulation).
 #[derive(Clone)]
@@ -45,8 +46,11 @@ pub struct Environment {
     /// Completes the files of bus recordings and traces when the program's work ends. If this is
     /// `None`, a script that asks for either gets an error.
     pub recordings: Option<Arc<Recordings>>,
-    /// Counts the calls of the functions of scripted elements, monitors, rules and events.
+    /// Counts the calls that Rhai runs, of the functions of scripted elements, monitors, rules and
+    /// events. Calls of compiled functions are counted in `resources`.
     pub script_calls: Arc<AtomicU64>,
+    /// The functions of scripted elements that are not compiled, and the time that they take.
+    pub interpreted_functions: InterpretedFunctions,
     /// What the simulations' machines share: caches of translated code, and the counts of
     /// instructions and host time that `--stats` prints.
     pub resources: SharedResources,
@@ -61,6 +65,7 @@ impl Environment {
             peers: None,
             recordings: None,
             script_calls: Arc::default(),
+            interpreted_functions: InterpretedFunctions::default(),
             resources: SharedResources::default(),
         }
     }

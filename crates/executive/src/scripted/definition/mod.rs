@@ -4,6 +4,7 @@
 //! scripted element keep its state in the map `this`. Its *variables* are the fields of `this` that
 //! can be read (peeked) and set (poked) from outside.
 
+mod compiling;
 mod ports;
 mod variables;
 
@@ -16,27 +17,28 @@ use serde_json::Value as Json;
 pub(super) use self::ports::PortHandlers;
 use self::ports::{read_address_width, read_port};
 pub(super) use self::variables::VariableDefinition;
+use super::Names;
 use super::bus_port::BusPortDefinition;
+use super::compiler::FieldId;
 use super::continuous::Continuous;
+use super::function::ElementFunction;
 use crate::scripting::convert::{to_data, to_options};
 use crate::scripting::{Callback, Fields, Origin};
 
 /// The key of the list of registers, which is also the name of the port that serves them.
 const REGISTERS: &str = "registers";
 
+/// The field of `this` that holds the element's options.
+pub(super) const OPTIONS: &str = "options";
+
 /// A field of `this` that a processor can read and write at an address.
 pub(super) struct Register {
     pub name: String,
+    pub field: FieldId,
     /// Gives the value of a read, in place of the field.
-    pub read: Option<Callback>,
+    pub read: Option<ElementFunction>,
     /// Is called with the value of a write, once the field has been set to it.
-    pub write: Option<Callback>,
-}
-
-pub(super) struct TimerDefinition {
-    pub name: String,
-    /// Is called when the timer fires.
-    pub function: Callback,
+    pub write: Option<ElementFunction>,
 }
 
 #[derive(Default)]
@@ -44,8 +46,10 @@ pub(super) struct Definition {
     pub help: String,
     /// The kind's options, each with its default.
     pub defaults: serde_json::Map<String, Json>,
-    /// `this` as it is at first, without its options.
-    pub initial: Map,
+    /// The fields of `this` with their first values, indexed by [`FieldId`]. The first is `options`,
+    /// whose value each element gets from `create`.
+    pub fields: Vec<(String, Dynamic)>,
+    pub names: Names,
     pub variables: Vec<VariableDefinition>,
     /// The inputs, the outputs, any `bus_port`, and any port of registers, in that order.
     pub ports: Vec<Port>,
@@ -55,12 +59,13 @@ pub(super) struct Definition {
     pub registers: Vec<Register>,
     /// The addresses that each register takes: 4 if it has 32 bits, and otherwise 1.
     pub register_stride: u32,
-    pub timers: Vec<TimerDefinition>,
+    /// The function that is called when each timer fires.
+    pub timers: Vec<ElementFunction>,
     /// Is called when the element first runs, and whenever it is switched on again.
-    pub start: Option<Callback>,
-    pub reset: Option<Callback>,
+    pub start: Option<ElementFunction>,
+    pub reset: Option<ElementFunction>,
     /// Is called when one of the element's variables has been poked.
-    pub poked: Option<Callback>,
+    pub poked: Option<ElementFunction>,
     /// A port whose protocol is handled by native code of the bus.
     pub bus_port: Option<BusPortDefinition>,
     pub continuous: Option<Continuous>,
@@ -76,9 +81,10 @@ impl Definition {
         let mut definition = Self {
             help: fields.text("help")?.unwrap_or_default(),
             defaults: to_options(fields.map("options")?)?,
-            start: fields.callback("start", origin, Callback::NO_ARGUMENTS)?,
-            reset: fields.callback("reset", origin, Callback::NO_ARGUMENTS)?,
-            poked: fields.callback("poked", origin, Callback::NO_ARGUMENTS)?,
+            start: ElementFunction::read(&mut fields, "start", origin, Callback::NO_ARGUMENTS)?,
+            reset: ElementFunction::read(&mut fields, "reset", origin, Callback::NO_ARGUMENTS)?,
+            poked: ElementFunction::read(&mut fields, "poked", origin, Callback::NO_ARGUMENTS)?,
+            fields: vec![(OPTIONS.into(), Map::new().into())],
             ..Self::default()
         };
         for (name, value) in fields.map("state")? {
@@ -90,33 +96,41 @@ impl Definition {
                 .map_err(|error| error.about(format!("variable `{name}`")))?;
         }
         for (name, help) in fields.map("failures")? {
+            definition.names.failures.push(name.to_string());
             definition.failures.push((name.into(), help.to_string()));
         }
         if let Some(map) = fields.get("continuous", "a map")? {
-            let continuous = Continuous::read(origin, map, &definition.initial);
+            let continuous = Continuous::read(origin, map, &definition.fields);
             definition.continuous = Some(continuous.map_err(|error| error.about("`continuous`"))?);
         }
         definition.add_ports(origin, &mut fields, bus_port_types)?;
         definition.add_registers(origin, &mut fields)?;
         definition.add_timers(origin, fields.map("timers")?)?;
         definition.declare_replies();
+        definition.names.ports = definition
+            .ports
+            .iter()
+            .map(|port| port.name.clone())
+            .collect();
         Ok(definition)
     }
 
-    fn add_field(&mut self, name: &str, value: Dynamic) -> Result<()> {
+    fn add_field(&mut self, name: &str, value: Dynamic) -> Result<FieldId> {
         // State has to be plain data, to be saved and hashed.
         to_data(&value)?;
-        if name == "options" || self.initial.contains_key(name) {
+        if self.fields.iter().any(|(known, _)| known == name) {
             refuse!("`this.{name}` is taken");
         }
-        self.initial.insert(name.into(), value);
-        Ok(())
+        self.fields.push((name.into(), value));
+        Ok(FieldId(self.fields.len() - 1))
     }
 
     fn add_variable(&mut self, name: &str, source: Dynamic) -> Result<()> {
-        let (variable, first_value) = VariableDefinition::read(name, source)?;
+        let next_field = FieldId(self.fields.len());
+        let (variable, first_value) = VariableDefinition::read(name, next_field, source)?;
         self.variables.push(variable);
-        self.add_field(name, first_value)
+        self.add_field(name, first_value)?;
+        Ok(())
     }
 
     /// Adds the inputs, the outputs, and any bus port.
@@ -178,12 +192,14 @@ impl Definition {
     }
 
     /// The register that starts at `address`, if one does.
+    #[inline]
     pub fn register_at(&self, address: u32) -> Option<&Register> {
-        if !address.is_multiple_of(self.register_stride) {
+        // The stride is a power of two, so no division is needed.
+        let index = address.checked_shr(self.register_stride.trailing_zeros())?;
+        if index * self.register_stride != address {
             return None;
         }
-        self.registers
-            .get(address.checked_div(self.register_stride)? as usize)
+        self.registers.get(index as usize)
     }
 
     fn add_register(&mut self, origin: &Origin, source: Dynamic, width: u8) -> Result<()> {
@@ -195,17 +211,18 @@ impl Definition {
         value_type
             .admit(first_value.into())
             .map_err(|error| error.about(format!("register `{name}`")))?;
-        self.add_field(&name, first_value.into())?;
+        let field = self.add_field(&name, first_value.into())?;
 
         let help = fields.text("help")?;
         let help = help.unwrap_or_else(|| format!("Register {}", self.registers.len()));
         self.variables
-            .push(VariableDefinition::plain(&name, value_type, help));
+            .push(VariableDefinition::plain(&name, field, value_type, help));
         // `write` is given one argument, the value that was written.
         self.registers.push(Register {
             name,
-            read: fields.callback("read", origin, Callback::NO_ARGUMENTS)?,
-            write: fields.callback("write", origin, 1)?,
+            field,
+            read: ElementFunction::read(&mut fields, "read", origin, Callback::NO_ARGUMENTS)?,
+            write: ElementFunction::read(&mut fields, "write", origin, 1)?,
         });
         Ok(())
     }
@@ -215,10 +232,10 @@ impl Definition {
             let Some(function) = function.try_cast::<FnPtr>() else {
                 refuse!("timer `{name}` must be a function")
             };
-            self.timers.push(TimerDefinition {
-                name: name.into(),
-                function: Callback::from_origin(origin.clone(), function, Callback::NO_ARGUMENTS)?,
-            });
+            let callback = Callback::from_origin(origin.clone(), function, Callback::NO_ARGUMENTS)?;
+            self.timers
+                .push(ElementFunction::new(callback, Callback::NO_ARGUMENTS));
+            self.names.timers.push(name.into());
         }
         Ok(())
     }

@@ -7,8 +7,9 @@ use flatsat_kernel::{ByteOrder, FULL_SPAN, Port, PortId, PortType, Role, WIDE_PO
 use rhai::Dynamic;
 
 use super::{REGISTERS, expand_shorthand};
+use crate::scripted::function::ElementFunction;
 use crate::scripting::convert::paths;
-use crate::scripting::{Callback, Fields, Origin};
+use crate::scripting::{Fields, Origin};
 
 const TYPE_NAMES: [&str; 9] = [
     "pulse", "line", "word", "signal", "vector", "bytes", "dma", "bus", "address",
@@ -21,12 +22,12 @@ const DEFAULT_WIDTH: u8 = 8;
 #[derive(Default)]
 pub struct PortHandlers {
     /// Is called with each message that arrives. For a pulse it is called with no argument.
-    pub receive: Option<Callback>,
+    pub receive: Option<ElementFunction>,
     /// For an address target: takes an address, and gives its value. On a 32-bit port it also
     /// takes the size in bytes.
-    pub read: Option<Callback>,
+    pub read: Option<ElementFunction>,
     /// For an address target: takes an address and a value, and on a 32-bit port the size.
-    pub write: Option<Callback>,
+    pub write: Option<ElementFunction>,
     /// For a 32-bit address master: the order in which its values lie in memory.
     pub byte_order: ByteOrder,
     /// The ports that `replies_to` lists, if the definition has that key. It is a promise that the
@@ -52,9 +53,9 @@ pub(super) fn read_port(
     let is_wide = carries.address_width() == Some(WIDE_PORT);
     let size_arguments = if is_wide { 1 } else { 0 };
     let mut handlers = PortHandlers {
-        receive: fields.callback("receive", origin, message_arguments)?,
-        read: fields.callback("read", origin, 1 + size_arguments)?,
-        write: fields.callback("write", origin, 2 + size_arguments)?,
+        receive: ElementFunction::read(&mut fields, "receive", origin, message_arguments)?,
+        read: ElementFunction::read(&mut fields, "read", origin, 1 + size_arguments)?,
+        write: ElementFunction::read(&mut fields, "write", origin, 2 + size_arguments)?,
         byte_order: read_byte_order(&mut fields, &carries)?,
         replies_to: None,
     };

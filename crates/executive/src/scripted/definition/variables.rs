@@ -6,15 +6,17 @@ use std::ops::RangeInclusive;
 
 use flatsat_base::{Result, refuse};
 use flatsat_kernel::{Value, ValueType};
-use rhai::Dynamic;
+use rhai::{Array, Dynamic};
 
 use super::expand_shorthand;
+use crate::scripted::compiler::{FieldId, SlotValue};
 use crate::scripting::Fields;
 use crate::scripting::convert::to_value;
 
 /// A field of `this` that is also a variable.
 pub struct VariableDefinition {
     pub name: String,
+    pub field: FieldId,
     pub help: String,
     pub unit: String,
     /// The type of its first value, which it has to keep.
@@ -28,9 +30,10 @@ pub struct VariableDefinition {
 
 impl VariableDefinition {
     /// A single value that can be poked, with no unit or range.
-    pub(super) fn plain(name: &str, value_type: ValueType, help: String) -> Self {
+    pub(super) fn plain(name: &str, field: FieldId, value_type: ValueType, help: String) -> Self {
         Self {
             name: name.into(),
+            field,
             help,
             unit: String::new(),
             value_type,
@@ -42,7 +45,7 @@ impl VariableDefinition {
 
     /// Reads one entry of `variables`, which is a map or just a first value. Returns the definition
     /// and the variable's first value.
-    pub(super) fn read(name: &str, source: Dynamic) -> Result<(Self, Dynamic)> {
+    pub(super) fn read(name: &str, field: FieldId, source: Dynamic) -> Result<(Self, Dynamic)> {
         let known = ["value", "unit", "help", "min", "max", "read_only"];
         let mut fields = Fields::new(expand_shorthand(source, "value"), &known)?;
         let first_value = Fields::needed("value", fields.read("value", Ok)?)?;
@@ -55,6 +58,7 @@ impl VariableDefinition {
         };
         let variable = Self {
             name: name.into(),
+            field,
             help: fields.text("help")?.unwrap_or_default(),
             unit: fields.text("unit")?.unwrap_or_default(),
             value_type,
@@ -72,6 +76,41 @@ impl VariableDefinition {
             }
         }
         Ok((variable, first_value))
+    }
+
+    /// A quick test that the usual values pass. One that does not must go through
+    /// [`VariableDefinition::check`], which may still admit it.
+    #[inline]
+    pub fn surely_admits(&self, value: &SlotValue) -> bool {
+        match value {
+            SlotValue::Object(object) => self.surely_admits_object(object),
+            scalar => self.surely_admits_scalar(scalar),
+        }
+    }
+
+    #[inline]
+    fn surely_admits_scalar(&self, value: &SlotValue) -> bool {
+        let number = match (self.value_type, value) {
+            (ValueType::Unsigned { .. }, SlotValue::Flag(_)) => return true,
+            (ValueType::Unsigned { bits }, &SlotValue::Integer(integer)) => {
+                return integer >= 0 && integer.unbounded_shr(bits.into()) == 0;
+            }
+            (ValueType::Integer, &SlotValue::Integer(integer)) => integer as f64,
+            (ValueType::Real, &SlotValue::Real(real)) if real.is_finite() => real,
+            _ => return false,
+        };
+        self.range
+            .as_ref()
+            .is_none_or(|range| range.contains(&number))
+    }
+
+    fn surely_admits_object(&self, object: &Dynamic) -> bool {
+        let Some(items) = object.read_lock::<Array>() else {
+            return self.value_type == ValueType::Text && object.is_string();
+        };
+        let admits =
+            |item| SlotValue::scalar_of(item).is_some_and(|x| self.surely_admits_scalar(&x));
+        self.length == Some(items.len() as u32) && items.iter().all(admits)
     }
 
     /// Refuses a value, or an item of an array, that has another type or is out of range.

@@ -11,22 +11,23 @@ use flatsat_base::time::Nanos;
 use flatsat_base::{Result, refuse};
 use flatsat_dynamics::integrator::Integrator;
 use flatsat_kernel::{
-    Access, AccessSize, Context, Data, Element, FaultKind, Message, PortId, Restart, WIDE_PORT,
-    from_data, to_data,
+    Access, AccessSize, Context, Data, Element, FaultKind, Message, PortId, Restart, from_data,
+    to_data,
 };
-use rhai::{Dynamic, INT};
+use rhai::INT;
 use serde::{Deserialize, Serialize};
 
-use super::{ScriptedElement, Timer};
-use crate::scripted::accesses::{fit_to_size, natural_size};
+use super::{ElementState, ScriptedElement, Timer};
+use crate::scripted::accesses::{bits_of, fit_to_size, natural_size};
+use crate::scripted::compiler::SlotValue;
 use crate::scripted::definition::{Definition, Register};
 use crate::scripted::from_message;
-use crate::scripting::Callback;
+use crate::scripted::function::ElementFunction;
 use crate::scripting::convert::{self, from_json, to_value};
 
 /// The element's state, as checkpoints hold it and digests hash it.
 #[derive(Serialize, Deserialize)]
-struct State {
+struct SavedState {
     this: Data,
     timers: Vec<Option<Timer>>,
     /// The state of any port whose protocol is handled by native code of the bus.
@@ -37,33 +38,39 @@ struct State {
     continuous: Option<(Integrator, Option<Nanos>)>,
 }
 
-impl ScriptedElement {
-    /// Calls a function in answer to a message or an access at `port`.
+impl ElementState {
+    /// Calls a function in answer to a message or an access at `port`. Returns true if it has given
+    /// a value.
+    #[inline]
     fn answer(
         &mut self,
+        definition: &Definition,
         port: PortId,
-        function: Option<&Callback>,
-        arguments: &mut [Dynamic],
+        function: Option<&ElementFunction>,
+        arguments: &mut [SlotValue],
         cx: &mut Context,
-    ) -> Option<Dynamic> {
+    ) -> bool {
         self.answered_port = Some(port);
-        let value = self.call(function, arguments, cx);
+        let has_value = self.call(definition, function, arguments, cx);
         self.answered_port = None;
-        value
+        has_value
     }
 
-    /// Calls a function that answers a read at `port`, and checks that its value fits `size`.
-    fn answer_read(
-        &mut self,
-        port: PortId,
+    /// The value that `function` has just given for a read. The run fails unless it fits `size`.
+    #[inline]
+    fn value_read(
+        &self,
+        function: &ElementFunction,
         size: AccessSize,
-        function: Option<&Callback>,
-        arguments: &mut [Dynamic],
         cx: &mut Context,
     ) -> Option<u64> {
-        let function = function?;
-        let value = self.answer(port, Some(function), arguments, cx)?;
-        match to_value(&value).and_then(|value| fit_to_size(value, size)) {
+        if let SlotValue::Integer(integer) = *self.this.result()
+            && let Some(bits) = bits_of(integer, size)
+        {
+            return Some(bits);
+        }
+        let value = self.this.inspect_result(to_value);
+        match value.and_then(|value| fit_to_size(value, size)) {
             Ok(value) => Some(value),
             Err(error) => {
                 cx.fail(function.blame(error.about("the result of `read`")));
@@ -71,23 +78,49 @@ impl ScriptedElement {
             }
         }
     }
-}
 
-fn size_argument(access: Access) -> Dynamic {
-    Dynamic::from_int(access.size as INT)
-}
-
-/// Takes the last argument, the size of the access, away unless `port` is 32 bits wide.
-fn without_narrow_size<'a>(
-    arguments: &'a mut [Dynamic],
-    definition: &Definition,
-    port: PortId,
-) -> &'a mut [Dynamic] {
-    if definition.ports[port].carries.address_width() == Some(WIDE_PORT) {
-        return arguments;
+    fn read_register(
+        &mut self,
+        definition: &Definition,
+        port: PortId,
+        access: Access,
+        cx: &mut Context,
+    ) -> u64 {
+        let Some(register) = accessed_register(definition, port, access, cx) else {
+            return 0;
+        };
+        if let Some(function) = &register.read
+            && self.answer(definition, port, Some(function), &mut [], cx)
+            && let Some(value) = self.value_read(function, access.size, cx)
+        {
+            return value;
+        }
+        let value = match self.this.slot_of(register.field) {
+            Some(&SlotValue::Integer(integer)) => integer,
+            _ => self
+                .field(register.field, 0)
+                .map_or(0, |value| value.integer()),
+        };
+        // The element's functions may have left more bits in the field than the register has.
+        value as u64 & access.size.mask()
     }
-    let count = arguments.len() - 1;
-    &mut arguments[..count]
+
+    fn write_register(
+        &mut self,
+        definition: &Definition,
+        port: PortId,
+        access: Access,
+        value: u64,
+        cx: &mut Context,
+    ) {
+        let Some(register) = accessed_register(definition, port, access, cx) else {
+            return;
+        };
+        self.has_valid_variables &= value <= access.size.mask();
+        let value = SlotValue::Integer(value as INT);
+        self.this.set_item(register.field, 0, value.clone());
+        self.answer(definition, port, register.write.as_ref(), &mut [value], cx);
+    }
 }
 
 /// The register that an access at `port` is to. An access to anything but one whole register is
@@ -118,45 +151,46 @@ fn accessed_register<'a>(
 
 impl Element for ScriptedElement {
     fn start(&mut self, cx: &mut Context) {
-        if let Some(bus_port) = &mut self.bus_port {
+        let Self { definition, state } = self;
+        if let Some(bus_port) = &mut state.bus_port {
             bus_port.start(cx);
         }
-        if let Some(integrator) = &mut self.integrator {
+        if let Some(integrator) = &mut state.integrator {
             integrator.start(cx.now());
         }
-        let definition = self.definition.clone();
-        self.call(definition.start.as_ref(), &mut [], cx);
-        self.plan_next_step(cx);
+        state.call(definition, definition.start.as_ref(), &mut [], cx);
+        state.plan_next_step(definition, cx);
     }
 
     fn switched_off(&mut self, cx: &mut Context) {
-        self.catch_up(cx);
-        if let Some(integrator) = &mut self.integrator {
+        let Self { definition, state } = self;
+        state.catch_up(definition, cx);
+        if let Some(integrator) = &mut state.integrator {
             integrator.stop();
         }
-        self.timers.fill(None);
+        state.timers.fill(None);
     }
 
     fn reset(&mut self, cx: &mut Context) {
-        if let Some(bus_port) = &mut self.bus_port {
+        let Self { definition, state } = self;
+        if let Some(bus_port) = &mut state.bus_port {
             bus_port.reset();
         }
-        let definition = self.definition.clone();
-        self.call(definition.reset.as_ref(), &mut [], cx);
+        state.call(definition, definition.reset.as_ref(), &mut [], cx);
     }
 
     fn poked(&mut self, cx: &mut Context) {
-        self.catch_up(cx);
-        let definition = self.definition.clone();
-        self.call(definition.poked.as_ref(), &mut [], cx);
-        self.plan_next_step(cx);
+        let Self { definition, state } = self;
+        state.catch_up(definition, cx);
+        state.call(definition, definition.poked.as_ref(), &mut [], cx);
+        state.plan_next_step(definition, cx);
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
-        let definition = self.definition.clone();
+        let Self { definition, state } = self;
         if let Some(declared) = &definition.bus_port
             && declared.id == port
-            && let Some(bus_port) = &mut self.bus_port
+            && let Some(bus_port) = &mut state.bus_port
         {
             bus_port.receive(&message);
             self.wake(cx);
@@ -170,53 +204,46 @@ impl Element for ScriptedElement {
             _ => {}
         }
         let function = definition.handlers[port].receive.as_ref();
-        if message == Message::Pulse {
-            self.answer(port, function, &mut [], cx);
-        } else {
-            self.answer(port, function, &mut [from_message(message)], cx);
-        }
+        let value = match message {
+            Message::Word(word) => SlotValue::Integer(word as INT),
+            other => from_message(other).into(),
+        };
+        state.answer(definition, port, function, &mut [value], cx);
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        self.catch_up(cx);
-        let definition = self.definition.clone();
+        let Self { definition, state } = self;
+        state.catch_up(definition, cx);
         if let Some(bus_port) = &definition.bus_port {
-            bus_port.advance(self, cx);
+            bus_port.advance(definition, state, cx);
         }
-        for (position, timer_definition) in definition.timers.iter().enumerate() {
-            if let Some(timer) = self.timers[position]
+        for (position, function) in definition.timers.iter().enumerate() {
+            if let Some(timer) = state.timers[position]
                 && timer.due <= cx.now()
             {
-                self.timers[position] = timer
+                state.timers[position] = timer
                     .repeat
                     .map(|repetition| Timer::repeating(repetition.after_one_more()));
-                self.call(Some(&timer_definition.function), &mut [], cx);
+                state.call(definition, Some(function), &mut [], cx);
             }
         }
-        cx.wake_at(self.next_wake());
+        cx.wake_at(state.next_wake());
     }
 
     fn read(&mut self, port: PortId, access: Access, cx: &mut Context) -> u64 {
-        let definition = self.definition.clone();
+        let Self { definition, state } = self;
         // Every port has handlers, except the port of the registers.
-        if let Some(handlers) = definition.handlers.get(port) {
-            let arguments = &mut [INT::from(access.address).into(), size_argument(access)];
-            let arguments = without_narrow_size(arguments, &definition, port);
-            let answer = self.answer_read(port, access.size, handlers.read.as_ref(), arguments, cx);
-            return answer.unwrap_or(0);
-        }
-        let Some(register) = accessed_register(&definition, port, access, cx) else {
+        let Some(handlers) = definition.handlers.get(port) else {
+            return state.read_register(definition, port, access, cx);
+        };
+        let Some(function) = &handlers.read else {
             return 0;
         };
-        let function = register.read.as_ref();
-        if let Some(answer) = self.answer_read(port, access.size, function, &mut [], cx) {
-            return answer;
+        let arguments = &mut [access.address.into(), access.size as INT].map(SlotValue::Integer);
+        if !state.answer(definition, port, Some(function), arguments, cx) {
+            return 0;
         }
-        // The element's functions may have left more bits in the field than the register has.
-        match self.field(&register.name, 0) {
-            Ok(value) => value.integer() as u64 & access.size.mask(),
-            Err(_) => 0,
-        }
+        state.value_read(function, access.size, cx).unwrap_or(0)
     }
 
     /// An address is *steady* if reading it has no effect and its value changes only at the
@@ -227,59 +254,57 @@ impl Element for ScriptedElement {
         let is_port_of_registers = port >= self.definition.handlers.len();
         let register = self.definition.register_at(address);
         is_port_of_registers
-            && self.integrator.is_none()
+            && self.state.integrator.is_none()
             && register.is_some_and(|register| register.read.is_none())
     }
 
     fn write(&mut self, port: PortId, access: Access, value: u64, cx: &mut Context) {
-        self.catch_up(cx);
-        let definition = self.definition.clone();
-        let value = Dynamic::from_int(value as INT);
-        if let Some(handlers) = definition.handlers.get(port) {
-            let arguments = &mut [
-                INT::from(access.address).into(),
-                value,
-                size_argument(access),
-            ];
-            let arguments = without_narrow_size(arguments, &definition, port);
-            self.answer(port, handlers.write.as_ref(), arguments, cx);
-        } else if let Some(register) = accessed_register(&definition, port, access, cx) {
-            self.set_field(&register.name, 0, value.clone());
-            self.answer(port, register.write.as_ref(), &mut [value], cx);
-        }
+        let Self { definition, state } = self;
+        state.catch_up(definition, cx);
+        let Some(handlers) = definition.handlers.get(port) else {
+            return state.write_register(definition, port, access, value, cx);
+        };
+        let arguments = [access.address.into(), value as INT, access.size as INT];
+        let arguments = &mut arguments.map(SlotValue::Integer);
+        state.answer(definition, port, handlers.write.as_ref(), arguments, cx);
     }
 
     fn state(&self, _: Nanos) -> Result<Data> {
-        let integrator = self.integrator.clone();
-        let bus_port = self.bus_port.as_ref().map(|bus_port| bus_port.state());
-        to_data(&State {
-            this: convert::to_data(&self.this)?,
-            timers: self.timers.clone(),
+        let integrator = self.state.integrator.clone();
+        let bus_port = self
+            .state
+            .bus_port
+            .as_ref()
+            .map(|bus_port| bus_port.state());
+        to_data(&SavedState {
+            this: self.state.this.inspect(convert::to_data)?,
+            timers: self.state.timers.clone(),
             bus_port: bus_port.transpose()?,
-            continuous: integrator.map(|integrator| (integrator, self.next_crossing)),
+            continuous: integrator.map(|integrator| (integrator, self.state.next_crossing)),
         })
     }
 
     fn set_state(&mut self, state: &Data) -> Result<()> {
-        let state: State = from_data(state)?;
-        if state.timers.len() != self.timers.len()
-            || state.continuous.is_some() != self.integrator.is_some()
+        let state: SavedState = from_data(state)?;
+        if state.timers.len() != self.state.timers.len()
+            || state.continuous.is_some() != self.state.integrator.is_some()
         {
             refuse!("the state has other timers or continuous states");
         }
-        match (&mut self.bus_port, &state.bus_port) {
+        match (&mut self.state.bus_port, &state.bus_port) {
             (Some(bus_port), Some(saved)) => bus_port.set_state(saved)?,
             (None, None) => {}
             _ => refuse!("the state has other ports"),
         }
-        if let Some(integrator) = &mut self.integrator
+        if let Some(integrator) = &mut self.state.integrator
             && let Some((saved, next_crossing)) = state.continuous
         {
             integrator.adopt(saved)?;
-            self.next_crossing = next_crossing;
+            self.state.next_crossing = next_crossing;
         }
-        self.this = from_json(&state.this)?;
-        self.timers = state.timers;
+        self.state.this.replace(from_json(&state.this)?);
+        self.state.has_valid_variables = false;
+        self.state.timers = state.timers;
         Ok(())
     }
 }

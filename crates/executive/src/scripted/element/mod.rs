@@ -20,19 +20,16 @@ use flatsat_base::time::{NEVER, Nanos};
 use flatsat_dynamics::integrator::Integrator;
 use flatsat_elements::scripted_port::ScriptedPort;
 use flatsat_kernel::{Blueprint, Context, Kind, Options, Policy, PortId};
-use rhai::Dynamic;
+use rhai::Map;
 use serde::{Deserialize, Serialize};
 
 use self::ports::ElementCall;
-use super::definition::Definition;
-use crate::caller;
+use super::compiler::{Program, SlotValue, This};
+use super::continuous::Continuous;
+use super::definition::{Definition, OPTIONS};
+use super::function::ElementFunction;
 use crate::repetition::Repetition;
-use crate::scripting::Callback;
 use crate::scripting::convert::from_json;
-
-/// Roughly the host nanoseconds that a call of a Rhai function takes. The kernel uses such costs to
-/// balance the elements among its threads.
-const CALL_COST: u64 = 1_500;
 
 /// One of the element's timers that has been set.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -41,11 +38,27 @@ struct Timer {
     repeat: Option<Repetition>,
 }
 
+/// When the earliest of some timers is due.
+fn earliest_of(timers: &[Option<Timer>]) -> Nanos {
+    let instants = timers.iter().flatten().map(|timer| timer.due);
+    instants.min().unwrap_or(NEVER)
+}
+
 #[derive(Clone)]
-pub(super) struct ScriptedElement {
+struct ScriptedElement {
     definition: Arc<Definition>,
-    /// The map that its functions know as `this`.
-    this: Dynamic,
+    state: ElementState,
+}
+
+/// All that changes in an element. It is apart from the definition, so that one of the definition's
+/// functions can be borrowed while it changes this.
+#[derive(Clone)]
+pub(super) struct ElementState {
+    /// The fields that its functions know as `this`.
+    pub this: This,
+    /// All the variables were valid when they were last checked, and only compiled code, or a write
+    /// to a register, has changed any since.
+    has_valid_variables: bool,
     /// The setting of each timer, indexed like the definition's timers. `None` if it is not set.
     timers: Vec<Option<Timer>>,
     /// Its side of a bus, if its definition has a bus port.
@@ -62,12 +75,13 @@ pub(super) struct ScriptedElement {
     answered_port: Option<PortId>,
 }
 
-/// The kind of element that `definition` describes.
-pub(super) fn kind(name: &str, definition: Definition) -> Kind {
+/// The kind of element that `definition` describes. `program` has its compiled functions.
+pub(super) fn kind(name: &str, definition: Definition, program: Program) -> Kind {
+    let program = Arc::new(program);
     let definition = Arc::new(definition);
     let shared_definition = definition.clone();
     let mut kind = Kind::new(name, &definition.help, move |options| {
-        blueprint(&shared_definition, options)
+        blueprint(&shared_definition, &program, options)
     });
     if let Some(bus_port) = &definition.bus_port {
         kind = (bus_port.port_type.declare_options)(kind);
@@ -78,9 +92,16 @@ pub(super) fn kind(name: &str, definition: Definition) -> Kind {
     kind
 }
 
-fn blueprint(definition: &Arc<Definition>, options: &Options) -> Result<Blueprint> {
-    let mut this = definition.initial.clone();
-    this.insert("options".into(), from_json(options.all())?);
+fn blueprint(
+    definition: &Arc<Definition>,
+    program: &Arc<Program>,
+    options: &Options,
+) -> Result<Blueprint> {
+    let mut this = Map::new();
+    for (name, first_value) in &definition.fields {
+        this.insert(name.into(), first_value.clone());
+    }
+    this.insert(OPTIONS.into(), from_json(options.all())?);
     let mut ports = definition.ports.clone();
     let mut bus_port = None;
     if let Some(declared) = &definition.bus_port {
@@ -92,15 +113,19 @@ fn blueprint(definition: &Arc<Definition>, options: &Options) -> Result<Blueprin
         bus_port = Some(new_port);
     }
     let continuous = definition.continuous.as_ref();
-    let element = ScriptedElement {
-        definition: definition.clone(),
-        this: this.into(),
+    let state = ElementState {
+        this: This::new(program.clone(), this.into()),
+        has_valid_variables: false,
         timers: vec![None; definition.timers.len()],
         bus_port,
         integrator: continuous.map(|continuous| continuous.integrator.clone()),
         next_crossing: None,
         interrupted_step: None,
         answered_port: None,
+    };
+    let element = ScriptedElement {
+        definition: definition.clone(),
+        state,
     };
     Ok(Blueprint::new(element)
         .ports(ports)
@@ -109,51 +134,80 @@ fn blueprint(definition: &Arc<Definition>, options: &Options) -> Result<Blueprin
         .timer())
 }
 
-impl ScriptedElement {
-    /// Calls one of the element's functions, if it has it, and gives the function's value. An error
-    /// fails the run, and gives `None`.
+impl ElementState {
+    /// Calls one of the element's functions, if it has it. Returns true if the function has given a
+    /// value, which is then [`This::result`]. An error fails the run.
+    #[inline]
     pub fn call(
         &mut self,
-        function: Option<&Callback>,
-        arguments: &mut [Dynamic],
+        definition: &Definition,
+        function: Option<&ElementFunction>,
+        arguments: &mut [SlotValue],
         cx: &mut Context,
-    ) -> Option<Dynamic> {
-        let function = function?;
-        self.catch_up(cx);
-        cx.charge(CALL_COST);
-        let wake_before = self.next_wake();
+    ) -> bool {
+        function.is_some_and(|function| self.call_function(definition, function, arguments, cx))
+    }
+
+    fn call_function(
+        &mut self,
+        definition: &Definition,
+        function: &ElementFunction,
+        arguments: &mut [SlotValue],
+        cx: &mut Context,
+    ) -> bool {
+        self.catch_up(definition, cx);
         let mut context = ElementCall {
-            definition: &self.definition,
+            definition,
             timers: &mut self.timers,
             answered_port: self.answered_port,
+            earliest_before: None,
             cx,
         };
-        let result = caller::within(&mut context, || {
-            function.call(Some(&mut self.this), arguments)
-        });
-        // Setting the kernel's timer again at its own instant would put it off by a nanosecond.
-        if self.next_wake() != wake_before {
-            cx.wake_at(self.next_wake());
+        let outcome = function.call(&mut self.this, arguments, &mut context);
+        if let Some(earliest_before) = context.earliest_before {
+            self.follow_timers(earliest_before, cx);
         }
-        self.plan_next_step(cx);
+        self.plan_next_step(definition, cx);
 
-        let error = match result {
-            Ok(value) => match self.check_variables() {
-                Ok(()) => return Some(value),
-                Err(error) => function.blame(error),
-            },
-            Err(error) => error,
+        let cost = match outcome {
+            Ok(cost) => cost,
+            Err(error) => {
+                self.has_valid_variables = false;
+                cx.fail(error);
+                return false;
+            }
         };
-        cx.fail(error);
-        None
+        cx.charge(cost.nanoseconds);
+        cx.stats().compiled_calls += u64::from(cost.is_compiled);
+        let mut changed = function.changed_variables.iter();
+        if self.has_valid_variables
+            && changed.all(|&index| self.is_surely_valid(&definition.variables[index]))
+        {
+            return true;
+        }
+        let checked = self.check_variables(definition);
+        checked
+            .map_err(|error| cx.fail(function.blame(error)))
+            .is_ok()
+    }
+
+    /// Sets the kernel's timer after a function has set some of the element's, of which the
+    /// earliest was due at `earliest_before`.
+    fn follow_timers(&self, earliest_before: Nanos, cx: &mut Context) {
+        let wake = self.next_wake();
+        // Setting the kernel's timer again at its own instant would put it off by a nanosecond.
+        if wake != earliest_before.min(self.next_wake_without_timers()) {
+            cx.wake_at(wake);
+        }
     }
 
     /// The next instant at which the element has something to do of its own accord.
     fn next_wake(&self) -> Nanos {
+        earliest_of(&self.timers).min(self.next_wake_without_timers())
+    }
+
+    fn next_wake_without_timers(&self) -> Nanos {
         let mut earliest = self.next_crossing.unwrap_or(NEVER);
-        for timer in self.timers.iter().flatten() {
-            earliest = earliest.min(timer.due);
-        }
         if let Some(integrator) = &self.integrator {
             earliest = earliest.min(integrator.next_step());
         }
@@ -164,13 +218,13 @@ impl ScriptedElement {
     }
 
     /// Brings any continuous states up to `now`, and calls none of the element's functions for it.
-    fn advance_states(&mut self, now: Nanos) -> Result<()> {
-        match (&self.definition.continuous, &mut self.integrator) {
-            (Some(continuous), Some(integrator)) => {
-                continuous.advance(integrator, &mut self.this, now)
-            }
-            _ => Ok(()),
-        }
+    fn advance_states(&mut self, definition: &Definition, now: Nanos) -> Result<()> {
+        let (Some(continuous), Some(integrator)) = (&definition.continuous, &mut self.integrator)
+        else {
+            return Ok(());
+        };
+        self.has_valid_variables = false;
+        continuous.advance(integrator, &mut self.this, now)
     }
 
     /// If the element has continuous states that are behind `now`: the instant of their next step.
@@ -180,17 +234,25 @@ impl ScriptedElement {
     }
 
     /// Brings any continuous states up to date, and calls `crossed` and `stepped` if they are due.
-    fn catch_up(&mut self, cx: &mut Context) {
+    #[inline]
+    fn catch_up(&mut self, definition: &Definition, cx: &mut Context) {
+        if let Some(continuous) = &definition.continuous {
+            self.catch_up_with(continuous, definition, cx);
+        }
+    }
+
+    fn catch_up_with(
+        &mut self,
+        continuous: &Continuous,
+        definition: &Definition,
+        cx: &mut Context,
+    ) {
         let now = cx.now();
         let Some(step) = self.interrupted_step.take().or(self.pending_step(now)) else {
             return;
         };
-        let definition = self.definition.clone();
-        let Some(continuous) = &definition.continuous else {
-            return;
-        };
         let crossing = self.next_crossing.take();
-        let advanced = self.advance_states(now);
+        let advanced = self.advance_states(definition, now);
         let fault = self.integrator.as_mut().and_then(Integrator::take_fault);
         if let Err(error) = advanced {
             cx.fail(error);
@@ -200,7 +262,7 @@ impl ScriptedElement {
             cx.notice(fault, Policy::Fail);
             return;
         }
-        if let Err(error) = self.check_variables() {
+        if let Err(error) = self.check_variables(definition) {
             cx.fail(continuous.rates.blame(error));
         }
 
@@ -209,19 +271,25 @@ impl ScriptedElement {
         // `replies_to`, the list of the ports in answer to which it may send.
         let answered_port = self.answered_port.take();
         if crossing == Some(now) {
-            self.call(continuous.crossed.as_ref(), &mut [], cx);
+            self.call(definition, continuous.crossed.as_ref(), &mut [], cx);
         }
         if step == now {
-            self.call(continuous.stepped.as_ref(), &mut [], cx);
+            self.call(definition, continuous.stepped.as_ref(), &mut [], cx);
         }
         self.answered_port = answered_port;
-        self.plan_next_step(cx);
+        self.plan_next_step(definition, cx);
     }
 
     /// For an element with continuous states: looks ahead for a crossing, and sets the timer.
-    fn plan_next_step(&mut self, cx: &mut Context) {
-        let (Some(continuous), Some(integrator)) = (&self.definition.continuous, &self.integrator)
-        else {
+    #[inline]
+    fn plan_next_step(&mut self, definition: &Definition, cx: &mut Context) {
+        if let Some(continuous) = &definition.continuous {
+            self.plan_step_of(continuous, cx);
+        }
+    }
+
+    fn plan_step_of(&mut self, continuous: &Continuous, cx: &mut Context) {
+        let Some(integrator) = &self.integrator else {
             return;
         };
         self.next_crossing = match continuous.next_crossing(integrator, &self.this) {

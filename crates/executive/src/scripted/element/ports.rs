@@ -6,52 +6,33 @@
 //! listed.
 
 use flatsat_base::time::Nanos;
-use flatsat_base::{Error, Result, refuse};
-use flatsat_kernel::{Access, Context, Policy, Port, PortId, PortType, Role, Value};
+use flatsat_base::{Result, refuse};
+use flatsat_kernel::{Access, Context, Policy, PortId, PortType, Role, Value};
 use rhai::{Dynamic, INT};
 
-use super::Timer;
+use super::{Timer, earliest_of};
 use crate::caller::{CallContext, Caller};
 use crate::repetition::Repetition;
-use crate::scripted::accesses::{fit_to_size, requested_size};
+use crate::scripted::accesses::{bits_of, fit_to_size, requested_size};
 use crate::scripted::definition::Definition;
-use crate::scripted::{Firing, Ports, to_message};
+use crate::scripted::{Firing, Names, Ports, to_message};
 
 pub(super) struct ElementCall<'a, 'b> {
     pub definition: &'a Definition,
     pub timers: &'a mut [Option<Timer>],
     /// The port whose message or access the function is answering.
     pub answered_port: Option<PortId>,
+    /// Once the function has set a timer: when the earliest of them was due before that.
+    pub earliest_before: Option<Nanos>,
     pub cx: &'a mut Context<'b>,
 }
 
-/// The position of `name` among `names`. An error calls it a `what`.
-fn position_of<'a>(
-    what: &str,
-    name: &str,
-    names: impl Iterator<Item = &'a String> + Clone,
-) -> Result<usize> {
-    match names.clone().position(|known| known == name) {
-        Some(position) => Ok(position),
-        None => Err(Error::unknown(what, name, names)),
-    }
-}
-
-impl<'a> ElementCall<'a, '_> {
-    fn port(&self, name: &str) -> Result<(PortId, &'a Port)> {
-        let ports = &self.definition.ports;
-        let id = position_of("port", name, ports.iter().map(|port| &port.name))?;
-        Ok((id, &ports[id]))
-    }
-
-    /// Checks an access that a script asks for through the master port `name`.
-    fn master_access(
-        &self,
-        name: &str,
-        address: INT,
-        size: Option<INT>,
-    ) -> Result<(PortId, Access)> {
-        let (id, port) = self.port(name)?;
+impl ElementCall<'_, '_> {
+    /// Checks an access that a script asks for through the master port `id`.
+    #[inline]
+    fn master_access(&self, id: PortId, address: INT, size: Option<INT>) -> Result<Access> {
+        let port = &self.definition.ports[id];
+        let name = &port.name;
         let (&PortType::Address { width }, Role::Source) = (&port.carries, port.role) else {
             refuse!("`{name}` ({}) is not an address master", port.describe())
         };
@@ -61,14 +42,11 @@ impl<'a> ElementCall<'a, '_> {
         };
         let size = requested_size(width, size)?;
         let order = self.definition.handlers[id].byte_order;
-        Ok((
-            id,
-            Access {
-                address,
-                size,
-                order,
-            },
-        ))
+        Ok(Access {
+            address,
+            size,
+            order,
+        })
     }
 }
 
@@ -100,8 +78,13 @@ impl CallContext for ElementCall<'_, '_> {
 }
 
 impl Ports for ElementCall<'_, '_> {
-    fn send(&mut self, name: &str, value: Dynamic, delay: Nanos) -> Result<()> {
-        let (id, port) = self.port(name)?;
+    fn names(&self) -> &Names {
+        &self.definition.names
+    }
+
+    fn send(&mut self, id: PortId, value: &Dynamic, delay: Nanos) -> Result<()> {
+        let port = &self.definition.ports[id];
+        let name = &port.name;
         let is_bus = matches!(port.carries, PortType::Bus { .. });
         let is_two_way = is_bus || port.carries == PortType::Dma;
         if port.role == Role::Sink && !is_two_way {
@@ -129,23 +112,26 @@ impl Ports for ElementCall<'_, '_> {
         Ok(())
     }
 
-    fn read(&mut self, name: &str, address: INT, size: Option<INT>) -> Result<INT> {
-        let (port, access) = self.master_access(name, address, size)?;
+    fn read(&mut self, port: PortId, address: INT, size: Option<INT>) -> Result<INT> {
+        let access = self.master_access(port, address, size)?;
         Ok(self.cx.read_sized(port, access) as INT)
     }
 
-    fn write(&mut self, name: &str, address: INT, value: INT, size: Option<INT>) -> Result<()> {
-        let (port, access) = self.master_access(name, address, size)?;
-        let value = fit_to_size(value.into(), access.size)?;
-        self.cx.write_sized(port, access, value);
+    fn write(&mut self, port: PortId, address: INT, value: INT, size: Option<INT>) -> Result<()> {
+        let access = self.master_access(port, address, size)?;
+        let bits = match bits_of(value, access.size) {
+            Some(bits) => bits,
+            None => fit_to_size(value.into(), access.size)?,
+        };
+        self.cx.write_sized(port, access, bits);
         Ok(())
     }
 
-    fn set_timer(&mut self, name: &str, firing: Firing) -> Result<()> {
-        let names = self.definition.timers.iter().map(|timer| &timer.name);
-        let position = position_of("timer", name, names)?;
+    fn set_timer(&mut self, timer: usize, firing: Firing) {
+        self.earliest_before
+            .get_or_insert_with(|| earliest_of(self.timers));
         let now = self.cx.now();
-        self.timers[position] = match firing {
+        self.timers[timer] = match firing {
             Firing::Never => None,
             // At least a nanosecond passes, so that a timer cannot stop time by setting itself.
             Firing::After(delay) => Some(Timer {
@@ -154,12 +140,10 @@ impl Ports for ElementCall<'_, '_> {
             }),
             Firing::Every(period) => Some(Timer::repeating(Repetition::new(now, period))),
         };
-        Ok(())
     }
 
-    fn has_failed(&self, mode: &str) -> Result<bool> {
-        let names = self.definition.failures.iter().map(|(name, _)| name);
-        Ok(self.cx.has_failed(position_of("failure", mode, names)?))
+    fn has_failed(&self, mode: usize) -> bool {
+        self.cx.has_failed(mode)
     }
 
     fn random(&mut self) -> u64 {

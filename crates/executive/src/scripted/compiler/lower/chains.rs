@@ -1,0 +1,469 @@
+//! Lowers *chains*, such as `this.channels[i].samples.push(x)`, to instructions.
+//!
+//! A chain has a *root*, here `this`, and *links*: properties, indices and method calls. Rhai first
+//! evaluates all the indices and arguments, then the root, and then follows the links. Each
+//! *segment*, which is the links up to and including a method call, becomes one instruction.
+//!
+//! A *slot* is a numbered place for a value. `count` notes the operations that Rhai would count
+//! against its limit. A *fragment* is what Rhai evaluates if an instruction cannot do its work.
+
+use rhai::{ASTFlags, BinaryExpr, Expr, FnCallExpr, OpAssignment, Position, Stmt};
+
+use super::builder::Builder;
+use super::calls::builtin_named;
+use super::expressions::may_change_variables;
+use super::fragments::{Draft, is_closure};
+use super::names::Found;
+use super::statements::operator_of;
+use super::{Lowered, Receiver};
+use crate::scripted::compiler::code::{
+    Action, Assignment, Builtin, BuiltinCall, Operand, Path, RESULT, Role, Step,
+};
+use crate::scripting::Obstacle;
+
+/// The methods of arrays that call a closure, and do not keep it.
+const METHODS_WITH_CLOSURES: [&str; 16] = [
+    "all",
+    "dedup",
+    "drain",
+    "filter",
+    "find",
+    "find_map",
+    "for_each",
+    "index_of",
+    "map",
+    "reduce",
+    "reduce_rev",
+    "retain",
+    "some",
+    "sort",
+    "sort_by",
+    "zip",
+];
+
+struct Link<'e> {
+    /// The `Dot` or `Index` that joins the link to what is before it.
+    joint: &'e Expr,
+    /// The property, the method call or the index.
+    part: &'e Expr,
+    /// The index, or the method's arguments. `None` stands for a closure, which Rhai makes.
+    operands: Vec<Option<Operand>>,
+}
+
+impl<'e> Link<'e> {
+    fn is_index(&self) -> bool {
+        matches!(self.joint, Expr::Index(..))
+    }
+
+    fn property(&self) -> Option<&'e rhai::ImmutableString> {
+        match self.part {
+            Expr::Property(names, _) => Some(&names.2),
+            _ => None,
+        }
+    }
+
+    fn method(&self) -> Option<&'e FnCallExpr> {
+        match self.part {
+            Expr::MethodCall(call, _) => Some(call),
+            _ => None,
+        }
+    }
+
+    /// Whether the link is written `?.` or `?[`, which ends the chain at a `()`.
+    fn is_optional(&self) -> bool {
+        self.joint.options().contains(ASTFlags::NEGATED)
+    }
+
+    /// The operands, unless one of them is a closure.
+    fn values(&self) -> Option<Vec<Operand>> {
+        self.operands.iter().copied().collect()
+    }
+
+    /// The link as a step of a path, unless it is optional or a method call.
+    fn step(&self) -> Option<Step> {
+        match self.property() {
+            _ if self.is_optional() => None,
+            Some(name) => Some(Step::Property(name.clone())),
+            None if self.is_index() => Some(Step::Index(self.operands[0]?.slot)),
+            None => None,
+        }
+    }
+}
+
+/// What a segment begins with.
+#[derive(Clone, Copy)]
+struct Root<'e> {
+    operand: Operand,
+    /// Its name in the script, if it is a variable or a constant.
+    name: Option<&'e str>,
+}
+
+impl Root<'_> {
+    fn unnamed(operand: Operand) -> Self {
+        let name = None;
+        Self { operand, name }
+    }
+
+    fn path(self, links: &[Link]) -> Option<Path> {
+        Some(Path {
+            root: self.operand.slot,
+            steps: links.iter().map(Link::step).collect::<Option<_>>()?,
+        })
+    }
+}
+
+/// The root and the links of a chain. Rhai's tree nests to the right: `a.b.c` is `a.(b.c)`.
+fn take_apart(chain: &Expr) -> (&Expr, Vec<Link<'_>>) {
+    let (Expr::Dot(sides, ..) | Expr::Index(sides, ..)) = chain else {
+        return (chain, Vec::new());
+    };
+    let link = |joint, part| Link {
+        joint,
+        part,
+        operands: Vec::new(),
+    };
+    let mut links = Vec::new();
+    let (mut joint, mut rest) = (chain, &sides.rhs);
+    // The flag `BREAK` marks the last index, which may be a chain itself, as in `a[b.c]`.
+    while let Expr::Dot(inner, ..) | Expr::Index(inner, ..) = rest
+        && !joint.options().contains(ASTFlags::BREAK)
+    {
+        links.push(link(joint, &inner.lhs));
+        (joint, rest) = (rest, &inner.rhs);
+    }
+    links.push(link(joint, rest));
+    (&sides.lhs, links)
+}
+
+/// The operations that Rhai counts in a fragment for the chain, its root, and the variables that
+/// stand for the operands of `links`.
+fn operations_before_links(links: &[Link]) -> u64 {
+    let mut operations = 2;
+    if !matches!(links, [only] if only.operands.is_empty()) {
+        for link in links {
+            operations += 1 + link.operands.iter().flatten().count() as u64;
+        }
+    }
+    operations
+}
+
+impl Builder<'_, '_> {
+    pub fn chain(&mut self, chain: &Expr) -> Lowered<Operand> {
+        let (root, mut links) = take_apart(chain);
+        self.evaluate_operands(root, &mut links)?;
+        let mut rest = links.as_slice();
+        let mut root = if self.is_element(root) {
+            self.count(1);
+            rest = &links[1..];
+            Root::unnamed(self.member_of_element(&links[0])?)
+        } else {
+            self.root(root)?
+        };
+        while !rest.is_empty() {
+            // An optional link may skip all the later ones, so Rhai gets them together.
+            let method = rest.iter().position(|link| link.method().is_some());
+            let length = match method {
+                Some(method) if !rest.iter().any(Link::is_optional) => method + 1,
+                _ => rest.len(),
+            };
+            let segment;
+            (segment, rest) = rest.split_at(length);
+            root = Root::unnamed(self.segment(root, segment)?);
+        }
+        Ok(root.operand)
+    }
+
+    pub fn assign_to_chain(
+        &mut self,
+        chain: &Expr,
+        assignment: &OpAssignment,
+        value: Operand,
+    ) -> Lowered {
+        let (root, mut links) = take_apart(chain);
+        if links.iter().any(|link| link.method().is_some()) {
+            return self.decline("an assignment through a method", chain.position());
+        }
+        self.evaluate_operands(root, &mut links)?;
+        let mut rest = links.as_slice();
+        let root = if self.is_element(root) {
+            self.count(1);
+            rest = &links[1..];
+            if rest.is_empty() {
+                return self.assign_to_field(&links[0], assignment, value);
+            }
+            Root::unnamed(self.member_of_element(&links[0])?)
+        } else {
+            self.root(root)?
+        };
+        if root.operand.role != Role::Variable {
+            return self.decline("an assignment to a constant", chain.position());
+        }
+
+        let mut draft = Draft::default();
+        let sides = BinaryExpr {
+            lhs: self.put_together(&mut draft, root, rest)?,
+            rhs: draft.copy(value, assignment.position()),
+        };
+        // Rhai counts the statement in place of the chain, and the assigned value as well.
+        let mut counted = operations_before_links(rest) + 1;
+        let mut action = Action::AskRhai;
+        if let Some(path) = root.path(rest) {
+            let operator = operator_of(assignment);
+            let operations = rest.len() as u64 + u64::from(operator.is_some());
+            self.count(operations);
+            counted += operations;
+            action = Action::Set(Box::new(Assignment {
+                path,
+                operator,
+                value,
+            }));
+        }
+        let statement = Stmt::Assignment((assignment.clone(), sides).into());
+        let fragment = self.fragment(draft, Draft::statement(statement), counted);
+        self.emit_to(RESULT, action, fragment);
+        self.note_change(root.operand.slot);
+        Ok(())
+    }
+
+    fn is_element(&self, root: &Expr) -> bool {
+        matches!(root, Expr::ThisPtr(_)) && self.receiver == Receiver::Element
+    }
+
+    fn root<'e>(&mut self, root: &'e Expr) -> Lowered<Root<'e>> {
+        let mut operand = self.value(root)?;
+        let name = match root {
+            Expr::Variable(variable, ..) => Some(variable.1.as_str()),
+            Expr::ThisPtr(_) => None,
+            // In `(this.list).push(1)` the method works on a copy.
+            _ => {
+                if operand.role != Role::Temporary {
+                    operand = self.emit_value(Action::Load(operand), None);
+                }
+                None
+            }
+        };
+        Ok(Root { operand, name })
+    }
+
+    /// Evaluates the indices and arguments of all the links.
+    fn evaluate_operands(&mut self, root: &Expr, links: &mut [Link]) -> Lowered {
+        // Rhai counts nothing here for a lone link that has nothing to evaluate.
+        if let [only] = links {
+            if only.is_index() {
+                if let Some(index) = only.part.get_literal_value(None) {
+                    only.operands = vec![Some(self.literal(index, only.part.position())?)];
+                    return Ok(());
+                }
+            } else if only.method().is_none_or(|call| call.args.is_empty()) {
+                return Ok(());
+            }
+        }
+        // A variable must be copied if it could change before its link's turn comes.
+        let mut may_change = may_change_variables(root);
+        for (index, link) in links.iter().enumerate() {
+            may_change |= match link.method() {
+                Some(call) => index + 1 < links.len() || call.args.iter().any(may_change_variables),
+                None => may_change_variables(link.part),
+            };
+        }
+        for link in links {
+            self.count(1);
+            let expressions = match link.method() {
+                Some(call) => call.args.as_slice(),
+                None if link.is_index() => std::slice::from_ref(link.part),
+                None => &[],
+            };
+            for expression in expressions {
+                let mut operand = match link.method() {
+                    Some(call)
+                        if is_closure(expression)
+                            && METHODS_WITH_CLOSURES.contains(&call.name.as_str()) =>
+                    {
+                        link.operands.push(None);
+                        continue;
+                    }
+                    Some(_) => self.argument(expression)?,
+                    None => self.value(expression)?,
+                };
+                if may_change {
+                    operand = self.snapshot(operand);
+                }
+                link.operands.push(Some(operand));
+            }
+        }
+        Ok(())
+    }
+
+    /// The field that the first link after `this` names, or the value of the method that it calls.
+    fn member_of_element(&mut self, link: &Link) -> Lowered<Operand> {
+        let position = link.part.position();
+        if let Some(name) = link.property() {
+            self.count(1);
+            let field = self.compiler.field(name);
+            let slot = field.slot;
+            if !field.is_declared {
+                self.emit(Action::Require(slot, name.clone(), position));
+            }
+            return Ok(Operand::variable(slot));
+        }
+        let (Some(call), Some(arguments)) = (link.method(), link.values()) else {
+            return self.decline("`this` as a whole", position);
+        };
+        self.check_callable(call, position)?;
+        let Found::Script(callee) = self.find(call) else {
+            return self.decline(format!("`this.{}`", call.name), position);
+        };
+        let function = self.compiler.function(&callee, Receiver::Element)?;
+        self.count_call(&callee, call);
+        Ok(self.script_call(function, None, &arguments, position))
+    }
+
+    fn assign_to_field(
+        &mut self,
+        link: &Link,
+        assignment: &OpAssignment,
+        value: Operand,
+    ) -> Lowered {
+        let Some(name) = link.property() else {
+            return self.decline("`this` as a whole", link.part.position());
+        };
+        self.count(1);
+        let field = self.compiler.field(name);
+        let slot = field.slot;
+        if !field.is_declared && assignment.is_op_assignment() {
+            self.emit(Action::Create(slot));
+        }
+        self.assign(Operand::variable(slot), assignment, value);
+        Ok(())
+    }
+
+    fn segment(&mut self, root: Root, links: &[Link]) -> Lowered<Operand> {
+        let mut draft = Draft::default();
+        let (last, leading) = links.split_last().expect("a segment has a link");
+        let mut may_change_root = false;
+        for link in links {
+            if let Some(call) = link.method() {
+                self.check_callable(call, link.part.position())?;
+                may_change_root = true;
+            }
+        }
+
+        let mut action = root.path(links).map(Action::Get);
+        if let Some(call) = last.method() {
+            let operands = root.path(leading).zip(last.values());
+            let operands = operands.filter(|_| !last.is_optional());
+            let position = last.part.position();
+            match (self.find(call), operands) {
+                (Found::Native, Some((receiver, arguments))) => {
+                    if let Some(function) = builtin_named(&call.name, 1 + arguments.len()) {
+                        may_change_root = matches!(function, Builtin::Change(_));
+                        // Rhai is left to refuse a change to a constant, and it takes `extract`
+                        // for one.
+                        let is_refused = root.operand.role == Role::Constant
+                            && (may_change_root || call.name == "extract");
+                        if !is_refused {
+                            action = Some(Action::Builtin(Box::new(BuiltinCall {
+                                function,
+                                receiver,
+                                arguments,
+                            })));
+                        }
+                    }
+                }
+                (Found::Script(callee), operands) => {
+                    let compiled = self.compiler.function(&callee, Receiver::Value);
+                    let can_call = leading.is_empty() && root.operand.role != Role::Constant;
+                    let obstacle = match (compiled, operands) {
+                        (Ok(function), Some((_, arguments))) if can_call => {
+                            self.count_call(&callee, call);
+                            let receiver = Some(root.operand);
+                            let value = self.script_call(function, receiver, &arguments, position);
+                            self.note_change(root.operand.slot);
+                            return Ok(value);
+                        }
+                        (Ok(_), _) => Obstacle {
+                            construct: "a call on a constant or on a part of a value".into(),
+                            location: self.location(position),
+                        },
+                        (Err(obstacle), _) => obstacle,
+                    };
+                    self.note_interpreted(&mut draft, &call.name, obstacle);
+                }
+                _ => {}
+            }
+        }
+
+        let expression = self.put_together(&mut draft, root, links)?;
+        let mut counted = operations_before_links(links);
+        if action.is_some() {
+            self.count(links.len() as u64);
+            counted += links.len() as u64;
+        }
+        let fragment = self.fragment(draft, expression, counted);
+        let action = action.unwrap_or(Action::AskRhai);
+        if let Some(keys) = self.keys_of_entry(root, links) {
+            let cache = self.compiler.cache(root.operand.slot, keys);
+            let cached = self.new_label();
+            self.emit(Action::JumpUnlessAbsent(cache, cached));
+            self.emit_to(cache, action, fragment);
+            self.place(cached);
+            return Ok(Operand::variable(cache));
+        }
+        let value = self.emit_value(action, fragment);
+        if may_change_root {
+            self.note_change(root.operand.slot);
+        }
+        Ok(value)
+    }
+
+    /// For an entry such as `this.options.gain`, the keys that lead to it from the field. Such an
+    /// entry is looked up once, and is then cached in a slot until the field changes.
+    fn keys_of_entry(&self, root: Root, links: &[Link]) -> Option<Vec<String>> {
+        if !self.compiler.map_fields.contains(&root.operand.slot) {
+            return None;
+        }
+        let key = |link: &Link| match link.step()? {
+            Step::Property(name) => Some(name.to_string()),
+            Step::Index(_) => None,
+        };
+        links.iter().map(key).collect()
+    }
+
+    /// A segment as a chain in Rhai's form, with variables of `draft` for its root and operands.
+    fn put_together(&mut self, draft: &mut Draft, root: Root, links: &[Link]) -> Lowered<Expr> {
+        // What stands before each joint, and then after the last.
+        let mut parts = vec![draft.lend(root.operand, root.name, Position::NONE)];
+        for link in links {
+            parts.push(self.part_of_fragment(draft, link)?);
+        }
+        let mut chain = parts.pop().unwrap_or_default();
+        for (link, lhs) in links.iter().zip(parts).rev() {
+            let sides = Box::new(BinaryExpr { lhs, rhs: chain });
+            let flags = link.joint.options() & ASTFlags::NEGATED;
+            chain = if link.is_index() {
+                Expr::Index(sides, flags, link.joint.position())
+            } else {
+                Expr::Dot(sides, flags, link.joint.position())
+            };
+        }
+        Ok(chain)
+    }
+
+    fn part_of_fragment(&mut self, draft: &mut Draft, link: &Link) -> Lowered<Expr> {
+        let Some(call) = link.method() else {
+            return Ok(match link.operands.first() {
+                Some(&Some(index)) => draft.copy(index, link.part.start_position()),
+                _ => link.part.clone(),
+            });
+        };
+        let mut arguments = Vec::new();
+        for (operand, argument) in link.operands.iter().zip(&call.args) {
+            arguments.push(match *operand {
+                Some(operand) => draft.copy(operand, argument.position()),
+                None => self.closure(draft, argument, &call.name)?,
+            });
+        }
+        let call = Draft::call(call, arguments);
+        Ok(Expr::MethodCall(call, link.part.position()))
+    }
+}

@@ -1,0 +1,447 @@
+//! Runs the compiled functions of a scripted element.
+//!
+//! Instructions work on *slots*, which hold the element's fields and its functions' variables. A
+//! method that carries out an instruction gives `None` for a case that it does not handle, and must
+//! then have changed nothing. Rhai evaluates the instruction's *fragment* instead, which is the
+//! piece of the syntax tree that the instruction was made from.
+
+mod builtins;
+mod control;
+mod fragments;
+mod operators;
+mod paths;
+mod services;
+
+use std::mem;
+
+use rhai::{Array, Dynamic, EvalAltResult, INT, ImmutableString, Position};
+
+use self::control::RhaiIterator;
+pub(super) use self::control::hash_of_case;
+use self::fragments::Evaluator;
+use self::services::ParsedDurations;
+use super::code::{
+    Action, Entry, Function, MapLiteral, Operand, Program, RESULT, Role, ScriptCall, Slot,
+};
+use super::value::{Scalar, SlotValue};
+use crate::caller::CallContext;
+use crate::scripting::{ScriptResult, limits};
+
+/// The most operations between two checks of the limits of memory and host time.
+const OPERATIONS_BETWEEN_CHECKS: u64 = 2048;
+
+/// What an element keeps between calls only to save time. It is no part of the element's state.
+#[derive(Default)]
+pub struct Scratch {
+    /// Indexed like the program's environments.
+    evaluators: Vec<Option<Box<Evaluator>>>,
+    durations: ParsedDurations,
+    /// The numbers of the `import` statements that Rhai has carried out once.
+    done_imports: Vec<usize>,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+/// One call of an element's function by the kernel, with all the calls that it makes.
+pub struct Run<'a> {
+    program: &'a Program,
+    slots: &'a mut [SlotValue],
+    scratch: &'a mut Scratch,
+    context: &'a mut dyn CallContext,
+    /// The operations that Rhai would have counted so far.
+    operations: u64,
+    /// The limits are checked once `operations` is above this.
+    next_check: u64,
+    /// The count of operations at which the host's clock was last read.
+    last_clock_reading: u64,
+    /// The depth of calls, as Rhai would count it.
+    depth: usize,
+    import_count: usize,
+    /// An object has been put in some slot, so each function frees its slots when it ends.
+    has_objects: bool,
+    /// The iterators of the loops for which Rhai gives the items.
+    iterators: Option<Vec<RhaiIterator>>,
+}
+
+impl<'a> Run<'a> {
+    #[inline]
+    pub fn new(
+        program: &'a Program,
+        slots: &'a mut [SlotValue],
+        scratch: &'a mut Scratch,
+        context: &'a mut dyn CallContext,
+    ) -> Self {
+        Self {
+            program,
+            slots,
+            scratch,
+            context,
+            operations: 0,
+            next_check: OPERATIONS_BETWEEN_CHECKS.min(program.max_operations),
+            last_clock_reading: 0,
+            depth: 0,
+            import_count: 0,
+            has_objects: false,
+            iterators: None,
+        }
+    }
+
+    /// Runs a function, leaves its value in [`RESULT`], and gives the number of its operations.
+    #[inline]
+    pub fn enter(&mut self, entry: &Entry, arguments: &mut [SlotValue]) -> ScriptResult<u64> {
+        let function = &*entry.function;
+        let (for_captured, for_arguments) = function.parameters.split_at(entry.captured.len());
+        for (&slot, value) in for_captured.iter().zip(&entry.captured) {
+            self.slots[slot] = value.clone();
+        }
+        for (&slot, argument) in for_arguments.iter().zip(arguments) {
+            match *argument {
+                SlotValue::Integer(integer) => self.slots[slot].set(Scalar::Integer(integer)),
+                _ => self.put(slot, mem::take(argument)),
+            }
+        }
+        // Rhai counts the call itself.
+        self.operations = 1;
+        self.depth = entry.depth;
+        self.import_count = entry.import_count;
+        let outcome = self.execute(function, RESULT);
+        self.free_frame(function);
+        match outcome {
+            Ok(()) => Ok(self.operations),
+            Err(error) => Err(leaving(function, error, Position::NONE)),
+        }
+    }
+
+    /// Runs the instructions of a function, and puts its value in `result`.
+    fn execute(&mut self, function: &Function, result: Slot) -> ScriptResult {
+        let code = function.code.as_slice();
+        let mut next = 0;
+        loop {
+            let instruction = &code[next];
+            next += 1;
+            self.count(instruction.operations)?;
+            let to = instruction.to;
+            let handled = match &instruction.action {
+                Action::Nothing => continue,
+                Action::AskRhai => None,
+                Action::Load(operand) => {
+                    self.load(to, *operand);
+                    continue;
+                }
+                Action::Binary {
+                    operator,
+                    left,
+                    right,
+                } => self.binary(*operator, to, *left, *right),
+                Action::Update {
+                    operator,
+                    target,
+                    value,
+                } => self.update(*operator, *target, *value),
+                Action::Negate(operand) => self.negate(to, *operand),
+                Action::Not(operand) => self.not(to, *operand),
+                Action::MakeArray(items) => Some(self.make_array(to, items)?),
+                Action::MakeMap(literal) => Some(self.make_map(to, literal)?),
+                Action::Interpolate(pieces) => self.interpolate(to, pieces),
+                Action::Get(path) => self.get(to, path),
+                Action::Set(assignment) => self.set(assignment),
+                Action::Require(field, name, position) => {
+                    Some(self.require(*field, name, *position)?)
+                }
+                Action::Create(field) => {
+                    if matches!(self.slots[*field], SlotValue::Absent) {
+                        self.slots[*field] = SlotValue::Unit;
+                    }
+                    continue;
+                }
+                Action::ForgetEntries(field) => {
+                    self.forget_entries(*field);
+                    continue;
+                }
+                Action::Builtin(call) => self.call_builtin(to, call),
+                Action::Element(call) => self.call_service(to, call)?,
+                Action::Call(call) => Some(self.call(to, call)?),
+                Action::Return(operand) => {
+                    self.load(result, *operand);
+                    return Ok(());
+                }
+                Action::Import(number) => Some(self.import(*number, instruction)?),
+                Action::Jump(target) => {
+                    next = function.labels[*target];
+                    continue;
+                }
+                Action::Branch {
+                    condition,
+                    when,
+                    target,
+                    position,
+                } => {
+                    if self.condition(*condition, *position)? == *when {
+                        next = function.labels[*target];
+                    }
+                    continue;
+                }
+                Action::JumpUnlessUnit(operand, target) => {
+                    if !self.is_unit(*operand) {
+                        next = function.labels[*target];
+                    }
+                    continue;
+                }
+                Action::JumpUnlessAbsent(cache, target) => {
+                    if !matches!(self.slots[*cache], SlotValue::Absent) {
+                        next = function.labels[*target];
+                    }
+                    continue;
+                }
+                Action::JumpUnlessWithin(operand, range, target) => {
+                    if !self.is_within(*operand, range) {
+                        next = function.labels[*target];
+                    }
+                    continue;
+                }
+                Action::Switch(operand, cases) => {
+                    next = function.labels[self.choose_case(*operand, cases)];
+                    continue;
+                }
+                Action::BeginRange(bounds, iteration) => {
+                    Some(self.begin_range(bounds, *iteration, instruction)?)
+                }
+                Action::BeginItems(iteration, position) => {
+                    Some(self.begin_items(*iteration, *position)?)
+                }
+                Action::Next(iteration, body, position) => {
+                    if self.next_item(to, *iteration, *position)? {
+                        next = function.labels[*body];
+                    }
+                    continue;
+                }
+            };
+            if handled.is_none() {
+                self.ask_rhai(instruction)?;
+            }
+        }
+    }
+
+    /// Counts operations, and checks the limits if that is due.
+    #[inline(always)]
+    fn count(&mut self, operations: u64) -> ScriptResult {
+        self.operations += operations;
+        if self.operations > self.next_check {
+            return self.check_limits();
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn check_limits(&mut self) -> ScriptResult {
+        let program = self.program;
+        if self.operations > program.max_operations {
+            return Err(EvalAltResult::ErrorTooManyOperations(Position::NONE).into());
+        }
+        program.limits.check_memory().map_err(limits::terminate)?;
+        if self.operations >= self.last_clock_reading + OPERATIONS_BETWEEN_CHECKS {
+            self.last_clock_reading = self.operations;
+            let checked = program.limits.check_time(self.operations);
+            checked.map_err(limits::terminate)?;
+        }
+        let next_clock_reading = self.last_clock_reading + OPERATIONS_BETWEEN_CHECKS;
+        self.next_check = next_clock_reading.min(program.max_operations);
+        Ok(())
+    }
+
+    /// Has the limit of memory checked before the next instruction.
+    #[inline]
+    fn note_allocation(&mut self) {
+        self.next_check = 0;
+    }
+
+    #[inline]
+    fn put(&mut self, to: Slot, value: SlotValue) {
+        self.has_objects |= value.is_object();
+        self.slots[to] = value;
+    }
+
+    /// Stores a value for which memory may have been allocated.
+    #[inline]
+    fn put_new(&mut self, to: Slot, value: SlotValue) {
+        match value {
+            SlotValue::Integer(integer) => self.slots[to].set(Scalar::Integer(integer)),
+            SlotValue::Real(real) => self.slots[to].set(Scalar::Real(real)),
+            _ => {
+                if value.is_object() {
+                    self.note_allocation();
+                }
+                self.put(to, value);
+            }
+        }
+    }
+
+    /// An operand's value, which is moved out of a temporary slot, and copied from any other.
+    #[inline]
+    fn fetch(&mut self, operand: Operand) -> SlotValue {
+        let value = &mut self.slots[operand.slot];
+        if operand.role == Role::Temporary {
+            return mem::take(value);
+        }
+        let copy = value.clone();
+        if copy.is_object() {
+            self.note_allocation();
+        }
+        copy
+    }
+
+    /// Like [`Run::fetch`], in Rhai's form.
+    #[inline]
+    fn fetch_dynamic(&mut self, operand: Operand) -> Dynamic {
+        match self.slots[operand.slot] {
+            SlotValue::Integer(integer) => Dynamic::from_int(integer),
+            SlotValue::Real(real) => Dynamic::from_float(real),
+            _ => {
+                self.note_allocation();
+                self.fetch(operand).into_dynamic(&self.program.constants)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn load(&mut self, to: Slot, operand: Operand) {
+        match self.slots[operand.slot] {
+            SlotValue::Integer(integer) => self.slots[to].set(Scalar::Integer(integer)),
+            SlotValue::Real(real) => self.slots[to].set(Scalar::Real(real)),
+            SlotValue::Flag(flag) => self.slots[to].set(Scalar::Flag(flag)),
+            SlotValue::Unit => self.slots[to] = SlotValue::Unit,
+            _ => self.load_object(to, operand),
+        }
+    }
+
+    #[inline(never)]
+    fn load_object(&mut self, to: Slot, operand: Operand) {
+        let value = self.fetch(operand);
+        self.put(to, value);
+    }
+
+    #[inline]
+    fn object(&self, slot: Slot) -> Option<&Dynamic> {
+        self.slots[slot].object(&self.program.constants)
+    }
+
+    #[inline]
+    fn integer(&self, slot: Slot) -> Option<INT> {
+        match self.slots[slot] {
+            SlotValue::Integer(integer) => Some(integer),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn make_array(&mut self, to: Slot, items: &[Operand]) -> ScriptResult {
+        let mut array = Array::with_capacity(items.len());
+        for &item in items {
+            array.push(self.fetch_dynamic(item));
+            // Each item may be a copy of something large.
+            self.count(0)?;
+        }
+        self.put_new(to, SlotValue::Object(Dynamic::from_array(array)));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn make_map(&mut self, to: Slot, literal: &MapLiteral) -> ScriptResult {
+        let mut map = literal.template.clone();
+        for (key, operand) in &literal.entries {
+            if let Some(entry) = map.get_mut(key.as_str()) {
+                *entry = self.fetch_dynamic(*operand);
+            }
+            // Each value may be a copy of something large.
+            self.count(0)?;
+        }
+        self.put_new(to, SlotValue::Object(Dynamic::from_map(map)));
+        Ok(())
+    }
+
+    fn require(&self, field: Slot, name: &ImmutableString, position: Position) -> ScriptResult {
+        if matches!(self.slots[field], SlotValue::Absent) {
+            return Err(EvalAltResult::ErrorPropertyNotFound(name.to_string(), position).into());
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn forget_entries(&mut self, field: Slot) {
+        for &cache in self.program.caches.get(&field).into_iter().flatten() {
+            self.slots[cache] = SlotValue::Absent;
+        }
+    }
+
+    #[inline(never)]
+    fn call(&mut self, to: Slot, call: &ScriptCall) -> ScriptResult {
+        let function = &*call.function;
+        if self.depth >= self.program.max_call_depth {
+            return Err(EvalAltResult::ErrorStackOverflow(call.position).into());
+        }
+        for transfer in &call.passed {
+            self.load(transfer.to, transfer.from);
+            // Each argument may be a copy of something large.
+            self.count(0)?;
+        }
+        for transfer in &call.lent {
+            if self.slots[transfer.from.slot].is_object() {
+                self.slots.swap(transfer.from.slot, transfer.to);
+            } else {
+                self.load(transfer.to, transfer.from);
+            }
+        }
+
+        self.depth += 1;
+        // `to` may be a variable that is lent, which must be back before it is overwritten.
+        let result = if call.lent.is_empty() { to } else { RESULT };
+        let outcome = self.execute(function, result);
+        self.depth -= 1;
+
+        for transfer in &call.lent {
+            // A method may have changed its receiver, even if that is a number.
+            if self.slots[transfer.to].is_object() || function.receiver == Some(transfer.to) {
+                self.slots.swap(transfer.from.slot, transfer.to);
+            }
+        }
+        self.free_frame(function);
+        outcome.map_err(|error| leaving(function, error, call.position))?;
+        if result != to {
+            let role = Role::Temporary;
+            self.load(to, Operand { slot: result, role });
+        }
+        Ok(())
+    }
+
+    /// Frees any objects that a function has left in its slots.
+    #[inline]
+    fn free_frame(&mut self, function: &Function) {
+        if !self.has_objects {
+            return;
+        }
+        for &slot in &function.frame {
+            if self.slots[slot].is_object() {
+                self.slots[slot] = SlotValue::Unit;
+            }
+        }
+    }
+}
+
+/// What Rhai makes of an error that leaves `function`, which was called at `position`.
+#[cold]
+fn leaving(
+    function: &Function,
+    mut error: Box<EvalAltResult>,
+    position: Position,
+) -> Box<EvalAltResult> {
+    if error.is_system_exception() || matches!(*error, EvalAltResult::Exit(..)) {
+        error.set_position(position);
+        return error;
+    }
+    let name = function.name.to_string();
+    EvalAltResult::ErrorInFunctionCall(name, function.source.clone(), error, position).into()
+}

@@ -1,0 +1,161 @@
+//! Tests of the compiler of scripted elements on what random scripts do not reach: the reasons for
+//! which it leaves a function to Rhai, the limits, and constants that change.
+
+use std::sync::atomic::Ordering;
+
+use flatsat_kernel::Engine;
+
+use super::Bench;
+use crate::Workspace;
+
+/// A script whose element `device` runs `body` once. `definitions` stand on the first line, and
+/// `body` on the third.
+fn script_with(definitions: &str, body: &str) -> String {
+    format!(
+        r#"{definitions}
+        define_element("device", #{{ state: #{{ n: 0, list: [] }}, inputs: #{{ kick: #{{ type: "pulse", receive: || {{
+            {body}
+        }} }} }} }});
+        create("device", "device");
+        inject("device.kick");
+        run_for("1 ms");"#
+    )
+}
+
+/// What a script prints, and any error, which must be the same in Rhai and compiled.
+fn outcome_of(script: &str) -> Vec<String> {
+    let [expected, found] = [Engine::Interpreter, Engine::Translator].map(|engine| {
+        let mut bench = Bench::new(engine);
+        let outcome = bench.run(script);
+        let mut lines = bench.take_lines();
+        lines.extend(outcome.err().map(|error| error.to_string()));
+        lines
+    });
+    assert_eq!(found, expected);
+    found
+}
+
+/// The functions that Rhai has run for a script, each with what kept it from being compiled.
+fn interpreted_in(engine: Engine, script: &str) -> Vec<String> {
+    let mut bench = Bench::new(engine);
+    bench.run(script).unwrap();
+    let functions = bench.environment.interpreted_functions.called();
+    let described = functions
+        .iter()
+        .map(|f| format!("{}: {}", f.name, f.obstacle));
+    described.collect()
+}
+
+#[test]
+fn a_function_that_is_not_compiled_is_named_with_its_construct() {
+    let script = script_with("", "try { this.n += 1; } catch {}");
+    let listed = interpreted_in(Engine::Translator, &script);
+    assert_eq!(listed, ["device.kick.receive: `try` at craft.rhai:3"]);
+}
+
+#[test]
+fn a_helper_that_is_not_compiled_leaves_its_caller_compiled() {
+    let helper = "fn safely(n) { try { return 1 / n; } catch { return 0; } }";
+    let script = script_with(helper, "this.n = safely(this.n);");
+    let listed = interpreted_in(Engine::Translator, &script);
+    assert_eq!(listed, ["safely: `try` at craft.rhai:1"]);
+}
+
+#[test]
+fn a_rare_builtin_function_leaves_its_caller_compiled() {
+    let script = script_with("", r#"this.n = parse_int("12".to_upper());"#);
+    assert!(interpreted_in(Engine::Translator, &script).is_empty());
+}
+
+#[test]
+fn the_interpreter_compiles_nothing() {
+    let listed = interpreted_in(Engine::Interpreter, &script_with("", "this.n += 1;"));
+    assert_eq!(listed, ["device.kick.receive: `--engine interpreter`"]);
+}
+
+#[test]
+fn a_constant_that_is_defined_again_has_its_new_value() {
+    let script = script_with("const GAIN = 1;", "print(global::GAIN);");
+    let again = r#"const GAIN = 2; inject("device.kick"); run_for("1 ms");"#;
+    assert_eq!(outcome_of(&format!("{script}{again}")), ["1", "2"]);
+}
+
+#[test]
+fn a_constant_that_is_defined_again_at_a_prompt_has_its_new_value() {
+    let mut bench = Bench::new(Engine::Translator);
+    let mut workspace = Workspace::default();
+    let first = script_with("const GAIN = 1;", "print(global::GAIN);");
+    for line in [
+        &first,
+        "const GAIN = 2;",
+        r#"inject("device.kick"); run_for("1 ms");"#,
+    ] {
+        let _ = bench
+            .simulation
+            .evaluate(&mut workspace, "line", line)
+            .unwrap();
+    }
+    assert_eq!(bench.take_lines(), ["1", "2"]);
+}
+
+#[test]
+fn a_table_that_a_function_changes_is_whole_again_at_the_next_call() {
+    let script = script_with("", "let table = [1, 2]; table[0] += 1; print(table);");
+    let again = r#"inject("device.kick"); run_for("1 ms");"#;
+    assert_eq!(
+        outcome_of(&format!("{script}{again}")),
+        ["[2, 2]", "[2, 2]"]
+    );
+}
+
+#[test]
+fn a_chain_of_calls_meets_the_limit_of_depth_where_rhai_does() {
+    let definitions = "fn a() { print(1); b() } fn b() { print(2); c() } fn c() { print(3) }";
+    for engine in [Engine::Interpreter, Engine::Translator] {
+        // The element's own function is the first level.
+        let mut bench = Bench::with_limits(engine, "".as_ref(), |rhai| {
+            rhai.set_max_call_levels(3);
+        });
+        let error = bench.run(&script_with(definitions, "a();")).unwrap_err();
+        assert!(error.to_string().contains("nested calls"), "{error}");
+        assert_eq!(bench.take_lines(), ["1", "2"]);
+    }
+}
+
+#[test]
+fn an_element_that_grows_a_little_in_each_call_meets_the_limit_of_memory() {
+    let mut bench = Bench::new(Engine::Translator);
+    bench.run(&script_with("", "this.list.push(1);")).unwrap();
+    bench.run(r#"inject("device.kick");"#).unwrap();
+    bench
+        .run(r#"run_for("1 ms"); inject("device.kick");"#)
+        .unwrap();
+    bench
+        .transcript
+        .heap_size
+        .store(usize::MAX, Ordering::Relaxed);
+    let end = bench.simulation.now() + 1_000;
+    let error = bench.simulation.run_until(end).unwrap_err();
+    assert!(error.to_string().contains("MiB of memory"), "{error}");
+}
+
+#[test]
+fn compiled_continuous_states_follow_the_same_path() {
+    let script = r#"
+        define_element("ball", #{
+            variables: #{ height: 5.0, speed: 0.0, bounces: 0 },
+            continuous: #{
+                states: ["height", "speed"],
+                step: "100 ms",
+                rates: || [this.speed, -10.0 + sin(now() / 1e9)],
+                crossing: || this.height,
+                crossed: || if this.speed < 0.0 { this.speed *= -0.5; this.bounces += 1; },
+            },
+        });
+        create("ball", "ball");
+        run_for("1550 ms");
+        print(peek("ball.bounces"));
+        print(`${peek("ball.height")} ${digest()}`);"#;
+    assert_eq!(outcome_of(script)[0], "1");
+    assert!(interpreted_in(Engine::Translator, script).is_empty());
+}

@@ -1,0 +1,145 @@
+//! One of the functions that a scripted element's definition gives, such as a port's `receive`. It
+//! runs as compiled code if it can, and otherwise in Rhai.
+//!
+//! A *scripted element* is a part of the craft whose behaviour a Rhai script defines. Its functions
+//! keep their state in `this`. Its *variables* are the fields of `this` that others can see.
+
+use std::mem;
+use std::sync::Arc;
+
+use flatsat_base::{Error, Result};
+use rhai::Dynamic;
+use smallvec::SmallVec;
+
+use super::compiler::{Compiler, Entry, SlotValue, This};
+use super::definition::VariableDefinition;
+use crate::caller::{self, CallContext};
+use crate::scripting::{
+    Callback, Fields, InterpretedFunction, InterpretedFunctions, Obstacle, Origin, limits,
+};
+
+// Roughly the host nanoseconds that calls take. The kernel uses such costs to balance the elements
+// among its threads. Compiled code takes a further nanosecond for each of its operations.
+const INTERPRETED_CALL_COST: u64 = 1_500;
+const COMPILED_CALL_COST: u64 = 20;
+
+pub(super) struct ElementFunction {
+    callback: Callback,
+    argument_count: usize,
+    compiled: Option<Entry>,
+    /// Counts the calls that Rhai runs.
+    interpreted: Option<Arc<InterpretedFunction>>,
+    /// The indices of the element's variables that a call could change.
+    pub changed_variables: Vec<usize>,
+}
+
+/// What a call has cost.
+pub(super) struct Cost {
+    pub nanoseconds: u64,
+    pub is_compiled: bool,
+}
+
+impl ElementFunction {
+    pub fn new(callback: Callback, argument_count: usize) -> Self {
+        Self {
+            callback,
+            argument_count,
+            compiled: None,
+            interpreted: None,
+            changed_variables: Vec::new(),
+        }
+    }
+
+    /// The function under `key` in a map of the definition, if there is one.
+    pub fn read(
+        fields: &mut Fields,
+        key: &str,
+        origin: &Origin,
+        argument_count: usize,
+    ) -> Result<Option<Self>> {
+        let callback = fields.callback(key, origin, argument_count)?;
+        Ok(callback.map(|callback| Self::new(callback, argument_count)))
+    }
+
+    /// Compiles the function if there is a `compiler`, and if that takes it. `name` is how
+    /// `--stats` lists it otherwise.
+    pub fn prepare(
+        &mut self,
+        name: &str,
+        compiler: Option<&mut Compiler>,
+        variables: &[VariableDefinition],
+        records: &InterpretedFunctions,
+    ) {
+        let unlocated = |construct: &str| Obstacle {
+            construct: construct.into(),
+            location: None,
+        };
+        let obstacle = match compiler.map(|c| c.compile(&self.callback, self.argument_count)) {
+            Some(Ok(entry)) => {
+                self.compiled = Some(entry);
+                // Even a compiled function runs in Rhai while `this` does not fit its code.
+                unlocated("a removed field, or a function, in `this`")
+            }
+            Some(Err(obstacle)) => obstacle,
+            None => unlocated("`--engine interpreter`"),
+        };
+        self.interpreted = Some(records.record(name, obstacle));
+        for (index, variable) in variables.iter().enumerate() {
+            let entry = self.compiled.as_ref();
+            if entry.is_none_or(|entry| entry.may_change(variable.field)) {
+                self.changed_variables.push(index);
+            }
+        }
+    }
+
+    /// Calls the function, whose value [`This::result`] then gives. It gets only as many of
+    /// `arguments` as it was declared with: a narrow port's functions get no size, for example.
+    #[inline]
+    pub fn call(
+        &self,
+        this: &mut This,
+        arguments: &mut [SlotValue],
+        context: &mut dyn CallContext,
+    ) -> Result<Cost> {
+        let Some(entry) = self.compiled.as_ref().filter(|_| this.prepare_slots()) else {
+            return self.interpret(this, arguments, context);
+        };
+        limits::note_progress();
+        match this.call(entry, arguments, context) {
+            Ok(operations) => Ok(Cost {
+                nanoseconds: COMPILED_CALL_COST + operations,
+                is_compiled: true,
+            }),
+            Err(error) => Err(self.callback.explain(*error)),
+        }
+    }
+
+    #[inline(never)]
+    fn interpret(
+        &self,
+        this: &mut This,
+        arguments: &mut [SlotValue],
+        context: &mut dyn CallContext,
+    ) -> Result<Cost> {
+        let arguments = arguments
+            .iter_mut()
+            .take(self.argument_count)
+            .map(mem::take);
+        let arguments: SmallVec<[Dynamic; 4]> = arguments.map(|a| this.to_dynamic(a)).collect();
+        let call = || self.callback.call(Some(this.as_map()), arguments);
+        let value = caller::within(context, || match &self.interpreted {
+            Some(record) => record.time(call),
+            None => call(),
+        })?;
+        this.set_result(value);
+        Ok(Cost {
+            nanoseconds: INTERPRETED_CALL_COST,
+            is_compiled: false,
+        })
+    }
+
+    /// Gives an error about the function's value the line of the script that defines the element.
+    pub fn blame(&self, error: Error) -> Error {
+        self.callback.blame(error)
+    }
+}
