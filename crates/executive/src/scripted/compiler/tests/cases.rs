@@ -3,6 +3,7 @@
 
 use std::sync::atomic::Ordering;
 
+use flatsat_base::time::SECOND;
 use flatsat_kernel::Engine;
 
 use super::Bench;
@@ -110,15 +111,15 @@ fn a_table_that_a_function_changes_is_whole_again_at_the_next_call() {
 
 #[test]
 fn a_chain_of_calls_meets_the_limit_of_depth_where_rhai_does() {
-    let definitions = "fn a() { print(1); b() } fn b() { print(2); c() } fn c() { print(3) }";
-    for engine in [Engine::Interpreter, Engine::Translator] {
-        // The element's own function is the first level.
-        let mut bench = Bench::with_limits(engine, "".as_ref(), |rhai| {
-            rhai.set_max_call_levels(3);
-        });
-        let error = bench.run(&script_with(definitions, "a();")).unwrap_err();
-        assert!(error.to_string().contains("nested calls"), "{error}");
-        assert_eq!(bench.take_lines(), ["1", "2"]);
+    let script = script_with("fn a() { b() } fn b() { c() } fn c() { 0 }", "a();");
+    // The element's own function is the first level, and `c` is the fourth.
+    for (max_depth, is_enough) in [(3, false), (4, true)] {
+        for engine in [Engine::Interpreter, Engine::Translator] {
+            let mut bench = Bench::with_limits(engine, "".as_ref(), |rhai| {
+                rhai.set_max_call_levels(max_depth);
+            });
+            assert_eq!(bench.run(&script).is_ok(), is_enough, "{engine:?}");
+        }
     }
 }
 
@@ -126,16 +127,12 @@ fn a_chain_of_calls_meets_the_limit_of_depth_where_rhai_does() {
 fn an_element_that_grows_a_little_in_each_call_meets_the_limit_of_memory() {
     let mut bench = Bench::new(Engine::Translator);
     bench.run(&script_with("", "this.list.push(1);")).unwrap();
-    bench.run(r#"inject("device.kick");"#).unwrap();
-    bench
-        .run(r#"run_for("1 ms"); inject("device.kick");"#)
-        .unwrap();
-    bench
-        .transcript
-        .heap_size
-        .store(usize::MAX, Ordering::Relaxed);
-    let end = bench.simulation.now() + 1_000;
-    let error = bench.simulation.run_until(end).unwrap_err();
+    let clock =
+        r#"create("clock", "clock", #{ period: "1 ms" }); splice("clock.tick", "device.kick");"#;
+    bench.run(clock).unwrap();
+    let heap_size = &bench.transcript.heap_size;
+    heap_size.store(usize::MAX, Ordering::Relaxed);
+    let error = bench.simulation.run_until(SECOND).unwrap_err();
     assert!(error.to_string().contains("MiB of memory"), "{error}");
 }
 

@@ -173,7 +173,10 @@ impl Generator {
                 let letter = self.random.pick(&TYPES);
                 return self.part(letter, depth);
             }
-            _ if self.random.one_in(self.rarity) => self.one_of(UNUSUAL_EXPRESSIONS, deeper),
+            // Within a block, a literal of the wrong type gets past Rhai's parser.
+            _ if self.random.one_in(self.rarity) => {
+                format!("{{ {} }}", self.one_of(UNUSUAL_EXPRESSIONS, deeper))
+            }
             _ if letter == 's' || depth == 0 || self.random.one_in(3) => {
                 self.one_of(leaves(letter), 0)
             }
@@ -323,9 +326,6 @@ fn compare(seed: u64, totals: &mut Totals) {
     }
     assert_eq!(found.len(), expected.len(), "seed {seed}");
 
-    if found[0].starts_with("refused") {
-        println!("{}", found[0]);
-    } // XXX
     let count = |is_it: &dyn Fn(&str) -> bool| found.iter().filter(|x| is_it(x)).count() as u64;
     totals.scripts += 1;
     totals.refused_scripts += count(&|line| line.starts_with("refused:"));

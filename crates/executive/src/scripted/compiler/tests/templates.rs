@@ -113,7 +113,7 @@ pub fn expressions(letter: char) -> &'static [&'static str] {
 pub const UNUSUAL_EXPRESSIONS: &[&str] = &[
     "$a", "$a", "$a", "()", "'c'", "(9223372036854775807 + $s)", "(-9223372036854775807 - 1)",
     "($i / $i)", "($i % $i)", "($i << $i)", "($i >> 64)", "($i ** $i)", "(0.0 / 0.0)", "($r / 0)",
-    "1e300.to_int()", "($a + $a)", "($a < $a)", "($a == $a)", "(-($a))", "(!($a))", "($a && $f)",
+    "1e300.to_int()", "($a + $a)", "($a < $a)", "($a == $a)", "(-($a))", "(!($a))", "({ $a } && $f)",
     "l0[$i]", "b0[$i]", "t0[$s]", "i0[$i]", "i0[60..64]", "m0[$t]", "l0[$a]", "m0.missing",
     "this.missing", "this.extra", "this.table.b.missing", "i0.missing", "this.n.tag", "missing($a)",
     "global::MISSING", "(global::LATE + global::TWICE)", "global::TABLE.extract(1)",
@@ -157,8 +157,8 @@ pub const STATEMENTS: &[&str] = &[
 pub const UNUSUAL_STATEMENTS: &[&str] = &[
     "@i = $a;", "@i += $a;", "@i **= $i;", "@r **= $r;", "@f = $a;", "@t -= $a;", "@l += $a;",
     "@l.push($a);", "@b.push($a);", "l0[$i] = $i;", "t0[$s] = 'x';", "m0.z.c = 1;", "i0.z = 1;",
-    "this.missing += $a;", "this.options.gain = $i;", "this.data = $i;", "for i1 in $a { $L }", "for i0 in global::TABLE { $L }",
-    "for i1 in $a..$s { $L }", "if $a { $B }", "while $a { break; }", "send($t, $a);",
+    "this.missing += $a;", "this.options.gain = $i;", "this.data = $i;", "for i1 in ({ $a }) { $L }", "for i0 in global::TABLE { $L }",
+    "for i1 in $a..$s { $L }", "if ({ $a }) { $B }", "while ({ $a }) { break; }", "send($t, $a);",
     "send(\"word\", $a);", "send(\"vector\", $a);", "send(\"bytes\", $a, $a);",
     "write(\"memory\", $i, $a);", "set_timer(\"later\", $t);", "repeat_timer($t, \"1 ms\");",
     "warn($t);", "assert($f);", "throw;", "loop {}", "this.remove(\"n\");",
