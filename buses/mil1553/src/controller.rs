@@ -14,7 +14,8 @@ use crate::listener::Listener;
 use crate::message::Message;
 use crate::run::{Run, Transmitter};
 use crate::stored::stored_as_tuple;
-use crate::transmission::{Channel, Origin, Update};
+use crate::transmission::{Channel, Origin};
+use crate::update::Update;
 use crate::{GAP_MARGIN, NEVER, Nanos};
 
 /// A message for a controller to send.
@@ -121,16 +122,17 @@ impl Controller {
 
     /// Takes in an update from the wire. Only the channel of the message under way is listened to.
     #[inline]
-    pub fn hear(&mut self, update: &impl Update) {
+    pub fn hear<'a>(&mut self, update: impl Into<Update<'a>>) {
+        let update = update.into();
         let Some(pending) = &self.pending else {
             return;
         };
-        if pending.channel != update.channel() {
+        if pending.channel != update.channel {
             return;
         }
         self.listener.hear(update, Some(self.sender));
         // The controller cannot receive while it sends.
-        while self.listener.next_starts_before(pending.sending_until) {
+        while self.listener.next_word_start() < pending.sending_until {
             self.listener.take();
         }
     }

@@ -13,12 +13,12 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::command::{Command, status};
-use crate::listener::Listener;
+use crate::listener::{HeardRun, Listener};
 use crate::message::Message;
 use crate::run::Run;
 use crate::stored::stored_as_tuple;
 use crate::transmission::{Channel, TimedWord};
-use crate::word::Sync;
+use crate::word::{Sync, WORD_TIME};
 use crate::{GAP_MARGIN, Nanos, PROPAGATION};
 
 /// A response that a command calls for.
@@ -69,16 +69,15 @@ impl Exchange {
     }
 
     /// Begins with a `run` that has been heard from the controller, whose first word is `command`.
-    #[inline]
-    pub fn begin_heard(&mut self, command: Command, run: &[TimedWord]) {
-        let second_command = run.get(1).and_then(|timed| timed.word.as_command());
-        self.message.start = run[0].start;
-        let format = self.await_responses(command, second_command);
+    #[inline(always)]
+    pub fn begin_heard(&mut self, command: Command, run: HeardRun) {
+        self.message.start = run.start();
+        let format = self.await_responses(command, run.command_at(1));
         self.add_run(run, format);
     }
 
     /// Begins with the `run` that the controller itself sends, which has one or two command words.
-    #[inline]
+    #[inline(always)]
     pub fn begin_sent(&mut self, run: Run) {
         let second_command = run.header.get(1).copied().map(Command);
         let format = self.await_responses(Command(run.header[0]), second_command);
@@ -86,7 +85,7 @@ impl Exchange {
         message.start = run.start;
         message.end = run.end();
         message.errors.word_count = run.word_count() != format.header_words + format.data_words;
-        // A second command that does not make a transfer between terminals stands where data should.
+        // A second command that makes no transfer between terminals stands where data should.
         message.errors.sync = run.header.len() != format.header_words;
         for &bits in run.header {
             message.words.push(bits);
@@ -98,7 +97,7 @@ impl Exchange {
 
     /// Notes the responses that the message's commands call for. Returns the format that the
     /// controller's own words should have.
-    #[inline]
+    #[inline(always)]
     fn await_responses(&mut self, command: Command, second: Option<Command>) -> RunFormat {
         if !command.is_broadcast() {
             self.await_response_to(command);
@@ -120,7 +119,7 @@ impl Exchange {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn await_response_to(&mut self, command: Command) {
         self.awaited.push(AwaitedResponse {
             terminal: command.terminal(),
@@ -130,10 +129,25 @@ impl Exchange {
 
     /// Adds a run of at least one word, and records any difference from `format` among the
     /// message's errors.
-    fn add_run(&mut self, run: &[TimedWord], format: RunFormat) {
+    #[inline(always)]
+    fn add_run(&mut self, run: HeardRun, format: RunFormat) {
+        let message = &mut self.message;
+        message.errors.word_count |= run.word_count() != format.header_words + format.data_words;
+        match run {
+            HeardRun::Valid(run) => {
+                let length = run.contents.len();
+                message.errors.sync |= run.header_words != format.header_words.min(length);
+                message.words.extend(run.contents.iter().copied());
+                message.end = run.start + length as Nanos * WORD_TIME;
+            }
+            HeardRun::Listed(words) => self.add_listed_words(words, format),
+        }
+    }
+
+    #[inline(never)]
+    fn add_listed_words(&mut self, run: &[TimedWord], format: RunFormat) {
         let message = &mut self.message;
         let mut errors = message.errors;
-        errors.word_count |= run.len() != format.header_words + format.data_words;
         let contents = run.iter().enumerate().map(|(position, timed)| {
             let expected_sync = if position < format.header_words {
                 Sync::Command
@@ -160,8 +174,7 @@ impl Exchange {
     /// Returns whether `listener` holds a word that starts in time to be the next response.
     #[inline]
     fn is_answered(&self, listener: &Listener) -> bool {
-        let next_word = listener.words().first();
-        next_word.is_some_and(|timed| timed.start <= self.response_deadline())
+        listener.next_word_start() <= self.response_deadline()
     }
 
     /// Returns when the message ends, the next response ends, or that response is known to be
@@ -200,11 +213,11 @@ impl Exchange {
         }
     }
 
-    #[inline]
-    fn add_response(&mut self, run: &[TimedWord], awaited: AwaitedResponse) {
-        let status_word = run[0].word.bits();
+    #[inline(always)]
+    fn add_response(&mut self, run: HeardRun, awaited: AwaitedResponse) {
+        let status_word = run.first_bits();
         let status_position = self.message.words.len();
-        let response_time = run[0].start.saturating_sub(self.message.end) + GAP_MARGIN;
+        let response_time = run.start().saturating_sub(self.message.end) + GAP_MARGIN;
         self.message
             .responses
             .push((status_position, response_time));
@@ -212,7 +225,8 @@ impl Exchange {
 
         // A terminal that is busy, or finds the command illegal, sends its status word alone
         // (4.3.3.5.3.8, 4.4.3.4).
-        let declined = run.len() == 1 && status_word & (status::BUSY | status::MESSAGE_ERROR) != 0;
+        let declined =
+            run.word_count() == 1 && status_word & (status::BUSY | status::MESSAGE_ERROR) != 0;
         let format = RunFormat {
             header_words: 1,
             data_words: if declined { 0 } else { awaited.data_words },
@@ -226,8 +240,9 @@ impl Exchange {
         &self.message
     }
 
+    /// Swaps the message with `other`, which is quicker than moving it out of the exchange.
     #[inline]
-    pub fn into_message(self) -> Message {
-        self.message
+    pub fn swap_message(&mut self, other: &mut Message) {
+        std::mem::swap(&mut self.message, other);
     }
 }

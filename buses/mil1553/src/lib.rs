@@ -14,17 +14,21 @@
 //!    for example when a transmission is cut short or two senders collide.
 //! 3. Each receiver is given the update through its `hear` method. It acts on a word only once the
 //!    word has ended, so its caller asks `next_event` for that time and then calls `advance`.
+//!
+//! A transmission holds each word's waveform, so that any fault can be put into it. Most have no
+//! fault, and can travel as a [`PackedTransmission`] instead, which is much quicker to handle. Each
+//! part has the same saved state, and does the same, whichever of the two it is given.
 
 #![warn(missing_docs)]
 
 mod command;
 mod controller;
-mod encoding;
 mod exchange;
 mod fault;
 mod listener;
 mod message;
 mod monitor;
+mod packed;
 mod queue;
 mod recipients;
 mod run;
@@ -32,21 +36,23 @@ mod stored;
 mod summit;
 mod terminal;
 mod transmission;
+mod update;
 mod wire;
 mod word;
 
 pub use command::{BROADCAST, Command, mode, status};
 pub use controller::{Controller, Request};
-pub use encoding::EncodedTransmission;
 pub use fault::{Fault, FaultKind};
 pub use message::{Message, MessageErrors};
 pub use monitor::Monitor;
+pub use packed::PackedTransmission;
 pub use queue::WordQueue;
 pub use recipients::RecipientFilter;
 pub use run::{Run, Transmitter};
 pub use summit::{SharedRam, Summit};
 pub use terminal::{Refusal, Subsystem, Terminal, TerminalOptions};
-pub use transmission::{Channel, Origin, TimedWord, Transmission, Update};
+pub use transmission::{Channel, Origin, TimedWord, Transmission};
+pub use update::Update;
 pub use wire::Wire;
 pub use word::{Defect, Sync, Word};
 

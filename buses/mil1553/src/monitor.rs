@@ -11,7 +11,8 @@ use crate::exchange::Exchange;
 use crate::listener::Listener;
 use crate::message::Message;
 use crate::stored::stored_as_tuple;
-use crate::transmission::{Channel, Update};
+use crate::transmission::Channel;
+use crate::update::Update;
 use crate::{GAP_MARGIN, Nanos};
 
 /// What the monitor knows of one channel.
@@ -55,10 +56,11 @@ impl Monitor {
     }
 
     /// Takes in an update from the wire.
-    #[inline]
-    pub fn hear(&mut self, update: &impl Update) {
+    #[inline(always)]
+    pub fn hear<'a>(&mut self, update: impl Into<Update<'a>>) {
+        let update = update.into();
         let ignored_sender = None;
-        self.channels[update.channel() as usize]
+        self.channels[update.channel as usize]
             .listener
             .hear(update, ignored_sender);
     }
@@ -71,24 +73,35 @@ impl Monitor {
     }
 
     /// Returns one message that is over by `now`, if there is any.
-    #[inline]
     pub fn advance(&mut self, now: Nanos) -> Option<Message> {
+        let mut message = Message::default();
+        self.advance_into(now, &mut message).then_some(message)
+    }
+
+    /// Like [`Monitor::advance`], but puts the message in place of `message`, which spares copies of
+    /// it. Returns whether there was one.
+    #[inline]
+    pub fn advance_into(&mut self, now: Nanos, message: &mut Message) -> bool {
         for channel in Channel::BOTH {
             let ChannelState { listener, exchange } = &mut self.channels[channel as usize];
             while exchange.is_none() && listener.run_end() <= now {
                 let run = listener.take_run();
-                match run[0].word.as_command() {
+                match run.command_at(0) {
                     Some(command) => {
                         let begun = exchange.insert(Exchange::new(channel, self.timeout));
                         begun.begin_heard(command, run);
                     }
-                    None => self.stray_words += run.len() as u64,
+                    None => self.stray_words += run.word_count() as u64,
                 }
             }
-            if let Some(finished) = exchange.take_if(|exchange| exchange.advance(listener, now)) {
-                return Some(finished.into_message());
+            if let Some(under_way) = exchange
+                && under_way.advance(listener, now)
+            {
+                under_way.swap_message(message);
+                *exchange = None;
+                return true;
             }
         }
-        None
+        false
     }
 }

@@ -47,12 +47,6 @@ impl WordQueue {
         self.buffer.truncate(self.taken + length);
     }
 
-    /// Returns whether every word has been taken.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.taken == self.buffer.len()
-    }
-
     /// Takes `count` words from the front. The queue must hold that many.
     #[inline]
     pub(crate) fn take(&mut self, count: usize) -> &[TimedWord] {

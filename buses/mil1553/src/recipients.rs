@@ -8,7 +8,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::transmission::{Origin, Update};
+use crate::command::Command;
+use crate::transmission::{Origin, TimedWord};
+use crate::update::{Update, UpdateWords};
 use crate::{GAP_MARGIN, Nanos, PROPAGATION};
 
 /// How long after a pair of commands a terminal may still be waiting for another terminal's data
@@ -45,13 +47,13 @@ impl RecipientFilter {
     ///
     /// `origin` is the sender whose transmission led to the update. It is `None` if the update
     /// comes from cutting or mending a channel. A controller's origin has no `terminal`.
-    #[inline]
-    pub fn recipients(&mut self, update: &impl Update, origin: Option<Origin>) -> u64 {
+    #[inline(always)]
+    pub fn recipients<'a>(&mut self, update: impl Into<Update<'a>>, origin: Option<Origin>) -> u64 {
+        let update = Summary::new(update.into(), origin);
         // If all the words of the update come from the sender that caused it, the update is only an
         // echo to that sender, which need not hear it.
-        let sole_sender =
-            origin.filter(|origin| update.words().all(|timed| timed.sender == origin.sender));
-        let terminals = self.listening_terminals(update, origin, sole_sender);
+        let sole_sender = origin.filter(|_| !update.has_other_sender);
+        let terminals = self.listening_terminals(&update, sole_sender);
 
         let mut controllers_need_it = true;
         if let Some(origin) = origin
@@ -66,14 +68,14 @@ impl RecipientFilter {
     }
 
     /// Returns a bit for each terminal that needs `update`, and extends the time that it listens.
-    #[inline]
-    fn listening_terminals(
-        &mut self,
-        update: &impl Update,
-        origin: Option<Origin>,
-        sole_sender: Option<Origin>,
-    ) -> u32 {
-        let (addressed, listening_time) = addressed_terminals(update, origin);
+    #[inline(always)]
+    fn listening_terminals(&mut self, update: &Summary, sole_sender: Option<Origin>) -> u32 {
+        let addressed = update.addressed;
+        let listening_time = if update.command_count > 1 {
+            LISTENS_AFTER_COMMAND_PAIR
+        } else {
+            LISTENS_AFTER_COMMAND
+        };
         let echoed_terminal = sole_sender.and_then(|origin| origin.terminal);
         self.idle_terminals &= !addressed;
 
@@ -85,12 +87,12 @@ impl RecipientFilter {
             unchecked &= !bit;
             let until = &mut self.listening_until[usize::from(address)];
             if addressed & bit != 0 {
-                *until = (update.end() + listening_time).max(*until);
+                *until = (update.end + listening_time).max(*until);
                 listening |= bit;
-            } else if *until < update.since() {
+            } else if *until < update.since {
                 self.idle_terminals |= bit;
             } else if echoed_terminal != Some(address) {
-                *until = update.end().max(*until);
+                *until = update.end.max(*until);
                 listening |= bit;
             }
         }
@@ -98,35 +100,76 @@ impl RecipientFilter {
     }
 }
 
-/// Returns a bit for each terminal that a command in `update` addresses, and how long after the
-/// update's last word those terminals keep listening.
-#[inline]
-fn addressed_terminals(update: &impl Update, origin: Option<Origin>) -> (u32, Nanos) {
-    let mut addressed = 0;
-    let mut command_count = 0;
-    for timed in update.words() {
-        let Some(command) = timed.word.as_command() else {
-            continue;
+/// What the filter needs to know of an update.
+struct Summary {
+    /// The sender whose transmission has led to the update, if one has.
+    origin: Option<Origin>,
+    since: Nanos,
+    /// When the last word ends, or `since` if there is no word.
+    end: Nanos,
+    /// Whether any word comes from another sender than `origin`.
+    has_other_sender: bool,
+    /// The number of valid command and status words.
+    command_count: usize,
+    /// A bit for each terminal that a command addresses.
+    addressed: u32,
+}
+
+impl Summary {
+    #[inline(always)]
+    fn new(update: Update, origin: Option<Origin>) -> Self {
+        let mut summary = Self {
+            origin,
+            since: update.since,
+            end: update.since,
+            has_other_sender: false,
+            command_count: 0,
+            addressed: 0,
         };
-        command_count += 1;
+        match update.words {
+            UpdateWords::Packed(words) => {
+                summary.add_words(words.sender, words.end_time());
+                for &bits in words.header() {
+                    summary.add_command(Command(bits), words.sender);
+                }
+            }
+            UpdateWords::Listed(words) => summary.add_list(words),
+        }
+        summary
+    }
+
+    fn add_list(&mut self, words: &[TimedWord]) {
+        for timed in words {
+            self.add_words(timed.sender, timed.end());
+            if let Some(command) = timed.word.as_command() {
+                self.add_command(command, timed.sender);
+            }
+        }
+    }
+
+    /// Notes one or more words of `sender`, the last of which ends at `end`.
+    #[inline]
+    fn add_words(&mut self, sender: u16, end: Nanos) {
+        self.has_other_sender |= self.origin.is_none_or(|origin| origin.sender != sender);
+        self.end = end;
+    }
+
+    #[inline]
+    fn add_command(&mut self, command: Command, sender: u16) {
+        self.command_count += 1;
         // A status word has a command's sync and holds its sender's address. It must not be taken
         // for a command that the terminal has addressed to itself.
         let addressee = Origin {
-            sender: timed.sender,
+            sender,
             terminal: Some(command.terminal()),
         };
-        if origin == Some(addressee) {
-            continue;
+        if self.origin == Some(addressee) {
+            return;
         }
-        addressed |= if command.is_broadcast() {
+        self.addressed |= if command.is_broadcast() {
             ALL_TERMINALS
         } else {
             1 << command.terminal()
         };
-    }
-    if command_count > 1 {
-        (addressed, LISTENS_AFTER_COMMAND_PAIR)
-    } else {
-        (addressed, LISTENS_AFTER_COMMAND)
     }
 }

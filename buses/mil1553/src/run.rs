@@ -1,7 +1,7 @@
 //! What a controller or a terminal sends: a *run* of valid words with no gap between them.
 //!
-//! A [`Run`] holds only the 16 bits of each word. Their waveforms and instants are worked out when
-//! the run is encoded, or is made into a [`Transmission`], which can also hold faulty words.
+//! A [`Run`] holds only the 16 bits of each word. Their waveforms and instants are worked out if
+//! the run is made into a [`Transmission`], which can also hold faulty words.
 
 use crate::Nanos;
 use crate::transmission::{Channel, Origin, Transmission};

@@ -1,4 +1,5 @@
-//! A transmission: words at their instants on one channel.
+//! A transmission: words at their instants on one channel, and the bytes in which a transmission
+//! travels between the parts of a simulation.
 //!
 //! Numbers such as 4.3.3 are paragraphs of MIL-STD-1553.
 
@@ -47,24 +48,32 @@ impl TimedWord {
     /// Returns when the word's last bit ends.
     #[inline]
     pub fn end(&self) -> Nanos {
-        self.start + self.word.duration()
+        self.start.saturating_add(self.word.duration())
     }
 
     /// Returns whether this word follows one that ended at `previous_end`, with no gap that a
     /// receiver would notice (4.4.1.2).
-    #[inline]
     pub fn follows(&self, previous_end: Nanos) -> bool {
-        self.start < previous_end + GAP_MARGIN
+        self.start < previous_end.saturating_add(GAP_MARGIN)
     }
 }
 
 /// Who sent a transmission.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Origin {
     /// The sender's number on the bus.
     pub sender: u16,
     /// The sender's address, if it is a remote terminal.
     pub terminal: Option<u8>,
+}
+
+impl Origin {
+    /// What an update from the wire gives as its origin. It has no single sender, and each of its
+    /// words names its own.
+    pub(crate) const WIRE: Self = Self {
+        sender: 0,
+        terminal: None,
+    };
 }
 
 /// An announcement of the words that will be on a channel from the instant `since`. It replaces
@@ -87,41 +96,23 @@ pub struct Transmission {
     pub words: WordQueue,
 }
 
-/// What a receiver needs of an update from the wire. That is either a [`Transmission`], or an
-/// [`EncodedTransmission`](crate::EncodedTransmission), which is read where it lies.
-pub trait Update {
-    /// Returns the channel that carries the words.
-    fn channel(&self) -> Channel;
+/// The encoded header: the channel (1 byte), the terminal (1), the sender (2) and `since` (8). All
+/// numbers are big-endian.
+const HEADER_BYTES: usize = 12;
 
-    /// Returns the instant from which the update replaces what was announced earlier.
-    fn since(&self) -> Nanos;
+/// An encoded word: its start (8 bytes), its sender (2), its bit times (1) and its half-bits (5).
+const WORD_BYTES: usize = 16;
+const START_SHIFT: u32 = 64;
+const SENDER_SHIFT: u32 = 48;
+const BIT_TIMES_SHIFT: u32 = 40;
+const HALF_BITS_MASK: u64 = (1 << BIT_TIMES_SHIFT) - 1;
 
-    /// Returns the words, in order of time.
-    fn words(&self) -> impl DoubleEndedIterator<Item = TimedWord>;
+/// The header's terminal byte when the sender is not a remote terminal.
+const NO_TERMINAL: u8 = u8::MAX;
 
-    /// Returns when the last word ends, or [`Update::since`] if there is no word.
-    #[inline]
-    fn end(&self) -> Nanos {
-        match self.words().next_back() {
-            Some(last_word) => last_word.end(),
-            None => self.since(),
-        }
-    }
-}
-
-impl Update for Transmission {
-    fn channel(&self) -> Channel {
-        self.channel
-    }
-
-    fn since(&self) -> Nanos {
-        self.since
-    }
-
-    fn words(&self) -> impl DoubleEndedIterator<Item = TimedWord> {
-        self.words.iter().copied()
-    }
-}
+/// Decoded times are limited to this, which is later than any simulation runs, and early enough
+/// that sums of times cannot overflow.
+pub(crate) const LAST_INSTANT: Nanos = 1 << 62;
 
 impl Transmission {
     /// Creates a transmission of `words`, back to back from `start`, by a sender that is not a
@@ -176,5 +167,75 @@ impl Transmission {
             sender: self.sender,
             terminal: self.terminal,
         }
+    }
+
+    /// Returns how many bytes [`Transmission::encode`] fills.
+    pub fn encoded_size(&self) -> usize {
+        HEADER_BYTES + WORD_BYTES * self.words.len()
+    }
+
+    /// Fills in the bytes from which [`Transmission::decode`] makes the transmission again.
+    ///
+    /// # Panics
+    /// Panics unless `bytes` has the length [`Transmission::encoded_size`].
+    pub fn encode(&self, bytes: &mut [u8]) {
+        assert_eq!(bytes.len(), self.encoded_size());
+        let (header, body) = bytes.split_at_mut(HEADER_BYTES);
+        header[0] = self.channel as u8;
+        header[1] = self.terminal.unwrap_or(NO_TERMINAL);
+        header[2..4].copy_from_slice(&self.sender.to_be_bytes());
+        header[4..].copy_from_slice(&self.since.to_be_bytes());
+        let (chunks, _) = body.as_chunks_mut::<WORD_BYTES>();
+        for (chunk, timed) in chunks.iter_mut().zip(self.words.iter()) {
+            *chunk = encode_word(timed);
+        }
+    }
+
+    /// Reads what [`Transmission::encode`] wrote. Returns `None` if `bytes` has an impossible
+    /// length or channel.
+    #[inline]
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        let (header, body) = bytes.split_first_chunk::<HEADER_BYTES>()?;
+        let [channel, terminal, sender_high, sender_low, since @ ..] = *header;
+        let (chunks, leftover) = body.as_chunks::<WORD_BYTES>();
+        if !leftover.is_empty() {
+            return None;
+        }
+        Some(Self {
+            channel: *Channel::BOTH.get(usize::from(channel))?,
+            since: Nanos::from_be_bytes(since).min(LAST_INSTANT),
+            sender: u16::from_be_bytes([sender_high, sender_low]),
+            terminal: if terminal == NO_TERMINAL {
+                None
+            } else {
+                Some(terminal)
+            },
+            words: chunks.iter().map(decode_word).collect(),
+        })
+    }
+}
+
+#[inline]
+fn encode_word(timed: &TimedWord) -> [u8; WORD_BYTES] {
+    let low_half = u64::from(timed.sender) << SENDER_SHIFT
+        | u64::from(timed.word.bit_times) << BIT_TIMES_SHIFT
+        | timed.word.half_bits;
+    (u128::from(timed.start) << START_SHIFT | u128::from(low_half)).to_be_bytes()
+}
+
+#[inline]
+fn decode_word(bytes: &[u8; WORD_BYTES]) -> TimedWord {
+    let encoded = u128::from_be_bytes(*bytes);
+    let start = (encoded >> START_SHIFT) as Nanos;
+    let low_half = encoded as u64;
+    let bit_times = (low_half >> BIT_TIMES_SHIFT) as u8;
+    TimedWord {
+        start: start.min(LAST_INSTANT),
+        word: Word {
+            half_bits: low_half & HALF_BITS_MASK,
+            // Every word takes time, so that a receiver's events move forward.
+            bit_times: bit_times.max(1),
+        },
+        sender: (low_half >> SENDER_SHIFT) as u16,
     }
 }

@@ -5,21 +5,68 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::encoding::{EncodedTransmission, LAST_INSTANT, WIRE_ORIGIN};
+use crate::packed::{PackedTransmission, PackedWords};
 use crate::queue::WordQueue;
-use crate::transmission::{Channel, TimedWord, Transmission, Update};
-use crate::word::{BITS_PER_WORD, Defect};
+use crate::transmission::{Channel, Origin, TimedWord, Transmission};
+use crate::word::{BITS_PER_WORD, Defect, WORD_TIME};
 use crate::{BIT_TIME, Nanos};
 
 /// The most words that can be waiting on a channel: over three times the 5,000 words that an
 /// injected fault can make a sender babble.
 const MAX_WORDS: usize = 1 << 14;
 
+/// The words on one cable, in the order of their starts. At most one of the two fields has any.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<TimedWord>", into = "Vec<TimedWord>")]
+struct Cable {
+    packed: PackedWords,
+    listed: Vec<TimedWord>,
+}
+
+impl Cable {
+    fn words(&self) -> impl Iterator<Item = TimedWord> {
+        self.packed.unpack().chain(self.listed.iter().copied())
+    }
+
+    /// Returns the words as a list that can be changed.
+    fn unpack(&mut self) -> &mut Vec<TimedWord> {
+        self.listed.extend(self.packed.unpack());
+        self.packed.clear();
+        &mut self.listed
+    }
+
+    /// Returns whether every word has ended by `now`.
+    #[inline]
+    fn is_quiet(&self, now: Nanos) -> bool {
+        if self.packed.is_empty() {
+            self.listed.iter().all(|timed| timed.end() <= now)
+        } else {
+            self.packed.end_time() <= now
+        }
+    }
+}
+
+impl From<Vec<TimedWord>> for Cable {
+    fn from(listed: Vec<TimedWord>) -> Self {
+        Self {
+            packed: PackedWords::default(),
+            listed,
+        }
+    }
+}
+
+impl From<Cable> for Vec<TimedWord> {
+    fn from(cable: Cable) -> Self {
+        cable.words().collect()
+    }
+}
+
 /// Both cables of a bus. Words that overlap on a cable garble each other.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Wire {
-    /// For each channel, the words that have not ended, in the order of their starts.
-    words: [Vec<TimedWord>; 2],
+    /// For each channel, the words that had not ended when its last transmission came.
+    #[serde(rename = "words")]
+    cables: [Cable; 2],
     /// For each channel, whether it has been cut. A dead channel carries nothing.
     pub dead: [bool; 2],
 }
@@ -34,7 +81,7 @@ impl Wire {
             sender,
             ..
         } = transmission;
-        let words = &mut self.words[channel as usize];
+        let words = self.cables[channel as usize].unpack();
 
         // The transmission replaces the words that its sender had announced from `since` on, and
         // cuts short a word that the sender is in the middle of.
@@ -59,34 +106,22 @@ impl Wire {
         self.view(channel, now)
     }
 
-    /// Does what [`Wire::carry`] does, if the channel is quiet and sound, so that the update has
-    /// just the words of the transmission. That is the usual case, and needs no copy of them.
-    /// Otherwise it returns `None`, and the transmission must be given to [`Wire::carry`].
+    /// Does what [`Wire::carry`] does, and turns `transmission` into the update, if the channel is
+    /// quiet and sound, so that no word changes. Otherwise it does nothing and returns false, and
+    /// the transmission must be unpacked for [`Wire::carry`].
     #[inline]
-    pub fn carry_unchanged<'a>(
-        &mut self,
-        transmission: EncodedTransmission<'a>,
-        now: Nanos,
-    ) -> Option<EncodedTransmission<'a>> {
-        let channel = transmission.channel() as usize;
-        let words = &mut self.words[channel];
-        let is_quiet = words.iter().all(|timed| timed.end() <= now);
-        if !is_quiet || self.dead[channel] || transmission.word_count() > MAX_WORDS {
-            return None;
+    pub fn carry_packed(&mut self, transmission: &mut PackedTransmission, now: Nanos) -> bool {
+        let channel = transmission.channel as usize;
+        let cable = &mut self.cables[channel];
+        let has_first_word_ended = transmission.words.start + WORD_TIME <= now;
+        if self.dead[channel] || !cable.is_quiet(now) || has_first_word_ended {
+            return false;
         }
-        words.clear();
-        let mut previous_end = 0;
-        for timed in transmission.words() {
-            // Decoding may have changed a word that is cut short, or that is impossibly late.
-            let is_as_encoded = timed.word.bit_times == BITS_PER_WORD && timed.start < LAST_INSTANT;
-            if !is_as_encoded || timed.start < previous_end || timed.end() <= now {
-                words.clear();
-                return None;
-            }
-            previous_end = timed.end();
-            words.push(timed);
-        }
-        Some(transmission.to_update(now))
+        cable.listed.clear();
+        cable.packed = transmission.words;
+        transmission.since = now;
+        transmission.origin = Origin::WIRE;
+        true
     }
 
     /// Returns what a receiver would find on a channel from `now`. Of words that overlap, it finds
@@ -95,18 +130,18 @@ impl Wire {
         let mut words = WordQueue::default();
         if !self.dead[channel as usize] {
             let mut previous_end = 0;
-            for timed in &self.words[channel as usize] {
+            for timed in self.cables[channel as usize].words() {
                 if timed.end() > now && timed.start >= previous_end {
                     previous_end = timed.end();
-                    words.push(*timed);
+                    words.push(timed);
                 }
             }
         }
         Transmission {
             channel,
             since: now,
-            sender: WIRE_ORIGIN.sender,
-            terminal: WIRE_ORIGIN.terminal,
+            sender: Origin::WIRE.sender,
+            terminal: Origin::WIRE.terminal,
             words,
         }
     }

@@ -2,6 +2,9 @@
 //!
 //! A burst is a message that carries bytes. Up to 24 of them lie in the message itself. A longer
 //! burst has a buffer, which returns to its thread's pool when the message is dropped.
+//!
+//! A burst can also hold a [`Packed`] value that stands for its bytes. A receiver that knows the
+//! type takes the value as it is. The bytes are worked out only if something else looks at them.
 
 use std::cell::RefCell;
 use std::fmt;
@@ -9,6 +12,8 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::{bytes_of, bytes_of_mut};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::packed::{Packed, PackedBox};
 
 /// Room for 24 bytes. It is made of words so that a message is moved in aligned pieces.
 type InlineWords = [u64; 3];
@@ -31,6 +36,7 @@ pub struct Bytes(Storage);
 enum Storage {
     Inline { words: InlineWords, length: u32 },
     Pooled(PooledBuffer),
+    Packed(PackedBox),
 }
 
 struct PooledBuffer(Vec<u8>);
@@ -83,6 +89,37 @@ impl Bytes {
             Self(Storage::Pooled(PooledBuffer::zeroed(length)))
         }
     }
+
+    /// Makes the bytes that a value of type `T` stands for. `fill_in` is given a default value, or
+    /// one that an earlier burst has left, and must set all of it that matters.
+    #[inline]
+    pub fn packed<T: Packed>(fill_in: impl FnOnce(&mut T)) -> Self {
+        Self(Storage::Packed(PackedBox::new(fill_in)))
+    }
+
+    /// The value that stands for the bytes, if they still have one, and it is of type `T`.
+    #[inline]
+    pub fn as_packed<T: Packed>(&self) -> Option<&T> {
+        match &self.0 {
+            Storage::Packed(packed) => packed.get(),
+            _ => None,
+        }
+    }
+
+    /// Like [`Bytes::as_packed`]. A change to the value changes the bytes.
+    #[inline]
+    pub fn as_packed_mut<T: Packed>(&mut self) -> Option<&mut T> {
+        match &mut self.0 {
+            Storage::Packed(packed) => packed.get_mut(),
+            _ => None,
+        }
+    }
+
+    /// Replaces any packed value by the bytes that it stands for, so that those can be changed.
+    #[cold]
+    fn unpack(&mut self) {
+        *self = Self::from(&**self);
+    }
 }
 
 impl Default for Bytes {
@@ -109,6 +146,7 @@ impl Deref for Bytes {
         match &self.0 {
             Storage::Inline { words, length } => &bytes_of(words)[..*length as usize],
             Storage::Pooled(buffer) => &buffer.0,
+            Storage::Packed(packed) => packed.bytes(),
         }
     }
 }
@@ -116,9 +154,13 @@ impl Deref for Bytes {
 impl DerefMut for Bytes {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u8] {
+        if let Storage::Packed(_) = self.0 {
+            self.unpack();
+        }
         match &mut self.0 {
             Storage::Inline { words, length } => &mut bytes_of_mut(words)[..*length as usize],
             Storage::Pooled(buffer) => &mut buffer.0,
+            Storage::Packed(_) => unreachable!("the bytes have just been unpacked"),
         }
     }
 }

@@ -83,6 +83,7 @@ mod memory;
 mod message;
 mod names;
 mod options;
+mod packed;
 mod port;
 mod probes;
 mod registry;
@@ -109,6 +110,7 @@ pub use memory::{CodeWindow, MAX_MEMORY_BYTES, PAGE_BITS, PageTables, PagedWindo
 pub use message::{Burst, Message};
 pub use names::whole_number;
 pub use options::Options;
+pub use packed::Packed;
 pub use port::{Port, PortId, PortType, Role};
 pub use probes::{CODE_UNITS, Interest, Occurrence, ProbeRecord};
 pub use registry::{Kind, KindOption, Registry};

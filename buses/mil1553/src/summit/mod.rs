@@ -21,7 +21,8 @@ use self::descriptors::DescriptorTable;
 use self::registers::{Registers, control, interrupt, operation, register};
 use crate::run::Transmitter;
 use crate::terminal::{Terminal, TerminalOptions};
-use crate::transmission::{Channel, Update};
+use crate::transmission::Channel;
+use crate::update::Update;
 use crate::{NEVER, Nanos};
 
 /// The memory that the chip shares with its processor. Addresses count 16-bit words.
@@ -174,8 +175,9 @@ impl Summit {
 
     /// Takes in an update from the wire.
     #[inline]
-    pub fn hear(&mut self, update: &impl Update) {
-        let channel_enable = match update.channel() {
+    pub fn hear<'a>(&mut self, update: impl Into<Update<'a>>) {
+        let update = update.into();
+        let channel_enable = match update.channel {
             Channel::A => control::ENABLE_A,
             Channel::B => control::ENABLE_B,
         };

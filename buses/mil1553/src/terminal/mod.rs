@@ -16,11 +16,12 @@ use serde::{Deserialize, Serialize};
 use self::reception::{Reception, WordOutcome};
 pub use self::subsystem::{Refusal, Subsystem};
 use crate::command::{ADDRESS_SHIFT, Command, mode, status};
-use crate::listener::Listener;
+use crate::listener::{HeardWord, Listener};
 use crate::run::Transmitter;
 use crate::stored::stored_as_tuple;
-use crate::transmission::{Channel, TimedWord, Update};
-use crate::{NEVER, Nanos, PROPAGATION};
+use crate::transmission::Channel;
+use crate::update::Update;
+use crate::{GAP_MARGIN, NEVER, Nanos, PROPAGATION};
 
 /// A [`Terminal`]'s address, timing and optional features.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -120,34 +121,37 @@ impl Terminal {
         self.last_command
     }
 
-    /// Returns the word as a command, if it is a valid one that is addressed to this terminal.
+    /// Returns whether the terminal is to act on `command`.
     #[inline]
-    fn own_command(&self, timed: &TimedWord) -> Option<Command> {
-        let command = timed.word.as_command()?;
-        let is_addressed = if command.is_broadcast() {
+    fn is_addressed(&self, command: Command) -> bool {
+        let has_own_address = if command.is_broadcast() {
             self.options.takes_broadcasts
         } else {
             command.terminal() == self.options.address
         };
-        if is_addressed && self.options.address_is_valid {
-            Some(command)
-        } else {
-            None
-        }
+        has_own_address && self.options.address_is_valid
+    }
+
+    /// Returns the word as a command, if it is a valid one that is addressed to this terminal.
+    #[inline]
+    fn own_command(&self, word: HeardWord) -> Option<Command> {
+        word.as_command()
+            .filter(|&command| self.is_addressed(command))
     }
 
     /// Takes in an update from the wire.
     #[inline]
-    pub fn hear(&mut self, update: &impl Update) {
-        let channel = update.channel() as usize;
+    pub fn hear<'a>(&mut self, update: impl Into<Update<'a>>) {
+        let update = update.into();
+        let channel = update.channel as usize;
         let ignored_sender = Some(self.sender);
         self.listeners[channel].hear(update, ignored_sender);
         if self.reception.is_some() {
             return;
         }
         // Traffic for other terminals causes no event, so it would pile up unless dropped here.
-        while let Some(timed) = self.listeners[channel].words().first()
-            && self.own_command(timed).is_none()
+        while let Some(word) = self.listeners[channel].peek()
+            && self.own_command(word).is_none()
         {
             self.listeners[channel].skip();
         }
@@ -160,7 +164,7 @@ impl Terminal {
         let Some(reception) = &self.reception else {
             return NEVER;
         };
-        if self.listeners[reception.channel as usize].next_starts_before(reception.deadline) {
+        if self.listeners[reception.channel as usize].next_word_start() < reception.deadline {
             NEVER
         } else {
             // The update that announces the word may take this long to arrive.
@@ -177,10 +181,7 @@ impl Terminal {
             earliest = earliest.min(self.listeners[reception.channel as usize].run_end());
         }
         for listener in &self.listeners {
-            let mut words = listener.words().iter();
-            if let Some(command_word) = words.find(|timed| self.own_command(timed).is_some()) {
-                earliest = earliest.min(command_word.end());
-            }
+            earliest = earliest.min(listener.end_of_command(|command| self.is_addressed(command)));
         }
         earliest
     }
@@ -204,8 +205,8 @@ impl Terminal {
                 } else {
                     Channel::B
                 };
-                if let Some(timed) = self.listeners[channel as usize].take() {
-                    self.take_word(channel, timed, subsystem, transmitter);
+                if let Some(word) = self.listeners[channel as usize].take() {
+                    self.take_word(channel, word, subsystem, transmitter);
                 }
             } else {
                 return;
@@ -227,17 +228,17 @@ impl Terminal {
     fn take_word(
         &mut self,
         channel: Channel,
-        timed: TimedWord,
+        word: HeardWord,
         subsystem: &mut impl Subsystem,
         transmitter: &mut impl Transmitter,
     ) {
-        let own_command = self.own_command(&timed);
+        let own_command = self.own_command(word);
         if let Some(reception) = &mut self.reception
             && reception.channel == channel
         {
-            match reception.take_word(timed, own_command.is_some()) {
+            match reception.take_word(word, own_command.is_some()) {
                 WordOutcome::Data => {
-                    return self.finish_if_complete(timed.end(), subsystem, transmitter);
+                    return self.finish_if_complete(word.end, subsystem, transmitter);
                 }
                 // This is the second command or the sender's status of a transfer between
                 // terminals.
@@ -248,7 +249,7 @@ impl Terminal {
             }
         }
         if let Some(command) = own_command {
-            self.begin_message(channel, command, timed.end(), subsystem, transmitter);
+            self.begin_message(channel, command, word.end, subsystem, transmitter);
         }
     }
 
@@ -300,10 +301,7 @@ impl Terminal {
             return;
         }
         let listener = &mut self.listeners[reception.channel as usize];
-        let has_extra_word = listener
-            .words()
-            .first()
-            .is_some_and(|timed| timed.follows(now));
+        let has_extra_word = listener.next_word_start() < now + GAP_MARGIN;
         if has_extra_word {
             listener.take();
             self.drop_reception(subsystem);

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::command::{Command, MAX_DATA_WORDS};
+use crate::listener::HeardWord;
 use crate::stored::stored_as_tuple;
-use crate::transmission::{Channel, TimedWord};
+use crate::transmission::Channel;
 use crate::word::{Sync, WORD_TIME};
 use crate::{GAP_MARGIN, Nanos};
 
@@ -83,32 +84,32 @@ impl Reception {
     /// Takes the next word on the message's channel. `is_own_command` says that the word is a valid
     /// command for this terminal.
     #[inline]
-    pub fn take_word(&mut self, timed: TimedWord, is_own_command: bool) -> WordOutcome {
-        if timed.start >= self.deadline {
+    pub fn take_word(&mut self, word: HeardWord, is_own_command: bool) -> WordOutcome {
+        if word.start >= self.deadline {
             return WordOutcome::Interrupted;
         }
         if let Some(sender) = &mut self.sender
             && !sender.has_sent_status
         {
-            let status_address = timed.word.as_command().map(Command::terminal);
+            let status_address = word.as_command().map(Command::terminal);
             if status_address != Some(sender.address) {
                 return WordOutcome::Interrupted;
             }
             sender.has_sent_status = true;
-            self.deadline = timed.end() + GAP_MARGIN;
+            self.deadline = word.end + GAP_MARGIN;
             return WordOutcome::TransferHeader;
         }
-        match timed.word.decode() {
-            Ok((Sync::Data, bits)) => {
+        match word.content {
+            Some((Sync::Data, bits)) => {
                 self.data.push(bits);
-                self.deadline = timed.end() + GAP_MARGIN;
+                self.deadline = word.end + GAP_MARGIN;
                 WordOutcome::Data
             }
-            Ok((Sync::Command, bits)) if self.becomes_transfer_with(Command(bits)) => {
+            Some((Sync::Command, bits)) if self.becomes_transfer_with(Command(bits)) => {
                 if is_own_command {
                     return WordOutcome::OwnTransmitCommand;
                 }
-                self.await_sender(Command(bits).terminal(), timed.start);
+                self.await_sender(Command(bits).terminal(), word.start);
                 WordOutcome::TransferHeader
             }
             _ => WordOutcome::BadWord,

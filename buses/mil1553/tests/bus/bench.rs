@@ -10,11 +10,12 @@ use std::collections::VecDeque;
 
 use flatsat_mil1553::{
     Channel, Command, Controller, Fault, Message, Monitor, NEVER, NO_RESPONSE, Nanos, Origin,
-    RecipientFilter, Request, Summit, Terminal, TerminalOptions, Transmission, Wire, Word, mode,
+    PackedTransmission, Run, Transmitter, Update, RecipientFilter, Request, Summit, Terminal, TerminalOptions, Transmission, Wire, Word, mode,
 };
+use serde_json::{Value as Json, from_value, json};
 
 use crate::device::{Device, Ram};
-use crate::messages::{MS, PEER, RT, US, command_words, mode_command, response_words};
+use crate::messages::{MS, PEER, RT, US, command_words, encoded, mode_command, response_words};
 
 /// The time at which every bench starts.
 pub const START: Nanos = 100 * US;
@@ -33,11 +34,51 @@ const TESTER_SENDER: u16 = 99;
 /// More steps than this at one instant are taken as a hang.
 const MAX_STEPS_AT_ONE_INSTANT: u32 = 10_000;
 
+/// A transmission or an update, in either of its forms.
+enum Form {
+    Packed(PackedTransmission),
+    Whole(Transmission),
+}
+
+impl Form {
+    fn as_update(&self) -> Update<'_> {
+        match self {
+            Self::Packed(packed) => packed.into(),
+            Self::Whole(transmission) => transmission.into(),
+        }
+    }
+
+    fn to_transmission(&self) -> Transmission {
+        match self {
+            Self::Packed(packed) => packed.unpack(),
+            Self::Whole(transmission) => transmission.clone(),
+        }
+    }
+}
+
+/// Collects what the parts send in one step.
+struct Outgoing {
+    packs: bool,
+    sent: Vec<Form>,
+}
+
+impl Transmitter for Outgoing {
+    fn transmit(&mut self, run: Run) {
+        if self.packs && PackedTransmission::can_hold(&run) {
+            let mut packed = PackedTransmission::default();
+            packed.pack(run);
+            self.sent.push(Form::Packed(packed));
+        } else {
+            self.sent.push(Form::Whole(run.into()));
+        }
+    }
+}
+
 /// Words on their way to or from the wire.
 enum Delivery {
-    ToWire(Transmission),
+    ToWire(Form),
     ToReceivers {
-        update: Transmission,
+        update: Form,
         /// It has a bit for each terminal's address, and one for the controllers.
         recipients: u64,
     },
@@ -45,6 +86,8 @@ enum Delivery {
 
 pub struct Bench {
     pub now: Nanos,
+    /// Whether transmissions travel packed where they can, as they do in a craft.
+    pub packs: bool,
     pub wire: Wire,
     /// With no filter, every receiver hears every update.
     pub filter: Option<RecipientFilter>,
@@ -83,6 +126,7 @@ impl Bench {
         let gap_between_messages = 4 * US;
         Self {
             now: START,
+            packs: true,
             wire: Wire::default(),
             filter: Some(RecipientFilter::default()),
             faults: Vec::new(),
@@ -108,20 +152,36 @@ impl Bench {
         }
     }
 
+    fn outgoing(&self) -> Outgoing {
+        Outgoing {
+            packs: self.packs,
+            sent: Vec::new(),
+        }
+    }
+
     pub fn send_to_wire(&mut self, transmission: Transmission) {
+        self.send_form_to_wire(Form::Whole(transmission));
+    }
+
+    fn send_form_to_wire(&mut self, form: Form) {
+        let transmission = form.to_transmission();
         if transmission.terminal.is_some() {
-            self.responses.push(transmission.clone());
+            self.responses.push(transmission);
         }
         self.deliveries
-            .push_back((self.now + LATENCY, Delivery::ToWire(transmission)));
+            .push_back((self.now + LATENCY, Delivery::ToWire(form)));
     }
 
     /// Gives an update to the monitor at once, and to the other receivers after the latency.
     /// `origin` is the sender that caused it, or `None` if a channel was cut or mended.
     pub fn send_to_receivers(&mut self, update: Transmission, origin: Option<Origin>) {
-        self.monitor.hear(&update);
+        self.send_form_to_receivers(Form::Whole(update), origin);
+    }
+
+    fn send_form_to_receivers(&mut self, update: Form, origin: Option<Origin>) {
+        self.monitor.hear(update.as_update());
         let recipients = match &mut self.filter {
-            Some(filter) => filter.recipients(&update, origin),
+            Some(filter) => filter.recipients(update.as_update(), origin),
             None => u64::MAX,
         };
         let delivery = Delivery::ToReceivers { update, recipients };
@@ -151,25 +211,36 @@ impl Bench {
             .min(self.monitor.next_event())
     }
 
+    fn carry(&mut self, mut form: Form) {
+        let mut transmission = form.to_transmission();
+        let origin = Some(transmission.origin());
+        let mut is_corrupted = false;
+        for fault in &mut self.faults {
+            is_corrupted |= fault.apply(&mut transmission);
+        }
+        if !is_corrupted
+            && let Form::Packed(packed) = &mut form
+            && self.wire.carry_packed(packed, self.now)
+        {
+            self.send_form_to_receivers(form, origin);
+        } else {
+            let update = self.wire.carry(transmission, self.now);
+            self.send_to_receivers(update, origin);
+        }
+    }
+
     fn deliver(&mut self, delivery: Delivery) {
         match delivery {
-            Delivery::ToWire(mut transmission) => {
-                for fault in &mut self.faults {
-                    fault.apply(&mut transmission);
-                }
-                let origin = transmission.origin();
-                let update = self.wire.carry(transmission, self.now);
-                self.send_to_receivers(update, Some(origin));
-            }
+            Delivery::ToWire(form) => self.carry(form),
             Delivery::ToReceivers { update, recipients } => {
                 let is_recipient = |bit: u8| recipients >> bit & 1 != 0;
                 if is_recipient(RecipientFilter::CONTROLLERS) {
-                    self.controller.hear(&update);
+                    self.controller.hear(update.as_update());
                 }
-                self.chip.hear(&update);
+                self.chip.hear(update.as_update());
                 for terminal in [&mut self.terminal, &mut self.peer] {
                     if is_recipient(terminal.options.address) {
-                        terminal.hear(&update);
+                        terminal.hear(update.as_update());
                     }
                 }
             }
@@ -184,7 +255,7 @@ impl Bench {
             let (_, delivery) = self.deliveries.pop_front().unwrap();
             self.deliver(delivery);
         }
-        let mut outgoing = Vec::new();
+        let mut outgoing = self.outgoing();
         if self.terminal.next_event() <= now {
             self.terminal.advance(now, &mut self.device, &mut outgoing);
         }
@@ -200,8 +271,8 @@ impl Bench {
         if self.monitor.next_event() <= now {
             self.monitored.extend(self.monitor.advance(now));
         }
-        for transmission in outgoing {
-            self.send_to_wire(transmission);
+        for form in outgoing.sent {
+            self.send_form_to_wire(form);
         }
     }
 
@@ -232,10 +303,10 @@ impl Bench {
 
     /// Has the controller begin a message.
     pub fn begin(&mut self, request: &Request) {
-        let mut outgoing = Vec::new();
+        let mut outgoing = self.outgoing();
         self.controller.send(request, self.now, &mut outgoing);
         self.finished = None;
-        self.send_to_wire(outgoing.remove(0));
+        self.send_form_to_wire(outgoing.sent.remove(0));
     }
 
     /// Runs until the controller's message is over, and no further.
@@ -304,6 +375,39 @@ impl Bench {
         let response = self.ask_mode(Channel::A, mode::TRANSMIT_STATUS);
         assert_eq!(response.len(), 1);
         response[0]
+    }
+
+    /// Returns all that a checkpoint would hold of the parts, and of the words on their way.
+    pub fn saved_state(&self) -> Json {
+        let mut in_flight = Vec::new();
+        for (time, delivery) in &self.deliveries {
+            let (form, recipients) = match delivery {
+                Delivery::ToWire(form) => (form, None),
+                Delivery::ToReceivers { update, recipients } => (update, Some(recipients)),
+            };
+            in_flight.push(json!([time, encoded(&form.to_transmission()), recipients]));
+        }
+        json!({
+            "wire": self.wire,
+            "filter": self.filter,
+            "controller": self.controller,
+            "monitor": self.monitor,
+            "terminals": [self.terminal, self.peer],
+            "chip": self.chip,
+            "in_flight": in_flight,
+            "next_event": self.next_event(),
+        })
+    }
+
+    /// Replaces each part by what its saved state gives, as a restore from a checkpoint does.
+    pub fn save_and_restore(&mut self) {
+        let mut state = self.saved_state();
+        self.wire = from_value(state["wire"].take()).unwrap();
+        self.filter = from_value(state["filter"].take()).unwrap();
+        self.controller = from_value(state["controller"].take()).unwrap();
+        self.monitor = from_value(state["monitor"].take()).unwrap();
+        [self.terminal, self.peer] = from_value(state["terminals"].take()).unwrap();
+        self.chip = from_value(state["chip"].take()).unwrap();
     }
 
     /// Returns a register of the chip, with none of the effects of reading it.

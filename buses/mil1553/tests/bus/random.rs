@@ -1,5 +1,5 @@
 //! Property tests: nothing that is put on a bus, or into the chip, makes a part panic, hang or
-//! grow without limit.
+//! grow without limit, and the short cuts that are taken for speed change nothing.
 //!
 //! The `Bench` is a MIL-STD-1553 bus with a controller, a monitor and two terminals, at the
 //! addresses `RT` and `PEER`. `receive` and `transmit` make a command from a terminal, a subaddress
@@ -271,6 +271,37 @@ proptest! {
         prop_assert_eq!(filtered.peer.status(), unfiltered.peer.status());
         prop_assert_eq!(filtered.monitored, unfiltered.monitored);
         prop_assert_eq!(filtered.responses, unfiltered.responses);
+    }
+
+    #[test]
+    fn packing_transmissions_changes_no_saved_state(
+        faults in vec(any_fault(), 0..3),
+        // Each step may disturb its message, and has the pauses after which the states are compared.
+        steps in vec((any_disturbed_message(), any::<bool>(), vec(0..150 * US, 1..4)), 1..8),
+        restores in any::<bool>(),
+    ) {
+        let mut packed = bench_with_chip();
+        packed.faults = faults.clone();
+        let mut whole = bench_with_chip();
+        whole.faults = faults;
+        whole.packs = false;
+        for (message, is_disturbed, pauses) in steps {
+            if is_disturbed {
+                prop_assert_eq!(message.play(&mut packed), message.play(&mut whole));
+            } else {
+                packed.begin(&message.request);
+                whole.begin(&message.request);
+            }
+            for pause in pauses {
+                packed.run_for(pause);
+                whole.run_for(pause);
+                prop_assert_eq!(packed.saved_state(), whole.saved_state());
+            }
+            if restores {
+                packed.save_and_restore();
+            }
+        }
+        prop_assert_eq!(packed.monitored, whole.monitored);
     }
 
     #[test]

@@ -15,12 +15,13 @@ use flatsat_kernel::{
     PortId, PortType, ValueType, Variable, serde_state,
 };
 use flatsat_mil1553::{
-    self as mil1553, Channel, Command, EncodedTransmission, Fault, Monitor, Origin,
-    RecipientFilter, Transmission, Update, Wire,
+    self as mil1553, Channel, Command, Fault, Monitor, Origin, RecipientFilter, Transmission,
+    Update, Wire,
 };
 use serde::{Deserialize, Serialize};
 
 use super::last_message::ERROR_NAMES;
+use super::messages::PackedBurst;
 use super::protocol::Mil1553Protocol;
 use super::script::FAULT_INJECTOR;
 use super::scripted_terminal::SCRIPTED_TERMINAL;
@@ -171,8 +172,10 @@ struct Traffic {
 }
 
 impl Traffic {
+    /// Adds the message that has just become the last to the counts.
     #[inline]
-    fn count(&mut self, message: mil1553::Message) {
+    fn count_last_message(&mut self) {
+        let message = &self.last_message;
         self.messages += 1;
         self.bad_messages += u64::from(message.errors.any());
         self.busy_time += message.end - message.start;
@@ -181,7 +184,6 @@ impl Traffic {
             let terminal = usize::from(Command(status).terminal());
             self.words_sent[terminal] += message.response_data().len() as u64;
         }
-        self.last_message = message;
     }
 }
 
@@ -213,28 +215,32 @@ impl Bus {
         }
     }
 
-    /// Takes a sender's encoded transmission. If the wire would not change its words, the same
-    /// bytes are passed on as the update.
+    /// Takes a sender's transmission. If it is packed, and nothing would change its words, the same
+    /// burst is passed on as the update.
     #[inline]
     fn receive_transmission(&mut self, mut bytes: Bytes, cx: &mut Context) {
-        let Some(transmission) = EncodedTransmission::new(&bytes) else {
-            return;
-        };
         if self.faults.is_empty()
-            && let Some(update) = self.wire.carry_unchanged(transmission, cx.now())
+            && let Some(PackedBurst(packed)) = bytes.as_packed_mut()
         {
-            let channel = update.channel();
-            let stations = Some(self.follow(&update, Some(transmission.origin()), cx));
-            EncodedTransmission::rewrite_as_update(&mut bytes, channel, cx.now());
-            cx.send(STUBS, Message::Burst(Burst { stations, bytes }));
-        } else {
-            self.carry(transmission.into(), cx);
+            let origin = packed.origin();
+            if self.wire.carry_packed(packed, cx.now()) {
+                let stations = Some(self.follow(Update::from(&*packed), Some(origin), cx));
+                return cx.send(STUBS, Message::Burst(Burst { stations, bytes }));
+            }
         }
+        self.carry(&bytes, cx);
     }
 
-    /// Puts a transmission on the wire, where faults and other senders may corrupt it.
+    /// Puts a transmission on the wire word by word, where faults and other senders may corrupt it.
     #[inline(never)]
-    fn carry(&mut self, mut transmission: Transmission, cx: &mut Context) {
+    fn carry(&mut self, bytes: &Bytes, cx: &mut Context) {
+        let decoded = match bytes.as_packed() {
+            Some(PackedBurst(packed)) => Some(packed.unpack()),
+            None => Transmission::decode(bytes),
+        };
+        let Some(mut transmission) = decoded else {
+            return;
+        };
         for fault in &mut self.faults {
             if fault.apply(&mut transmission) {
                 self.traffic.faults_applied += 1;
@@ -250,13 +256,13 @@ impl Bus {
     /// Gives an update to the monitor, and to the controllers and terminals that need it.
     /// `origin` is the sender whose transmission led to the update, if one did.
     fn distribute(&mut self, update: &Transmission, origin: Option<Origin>, cx: &mut Context) {
-        let recipients = self.follow(update, origin, cx);
+        let recipients = self.follow(update.into(), origin, cx);
         cx.send(STUBS, encode_transmission(update, Some(recipients)));
     }
 
     /// Shows an update to the monitor and the filter. Returns a bit for each station that needs it.
-    #[inline]
-    fn follow(&mut self, update: &impl Update, origin: Option<Origin>, cx: &mut Context) -> u64 {
+    #[inline(always)]
+    fn follow(&mut self, update: Update, origin: Option<Origin>, cx: &mut Context) -> u64 {
         let previous_event = self.monitor.next_event();
         self.monitor.hear(update);
         let next_event = self.monitor.next_event();
@@ -314,11 +320,12 @@ impl Element for Bus {
     /// The monitor gives at most one message in an instant, so that whoever watches the variables
     /// misses none.
     fn wake(&mut self, cx: &mut Context) {
-        if let Some(message) = self.monitor.advance(cx.now()) {
+        let message = &mut self.traffic.last_message;
+        if self.monitor.advance_into(cx.now(), message) {
             if self.prints_messages {
-                cx.print(log_line(cx.name(), &message));
+                cx.print(log_line(cx.name(), message));
             }
-            self.traffic.count(message);
+            self.traffic.count_last_message();
             // This tells whoever watches the variables that they show a new message.
             cx.announce();
         }

@@ -10,6 +10,7 @@ mod bus;
 mod bypass;
 mod controller;
 mod last_message;
+mod messages;
 mod protocol;
 mod replay;
 mod script;
@@ -18,8 +19,10 @@ mod summit;
 mod terminal;
 
 use flatsat_base::time::{MICROSECOND, MILLISECOND, Nanos};
-use flatsat_kernel::{Burst, Bytes, Context, Kind, Message, Port, PortId, PortType};
-use flatsat_mil1553::{EncodedTransmission, Run, Transmission, Transmitter};
+use flatsat_kernel::{Bytes, Context, Kind, Message, Port, PortType};
+
+pub use self::messages::{Outgoing, decode_transmission};
+use self::messages::{encode_transmission, send_transmission};
 
 /// The name of the protocol in the type of a bus port.
 const PROTOCOL: &str = "mil1553";
@@ -59,66 +62,6 @@ pub fn stub_port() -> Port {
 /// The number by which a bus tells the calling element's words from those of other senders.
 pub fn sender_id(cx: &Context) -> u16 {
     cx.id() as u16
-}
-
-/// Reads the transmission or update in a message that has come to a bus port.
-#[inline]
-pub fn decode_transmission(message: &Message) -> Option<EncodedTransmission<'_>> {
-    EncodedTransmission::new(message.bytes())
-}
-
-/// What a terminal or a controller has to send after one event, as encoded transmissions. They wait
-/// here while the terminal's subsystem is using the element's ports.
-#[derive(Default)]
-pub struct Outgoing {
-    first: Option<Bytes>,
-    /// An event seldom has more than one transmission, so this list is seldom allocated.
-    others: Vec<Bytes>,
-}
-
-impl Outgoing {
-    /// Gives the transmissions to the bus that is spliced to `port`.
-    #[inline(always)]
-    pub fn send(self, port: PortId, cx: &mut Context) {
-        if let Some(bytes) = self.first {
-            cx.send(port, Message::from(bytes));
-        }
-        if !self.others.is_empty() {
-            send_each(port, self.others, cx);
-        }
-    }
-}
-
-#[cold]
-fn send_each(port: PortId, transmissions: Vec<Bytes>, cx: &mut Context) {
-    for bytes in transmissions {
-        cx.send(port, Message::from(bytes));
-    }
-}
-
-impl Transmitter for Outgoing {
-    fn transmit(&mut self, run: Run) {
-        let zeros = Bytes::zeroed(run.encoded_size());
-        let bytes = if self.first.is_none() {
-            self.first.insert(zeros)
-        } else {
-            self.others.push_mut(zeros)
-        };
-        run.encode(bytes);
-    }
-}
-
-/// Gives a transmission to the bus that is spliced to `port`.
-fn send_transmission(port: PortId, transmission: &Transmission, cx: &mut Context) {
-    cx.send(port, encode_transmission(transmission, None));
-}
-
-/// Packs a transmission into a message. `stations` has a bit for each receiver that needs it, or is
-/// `None` if all do.
-fn encode_transmission(transmission: &Transmission, stations: Option<u64>) -> Message {
-    let mut bytes = Bytes::zeroed(transmission.encoded_size());
-    transmission.encode(&mut bytes);
-    Message::Burst(Burst { stations, bytes })
 }
 
 /// A burst of bytes that holds `words`, each with its high byte first.

@@ -209,11 +209,16 @@ impl CellState {
     ) -> Option<T> {
         let mut element = self.instances[local].take_element()?;
         let result = action(&mut *element, &mut Context::new(plan, self, local));
+        self.end_call(plan, local, element);
+        Some(result)
+    }
+
+    #[inline(always)]
+    fn end_call(&mut self, plan: &CellPlan, local: LocalId, element: Box<dyn Element>) {
         self.instances[local].put_back(element);
         if self.probes.has_watches(local) {
             self.log_changes(plan, local);
         }
-        Some(result)
     }
 
     /// Delivers the next message of the inbox in `due_slot`. If the same sender has sent the same
@@ -274,12 +279,13 @@ impl CellState {
         if self.probes.has_event_probe(local, Category::Messages) {
             self.report_arrival(plan, local, port, &message);
         }
-        if self.instances[local].kept.health.is_off {
+        // This does not use `call`, whose closure would cost two more copies of the message. No
+        // element is being called, so one that cannot be taken is switched off.
+        let Some(mut element) = self.instances[local].take_element() else {
             return self.hold_while_off(plan, local, port, message);
-        }
-        self.call(plan, local, |element, cx| {
-            element.receive(port, message, cx)
-        });
+        };
+        element.receive(port, message, &mut Context::new(plan, self, local));
+        self.end_call(plan, local, element);
     }
 
     #[cold]
