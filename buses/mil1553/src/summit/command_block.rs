@@ -142,37 +142,28 @@ impl CommandBlock {
         met & self.control != 0
     }
 
-    /// Reads the block's message. Returns `None` if the block asks for a transfer between
-    /// terminals, and its two commands do not make one.
+    /// Reads the block's message into `request`, which must be empty. Returns false if the block
+    /// asks for a transfer between terminals, and its two commands do not make one.
     #[inline]
-    pub fn read_request(self, ram: &mut impl SharedRam) -> Option<Request> {
-        let command = Command(self.read(field::FIRST_COMMAND, ram));
-        let data_address = self.read(field::DATA_POINTER, ram);
-        let mut second = None;
-        let mut data_words = command.words_to_terminal();
-        if self.control & BETWEEN_TERMINALS != 0 {
-            let transmit_command = Command(self.read(field::SECOND_COMMAND, ram));
-            if !command.pairs_with(transmit_command) {
-                return None;
-            }
-            second = Some(transmit_command);
-            data_words = 0;
-        }
-        let channel = if self.control & ON_CHANNEL_A != 0 {
+    pub fn read_request(self, request: &mut Request, ram: &mut impl SharedRam) -> bool {
+        request.channel = if self.control & ON_CHANNEL_A != 0 {
             Channel::A
         } else {
             Channel::B
         };
-        let mut request = Request {
-            channel,
-            command,
-            second,
-            data: SmallVec::from_buf_and_len([0; MAX_DATA_WORDS], data_words),
-        };
+        request.command = Command(self.read(field::FIRST_COMMAND, ram));
+        let data_address = self.read(field::DATA_POINTER, ram);
+        if self.control & BETWEEN_TERMINALS != 0 {
+            let transmit_command = Command(self.read(field::SECOND_COMMAND, ram));
+            request.second = Some(transmit_command);
+            return request.command.pairs_with(transmit_command);
+        }
+        let data_words = request.command.words_to_terminal();
         if data_words > 0 {
+            request.data = SmallVec::from_buf_and_len([0; MAX_DATA_WORDS], data_words);
             ram.read_block(data_address, &mut request.data);
         }
-        Some(request)
+        true
     }
 
     /// Writes the status words of `message` into the block, and whether the message failed.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::SharedRam;
 use super::command_block::{CommandBlock, field, opcode};
 use super::registers::{Registers, TICK, control, interrupt, register};
-use crate::controller::Controller;
+use crate::controller::{Controller, Request};
 use crate::message::Message;
 use crate::run::Transmitter;
 use crate::{NO_RESPONSE, Nanos};
@@ -117,9 +117,10 @@ impl CommandList {
                 block.next_address()
             }
             opcode::SEND..=opcode::BRANCH_IF_RETRIES_FAIL => {
-                let Some(request) = block.read_request(ram) else {
+                let mut request = Request::default();
+                if !block.read_request(&mut request, ram) {
                     return stop_at(block, interrupt::ILLOGICAL_COMMAND, registers, ram);
-                };
+                }
                 let waits_long = registers.has_control_bit(control::LONG_TIMEOUT);
                 self.controller.timeout = if waits_long {
                     LONG_TIMEOUT

@@ -8,11 +8,14 @@
 
 use std::collections::VecDeque;
 
+use ciborium::Value;
 use flatsat_mil1553::{
     Channel, Command, Controller, Fault, Message, Monitor, NEVER, NO_RESPONSE, Nanos, Origin,
-    PackedTransmission, Run, Transmitter, Update, RecipientFilter, Request, Summit, Terminal, TerminalOptions, Transmission, Wire, Word, mode,
+    PackedTransmission, RecipientFilter, Request, Run, Summit, Terminal, TerminalOptions,
+    Transmission, Transmitter, Update, Wire, Word, mode,
 };
-use serde_json::{Value as Json, from_value, json};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::device::{Device, Ram};
 use crate::messages::{MS, PEER, RT, US, command_words, encoded, mode_command, response_words};
@@ -111,6 +114,14 @@ pub struct Bench {
     finished: Option<Message>,
     /// Each delivery with its time, earliest first.
     deliveries: VecDeque<(Nanos, Delivery)>,
+}
+
+fn save(part: &impl Serialize) -> Value {
+    Value::serialized(part).unwrap()
+}
+
+fn save_and_restore<T: Serialize + DeserializeOwned>(part: &mut T) {
+    *part = save(part).deserialized().unwrap();
 }
 
 fn terminal_at(address: u8) -> Terminal {
@@ -378,36 +389,36 @@ impl Bench {
     }
 
     /// Returns all that a checkpoint would hold of the parts, and of the words on their way.
-    pub fn saved_state(&self) -> Json {
-        let mut in_flight = Vec::new();
+    pub fn saved_state(&self) -> Vec<Value> {
+        let mut state = vec![
+            save(&self.wire),
+            save(&self.filter),
+            save(&self.controller),
+            save(&self.monitor),
+            save(&self.terminal),
+            save(&self.peer),
+            save(&self.chip),
+            save(&self.next_event()),
+        ];
         for (time, delivery) in &self.deliveries {
             let (form, recipients) = match delivery {
                 Delivery::ToWire(form) => (form, None),
                 Delivery::ToReceivers { update, recipients } => (update, Some(recipients)),
             };
-            in_flight.push(json!([time, encoded(&form.to_transmission()), recipients]));
+            state.push(save(&(time, encoded(&form.to_transmission()), recipients)));
         }
-        json!({
-            "wire": self.wire,
-            "filter": self.filter,
-            "controller": self.controller,
-            "monitor": self.monitor,
-            "terminals": [self.terminal, self.peer],
-            "chip": self.chip,
-            "in_flight": in_flight,
-            "next_event": self.next_event(),
-        })
+        state
     }
 
     /// Replaces each part by what its saved state gives, as a restore from a checkpoint does.
     pub fn save_and_restore(&mut self) {
-        let mut state = self.saved_state();
-        self.wire = from_value(state["wire"].take()).unwrap();
-        self.filter = from_value(state["filter"].take()).unwrap();
-        self.controller = from_value(state["controller"].take()).unwrap();
-        self.monitor = from_value(state["monitor"].take()).unwrap();
-        [self.terminal, self.peer] = from_value(state["terminals"].take()).unwrap();
-        self.chip = from_value(state["chip"].take()).unwrap();
+        save_and_restore(&mut self.wire);
+        save_and_restore(&mut self.filter);
+        save_and_restore(&mut self.controller);
+        save_and_restore(&mut self.monitor);
+        save_and_restore(&mut self.terminal);
+        save_and_restore(&mut self.peer);
+        save_and_restore(&mut self.chip);
     }
 
     /// Returns a register of the chip, with none of the effects of reading it.
