@@ -226,16 +226,19 @@ fn set_horizon(cells: &mut [Box<Cell>], cell: usize, end: Nanos) -> Readiness {
     let mut limited_by = cell;
     for upstream in &cells[cell].plan.upstream {
         let agenda = &cells[upstream.cell].state.agenda;
-        if agenda.next_time().saturating_add(upstream.least_delay) >= horizon {
+        // An event at or after this instant cannot lower the horizon.
+        let mut too_late = horizon.saturating_sub(upstream.least_delay);
+        if agenda.next_time() >= too_late {
             continue;
         }
         for (slot, due) in agenda.pending() {
-            if due.saturating_add(upstream.least_delay) >= horizon {
+            if due >= too_late {
                 break;
             }
-            let arrival = due.saturating_add(upstream.delays[slot]);
-            if arrival < horizon {
-                horizon = arrival;
+            let delay = upstream.delays[slot];
+            if delay < horizon - due {
+                horizon = due + delay;
+                too_late = horizon - upstream.least_delay;
                 limited_by = upstream.cell;
             }
         }

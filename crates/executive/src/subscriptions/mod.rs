@@ -17,6 +17,7 @@ mod dispatch;
 mod evaluate;
 mod functions;
 mod hit;
+mod id_map;
 mod input;
 mod monitor;
 mod reading;
@@ -37,6 +38,7 @@ pub(crate) use self::dispatch::{Dispatcher, Findings};
 pub use self::evaluate::{Evaluation, Timed, Timer};
 pub(crate) use self::functions::register;
 pub use self::hit::Hit;
+use self::id_map::IdMap;
 pub use self::input::MonitorInput;
 pub use self::monitor::{Action, Monitor, MonitorReport, Trigger};
 pub use self::reading::Reading;
@@ -115,9 +117,9 @@ struct Feed {
 /// All the subscriptions of a craft.
 #[derive(Default)]
 pub struct Subscriptions {
-    attached: BTreeMap<SubscriptionId, Attached>,
+    attached: IdMap<Attached>,
     next_id: SubscriptionId,
-    feeds: BTreeMap<ProbeId, Feed>,
+    feeds: IdMap<Feed>,
     /// The probes of subscriptions that were removed while the machine ran.
     spent_probes: Vec<ProbeId>,
     tracepoint_count: usize,

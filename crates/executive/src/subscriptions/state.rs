@@ -126,7 +126,7 @@ impl Subscriptions {
         states: &SubscriptionStates,
         target: Nanos,
     ) {
-        for (&id, attached) in &mut self.attached {
+        for (&id, attached) in self.attached.iter_mut() {
             let Subscription::Monitor(monitor) = &mut attached.subscription else {
                 continue;
             };

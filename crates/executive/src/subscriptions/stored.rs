@@ -81,7 +81,7 @@ impl Subscriptions {
             passed: None,
             stepped: None,
         };
-        for (id, attached) in self.attached {
+        for (id, attached) in self.attached.into_entries() {
             match attached.subscription {
                 Subscription::Monitor(mut monitor) if is_kept(monitor.function()) => {
                     monitor.restart(machine);

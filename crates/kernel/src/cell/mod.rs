@@ -158,6 +158,15 @@ impl Cell {
         halt_end.min(state.early_slice_end.unwrap_or(NEVER))
     }
 
+    /// Turns the outbox round, so that popping its messages gives them in the order of sending.
+    /// Most turns send one message, and then that is far quicker than draining the outbox.
+    #[inline(always)]
+    pub fn reverse_outbox(&mut self) {
+        if self.state.outbox.len() > 1 {
+            self.state.outbox.reverse();
+        }
+    }
+
     /// Puts a message from another cell into the inbox in `slot`. If the cell has already run past
     /// the message's arrival, gives the element that has sent it.
     #[inline(always)]

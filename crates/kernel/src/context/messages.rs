@@ -57,9 +57,12 @@ impl Context<'_> {
     /// Puts a value on a port that holds one: a line, a word or a signal. Only a change is sent.
     #[inline(always)]
     pub fn drive(&mut self, port: PortId, value: Message) {
-        match value {
-            Message::Word(word) => self.drive_word(port, word),
-            value => self.drive_any(port, value),
+        if let Message::Word(word) = value {
+            // A word has nothing to drop, and forgetting it spares a call to find that out.
+            std::mem::forget(value);
+            self.drive_word(port, word);
+        } else {
+            self.drive_any(port, value);
         }
     }
 
@@ -80,6 +83,27 @@ impl Context<'_> {
     fn change_word(&mut self, port: PortId, word: u64) {
         let held = &mut self.cell.instances[self.local].kept.held[port];
         *held = (word != 0).then_some(Message::Word(word));
+        if let [route] = self.element_plan().routes[port][..]
+            && let Destination::Direct { receiver, port } = route.destination
+            && !self
+                .cell
+                .probes
+                .has_event_probe(self.local, Category::Messages)
+        {
+            // This is what `send` would do. It is an interrupt line's usual case, and is spelt out
+            // so that the message is built where it is to lie.
+            self.cell.direct_messages.push_back(PortMessage {
+                local: receiver,
+                port,
+                message: Message::Word(word),
+            });
+        } else {
+            self.send_word(port, word);
+        }
+    }
+
+    #[inline(never)]
+    fn send_word(&mut self, port: PortId, word: u64) {
         self.send(port, Message::Word(word));
     }
 

@@ -11,6 +11,7 @@ mod arranging;
 mod building;
 mod contents;
 mod inputs;
+mod merging;
 mod probing;
 #[cfg(feature = "reference-scheduler")]
 mod reference;

@@ -16,6 +16,7 @@ use flatsat_base::time::{self, DAY, MAX_TIME, MICROSECOND, MILLISECOND, NEVER, N
 use flatsat_base::{Error, Result, refuse};
 
 use super::Machine;
+use super::merging::merge_logs;
 use super::snapshot::ReplayStart;
 use crate::cell::layout::Location;
 use crate::cell::{OUTSIDE_RANK, Stepping};
@@ -340,7 +341,7 @@ impl Machine {
 
     /// Passes on the messages of a cell that has run. Gives the end of the slice: `end`, or an
     /// earlier instant that the cell asks for.
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish_turn(&mut self, cell: usize, end: Nanos) -> Result<Nanos> {
         if let Some(late_sender) = self.deliver_outbox(cell) {
             return Err(self.broken_promise(late_sender));
@@ -360,18 +361,14 @@ impl Machine {
     /// run past a message's arrival, gives the element that sent that message.
     #[inline(always)]
     pub(super) fn deliver_outbox(&mut self, from: usize) -> Option<ElementId> {
-        if self.cells[from].state.outbox.is_empty() {
-            return None;
-        }
-        let mut outbox = std::mem::take(&mut self.cells[from].state.outbox);
         let mut late_sender = None;
-        for message in outbox.drain(..) {
+        self.cells[from].reverse_outbox();
+        while let Some(message) = self.cells[from].state.outbox.pop() {
             let receiver = &mut self.cells[message.cell];
             if let Some(sender) = receiver.accept(message.slot, message.envelope) {
                 late_sender = Some(sender);
             }
         }
-        self.cells[from].state.outbox = outbox;
         late_sender
     }
 
@@ -380,12 +377,9 @@ impl Machine {
     fn show_records(&mut self, end: Nanos, observer: &mut dyn Observer) -> Option<Nanos> {
         for cell in &mut self.cells {
             cell.state.log.retain(|record| record.time < end);
-            self.records.append(&mut cell.state.log);
         }
-        // A record's rank orders it among those of the same instant.
-        self.records.sort_by_cached_key(|record| {
-            u128::from(record.time) << u32::BITS | u128::from(record.rank)
-        });
+        let logs = self.cells.iter_mut().map(|cell| &mut cell.state.log);
+        merge_logs(&mut self.records, logs);
         let halt = observer.observe(&self.records, end)?;
         Some(halt.clamp(self.now, end))
     }

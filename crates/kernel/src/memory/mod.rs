@@ -144,7 +144,7 @@ impl Memory {
     }
 
     /// Sets one unit, whatever its flags. Translated code that depends on the unit is invalidated.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, backing: Backing, address: usize, value: u16) {
         if self.flags(backing, address) & CODE != 0 && self.get(backing, address) != value {
             self.change_flags(backing, address..address + 1, FlagChange::Clear(CODE));
@@ -209,7 +209,7 @@ impl Memory {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn flags(&self, backing: Backing, address: usize) -> u8 {
         match backing {
             Backing::Flat(region) => self.flat.flags(region, address),

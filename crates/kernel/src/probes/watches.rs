@@ -168,7 +168,13 @@ impl CellState {
     pub(crate) fn log_changes(&mut self, plan: &CellPlan, local: LocalId) {
         let mut watches = std::mem::take(&mut self.probes.watches[local]);
         self.log_changes_among(plan, local, &mut watches);
-        self.probes.watches[local] = watches;
+        self.put_watches_back(local, watches);
+    }
+
+    #[inline(always)]
+    fn put_watches_back(&mut self, local: LocalId, watches: Vec<Watch>) {
+        // The list in their place is empty, and forgetting it spares a call to drop it.
+        std::mem::forget(std::mem::replace(&mut self.probes.watches[local], watches));
     }
 
     /// Like [`CellState::log_changes`], after a write to some `addresses` of a memory. The watches
@@ -179,19 +185,21 @@ impl CellState {
         local: LocalId,
         addresses: Range<u32>,
     ) {
-        for memory in self.probes.unsorted_memories.drain(..) {
+        while let Some(memory) = self.probes.unsorted_memories.pop() {
             self.probes.watches[memory].sort_by_key(|watch| watch.handle.index);
         }
         let mut watches = std::mem::take(&mut self.probes.watches[local]);
         // The watches with no index, such as one on the whole memory, are sorted first.
         let has_no_index = |watch: &&Watch| watch.handle.index.is_none();
         let unindexed = watches.iter().take_while(has_no_index).count();
-        self.log_changes_among(plan, local, &mut watches[..unindexed]);
+        if unindexed > 0 {
+            self.log_changes_among(plan, local, &mut watches[..unindexed]);
+        }
         let first = watches.partition_point(|watch| watch.handle.index < Some(addresses.start));
         let is_written = |watch: &&Watch| watch.handle.index < Some(addresses.end);
         let count = watches[first..].iter().take_while(is_written).count();
         self.log_changes_among(plan, local, &mut watches[first..first + count]);
-        self.probes.watches[local] = watches;
+        self.put_watches_back(local, watches);
     }
 
     #[inline]

@@ -257,12 +257,9 @@ impl Group {
     /// Passes on what a cell has sent. Gives the last cell of this group that has got a message.
     #[inline]
     fn deliver_outbox(&mut self, sender: usize, task: &Task) -> Option<usize> {
-        if self.cells[sender].state.outbox.is_empty() {
-            return None;
-        }
-        let mut outbox = std::mem::take(&mut self.cells[sender].state.outbox);
         let mut last_receiver = None;
-        for message in outbox.drain(..) {
+        self.cells[sender].reverse_outbox();
+        while let Some(message) = self.cells[sender].state.outbox.pop() {
             if task.assignment.thread_of(message.cell) == self.thread {
                 last_receiver = Some(message.cell);
                 self.deliver(message, task);
@@ -274,7 +271,6 @@ impl Group {
                 self.must_post = true;
             }
         }
-        self.cells[sender].state.outbox = outbox;
         last_receiver
     }
 

@@ -48,9 +48,11 @@ impl Dispatcher<'_> {
             self.subscriptions.earliest_deadline = earliest_later;
         }
         let mut due_monitors = std::mem::take(&mut self.due_monitors);
-        due_monitors.sort_unstable();
-        due_monitors.dedup();
-        for id in due_monitors.drain(..) {
+        if due_monitors.len() > 1 {
+            due_monitors.sort_unstable();
+            due_monitors.dedup();
+        }
+        for &id in &due_monitors {
             let mut requests = Requests::default();
             let result = self.run_monitor(id, now, &mut requests);
             // A monitor that has called `now()` may have kept times, which a later sequence must
@@ -64,6 +66,7 @@ impl Dispatcher<'_> {
             self.grant(now, requests, result.err());
         }
         // The empty list keeps its capacity for the next instant.
+        due_monitors.clear();
         self.due_monitors = due_monitors;
     }
 
