@@ -3,6 +3,7 @@
 //! Users write a time as a number and a unit, such as `20 us`, `1/15 s` or `1.6128 MHz`. The number
 //! is parsed as an exact ratio, and never passes through a float.
 
+mod divider;
 mod period;
 mod quantity;
 #[cfg(test)]

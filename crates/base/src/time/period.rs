@@ -5,15 +5,48 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::divider::Divider;
 use super::quantity::{Quantity, Ratio};
 use super::{DAY, MAX_TIME, NEVER, Nanos};
 use crate::{Result, refuse};
 
 /// The time between a clock's ticks, as an exact ratio of nanoseconds in its lowest terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "StoredPeriod", into = "StoredPeriod")]
 pub struct Period {
     numerator: u64,
     denominator: u64,
+    // Every event converts between ticks and time, so the divisions are prepared beforehand.
+    by_numerator: Divider,
+    by_denominator: Divider,
+}
+
+/// The part of a [`Period`] that is saved.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Period", expecting = "struct Period")]
+struct StoredPeriod {
+    numerator: u64,
+    denominator: u64,
+}
+
+impl From<StoredPeriod> for Period {
+    fn from(stored: StoredPeriod) -> Self {
+        Self {
+            numerator: stored.numerator,
+            denominator: stored.denominator,
+            by_numerator: Divider::new(stored.numerator),
+            by_denominator: Divider::new(stored.denominator),
+        }
+    }
+}
+
+impl From<Period> for StoredPeriod {
+    fn from(period: Period) -> Self {
+        Self {
+            numerator: period.numerator,
+            denominator: period.denominator,
+        }
+    }
 }
 
 impl Period {
@@ -48,19 +81,21 @@ impl Period {
             refuse!("too many digits")
         };
         // The denominator is no larger than the numerator, so it fits too.
-        Ok(Self {
+        Ok(Self::from(StoredPeriod {
             numerator,
             denominator: (denominator / divisor) as u64,
-        })
+        }))
     }
 
     /// The time of a tick, rounded down, where tick 0 is at time 0. It is [`NEVER`] if it is too
     /// late to be represented.
     #[inline]
     pub fn time_of(self, tick: u64) -> Nanos {
-        // Dividing 128 bits is slow, so it is done only where 64 would overflow.
-        if let Some(product) = tick.checked_mul(self.numerator) {
-            return product / self.denominator;
+        // Dividing 128 bits is slow, so it is done only where the product is too large otherwise.
+        if let Some(product) = tick.checked_mul(self.numerator)
+            && let Some(time) = self.by_denominator.divide(product)
+        {
+            return time;
         }
         let product = u128::from(tick) * u128::from(self.numerator);
         (product / u128::from(self.denominator))
@@ -72,8 +107,10 @@ impl Period {
     /// it.
     #[inline]
     pub fn ticks_before(self, time: Nanos) -> u64 {
-        if let Some(product) = time.checked_mul(self.denominator) {
-            return product.div_ceil(self.numerator);
+        if let Some(product) = time.checked_mul(self.denominator)
+            && let Some(last_before) = self.by_numerator.divide(product.wrapping_sub(1))
+        {
+            return last_before + 1;
         }
         let product = u128::from(time) * u128::from(self.denominator);
         product
