@@ -128,6 +128,7 @@ impl Cache {
         self.regions.get_mut(&id)
     }
 
+    #[inline]
     pub fn coverage(&self, address: GuestAddress) -> Option<Coverage> {
         self.coverage.get(&address).copied()
     }

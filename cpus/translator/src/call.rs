@@ -25,9 +25,11 @@ pub(crate) const CYCLE_SHIFT: u32 = 20;
 /// The most instructions in one call, so that their count stays below the cycles in the fuel.
 const MAX_INSTRUCTIONS: u64 = (1 << CYCLE_SHIFT) - 1;
 
-// A region returns the guest address at which it stopped, with at most one of these bits set.
-pub(crate) const GAVE_UP: u64 = 1 << 63;
+// A region returns the guest address at which it stopped. Its top two bits may give the reason.
+const REASON_BITS: u64 = 3 << 62;
 pub(crate) const OUT_OF_FUEL: u64 = 1 << 62;
+pub(crate) const GAVE_UP: u64 = 2 << 62;
+pub(crate) const BEFORE_TRAP: u64 = 3 << 62;
 
 /// The fuel that stands for a number of cycles.
 #[inline]
@@ -93,6 +95,8 @@ pub(crate) enum Exit {
     Left,
     /// The instruction at this address is one for the interpreter.
     GaveUp(GuestAddress),
+    /// The next instruction cannot be translated, and has always trapped in the interpreter too.
+    BeforeTrap,
     /// The run ends too soon for the instructions that the region would run next.
     NearEndOfRun,
 }
@@ -157,15 +161,14 @@ pub(crate) unsafe fn run_regions<M: Memory, G: Guest<M>>(
         panic::resume_unwind(panic);
     }
 
-    let address = result & !(GAVE_UP | OUT_OF_FUEL);
+    let address = result & !REASON_BITS;
     let instructions = call.frame.fuel as u64 & MAX_INSTRUCTIONS;
     guest.finish_region(address, call.cycle() - start, instructions);
-    let exit = if result & GAVE_UP != 0 {
-        Exit::GaveUp(address)
-    } else if result & OUT_OF_FUEL != 0 && call.fuel_end >= call.until {
-        Exit::NearEndOfRun
-    } else {
-        Exit::Left
+    let exit = match result & REASON_BITS {
+        GAVE_UP => Exit::GaveUp(address),
+        BEFORE_TRAP => Exit::BeforeTrap,
+        OUT_OF_FUEL if call.fuel_end >= call.until => Exit::NearEndOfRun,
+        _ => Exit::Left,
     };
     Outcome {
         exit,

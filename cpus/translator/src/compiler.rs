@@ -29,7 +29,7 @@ use crate::guest::{Guest, GuestAddress};
 use crate::host::{self, Code, SharedCode, Trampoline};
 use crate::memory::Memory;
 use crate::plan::Plan;
-use crate::profile::Profile;
+use crate::profile::{Position, Profile};
 use crate::thresholds::Thresholds;
 
 /// The waste at which a region is compiled again doubles with each time, up to so many times.
@@ -118,7 +118,9 @@ impl Compiler {
         run: Circumstances<M, G>,
     ) {
         let thresholds = run.thresholds;
-        let mut chosen = self.profile.choose(present, G::MODE_SHIFT, thresholds);
+        let mut chosen = self
+            .profile
+            .choose(Position::of::<M, G>(present), thresholds);
         if chosen.is_empty() {
             return;
         }
@@ -250,6 +252,9 @@ impl Compiler {
         let start = Instant::now();
         let mut addresses: Vec<GuestAddress> = chosen.into_iter().collect();
         addresses.sort_unstable();
+        for &address in &addresses {
+            self.profile.cool(Position::of::<M, G>(address));
+        }
         match self.build(&addresses, run) {
             Ok((region, function)) => self.submit(NewRegion { region, replaced }, function, permit),
             Err(cause) => self.fail(cause),
@@ -308,7 +313,7 @@ impl Compiler {
         };
         match permit.spawn(compile) {
             Some(thread) => self.job = Some(Box::new(Job { new, thread })),
-            // The code is still hot, so it will be chosen again.
+            // The code will grow hot again, and is then compiled on this thread.
             None => self.options.spare_threads = 0,
         }
     }
@@ -349,9 +354,6 @@ impl Compiler {
     }
 
     fn add_to_cache(&mut self, mut new: NewRegion) {
-        for instruction in &new.region.instructions {
-            self.profile.cool(instruction.address);
-        }
         for id in new.replaced {
             if let Some(old) = self.cache.region(id) {
                 let recompilations = &mut new.region.waste.recompilations;

@@ -36,8 +36,10 @@ const MAX_INSTRUCTIONS_TO_ENTRY: u32 = 96;
 /// Each time that a region is entered and left, a pinned register is loaded and stored.
 const ACCESSES_PER_CROSSING: u64 = 2;
 
-/// The most registers that a region pins.
-const MAX_PINNED_REGISTERS: usize = 18;
+/// A region of more than so many instructions pins only so many registers. More would not fit in the
+/// host's registers, and would make compiling slower.
+const LARGE_REGION_INSTRUCTIONS: usize = 256;
+const MAX_PINNED_IN_LARGE_REGION: usize = 7;
 
 /// The position of a node in its plan.
 pub(crate) type NodeId = usize;
@@ -319,7 +321,9 @@ impl Plan {
         let mut registers: Vec<usize> = (0..register_count).collect();
         registers.retain(|&register| uses[register] > ACCESSES_PER_CROSSING * crossings);
         registers.sort_by_key(|&register| std::cmp::Reverse(uses[register]));
-        registers.truncate(MAX_PINNED_REGISTERS);
+        if self.nodes.len() > LARGE_REGION_INSTRUCTIONS {
+            registers.truncate(MAX_PINNED_IN_LARGE_REGION);
+        }
         registers.sort_unstable();
         self.pinned_registers = registers;
     }

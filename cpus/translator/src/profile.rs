@@ -5,11 +5,12 @@
 //! number of times that it has been traced since it was last compiled. An access *traps* if it
 //! needs more than a plain load or store, as for a device.
 
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::{BTreeSet, BinaryHeap};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::guest::GuestAddress;
+use crate::guest::{Guest, GuestAddress};
+use crate::memory::Memory;
 use crate::thresholds::Thresholds;
 
 /// The most instructions that are remembered. Past this the profile starts afresh.
@@ -80,15 +81,34 @@ pub(crate) enum Sample {
     Trapped,
 }
 
+/// Where an instruction lies in its program. Positions are ordered by mode, and then by address.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Position {
+    /// See [`Guest::MODE_SHIFT`].
+    mode: u64,
+    /// The instruction's address alone, without the state that a [`GuestAddress`] adds.
+    code_address: u32,
+    address: GuestAddress,
+}
+
+impl Position {
+    pub fn of<M: Memory, G: Guest<M>>(address: GuestAddress) -> Self {
+        Self {
+            mode: address >> G::MODE_SHIFT,
+            code_address: (address & ((1 << G::ADDRESS_BITS) - 1)) as u32,
+            address,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Profile {
     instructions: FxHashMap<GuestAddress, Samples>,
-    /// The instructions that have become hot, the earliest first. Some may since have been
-    /// compiled.
-    hot_queue: VecDeque<GuestAddress>,
+    hot_instructions: BTreeSet<Position>,
 }
 
 impl Profile {
+    #[inline]
     pub fn samples(&self, address: GuestAddress) -> &Samples {
         self.instructions.get(&address).unwrap_or(&NO_SAMPLES)
     }
@@ -99,14 +119,14 @@ impl Profile {
 
     #[inline]
     pub fn may_have_hot_code(&self) -> bool {
-        !self.hot_queue.is_empty()
+        !self.hot_instructions.is_empty()
     }
 
-    pub fn record(&mut self, address: GuestAddress, sample: Sample, thresholds: &Thresholds) {
-        if self.instructions.len().max(self.hot_queue.len()) > MAX_INSTRUCTIONS {
+    pub fn record(&mut self, position: Position, sample: Sample, thresholds: &Thresholds) {
+        if self.instructions.len() > MAX_INSTRUCTIONS {
             *self = Self::default();
         }
-        let samples = self.instructions.entry(address).or_default();
+        let samples = self.instructions.entry(position.address).or_default();
         samples.count = samples.count.saturating_add(1);
         samples.heat = samples.heat.saturating_add(1);
         match sample {
@@ -114,9 +134,9 @@ impl Profile {
             Sample::LedTo(None) => {}
             Sample::Trapped => samples.traps = samples.traps.saturating_add(1),
         }
-        // Eager thresholds compile code when it is next reached, and so need no queue.
+        // Eager thresholds compile code only when it is reached again.
         if samples.heat == thresholds.heat && !thresholds.is_eager() {
-            self.hot_queue.push_back(address);
+            self.hot_instructions.insert(position);
         }
     }
 
@@ -126,82 +146,57 @@ impl Profile {
         samples.traps = samples.traps.saturating_add(1);
     }
 
-    /// Takes away an instruction's heat, as when it has been compiled.
-    pub fn cool(&mut self, address: GuestAddress) {
-        if let Some(samples) = self.instructions.get_mut(&address) {
+    /// Takes away the heat of an instruction that has been compiled.
+    pub fn cool(&mut self, position: Position) {
+        if let Some(samples) = self.instructions.get_mut(&position.address) {
             samples.heat = 0;
         }
+        self.hot_instructions.remove(&position);
     }
 
-    /// Chooses the instructions for a region, beginning with those that the guest will reach from
-    /// `present`. It takes only addresses that have the same bits as that from `mode_shift` up.
-    pub fn choose(
-        &mut self,
-        present: GuestAddress,
-        mode_shift: u32,
-        thresholds: &Thresholds,
-    ) -> FxHashSet<GuestAddress> {
-        let mut choice = Choice::default();
-        choice.add_hot_code(present, self, thresholds);
-
-        let mut still_hot = Vec::new();
-        while choice.chosen.len() < thresholds.region_size
-            && let Some(address) = self.hot_queue.pop_front()
-        {
-            if address >> mode_shift != present >> mode_shift {
-                // The instruction joins the queue again if it goes on being run.
-                self.cool(address);
-            } else if self.is_hot(address, thresholds) {
-                choice.add_hot_code(address, self, thresholds);
-                still_hot.push(address);
-            }
+    /// Chooses the instructions for a region, around where the guest stands. That is likely to be
+    /// where it spends most of its time.
+    pub fn choose(&self, present: Position, thresholds: &Thresholds) -> FxHashSet<GuestAddress> {
+        // Some room is left for the warm instructions among the hot ones.
+        let most_hot = thresholds.region_size - thresholds.region_size / 8;
+        let mut chosen = self.nearest_hot_instructions(present, most_hot);
+        if self.is_hot(present.address, thresholds) {
+            chosen.insert(present.address);
         }
-        // The caller may find that it cannot afford to compile these yet.
-        for address in still_hot.into_iter().rev() {
-            self.hot_queue.push_front(address);
-        }
-
-        let hot_count = choice.chosen.len();
-        let size = hot_count + WARM_INSTRUCTIONS_PER_HOT * hot_count + WARM_INSTRUCTIONS;
-        choice.add_warm_code(size.min(thresholds.region_size), self);
-        choice.chosen
-    }
-}
-
-/// A choice of instructions that is being made.
-#[derive(Default)]
-struct Choice {
-    chosen: FxHashSet<GuestAddress>,
-    /// The successors of the chosen instructions, each after the count of the times it was reached.
-    frontier: BinaryHeap<(u32, GuestAddress)>,
-}
-
-impl Choice {
-    /// Adds the hot instructions that can be reached from `start`, along the commonest paths first.
-    fn add_hot_code(&mut self, start: GuestAddress, profile: &Profile, thresholds: &Thresholds) {
-        let mut hot_frontier = BinaryHeap::from([(0, start)]);
-        while self.chosen.len() < thresholds.region_size
-            && let Some((_, address)) = hot_frontier.pop()
-        {
-            if profile.is_hot(address, thresholds) && self.chosen.insert(address) {
-                for successor in &profile.samples(address).successors {
-                    hot_frontier.push((successor.count, successor.address));
-                    self.frontier.push((successor.count, successor.address));
-                }
-            }
-        }
+        let size = (1 + WARM_INSTRUCTIONS_PER_HOT) * chosen.len() + WARM_INSTRUCTIONS;
+        self.add_warm_instructions(&mut chosen, size.min(thresholds.region_size));
+        chosen
     }
 
-    /// Adds instructions that have any heat at all, until `size` have been chosen.
-    fn add_warm_code(&mut self, size: usize, profile: &Profile) {
-        while self.chosen.len() < size
-            && let Some((_, address)) = self.frontier.pop()
+    /// The hot instructions whose addresses are nearest to `middle`, in the same mode. In a large
+    /// program these make up whole functions, so that few jumps lead from one region to another.
+    fn nearest_hot_instructions(&self, middle: Position, count: usize) -> FxHashSet<GuestAddress> {
+        let is_in_mode = |position: &&Position| position.mode == middle.mode;
+        let below = self.hot_instructions.range(..middle).rev();
+        let above = self.hot_instructions.range(middle..);
+        let mut nearby: Vec<&Position> = below.take_while(is_in_mode).take(count).collect();
+        nearby.extend(above.take_while(is_in_mode).take(count));
+        nearby.sort_by_key(|position| position.code_address.abs_diff(middle.code_address));
+        nearby.truncate(count);
+        nearby.iter().map(|position| position.address).collect()
+    }
+
+    /// Adds instructions that follow the chosen ones and have any heat at all, along the commonest
+    /// paths first, until `size` have been chosen.
+    fn add_warm_instructions(&self, chosen: &mut FxHashSet<GuestAddress>, size: usize) {
+        let successors_by_count = |address| {
+            let successors = self.samples(address).successors.iter();
+            successors.map(|successor| (successor.count, successor.address))
+        };
+        let mut frontier = BinaryHeap::new();
+        for &address in chosen.iter() {
+            frontier.extend(successors_by_count(address));
+        }
+        while chosen.len() < size
+            && let Some((_, address)) = frontier.pop()
         {
-            let samples = profile.samples(address);
-            if samples.heat > 0 && self.chosen.insert(address) {
-                for successor in &samples.successors {
-                    self.frontier.push((successor.count, successor.address));
-                }
+            if self.samples(address).heat > 0 && chosen.insert(address) {
+                frontier.extend(successors_by_count(address));
             }
         }
     }

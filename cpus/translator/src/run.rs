@@ -15,7 +15,7 @@ use crate::compiler::{Circumstances, CompileOptions, CompileReport, Compiler};
 use crate::guest::{Guest, GuestAddress};
 use crate::jump_table::Slot;
 use crate::memory::Memory;
-use crate::profile::Sample;
+use crate::profile::{Position, Sample};
 use crate::thresholds::Thresholds;
 
 /// The bounds on the instructions that are interpreted before a region is looked for again. The
@@ -33,7 +33,9 @@ const EXIT_COST: u64 = 12;
 /// A run ends at a trap, and the caller makes the access and starts the next run.
 const TRAP_COST: u64 = 16;
 
-/// Jumps between regions waste nothing that matters if they are this many instructions apart.
+/// A few jumps between regions waste nothing that matters. A call of translated code may make so
+/// many, as an interrupt does, and one more for every so many instructions.
+const HARMLESS_CHAINS: u64 = 4;
 const INSTRUCTIONS_PER_HARMLESS_CHAIN: u64 = 128;
 
 /// What one [`Translator::run`] did.
@@ -75,6 +77,8 @@ impl Translator {
 
     /// Has the same effect as [`Guest::interpret`], but runs hot code as host code. That code may
     /// also make accesses that trap, as [`crate::PortAccess`]es, and those may make `until` earlier.
+    /// The run may also stop before an instruction that has always trapped so far.
+    ///
     /// The type of the guest and of its memory must be the same each time.
     #[inline]
     pub fn run<M: Memory>(
@@ -219,7 +223,8 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
         self.translated += outcome.instructions;
 
         let path = outcome.path;
-        let harmless_chains = outcome.instructions / INSTRUCTIONS_PER_HARMLESS_CHAIN;
+        let harmless_chains =
+            HARMLESS_CHAINS + outcome.instructions / INSTRUCTIONS_PER_HARMLESS_CHAIN;
         self.translator.chain_waste +=
             CHAIN_COST * u64::from(path.chains).saturating_sub(harmless_chains);
         if self.translator.chain_waste >= self.thresholds.waste_interval {
@@ -231,6 +236,7 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
                 self.earn(EXIT_COST);
                 Continue(())
             }
+            Exit::BeforeTrap => Break(()),
             Exit::NearEndOfRun => self.interpret_to_end(),
             Exit::GaveUp(address) => {
                 let flow = self.interpret_one_instruction();
@@ -320,7 +326,7 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
             Break(()) => Sample::Trapped,
         };
         let profile = &mut self.translator.compiler.profile;
-        profile.record(address, sample, self.thresholds);
+        profile.record(Position::of::<M, G>(address), sample, self.thresholds);
         self.translator.trace_steps_left -= 1;
         flow
     }

@@ -127,16 +127,9 @@ impl<'e> InstructionTranslator<'e> {
                 emitter.set(D, high);
             }
             // PLO: D -> the low byte of R(N).
-            0xA0..=0xAF => {
-                let [high, _] = self.register_bytes(n);
-                self.set_register_bytes(n, high, emitter.get(D));
-            }
+            0xA0..=0xAF => self.put_low_byte(n),
             // PHI: D -> the high byte of R(N).
-            0xB0..=0xBF => {
-                let high = emitter.get(D);
-                let [_, low] = self.register_bytes(n);
-                self.set_register_bytes(n, high, low);
-            }
+            0xB0..=0xBF => self.put_high_byte(n),
             // LBR to LBDF, and LBNQ to LBNF: branch anywhere.
             0xC0..=0xC3 | 0xC9..=0xCB => self.long_branch(branch_condition(opcode)),
             // NOP.
@@ -198,10 +191,27 @@ impl<'e> InstructionTranslator<'e> {
         }
     }
 
-    fn set_register_bytes(&mut self, number: usize, high: Val<'e>, low: Val<'e>) {
-        let value = high.to(I16) << 8 | low.to(I16);
-        self.emitter
-            .note_parts(REGISTER_BYTES, &[value], [high, low]);
+    fn put_low_byte(&mut self, number: usize) {
+        let [high, _] = self.register_bytes(number);
+        let low = self.emitter.get(D);
+        let old = self.register(number);
+        // If the old value was itself made from two bytes, it need never be worked out.
+        let high_part = match self.emitter.parts(REGISTER_BYTES, &[old]) {
+            Some(_) => high.to(I16) << 8,
+            None => old & 0xFF00,
+        };
+        self.set_register_bytes(number, high_part | low.to(I16), [high, low]);
+    }
+
+    fn put_high_byte(&mut self, number: usize) {
+        let high = self.emitter.get(D);
+        let [_, low] = self.register_bytes(number);
+        self.set_register_bytes(number, high.to(I16) << 8 | low.to(I16), [high, low]);
+    }
+
+    /// Sets a register to `value`, whose high and low bytes are `bytes`.
+    fn set_register_bytes(&mut self, number: usize, value: Val<'e>, bytes: [Val<'e>; 2]) {
+        self.emitter.note_parts(REGISTER_BYTES, &[value], bytes);
         self.set_register(number, value);
     }
 

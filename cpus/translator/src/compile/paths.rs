@@ -12,7 +12,7 @@
 use cranelift_codegen::ir::Block;
 
 use super::exits::Exits;
-use crate::call::{CYCLE_SHIFT, GAVE_UP, OUT_OF_FUEL, fuel_for};
+use crate::call::{BEFORE_TRAP, CYCLE_SHIFT, GAVE_UP, OUT_OF_FUEL, fuel_for};
 use crate::emitter::{Branch, Emitter};
 use crate::guest::GuestAddress;
 use crate::plan::{NodeId, Plan};
@@ -167,7 +167,9 @@ impl<'e> PathBuilder<'e> {
 
     fn take_edge(&mut self, id: NodeId, unpaid: i64) {
         let node = &self.plan.nodes[id];
-        if node.survey.is_none() {
+        if node.survey.is_none() && node.instruction.always_traps {
+            self.return_with(BEFORE_TRAP | node.address, unpaid);
+        } else if node.survey.is_none() {
             self.return_with(GAVE_UP | node.address, unpaid);
         } else if let Some(block) = self.blocks[id] {
             self.settle(unpaid);

@@ -90,6 +90,7 @@ pub(crate) fn survey_instructions<M: Memory, G: Guest<M>>(
             address: (address & ((1 << G::ADDRESS_BITS) - 1)) as u32,
             successors: successors.map(|successor| successor.address).collect(),
             has_trapped: samples.traps > 0,
+            always_traps: samples.traps > 0 && samples.traps == samples.count,
         };
         emitter.current.replace(instruction);
         emitter.forget_path();

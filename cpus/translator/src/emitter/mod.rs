@@ -42,8 +42,20 @@ pub(crate) struct Arguments {
 
 impl Arguments {
     fn load(builder: &mut FunctionBuilder, frame: Value) -> Self {
-        // The pointers never change during a call, so Cranelift may drop the loads that go unused.
-        let flags = MemFlagsData::trusted().with_readonly().with_can_move();
+        // Nearly all regions use these three all the time, so they are loaded once.
+        let flags = MemFlagsData::trusted().with_readonly();
+        let [state, contents, read_map] = [
+            offset_of!(Frame, state),
+            offset_of!(Frame, memory.contents),
+            offset_of!(Frame, memory.read_map),
+        ]
+        .map(|offset| {
+            builder
+                .ins()
+                .load(I64.host_type(), flags, frame, offset as i32)
+        });
+        // Cranelift moves the other loads to where they are needed, if they are needed at all.
+        let flags = flags.with_can_move();
         let mut load = |offset| {
             builder
                 .ins()
@@ -51,10 +63,10 @@ impl Arguments {
         };
         Self {
             frame,
-            state: load(offset_of!(Frame, state)),
+            state,
             tables: load(offset_of!(Frame, tables)),
-            contents: load(offset_of!(Frame, memory.contents)),
-            read_map: load(offset_of!(Frame, memory.read_map)),
+            contents,
+            read_map,
             write_map: load(offset_of!(Frame, memory.write_map)),
         }
     }
@@ -69,6 +81,8 @@ pub(crate) struct CurrentInstruction {
     pub successors: Vec<GuestAddress>,
     /// Whether one of its accesses has trapped.
     pub has_trapped: bool,
+    /// Whether it has trapped each time, as an instruction that waits for an interrupt does.
+    pub always_traps: bool,
 }
 
 /// What the current instruction is to do once it can no longer give up.

@@ -25,7 +25,7 @@ pub struct SparseMemory {
     device_pages: BTreeSet<usize>,
     code_addresses: BTreeSet<u32>,
     stamp: u64,
-    /// The accesses that have gone through the port, or `None` if there is no port.
+    /// The accesses that have reached a device, or `None` if there is no port.
     pub port_log: Option<Vec<PortAccess>>,
     /// The cycle at which the present run is to end. A write to a device may bring it forward.
     pub end_of_run: u64,
@@ -140,9 +140,13 @@ unsafe impl PagedMemory for SparseMemory {
 
     /// A device reads as the time. A write to it ends the run within as many cycles as its low byte.
     fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
-        self.port_log.as_mut()?.push(*access);
+        let is_device = self.is_device(access.address);
+        let port_log = self.port_log.as_mut()?;
+        if is_device {
+            port_log.push(*access);
+        }
         match access.written {
-            Some(value) if self.is_device(access.address) => {
+            Some(value) if is_device => {
                 self.end_of_run = self.end_of_run.min(access.cycle + value % 256);
             }
             Some(value) => {
