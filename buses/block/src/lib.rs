@@ -40,6 +40,8 @@ pub enum Operation {
 
 /// The start of a request, which says what a terminal is asked to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+// The alignment lets a header be moved as one word, which spares the host a stall.
+#[repr(align(8))]
 pub struct Header {
     /// What to do with the block.
     pub operation: Operation,

@@ -22,11 +22,11 @@ pub(crate) struct PackedWords {
     pub start: Nanos,
     pub sender: u16,
     /// The position in `contents` of the first word that has not been taken.
-    first: u8,
+    first: u16,
     /// The position of the first data word that has not been taken.
-    first_data: u8,
+    first_data: u16,
     /// The position after the last word.
-    end: u8,
+    end: u16,
     contents: [u16; MAX_PACKED_WORDS],
 }
 
@@ -164,8 +164,8 @@ impl PackedTransmission {
         words.start = run.start;
         words.sender = run.origin.sender;
         words.first = 0;
-        words.first_data = run.header.len() as u8;
-        words.end = run.word_count() as u8;
+        words.first_data = run.header.len() as u16;
+        words.end = run.word_count() as u16;
         for (position, &bits) in run.header.iter().enumerate() {
             words.contents[position] = bits;
         }

@@ -1,21 +1,26 @@
 //! A map from the numbers of subscriptions or of probes, which is quick to look up.
 //!
-//! Each record of a run is looked up several times, to find the subscription that it is for. Numbers
-//! are given out in order, and most subscriptions last, so a number is usually its own position in
-//! the sorted list of all of them.
+//! Each record of a run is looked up several times, to find the subscription that it is for. Most
+//! records are for a few busy subscriptions, so the map remembers where it has lately found them.
 
 use std::ops::Index;
+
+/// The number of positions that the map remembers.
+const HINTS: usize = 64;
 
 /// Holds values by number, in the order of the numbers.
 pub(super) struct IdMap<V> {
     /// The values are boxed so that removing an early one moves little.
     entries: Vec<(usize, Box<V>)>,
+    /// For each remainder of a number by [`HINTS`]: where [`IdMap::get_mut`] last found such a one.
+    hints: [usize; HINTS],
 }
 
 impl<V> Default for IdMap<V> {
     fn default() -> Self {
         Self {
             entries: Vec::new(),
+            hints: [0; HINTS],
         }
     }
 }
@@ -24,8 +29,9 @@ impl<V> IdMap<V> {
     /// The position of `id`, or else the position at which it would be inserted.
     #[inline(always)]
     fn position(&self, id: usize) -> Result<usize, usize> {
-        match self.entries.get(id) {
-            Some(&(found, _)) if found == id => Ok(id),
+        let hint = self.hints[id % HINTS];
+        match self.entries.get(hint) {
+            Some(&(found, _)) if found == id => Ok(hint),
             _ => self.entries.binary_search_by_key(&id, |&(found, _)| found),
         }
     }
@@ -43,6 +49,7 @@ impl<V> IdMap<V> {
     #[inline(always)]
     pub fn get_mut(&mut self, id: &usize) -> Option<&mut V> {
         let position = self.position(*id).ok()?;
+        self.hints[id % HINTS] = position;
         let (_, value) = &mut self.entries[position];
         Some(value)
     }
@@ -98,6 +105,7 @@ mod tests {
         for (id, name) in [(0, "a"), (1, "b"), (9, "d"), (2, "c")] {
             map.insert(id, name);
         }
+        assert_eq!(map.get_mut(&2), Some(&mut "c"));
         assert_eq!(map.remove(&1), Some("b"));
         assert_eq!(map.remove(&1), None);
         assert_eq!([map[&0], map[&2], map[&9]], ["a", "c", "d"]);

@@ -15,6 +15,7 @@ mod agenda;
 pub(crate) mod layout;
 mod placement;
 mod plan;
+mod queues;
 mod snapshot;
 mod state;
 
@@ -32,6 +33,7 @@ pub(crate) use self::plan::{
     AddressRoute, CellPlan, Destination, ElementPlan, EventSource, LocalId, OUTSIDE_RANK, Route,
     SAMPLER_SLOT, find_route,
 };
+pub(crate) use self::queues::{WithRoom, discard_front, discard_last, take_message};
 pub(crate) use self::snapshot::CellSnapshot;
 pub(crate) use self::state::{
     CellState, Envelope, FaultHandling, Instance, KeptState, Outgoing, PortMessage, Stepping,
@@ -199,11 +201,13 @@ impl Cell {
     }
 }
 
-/// Puts a message ahead of the queued ones that arrive later than it does.
+/// Moves the last message of an inbox ahead of the others that arrive later than it does.
 #[cold]
-fn insert_in_order(inbox: &mut VecDeque<Envelope>, envelope: Envelope) {
-    let position = inbox.partition_point(|queued| queued.arrival <= envelope.arrival);
-    inbox.insert(position, envelope);
+fn move_last_into_order(inbox: &mut VecDeque<Envelope>) {
+    if let Some(envelope) = inbox.pop_back() {
+        let position = inbox.partition_point(|queued| queued.arrival <= envelope.arrival);
+        inbox.insert(position, envelope);
+    }
 }
 
 impl CellState {
@@ -250,11 +254,13 @@ impl CellState {
         } else {
             self.agenda.set(slot, following_arrival);
         }
-        if let Some(Envelope { count, message, .. }) = queue.pop_front() {
+        if let Some(envelope) = queue.front_mut() {
             self.cause = Cause::Arrival {
                 sender: due_inbox.sender,
-                count,
+                count: envelope.count,
             };
+            let message = take_message(&mut envelope.message);
+            discard_front(queue);
             self.deliver(plan, due_inbox.receiver, port, message);
         }
     }
@@ -348,17 +354,15 @@ impl CellState {
     #[inline]
     pub fn finish_event(&mut self, plan: &CellPlan) {
         let mut deliveries = 0;
-        while let Some(PortMessage {
-            local,
-            port,
-            message,
-        }) = self.direct_messages.pop_front()
-        {
+        while let Some(first) = self.direct_messages.front_mut() {
+            let PortMessage { local, port, .. } = *first;
             deliveries += 1;
             if deliveries > MAX_DIRECT_DELIVERIES {
                 self.fail_endless_loop(&plan.elements[local], port);
                 break;
             }
+            let message = take_message(&mut first.message);
+            discard_front(&mut self.direct_messages);
             self.deliver(plan, local, port, message);
         }
         if self.probes.has_pending_captures() {
@@ -382,21 +386,20 @@ impl CellState {
             self.agenda.set(slot, envelope.arrival);
         }
         let inbox = &mut self.inboxes[slot];
-        if inbox
+        let is_overtaking = inbox
             .back()
-            .is_none_or(|last| last.arrival <= envelope.arrival)
-        {
-            inbox.push_back(envelope);
-        } else {
-            insert_in_order(inbox, envelope);
+            .is_some_and(|last| last.arrival > envelope.arrival);
+        inbox.with_room().push_back(envelope);
+        if is_overtaking {
+            move_last_into_order(inbox);
         }
     }
 
     /// Adds an entry to the log, as part of the event that is being run.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, element: ElementId, entry: Entry) {
         self.cost += EVENT_COST;
-        self.log.push(Record {
+        self.log.with_room().push(Record {
             time: self.now,
             rank: self.rank,
             cause: self.cause,

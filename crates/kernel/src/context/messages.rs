@@ -7,7 +7,7 @@
 use flatsat_base::time::Nanos;
 
 use super::Context;
-use crate::cell::{Destination, Envelope, Outgoing, PortMessage, Route};
+use crate::cell::{Destination, Envelope, Outgoing, PortMessage, Route, WithRoom};
 use crate::message::Message;
 use crate::port::PortId;
 use crate::probes::{Category, Occurrence};
@@ -92,11 +92,14 @@ impl Context<'_> {
         {
             // This is what `send` would do. It is an interrupt line's usual case, and is spelt out
             // so that the message is built where it is to lie.
-            self.cell.direct_messages.push_back(PortMessage {
-                local: receiver,
-                port,
-                message: Message::Word(word),
-            });
+            self.cell
+                .direct_messages
+                .with_room()
+                .push_back(PortMessage {
+                    local: receiver,
+                    port,
+                    message: Message::Word(word),
+                });
         } else {
             self.send_word(port, word);
         }
@@ -185,7 +188,7 @@ impl Context<'_> {
         let state = &mut *self.cell;
         match destination {
             Destination::Direct { receiver, port } => {
-                state.direct_messages.push_back(PortMessage {
+                state.direct_messages.with_room().push_back(PortMessage {
                     local: receiver,
                     port,
                     message,
@@ -199,19 +202,19 @@ impl Context<'_> {
             } => {
                 let arrival = state.now.saturating_add(delay).saturating_add(latency);
                 let sent = &mut state.instances[self.local].kept.sent;
-                let envelope = Envelope {
-                    arrival,
-                    count: *sent,
-                    message,
-                };
+                let count = *sent;
                 *sent += 1;
                 if cell == self.plan.index {
-                    self.enqueue_in_same_cell(slot, envelope);
+                    self.enqueue_in_same_cell(slot, arrival, count, message);
                 } else {
-                    state.outbox.push(Outgoing {
+                    state.outbox.with_room().push(Outgoing {
                         cell,
                         slot,
-                        envelope,
+                        envelope: Envelope {
+                            arrival,
+                            count,
+                            message,
+                        },
                     });
                     // The receiver may answer, so this cell must not run past the earliest instant
                     // at which an answer could arrive.
@@ -222,9 +225,14 @@ impl Context<'_> {
     }
 
     #[inline(never)]
-    fn enqueue_in_same_cell(&mut self, slot: usize, envelope: Envelope) {
+    fn enqueue_in_same_cell(&mut self, slot: usize, arrival: Nanos, count: u64, message: Message) {
         // A running processor must return by the time that the message arrives.
-        self.cell.instruction_limit = self.cell.instruction_limit.min(envelope.arrival);
+        self.cell.instruction_limit = self.cell.instruction_limit.min(arrival);
+        let envelope = Envelope {
+            arrival,
+            count,
+            message,
+        };
         self.cell.enqueue(slot, envelope);
     }
 }

@@ -14,7 +14,7 @@ use bytemuck::Pod;
 use flatsat_base::time::Nanos;
 
 use super::Context;
-use crate::cell::OUTSIDE_RANK;
+use crate::cell::{OUTSIDE_RANK, discard_front};
 use crate::element::Element;
 use crate::engine::{Engine, Stats};
 use crate::log::Cause;
@@ -34,7 +34,7 @@ impl Context<'_> {
         self.cell.processor_limit()
     }
 
-    /// For a processor: takes the message that its last step has sent to itself, as when a read of a
+    /// For a processor: takes a level or word that its last step has sent to itself, as when a read of a
     /// device lowers its interrupt line. It must then act on the message as it would in
     /// [`Element::receive`], and can run on without returning to the kernel.
     ///
@@ -50,8 +50,13 @@ impl Context<'_> {
         if !is_only_own {
             return None;
         }
-        let own = cell.direct_messages.pop_front()?;
-        Some((own.port, own.message))
+        let own = &cell.direct_messages[0];
+        let Message::Word(word) = own.message else {
+            return None;
+        };
+        let port = own.port;
+        discard_front(&mut cell.direct_messages);
+        Some((port, Message::Word(word)))
     }
 
     /// For a processor: how it is to run its code.

@@ -19,7 +19,7 @@ use super::Machine;
 use super::merging::merge_logs;
 use super::snapshot::ReplayStart;
 use crate::cell::layout::Location;
-use crate::cell::{OUTSIDE_RANK, Stepping};
+use crate::cell::{Envelope, OUTSIDE_RANK, Outgoing, Stepping, discard_last, take_message};
 use crate::element::ElementId;
 use crate::horizon::{self, LimitedCell};
 use crate::log::{Entry, Observer, Record};
@@ -363,9 +363,14 @@ impl Machine {
     pub(super) fn deliver_outbox(&mut self, from: usize) -> Option<ElementId> {
         let mut late_sender = None;
         self.cells[from].reverse_outbox();
-        while let Some(message) = self.cells[from].state.outbox.pop() {
-            let receiver = &mut self.cells[message.cell];
-            if let Some(sender) = receiver.accept(message.slot, message.envelope) {
+        while let Some(next) = self.cells[from].state.outbox.last_mut() {
+            let Outgoing { cell, slot, .. } = *next;
+            let envelope = Envelope {
+                message: take_message(&mut next.envelope.message),
+                ..next.envelope
+            };
+            discard_last(&mut self.cells[from].state.outbox);
+            if let Some(sender) = self.cells[cell].accept(slot, envelope) {
                 late_sender = Some(sender);
             }
         }
