@@ -9,6 +9,7 @@
 
 use flatsat::kernel::time::{MILLISECOND, Nanos, SECOND};
 use flatsat::kernel::{Addresses, Interest};
+use serde_json::json;
 
 use crate::machine_pair::{CPU, MachinePair, Processor};
 
@@ -79,6 +80,30 @@ TOP     LDI 0
     let mut pair = MachinePair::with_program(Processor::Cdp1802, program);
     pair.run_for(LONG_RUN_1802);
     assert_settled(&pair, 4);
+}
+
+#[test]
+fn a_store_that_comes_to_reach_a_device_is_compiled_again_to_stay_in_translated_code() {
+    const LATCH: u16 = 0x8000;
+    let program = "
+        LDI 8
+        PHI 2
+TOP     GLO 7
+        STR 2
+        INC 7
+        BR TOP";
+    let mut pair = MachinePair::with_program(Processor::Cdp1802, program);
+    pair.create("latch", "latch", json!({}));
+    pair.splice_at("cpu.memory", "latch.registers", LATCH.into());
+    pair.run_for(LONG_RUN_1802 / 4);
+    pair.poke("cpu.r[2]", LATCH);
+    pair.run_for(LONG_RUN_1802 / 4);
+
+    let interpreted_before = pair.finish().interpreted;
+    pair.run_for(LONG_RUN_1802 / 4);
+    // Of about a million instructions, a quarter are the store.
+    let interpreted = pair.finish().interpreted - interpreted_before;
+    assert!(interpreted < 10_000, "{interpreted} were interpreted");
 }
 
 #[test]

@@ -9,10 +9,11 @@
 //!   (jumping) to other regions, with which it is then merged, and by leaving accesses to devices
 //!   to the interpreter.
 //!
+//! Regions are merged for no other reason, because a busy loop runs fastest in a small region.
+//!
 //! A new region is checked against memory before it is used, like any other. So it does not matter
 //! what the guest has done in the meantime, or when a compilation ends.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -118,9 +119,8 @@ impl Compiler {
         run: Circumstances<M, G>,
     ) {
         let thresholds = run.thresholds;
-        let mut chosen = self
-            .profile
-            .choose(Position::of::<M, G>(present), thresholds);
+        let present = Position::of::<M, G>(present);
+        let chosen = self.profile.choose(present, thresholds);
         if chosen.is_empty() {
             return;
         }
@@ -128,14 +128,10 @@ impl Compiler {
             .iter()
             .map(|&address| self.profile.samples(address).heat);
         let earned = heats.map(u64::from).sum::<u64>() * thresholds.credits_per_sample();
-        let room = thresholds.region_size - chosen.len();
-        let merge_size = thresholds.merge_size.max(chosen.len()).min(room);
-        let neighbours = self.regions_reached_from(&chosen);
-        let replaced = self.add_regions(&mut chosen, &neighbours, merge_size);
-
         let permit = ThreadPermit::take(self.options.spare_threads);
         let price = thresholds.price(chosen.len(), permit.is_some());
         if earned >= price {
+            let replaced = Vec::new();
             self.compile(chosen, replaced, permit, run);
         } else {
             // Choosing takes time too, so it is not tried again for a small shortfall.
@@ -143,102 +139,87 @@ impl Compiler {
         }
     }
 
-    /// Blames the last region of `path` for wasted credits, and compiles it again if that is due.
-    /// `trapped` is the address of any access that the region has left to the interpreter.
+    /// Blames the last region of `path` for credits that were wasted by chaining.
     #[cold]
-    pub fn blame<M: Memory, G: Guest<M>>(
+    pub fn blame_for_chaining<M: Memory, G: Guest<M>>(
         &mut self,
         path: RegionPath,
-        trapped: Option<GuestAddress>,
         credits: u64,
         run: Circumstances<M, G>,
     ) {
+        let merged_size = self.size_of(path.last) + self.size_of(path.previous);
+        if merged_size <= run.thresholds.region_size
+            && let Some(region) = self.cache.region(path.last)
+        {
+            if !region.waste.neighbours.contains(&path.previous) {
+                region.waste.neighbours.push(path.previous);
+            }
+            region.waste.credits += credits;
+            self.recompile_if_due(path.last, run);
+        }
+    }
+
+    /// Blames a region for credits that were wasted by leaving an access to the interpreter, in the
+    /// instruction at `address`.
+    #[cold]
+    pub fn blame_for_trap<M: Memory, G: Guest<M>>(
+        &mut self,
+        id: RegionId,
+        address: GuestAddress,
+        credits: u64,
+        run: Circumstances<M, G>,
+    ) {
+        if let Some(region) = self.cache.region(id)
+            && let Some(instruction) = region.instruction(address)
+            && instruction.could_use_port
+        {
+            self.profile.record_trap(address);
+            region.waste.credits += credits;
+            self.recompile_if_due(id, run);
+        }
+    }
+
+    /// Compiles a region again, together with its neighbours, if it has wasted what that costs.
+    fn recompile_if_due<M: Memory, G: Guest<M>>(&mut self, id: RegionId, run: Circumstances<M, G>) {
         let thresholds = run.thresholds;
-        let mut chosen = FxHashSet::default();
-        let previous_size = self.size_of(path.previous);
-        let Some(region) = self.cache.region(path.last) else {
+        let Some(Region { waste, .. }) = self.cache.region(id) else {
             return;
         };
-        if let Some(address) = trapped {
-            if !region
-                .instruction(address)
-                .is_some_and(|found| found.could_use_port)
-            {
-                return;
-            }
-            self.profile.record_trap(address);
-        } else if region.instructions.len() + previous_size > thresholds.region_size {
-            return;
-        } else if !region.waste.neighbours.contains(&path.previous) {
-            region.waste.neighbours.push(path.previous);
-        }
-        region.waste.credits += credits;
-        let waste = region.waste.credits;
-        let doublings = region.waste.recompilations.min(MAX_DOUBLINGS);
-        let regions = [&[path.last], &region.waste.neighbours[..]].concat();
+        let wasted_credits = waste.credits;
+        let doublings = waste.recompilations.min(MAX_DOUBLINGS);
+        let neighbours = waste.neighbours.clone();
 
+        let mut merged = vec![id];
+        let mut merged_size = self.size_of(id);
+        for neighbour in neighbours {
+            let size = self.size_of(neighbour);
+            if neighbour != id && merged_size + size <= thresholds.region_size {
+                merged.push(neighbour);
+                merged_size += size;
+            }
+        }
         let is_in_background = self.options.spare_threads > 0;
-        let total_size = regions.iter().map(|&id| self.size_of(id)).sum();
-        let price = thresholds.price(thresholds.region_size.min(total_size), is_in_background);
-        if waste < price.max(thresholds.waste_interval) << doublings || self.is_busy() {
+        let price = thresholds.price(merged_size, is_in_background);
+        let is_due = wasted_credits >= price.max(thresholds.waste_interval) << doublings;
+        if !is_due || self.is_busy() || self.has_failed {
             return;
         }
-        let permit = ThreadPermit::take(self.options.spare_threads);
-        let replaced = self.add_regions(&mut chosen, &regions, thresholds.region_size);
-        for &id in &replaced {
+
+        let mut chosen = FxHashSet::default();
+        for &id in &merged {
             if let Some(region) = self.cache.region(id) {
+                chosen.extend(region.instructions.iter().map(|known| known.address));
                 region.waste.recompilations += 1;
             }
         }
-        self.compile(chosen, replaced, permit, run);
+        let permit = ThreadPermit::take(self.options.spare_threads);
+        self.compile(chosen, merged, permit, run);
     }
 
     /// The number of instructions in a region, which is 0 if it has been dropped.
     fn size_of(&mut self, id: RegionId) -> usize {
         let region = self.cache.region(id);
         region.map_or(0, |region| region.instructions.len())
-    }
-
-    /// The regions to which any of the chosen instructions has been seen to lead, the newest first.
-    ///
-    /// It leaves out the regions that already have some of the chosen instructions. Those were
-    /// chosen because the guest arrives at them from outside, as after an interrupt. To merge would
-    /// put entries in the middle of the older region's loops, and slow those down.
-    fn regions_reached_from(&self, chosen: &FxHashSet<GuestAddress>) -> Vec<RegionId> {
-        let region_of = |address| Some(self.cache.coverage(address)?.region);
-        let mut regions = BTreeSet::new();
-        for &address in chosen {
-            for successor in &self.profile.samples(address).successors {
-                regions.extend(region_of(successor.address));
-            }
-        }
-        for &address in chosen {
-            if let Some(region) = region_of(address) {
-                regions.remove(&region);
-            }
-        }
-        regions.into_iter().rev().collect()
-    }
-
-    /// Adds the instructions of those `regions` that fit in `room`, and gives those regions.
-    fn add_regions(
-        &mut self,
-        chosen: &mut FxHashSet<GuestAddress>,
-        regions: &[RegionId],
-        mut room: usize,
-    ) -> Vec<RegionId> {
-        let mut added = Vec::new();
-        for &id in regions {
-            if let Some(region) = self.cache.region(id)
-                && region.instructions.len() <= room
-                && !added.contains(&id)
-            {
-                room -= region.instructions.len();
-                chosen.extend(region.instructions.iter().map(|known| known.address));
-                added.push(id);
-            }
-        }
-        added
     }
 
     /// Makes a region of the chosen instructions, in the background if there is a permit.

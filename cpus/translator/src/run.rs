@@ -10,7 +10,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use crate::cache::Found;
-use crate::call::{self, CYCLE_SHIFT, Exit, RegionPath};
+use crate::call::{self, CYCLE_SHIFT, Exit};
 use crate::compiler::{Circumstances, CompileOptions, CompileReport, Compiler};
 use crate::guest::{Guest, GuestAddress};
 use crate::jump_table::Slot;
@@ -25,7 +25,7 @@ const LONGEST_STRETCH: u64 = 512;
 
 // The time that these things take, in credits.
 /// One region jumps to another.
-const CHAIN_COST: u64 = 1;
+const CHAIN_COST: u64 = 3;
 /// The interpreter is started on cold code.
 const STRETCH_COST: u64 = 4;
 /// Translated code is left for cold code, and is entered again.
@@ -36,7 +36,7 @@ const TRAP_COST: u64 = 16;
 /// A few jumps between regions waste nothing that matters. A call of translated code may make so
 /// many, as an interrupt does, and one more for every so many instructions.
 const HARMLESS_CHAINS: u64 = 4;
-const INSTRUCTIONS_PER_HARMLESS_CHAIN: u64 = 128;
+const INSTRUCTIONS_PER_HARMLESS_CHAIN: u64 = 256;
 
 /// What one [`Translator::run`] did.
 #[derive(Debug, Default)]
@@ -229,7 +229,8 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
             CHAIN_COST * u64::from(path.chains).saturating_sub(harmless_chains);
         if self.translator.chain_waste >= self.thresholds.waste_interval {
             let credits = std::mem::take(&mut self.translator.chain_waste);
-            self.blame(path, None, credits);
+            let (compiler, run) = self.compiler();
+            compiler.blame_for_chaining(path, credits, run);
         }
         match outcome.exit {
             Exit::Left => {
@@ -244,7 +245,8 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
                     self.translator.trap_waste += TRAP_COST;
                     if self.translator.trap_waste >= self.thresholds.waste_interval {
                         let credits = std::mem::take(&mut self.translator.trap_waste);
-                        self.blame(path, Some(address), credits);
+                        let (compiler, run) = self.compiler();
+                        compiler.blame_for_trap(path.last, address, credits, run);
                     }
                 }
                 flow
@@ -252,17 +254,15 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
         }
     }
 
-    #[cold]
-    fn blame(&mut self, path: RegionPath, trapped: Option<GuestAddress>, credits: u64) {
+    /// The compiler, and what it needs of this run.
+    #[inline]
+    fn compiler(&mut self) -> (&mut Compiler, Circumstances<'_, M, G>) {
         let circumstances = Circumstances {
             guest: self.guest,
             memory: self.memory,
             thresholds: self.thresholds,
         };
-        let compiler = &mut self.translator.compiler;
-        if !compiler.has_failed {
-            compiler.blame(path, trapped, credits, circumstances);
-        }
+        (&mut self.translator.compiler, circumstances)
     }
 
     /// Goes on from an address that has no entry: by compiling, by tracing one instruction, or by
@@ -290,12 +290,8 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
             };
             if has_hot_code && compiler.is_choice_due(thresholds) {
                 translator.trace_steps_left = 0;
-                let circumstances = Circumstances {
-                    guest: self.guest,
-                    memory: self.memory,
-                    thresholds,
-                };
-                compiler.compile_hot_code(address, circumstances);
+                let (compiler, run) = self.compiler();
+                compiler.compile_hot_code(address, run);
                 return Continue(());
             }
         }

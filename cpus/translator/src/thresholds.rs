@@ -27,9 +27,6 @@ pub struct Thresholds {
     pub(crate) heat: u32,
     /// The most instructions in a region. The time to compile one grows faster than its size.
     pub(crate) region_size: usize,
-    /// A new region takes in the older ones that it leads to, if those have no more instructions
-    /// than this, or than it has itself.
-    pub(crate) merge_size: usize,
     /// The credits that any region costs.
     pub(crate) region_cost: u64,
     /// The credits that each instruction adds to the cost of its region.
@@ -47,7 +44,6 @@ impl Thresholds {
         trace_length: 128,
         heat: 16,
         region_size: 1_536,
-        merge_size: 128,
         region_cost: 100_000,
         instruction_cost: 6_000,
         waste_interval: 10_007,
@@ -60,7 +56,6 @@ impl Thresholds {
         trace_length: 1,
         heat: 1,
         region_size: 64,
-        merge_size: 8,
         region_cost: 0,
         instruction_cost: 0,
         waste_interval: 200,

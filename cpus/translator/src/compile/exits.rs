@@ -59,8 +59,7 @@ impl<'e> Exits<'e> {
         emitter.enter(self.look_up_block);
         let slot = self.find_slot();
         let fuel_needed = emitter.load(I64, slot, offset_of!(Slot, fuel_needed));
-        let out_of_fuel = self.target | OUT_OF_FUEL.cast_signed();
-        self.return_if(emitter.fuel_left().lt(fuel_needed), out_of_fuel);
+        self.return_if(emitter.fuel_left().lt(fuel_needed), OUT_OF_FUEL);
 
         let entry = emitter.load(I32, slot, offset_of!(Slot, entry));
         let region = emitter.load(I32, slot, offset_of!(Slot, region));
@@ -102,7 +101,8 @@ impl<'e> Exits<'e> {
         emitter.fork(address.eq(self.target), found_block, mismatch_block);
 
         emitter.enter(mismatch_block);
-        self.return_if(address.eq(VACANT.cast_signed()), self.target);
+        let no_reason = 0;
+        self.return_if(address.eq(VACANT.cast_signed()), no_reason);
         emitter.jump(probe_block, &[position + 1]);
         emitter.builder().seal_block(probe_block);
 
@@ -110,17 +110,14 @@ impl<'e> Exits<'e> {
         slot
     }
 
-    fn return_if(&self, condition: Val<'e>, result: Val<'e>) {
+    /// Returns the target to Rust if `condition` is not zero, with the bits of `reason` set.
+    fn return_if(&self, condition: Val<'e>, reason: u64) {
         let emitter = self.emitter;
+        let leave_block = emitter.new_cold_block();
         let next_block = emitter.new_block();
-        let arguments = [result.value().into()];
-        emitter.builder().ins().brif(
-            condition.value(),
-            self.return_block,
-            &arguments,
-            next_block,
-            &[],
-        );
+        emitter.fork(condition, leave_block, next_block);
+        emitter.enter(leave_block);
+        self.return_with(self.target | reason.cast_signed());
         emitter.enter(next_block);
     }
 
