@@ -199,7 +199,8 @@ impl System for Equations<'_> {
 /// Calls `rates` or `crossing` on a trial state. The integrator tries states that the element may
 /// never really have, so the call must have no effect on the craft.
 fn call_at(function: &ElementFunction, this: &mut This, now: Nanos) -> Result<()> {
-    function.call(this, &mut [], &mut TimeOnly { now })?;
+    let begun = function.begin(this, &mut []);
+    function.finish(begun, this, &mut [], &mut TimeOnly { now })?;
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use flatsat_base::{Error, Result};
 use rhai::Dynamic;
 use smallvec::SmallVec;
 
-use super::compiler::{Compiler, Entry, SlotValue, This};
+use super::compiler::{Compiler, Entry, Progress, SlotValue, This};
 use super::definition::VariableDefinition;
 use crate::caller::{self, CallContext};
 use crate::scripting::{
@@ -21,7 +21,7 @@ use crate::scripting::{
 // Roughly the host nanoseconds that calls take. The kernel uses such costs to balance the elements
 // among its threads. Compiled code takes a further nanosecond for each of its operations.
 const INTERPRETED_CALL_COST: u64 = 1_500;
-const COMPILED_CALL_COST: u64 = 20;
+const COMPILED_CALL_COST: u64 = 10;
 
 pub(super) struct ElementFunction {
     callback: Callback,
@@ -37,6 +37,16 @@ pub(super) struct ElementFunction {
 pub(super) struct Cost {
     pub nanoseconds: u64,
     pub is_compiled: bool,
+}
+
+impl Cost {
+    #[inline]
+    pub fn compiled(operations: u64) -> Self {
+        Self {
+            nanoseconds: COMPILED_CALL_COST + operations,
+            is_compiled: true,
+        }
+    }
 }
 
 impl ElementFunction {
@@ -92,24 +102,39 @@ impl ElementFunction {
         }
     }
 
-    /// Calls the function, whose value [`This::result`] then gives. It gets only as many of
-    /// `arguments` as it was declared with: a narrow port's functions get no size, for example.
+    /// Begins a call, and runs as much of it as needs no [`CallContext`], which may be all. Gives
+    /// `None` if Rhai must run the function.
+    ///
+    /// The function gets only as many of `arguments` as it was declared with: those of a narrow
+    /// port get no size, for example.
+    #[inline(always)]
+    pub fn begin(&self, this: &mut This, arguments: &mut [SlotValue]) -> Option<Progress> {
+        let entry = self.compiled.as_ref()?;
+        if !this.prepare_slots() {
+            return None;
+        }
+        Some(this.begin(entry, arguments))
+    }
+
+    /// Completes a call, whose value [`This::result`] then gives. `begun` is what
+    /// [`ElementFunction::begin`] has given for the same arguments.
     #[inline]
-    pub fn call(
+    pub fn finish(
         &self,
+        begun: Option<Progress>,
         this: &mut This,
         arguments: &mut [SlotValue],
         context: &mut dyn CallContext,
     ) -> Result<Cost> {
-        let Some(entry) = self.compiled.as_ref().filter(|_| this.prepare_slots()) else {
+        let (Some(entry), Some(progress)) = (&self.compiled, begun) else {
             return self.interpret(this, arguments, context);
         };
+        if progress.has_returned() {
+            return Ok(Cost::compiled(progress.operations));
+        }
         limits::note_progress();
-        match this.call(entry, arguments, context) {
-            Ok(operations) => Ok(Cost {
-                nanoseconds: COMPILED_CALL_COST + operations,
-                is_compiled: true,
-            }),
+        match this.finish(entry, progress, context) {
+            Ok(operations) => Ok(Cost::compiled(operations)),
             Err(error) => Err(self.callback.explain(*error)),
         }
     }
@@ -125,7 +150,9 @@ impl ElementFunction {
             .iter_mut()
             .take(self.argument_count)
             .map(mem::take);
-        let arguments: SmallVec<[Dynamic; 4]> = arguments.map(|a| this.to_dynamic(a)).collect();
+        let arguments: SmallVec<[Dynamic; 4]> = arguments
+            .map(|a| a.into_dynamic(this.constants()))
+            .collect();
         let call = || self.callback.call(Some(this.as_map()), arguments);
         let value = caller::within(context, || match &self.interpreted {
             Some(record) => record.time(call),

@@ -12,6 +12,7 @@ use rhai::{
     Dynamic, Expr, FLOAT, GlobalRuntimeState, Identifier, ImmutableString, Map, Position, RangeCase,
 };
 
+use super::shortcuts::Shortcuts;
 use super::value::SlotValue;
 use crate::scripting::limits::Limits;
 use crate::scripting::{InterpretedFunction, Scripts};
@@ -42,6 +43,8 @@ pub struct Program {
     pub(super) scripts: Weak<Scripts>,
     pub(super) limits: Limits,
     pub(super) max_operations: u64,
+    /// The count of operations above which a call first checks the limits.
+    pub(super) first_check: u64,
     pub(super) max_call_depth: usize,
     pub(super) max_imports: usize,
     pub(super) time_zero: TimeZero,
@@ -58,8 +61,10 @@ pub struct Field {
 /// How the kernel's call of one of an element's functions begins.
 pub struct Entry {
     pub(super) function: Arc<Function>,
-    /// The variables that a closure has captured, which are its first arguments.
-    pub(super) captured: Vec<SlotValue>,
+    /// The variables that a closure has captured, which are its first parameters, with their slots.
+    pub(super) captured: Vec<(Slot, SlotValue)>,
+    /// The slots of its other parameters.
+    pub(super) arguments: Vec<Slot>,
     /// The depth of calls that Rhai would count within the function.
     pub(super) depth: usize,
     /// The imports that count against Rhai's limit before the function makes any.
@@ -71,6 +76,8 @@ pub struct Function {
     /// The path of the script that defines it.
     pub source: String,
     pub code: Vec<Instruction>,
+    /// The quicker forms of those instructions that have one.
+    pub shortcuts: Shortcuts,
     /// For each label, the index in `code` at which it stands.
     pub labels: Vec<usize>,
     pub parameters: Vec<Slot>,
@@ -87,6 +94,8 @@ pub struct Instruction {
     pub action: Action,
     /// The slot for the result, if the action has one.
     pub to: Slot,
+    /// Only one later instruction reads that result.
+    pub has_temporary_result: bool,
     /// The operations that Rhai would count between the previous instruction and the end of this.
     pub operations: u64,
     pub fragment: Option<Box<Fragment>>,
@@ -95,8 +104,6 @@ pub struct Instruction {
 /// The explicit tag makes the jump on an action quicker than one that is packed into a field.
 #[repr(u8)]
 pub enum Action {
-    /// Only counts operations.
-    Nothing,
     /// Always leaves the work to the fragment.
     AskRhai,
     Load(Operand),

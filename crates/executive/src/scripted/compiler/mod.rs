@@ -13,11 +13,14 @@
 //! - The compiler *declines* a function that has a construct for which there is no instruction,
 //!   such as `try`. Rhai runs the whole of that function.
 //!
+//! The instructions that work only on numbers and flags also have a quicker form, their *shortcuts*.
+//!
 //! Compiled code counts operations as Rhai does, so that it meets Rhai's limit at the same point.
 
 mod code;
 mod lower;
 mod run;
+mod shortcuts;
 #[cfg(test)]
 mod tests;
 mod this;
@@ -25,5 +28,6 @@ mod value;
 
 pub(super) use self::code::{Entry, Program};
 pub(super) use self::lower::Compiler;
+pub(super) use self::shortcuts::Progress;
 pub(super) use self::this::{FieldId, This};
 pub(super) use self::value::SlotValue;

@@ -11,6 +11,7 @@ use rhai::{Dynamic, Map};
 
 use super::code::{Entry, Program, RESULT, Slot};
 use super::run::{Run, Scratch};
+use super::shortcuts::Progress;
 use super::value::{Scalar, SlotValue};
 use crate::caller::CallContext;
 use crate::scripting::ScriptResult;
@@ -116,17 +117,56 @@ impl This {
         true
     }
 
-    /// Calls a compiled function, once [`This::prepare_slots`] has succeeded. Gives the number of
-    /// operations that it took, and leaves its value for [`This::result`].
+    /// Begins a call of a compiled function, once [`This::prepare_slots`] has succeeded, and runs it
+    /// as far as its shortcuts go. Those need no ports, and cannot fail.
+    #[inline(always)]
+    pub fn begin(&mut self, entry: &Entry, arguments: &mut [SlotValue]) -> Progress {
+        let slots = self.slots.as_mut_slice();
+        for (slot, value) in &entry.captured {
+            slots[*slot].clone_from(value);
+        }
+        let mut has_objects = false;
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            let Some(&slot) = entry.arguments.get(index) else {
+                break;
+            };
+            if let SlotValue::Integer(integer) = *argument {
+                slots[slot].set(Scalar::Integer(integer));
+            } else {
+                has_objects |= argument.is_object();
+                slots[slot] = mem::take(argument);
+            }
+        }
+        // Rhai counts the call itself.
+        let start = Progress {
+            next: 0,
+            operations: 1,
+        };
+        // Shortcuts would leave an object in its slot after the call.
+        if has_objects {
+            return start;
+        }
+        let (program, shortcuts) = (&*self.program, &entry.function.shortcuts);
+        shortcuts.run(
+            slots,
+            &program.constants,
+            start,
+            program.first_check,
+            RESULT,
+        )
+    }
+
+    /// Runs the rest of a function that has not yet returned. Gives the number of operations that
+    /// the call took, and leaves its value for [`This::result`].
     #[inline]
-    pub fn call(
+    pub fn finish(
         &mut self,
         entry: &Entry,
-        arguments: &mut [SlotValue],
+        progress: Progress,
         context: &mut dyn CallContext,
     ) -> ScriptResult<u64> {
         let mut run = Run::new(&self.program, &mut self.slots, &mut self.scratch, context);
-        let outcome = run.enter(entry, arguments);
+        let outcome = run.finish(entry, progress);
         drop(run);
         if outcome.is_err() {
             // The function may have changed a map, and failed before it emptied that map's caches.
@@ -151,11 +191,6 @@ impl This {
         self.slots[RESULT] = value.into();
     }
 
-    /// An argument of a function in Rhai's form.
-    pub fn to_dynamic(&self, value: SlotValue) -> Dynamic {
-        value.into_dynamic(&self.program.constants)
-    }
-
     pub fn name_of(&self, field: FieldId) -> &str {
         &self.program.fields[field.0].name
     }
@@ -175,18 +210,25 @@ impl This {
         map.get(self.name_of(field)).map(look)
     }
 
+    /// The constants to which slots may refer.
+    pub fn constants(&self) -> &[Dynamic] {
+        &self.program.constants
+    }
+
     /// Sets a field, or its item `index` if it is an array. A field that is gone stays gone.
     #[inline]
     pub fn set_item(&mut self, field: FieldId, index: usize, value: SlotValue) {
-        if let Some(SlotValue::Integer(_) | SlotValue::Real(_)) = self.slot_of(field) {
-            self.slots[field.slot()] = value;
+        if let Some(SlotValue::Integer(_)) = self.slot_of(field)
+            && let SlotValue::Integer(integer) = value
+        {
+            self.slots[field.slot()].set(Scalar::Integer(integer));
         } else {
             self.set_item_in_map(field, index, value);
         }
     }
 
     fn set_item_in_map(&mut self, field: FieldId, index: usize, value: SlotValue) {
-        let value = self.to_dynamic(value);
+        let value = value.into_dynamic(self.constants());
         let name = self.program.fields[field.0].name.clone();
         let Ok(mut map) = self.as_map().as_map_mut() else {
             return;

@@ -31,17 +31,31 @@ pub enum Scalar {
     Real(FLOAT),
 }
 
-impl SlotValue {
-    /// `value` as a scalar, if it is one. A script can put a *tag* on any value, with `set_tag`.
-    /// Only an object can carry that, so a number with a tag is no scalar.
-    #[inline]
-    pub fn scalar_of(value: &Dynamic) -> Option<Self> {
-        if value.tag() != 0 {
+impl Scalar {
+    /// `value` as a number, if it is one with no tag. See [`SlotValue::scalar_of`].
+    #[inline(always)]
+    pub fn number_of(value: &Dynamic) -> Option<Self> {
+        if value.is_shared() || value.tag() != 0 {
             None
         } else if value.is_int() {
             value.as_int().ok().map(Self::Integer)
         } else if value.is_float() {
             value.as_float().ok().map(Self::Real)
+        } else {
+            None
+        }
+    }
+}
+
+impl SlotValue {
+    /// `value` as a scalar, if it is one. A script can put a *tag* on any value, with `set_tag`.
+    /// Only an object can carry that, so a number with a tag is no scalar.
+    #[inline]
+    pub fn scalar_of(value: &Dynamic) -> Option<Self> {
+        if let Some(number) = Scalar::number_of(value) {
+            Some(number.into())
+        } else if value.tag() != 0 {
+            None
         } else if value.is_bool() {
             value.as_bool().ok().map(Self::Flag)
         } else if value.is_unit() {
@@ -109,6 +123,17 @@ impl SlotValue {
         mem::forget(old_value);
     }
 
+    /// Assigns a value that is no object, unless an object would have to be dropped for it.
+    #[inline(always)]
+    pub fn try_replace(&mut self, value: Self) -> Option<()> {
+        if self.is_object() {
+            mem::forget(value);
+            return None;
+        }
+        mem::forget(mem::replace(self, value));
+        Some(())
+    }
+
     #[cold]
     #[inline(never)]
     fn drop_object(&mut self) {
@@ -124,7 +149,7 @@ impl From<Dynamic> for SlotValue {
 }
 
 impl From<Scalar> for SlotValue {
-    #[inline]
+    #[inline(always)]
     fn from(scalar: Scalar) -> Self {
         match scalar {
             Scalar::Flag(flag) => Self::Flag(flag),

@@ -79,12 +79,12 @@ impl VariableDefinition {
     }
 
     /// A quick test that the usual values pass. One that does not must go through
-    /// [`VariableDefinition::check`], which may still admit it.
+    /// [`VariableDefinition::check`], which may still admit it. `value` may refer to `constants`.
     #[inline]
-    pub fn surely_admits(&self, value: &SlotValue) -> bool {
-        match value {
-            SlotValue::Object(object) => self.surely_admits_object(object),
-            scalar => self.surely_admits_scalar(scalar),
+    pub fn surely_admits(&self, value: &SlotValue, constants: &[Dynamic]) -> bool {
+        match value.object(constants) {
+            Some(object) => self.surely_admits_object(object),
+            None => self.surely_admits_scalar(value),
         }
     }
 

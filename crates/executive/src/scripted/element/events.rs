@@ -39,25 +39,8 @@ struct SavedState {
 }
 
 impl ElementState {
-    /// Calls a function in answer to a message or an access at `port`. Returns true if it has given
-    /// a value.
-    #[inline]
-    fn answer(
-        &mut self,
-        definition: &Definition,
-        port: PortId,
-        function: Option<&ElementFunction>,
-        arguments: &mut [SlotValue],
-        cx: &mut Context,
-    ) -> bool {
-        self.answered_port = Some(port);
-        let has_value = self.call(definition, function, arguments, cx);
-        self.answered_port = None;
-        has_value
-    }
-
     /// The value that `function` has just given for a read. The run fails unless it fits `size`.
-    #[inline]
+    #[inline(always)]
     fn value_read(
         &self,
         function: &ElementFunction,
@@ -69,6 +52,16 @@ impl ElementState {
         {
             return Some(bits);
         }
+        self.unusual_value_read(function, size, cx)
+    }
+
+    #[cold]
+    fn unusual_value_read(
+        &self,
+        function: &ElementFunction,
+        size: AccessSize,
+        cx: &mut Context,
+    ) -> Option<u64> {
         let value = self.this.inspect_result(to_value);
         match value.and_then(|value| fit_to_size(value, size)) {
             Ok(value) => Some(value),
@@ -79,6 +72,7 @@ impl ElementState {
         }
     }
 
+    #[inline(never)]
     fn read_register(
         &mut self,
         definition: &Definition,
@@ -90,21 +84,19 @@ impl ElementState {
             return 0;
         };
         if let Some(function) = &register.read
-            && self.answer(definition, port, Some(function), &mut [], cx)
+            && self.answer(definition, Some(port), Some(function), &mut [], cx)
             && let Some(value) = self.value_read(function, access.size, cx)
         {
             return value;
         }
-        let value = match self.this.slot_of(register.field) {
-            Some(&SlotValue::Integer(integer)) => integer,
-            _ => self
-                .field(register.field, 0)
-                .map_or(0, |value| value.integer()),
-        };
+        let value = self
+            .field(register.field, 0)
+            .map_or(0, |value| value.integer());
         // The element's functions may have left more bits in the field than the register has.
         value as u64 & access.size.mask()
     }
 
+    #[inline(never)]
     fn write_register(
         &mut self,
         definition: &Definition,
@@ -119,7 +111,13 @@ impl ElementState {
         self.has_valid_variables &= value <= access.size.mask();
         let value = SlotValue::Integer(value as INT);
         self.this.set_item(register.field, 0, value.clone());
-        self.answer(definition, port, register.write.as_ref(), &mut [value], cx);
+        self.answer(
+            definition,
+            Some(port),
+            register.write.as_ref(),
+            &mut [value],
+            cx,
+        );
     }
 }
 
@@ -208,7 +206,7 @@ impl Element for ScriptedElement {
             Message::Word(word) => SlotValue::Integer(word as INT),
             other => from_message(other).into(),
         };
-        state.answer(definition, port, function, &mut [value], cx);
+        state.answer(definition, Some(port), function, &mut [value], cx);
     }
 
     fn wake(&mut self, cx: &mut Context) {
@@ -239,8 +237,9 @@ impl Element for ScriptedElement {
         let Some(function) = &handlers.read else {
             return 0;
         };
-        let arguments = &mut [access.address.into(), access.size as INT].map(SlotValue::Integer);
-        if !state.answer(definition, port, Some(function), arguments, cx) {
+        let address = SlotValue::Integer(access.address.into());
+        let arguments = &mut [address, SlotValue::Integer(access.size as INT)];
+        if !state.answer(definition, Some(port), Some(function), arguments, cx) {
             return 0;
         }
         state.value_read(function, access.size, cx).unwrap_or(0)
@@ -264,9 +263,18 @@ impl Element for ScriptedElement {
         let Some(handlers) = definition.handlers.get(port) else {
             return state.write_register(definition, port, access, value, cx);
         };
-        let arguments = [access.address.into(), value as INT, access.size as INT];
-        let arguments = &mut arguments.map(SlotValue::Integer);
-        state.answer(definition, port, handlers.write.as_ref(), arguments, cx);
+        let arguments = &mut [
+            SlotValue::Integer(access.address.into()),
+            SlotValue::Integer(value as INT),
+            SlotValue::Integer(access.size as INT),
+        ];
+        state.answer(
+            definition,
+            Some(port),
+            handlers.write.as_ref(),
+            arguments,
+            cx,
+        );
     }
 
     fn state(&self, _: Nanos) -> Result<Data> {

@@ -24,10 +24,10 @@ use rhai::Map;
 use serde::{Deserialize, Serialize};
 
 use self::ports::ElementCall;
-use super::compiler::{Program, SlotValue, This};
+use super::compiler::{Program, Progress, SlotValue, This};
 use super::continuous::Continuous;
 use super::definition::{Definition, OPTIONS};
-use super::function::ElementFunction;
+use super::function::{Cost, ElementFunction};
 use crate::repetition::Repetition;
 use crate::scripting::convert::from_json;
 
@@ -71,6 +71,13 @@ pub(super) struct ElementState {
     /// call `stepped` or `crossed`. It leaves here the instant of the integrator's pending step, so
     /// that `catch_up` can make those calls afterwards.
     interrupted_step: Option<Nanos>,
+}
+
+/// A call whose rest needs the element's ports and timers, or Rhai.
+struct UnfinishedCall<'a> {
+    function: &'a ElementFunction,
+    /// What [`ElementFunction::begin`] has given.
+    begun: Option<Progress>,
     /// The port whose message or access the element is answering.
     answered_port: Option<PortId>,
 }
@@ -121,7 +128,6 @@ fn blueprint(
         integrator: continuous.map(|continuous| continuous.integrator.clone()),
         next_crossing: None,
         interrupted_step: None,
-        answered_port: None,
     };
     let element = ScriptedElement {
         definition: definition.clone(),
@@ -137,7 +143,6 @@ fn blueprint(
 impl ElementState {
     /// Calls one of the element's functions, if it has it. Returns true if the function has given a
     /// value, which is then [`This::result`]. An error fails the run.
-    #[inline]
     pub fn call(
         &mut self,
         definition: &Definition,
@@ -145,50 +150,106 @@ impl ElementState {
         arguments: &mut [SlotValue],
         cx: &mut Context,
     ) -> bool {
-        function.is_some_and(|function| self.call_function(definition, function, arguments, cx))
+        let answered_port = None;
+        self.answer(definition, answered_port, function, arguments, cx)
     }
 
-    fn call_function(
+    /// Like [`ElementState::call`], in answer to a message or an access at `answered_port`.
+    #[inline(always)]
+    fn answer(
         &mut self,
         definition: &Definition,
-        function: &ElementFunction,
+        answered_port: Option<PortId>,
+        function: Option<&ElementFunction>,
         arguments: &mut [SlotValue],
         cx: &mut Context,
     ) -> bool {
+        let Some(function) = function else {
+            return false;
+        };
         self.catch_up(definition, cx);
+        let begun = function.begin(&mut self.this, arguments);
+        if let Some(progress) = begun
+            && progress.has_returned()
+            && definition.continuous.is_none()
+        {
+            return self.conclude(
+                definition,
+                function,
+                Cost::compiled(progress.operations),
+                cx,
+            );
+        }
+        let call = UnfinishedCall {
+            function,
+            begun,
+            answered_port,
+        };
+        self.finish(definition, call, arguments, cx)
+    }
+
+    #[inline(never)]
+    fn finish(
+        &mut self,
+        definition: &Definition,
+        call: UnfinishedCall,
+        arguments: &mut [SlotValue],
+        cx: &mut Context,
+    ) -> bool {
+        let function = call.function;
         let mut context = ElementCall {
             definition,
             timers: &mut self.timers,
-            answered_port: self.answered_port,
+            answered_port: call.answered_port,
             earliest_before: None,
             cx,
         };
-        let outcome = function.call(&mut self.this, arguments, &mut context);
+        let outcome = function.finish(call.begun, &mut self.this, arguments, &mut context);
         if let Some(earliest_before) = context.earliest_before {
             self.follow_timers(earliest_before, cx);
         }
         self.plan_next_step(definition, cx);
-
-        let cost = match outcome {
-            Ok(cost) => cost,
+        match outcome {
+            Ok(cost) => self.conclude(definition, function, cost, cx),
             Err(error) => {
                 self.has_valid_variables = false;
                 cx.fail(error);
-                return false;
+                false
             }
-        };
+        }
+    }
+
+    /// Accounts for a call that has given a value. Returns false, and fails the run, if it has left
+    /// a variable invalid.
+    #[inline(always)]
+    fn conclude(
+        &mut self,
+        definition: &Definition,
+        function: &ElementFunction,
+        cost: Cost,
+        cx: &mut Context,
+    ) -> bool {
         cx.charge(cost.nanoseconds);
         cx.stats().compiled_calls += u64::from(cost.is_compiled);
         let mut changed = function.changed_variables.iter();
-        if self.has_valid_variables
-            && changed.all(|&index| self.is_surely_valid(&definition.variables[index]))
-        {
+        let is_valid = self.has_valid_variables
+            && changed.all(|&index| self.is_surely_valid(&definition.variables[index]));
+        is_valid || self.check_after(definition, function, cx)
+    }
+
+    /// Checks all the variables, and blames `function` for one that is invalid.
+    #[cold]
+    fn check_after(
+        &mut self,
+        definition: &Definition,
+        function: &ElementFunction,
+        cx: &mut Context,
+    ) -> bool {
+        let Err(error) = self.check_variables(definition) else {
             return true;
-        }
-        let checked = self.check_variables(definition);
-        checked
-            .map_err(|error| cx.fail(function.blame(error)))
-            .is_ok()
+        };
+        cx.fail(function.blame(error));
+        false
     }
 
     /// Sets the kernel's timer after a function has set some of the element's, of which the
@@ -269,14 +330,12 @@ impl ElementState {
         // The element may be catching up because a message has arrived. But what `crossed` and
         // `stepped` send is no reply to that message, and must not be checked against an output's
         // `replies_to`, the list of the ports in answer to which it may send.
-        let answered_port = self.answered_port.take();
         if crossing == Some(now) {
             self.call(definition, continuous.crossed.as_ref(), &mut [], cx);
         }
         if step == now {
             self.call(definition, continuous.stepped.as_ref(), &mut [], cx);
         }
-        self.answered_port = answered_port;
         self.plan_next_step(definition, cx);
     }
 

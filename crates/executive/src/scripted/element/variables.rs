@@ -9,7 +9,7 @@ use flatsat_kernel::{At, Value, ValueType, Variable};
 use rhai::{Array, Dynamic};
 
 use super::{ElementState, ScriptedElement};
-use crate::scripted::compiler::FieldId;
+use crate::scripted::compiler::{FieldId, SlotValue};
 use crate::scripted::definition::{Definition, VariableDefinition};
 use crate::scripting::convert::{from_value, to_value};
 
@@ -44,6 +44,12 @@ pub(super) fn declare(definition: &VariableDefinition) -> Variable {
 impl ElementState {
     /// A field's value, or that of its item `index` if it is an array.
     pub(super) fn field(&self, field: FieldId, index: usize) -> Result<Value> {
+        match self.this.slot_of(field) {
+            Some(&SlotValue::Integer(integer)) => return Ok(integer.into()),
+            Some(&SlotValue::Real(real)) => return Ok(real.into()),
+            Some(&SlotValue::Flag(flag)) => return Ok(flag.into()),
+            _ => {}
+        }
         let name = || self.this.name_of(field);
         let value = self.this.inspect_field(field, |value| {
             let Some(items) = value.read_lock::<Array>() else {
@@ -79,7 +85,7 @@ impl ElementState {
     #[inline]
     pub(super) fn is_surely_valid(&self, variable: &VariableDefinition) -> bool {
         let value = self.this.slot_of(variable.field);
-        value.is_some_and(|value| variable.surely_admits(value))
+        value.is_some_and(|value| variable.surely_admits(value, self.this.constants()))
     }
 }
 

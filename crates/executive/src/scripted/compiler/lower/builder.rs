@@ -11,10 +11,12 @@ use flatsat_base::SourceLocation;
 use rhai::{Dynamic, ImmutableString, Position};
 
 use super::names::Callee;
+use super::shortcuts::shortcuts_of;
 use super::{Compiler, Lowered, Receiver, statements_of};
 use crate::scripted::compiler::code::{
     Action, Builtin, Fragment, Function, Instruction, Label, Operand, RESULT, Role, Slot,
 };
+use crate::scripted::compiler::shortcuts::Shortcuts;
 use crate::scripted::compiler::value::SlotValue;
 use crate::scripting::Obstacle;
 
@@ -81,6 +83,7 @@ impl<'a, 'b> Builder<'a, 'b> {
                 name: callee.definition.name.clone(),
                 source: callee.source.clone(),
                 code: Vec::new(),
+                shortcuts: Shortcuts::default(),
                 labels: Vec::new(),
                 parameters: Vec::new(),
                 receiver: None,
@@ -105,6 +108,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             self.declare(name, Operand::variable(slot));
         }
         self.block(&statements_of(definition), Destination::Returned)?;
+        self.function.shortcuts = shortcuts_of(&self.function, &self.compiler.first_values);
         Ok(self.function)
     }
 
@@ -174,6 +178,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.function.code.push(Instruction {
             action,
             to,
+            has_temporary_result: false,
             operations: mem::take(&mut self.uncounted),
             fragment: fragment.map(Box::new),
         });
@@ -183,6 +188,9 @@ impl<'a, 'b> Builder<'a, 'b> {
     pub fn emit_value(&mut self, action: Action, fragment: Option<Fragment>) -> Operand {
         let to = self.allocate();
         self.emit_to(to, action, fragment);
+        if let Some(instruction) = self.function.code.last_mut() {
+            instruction.has_temporary_result = true;
+        }
         Operand::temporary(to)
     }
 
@@ -195,7 +203,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     pub fn place(&mut self, label: Label) {
         // A jump to the label must not count the operations of the code that runs into it.
         if self.uncounted > 0 {
-            self.emit(Action::Nothing);
+            self.emit(Action::Jump(label));
         }
         self.function.labels[label] = self.function.code.len();
     }
@@ -245,6 +253,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             && (self.uncounted == 0 || has_no_effect(&last.action))
         {
             last.to = to;
+            last.has_temporary_result = false;
             last.operations += mem::take(&mut self.uncounted);
         } else {
             self.emit_to(to, Action::Load(value), None);

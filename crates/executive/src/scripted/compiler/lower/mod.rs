@@ -14,6 +14,7 @@ mod expressions;
 mod fragments;
 mod loops;
 mod names;
+mod shortcuts;
 mod statements;
 
 use std::collections::BTreeMap;
@@ -25,6 +26,7 @@ use rhai::{AST, ASTNode, Array, Dynamic, Map, Module, ScriptFuncDef, Shared, Stm
 use self::builder::Builder;
 use self::names::{Callee, Environments};
 use super::code::{Entry, Field, Function, Program, RESULT, Slot};
+use super::run::OPERATIONS_BETWEEN_CHECKS;
 use super::value::SlotValue;
 use crate::scripted::Names;
 use crate::scripting::{Callback, Obstacle, Scripts};
@@ -125,9 +127,12 @@ impl<'a> Compiler<'a> {
             }
             captured.push(self.constant(value.clone()));
         }
+        let function = self.function(&callee, Receiver::Element)?;
+        let (for_captured, for_arguments) = function.parameters.split_at(captured.len());
         Ok(Entry {
-            function: self.function(&callee, Receiver::Element)?,
-            captured,
+            captured: for_captured.iter().copied().zip(captured).collect(),
+            arguments: for_arguments.to_vec(),
+            function,
             depth,
             import_count: callback.origin.globals.num_modules_loaded,
         })
@@ -148,6 +153,7 @@ impl<'a> Compiler<'a> {
             scripts: Arc::downgrade(self.scripts),
             limits: self.scripts.limits.clone(),
             max_operations: engine.max_operations(),
+            first_check: engine.max_operations().min(OPERATIONS_BETWEEN_CHECKS),
             max_call_depth: engine.max_call_levels(),
             max_imports: engine.max_modules(),
             time_zero: self.scripts.time_zero.clone(),

@@ -18,9 +18,7 @@ use super::expressions::may_change_variables;
 use super::fragments::Draft;
 use crate::scripted::compiler::code::{Action, Cases, Label, Operand, Operator, RESULT, Role};
 use crate::scripted::compiler::run::hash_of_case;
-
-/// A `switch` finds the case of an integer from 0 up to this in a table.
-const SMALL_INTEGERS: INT = 256;
+use crate::scripted::compiler::shortcuts::TABLE_LENGTH;
 
 /// The operator of an assignment such as `+=`, or `None` for a plain `=`.
 pub(super) fn operator_of(assignment: &OpAssignment) -> Option<Operator> {
@@ -155,7 +153,7 @@ impl Builder<'_, '_> {
             by_hash.insert(hash, label);
         }
         let label_of = |integer: INT| by_hash.get(&hash_of_case(&integer.into())).copied();
-        let small_integers = (0..SMALL_INTEGERS).map(label_of);
+        let small_integers = (0..TABLE_LENGTH as INT).map(label_of);
         let cases = Cases {
             by_small_integer: small_integers
                 .map(|label| label.unwrap_or(to_ranges))

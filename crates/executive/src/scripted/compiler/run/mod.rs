@@ -23,12 +23,13 @@ use self::services::ParsedDurations;
 use super::code::{
     Action, Entry, Function, MapLiteral, Operand, Program, RESULT, Role, ScriptCall, Slot,
 };
+use super::shortcuts::{Kind, Progress};
 use super::value::{Scalar, SlotValue};
 use crate::caller::CallContext;
 use crate::scripting::{ScriptResult, limits};
 
 /// The most operations between two checks of the limits of memory and host time.
-const OPERATIONS_BETWEEN_CHECKS: u64 = 2048;
+pub const OPERATIONS_BETWEEN_CHECKS: u64 = 2048;
 
 /// What an element keeps between calls only to save time. It is no part of the element's state.
 #[derive(Default)]
@@ -81,7 +82,7 @@ impl<'a> Run<'a> {
             scratch,
             context,
             operations: 0,
-            next_check: OPERATIONS_BETWEEN_CHECKS.min(program.max_operations),
+            next_check: program.first_check,
             last_clock_reading: 0,
             depth: 0,
             import_count: 0,
@@ -90,25 +91,17 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Runs a function, leaves its value in [`RESULT`], and gives the number of its operations.
+    /// Runs the rest of a function that the kernel has called, leaves its value in [`RESULT`], and
+    /// gives the number of its operations.
     #[inline]
-    pub fn enter(&mut self, entry: &Entry, arguments: &mut [SlotValue]) -> ScriptResult<u64> {
+    pub fn finish(&mut self, entry: &Entry, progress: Progress) -> ScriptResult<u64> {
         let function = &*entry.function;
-        let (for_captured, for_arguments) = function.parameters.split_at(entry.captured.len());
-        for (&slot, value) in for_captured.iter().zip(&entry.captured) {
-            self.slots[slot] = value.clone();
-        }
-        for (&slot, argument) in for_arguments.iter().zip(arguments) {
-            match *argument {
-                SlotValue::Integer(integer) => self.slots[slot].set(Scalar::Integer(integer)),
-                _ => self.put(slot, mem::take(argument)),
-            }
-        }
-        // Rhai counts the call itself.
-        self.operations = 1;
+        let is_object = |&slot: &Slot| self.slots[slot].is_object();
+        self.has_objects = function.parameters.iter().any(is_object);
+        self.operations = progress.operations;
         self.depth = entry.depth;
         self.import_count = entry.import_count;
-        let outcome = self.execute(function, RESULT);
+        let outcome = self.execute(function, progress.next, RESULT);
         self.free_frame(function);
         match outcome {
             Ok(()) => Ok(self.operations),
@@ -116,17 +109,35 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Runs the instructions of a function, and puts its value in `result`.
-    fn execute(&mut self, function: &Function, result: Slot) -> ScriptResult {
+    /// Takes as many shortcuts as it can from the instruction `next` on. Gives the instruction at
+    /// which they end, or `None` if the function has returned its value in `result`.
+    #[inline(always)]
+    fn take_shortcuts(&mut self, function: &Function, next: usize, result: Slot) -> Option<usize> {
+        let shortcuts = &function.shortcuts;
+        if shortcuts.list[next].kind == Kind::Missing {
+            return Some(next);
+        }
+        let operations = self.operations;
+        let start = Progress { next, operations };
+        let constants = &self.program.constants;
+        let end = shortcuts.run(self.slots, constants, start, self.next_check, result);
+        self.operations = end.operations;
+        (!end.has_returned()).then_some(end.next)
+    }
+
+    /// Runs the instructions of a function from `next` on, and puts its value in `result`.
+    fn execute(&mut self, function: &Function, mut next: usize, result: Slot) -> ScriptResult {
         let code = function.code.as_slice();
-        let mut next = 0;
         loop {
+            match self.take_shortcuts(function, next, result) {
+                Some(instruction) => next = instruction,
+                None => return Ok(()),
+            }
             let instruction = &code[next];
             next += 1;
             self.count(instruction.operations)?;
             let to = instruction.to;
             let handled = match &instruction.action {
-                Action::Nothing => continue,
                 Action::AskRhai => None,
                 Action::Load(operand) => {
                     self.load(to, *operand);
@@ -399,7 +410,7 @@ impl<'a> Run<'a> {
         self.depth += 1;
         // `to` may be a variable that is lent, which must be back before it is overwritten.
         let result = if call.lent.is_empty() { to } else { RESULT };
-        let outcome = self.execute(function, result);
+        let outcome = self.execute(function, 0, result);
         self.depth -= 1;
 
         for transfer in &call.lent {

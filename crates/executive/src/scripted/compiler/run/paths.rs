@@ -165,11 +165,7 @@ impl Run<'_> {
             return None;
         };
         let items = self.object(path.root)?.read_lock::<Array>()?;
-        match SlotValue::scalar_of(&items[self.position(step, items.len())?])? {
-            SlotValue::Integer(integer) => Some(Scalar::Integer(integer)),
-            SlotValue::Real(real) => Some(Scalar::Real(real)),
-            _ => None,
-        }
+        Scalar::number_of(&items[self.position(step, items.len())?])
     }
 
     /// Lets `change` work on the part of the value in `root` to which `steps` lead through arrays
