@@ -9,7 +9,6 @@ use flatsat_base::{Error, Result};
 use flatsat_elements::scripted_port::{Argument, ScriptFunctions, ScriptedPortType};
 use flatsat_kernel::{Context, PortId, Registry, Value};
 use rhai::{Array, Dynamic, INT, Map};
-use smallvec::SmallVec;
 
 use super::compiler::SlotValue;
 use super::definition::Definition;
@@ -94,9 +93,11 @@ impl ElementFunctions<'_> {
     /// Calls a function. Returns false if the script has no such function, or it has failed.
     fn run(&mut self, function: usize, arguments: &[Argument], cx: &mut Context) -> bool {
         let function = self.functions[function].as_ref();
-        let mut arguments: SmallVec<[SlotValue; 4]> = arguments.iter().map(to_slot_value).collect();
+        let arguments = arguments.iter().map(to_slot_value);
+        // What the function sends is checked against no port's `replies_to`.
+        let answered_port = None;
         self.element
-            .call(self.definition, function, &mut arguments, cx)
+            .answer(self.definition, answered_port, function, arguments, cx)
     }
 }
 

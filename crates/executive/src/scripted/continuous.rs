@@ -7,6 +7,8 @@
 //! keep their state in the map `this`. Its *definition* is the map that the script gives to
 //! `define_element`.
 
+use std::iter;
+
 use flatsat_base::time::{Nanos, Period, SECOND};
 use flatsat_base::{Error, Result, refuse};
 use flatsat_dynamics::System;
@@ -199,8 +201,8 @@ impl System for Equations<'_> {
 /// Calls `rates` or `crossing` on a trial state. The integrator tries states that the element may
 /// never really have, so the call must have no effect on the craft.
 fn call_at(function: &ElementFunction, this: &mut This, now: Nanos) -> Result<()> {
-    let begun = function.begin(this, &mut []);
-    function.finish(begun, this, &mut [], &mut TimeOnly { now })?;
+    let begun = function.begin(this, iter::empty());
+    function.finish(begun, this, &mut TimeOnly { now })?;
     Ok(())
 }
 

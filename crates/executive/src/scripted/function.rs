@@ -4,12 +4,10 @@
 //! A *scripted element* is a part of the craft whose behaviour a Rhai script defines. Its functions
 //! keep their state in `this`. Its *variables* are the fields of `this` that others can see.
 
-use std::mem;
 use std::sync::Arc;
 
 use flatsat_base::{Error, Result};
 use rhai::Dynamic;
-use smallvec::SmallVec;
 
 use super::compiler::{Compiler, Entry, Progress, SlotValue, This};
 use super::definition::VariableDefinition;
@@ -31,6 +29,14 @@ pub(super) struct ElementFunction {
     interpreted: Option<Arc<InterpretedFunction>>,
     /// The indices of the element's variables that a call could change.
     pub changed_variables: Vec<usize>,
+}
+
+/// A call that has been begun.
+pub(super) enum Begun<'a> {
+    /// Compiled code has run this far.
+    Compiled(&'a Entry, Progress),
+    /// Rhai is to run the whole function, with these arguments.
+    ForRhai(Vec<Dynamic>),
 }
 
 /// What a call has cost.
@@ -102,32 +108,36 @@ impl ElementFunction {
         }
     }
 
-    /// Begins a call, and runs as much of it as needs no [`CallContext`], which may be all. Gives
-    /// `None` if Rhai must run the function.
+    /// Begins a call, and runs as much of it as needs no [`CallContext`], which may be all.
     ///
     /// The function gets only as many of `arguments` as it was declared with: those of a narrow
     /// port get no size, for example.
     #[inline(always)]
-    pub fn begin(&self, this: &mut This, arguments: &mut [SlotValue]) -> Option<Progress> {
-        let entry = self.compiled.as_ref()?;
-        if !this.prepare_slots() {
-            return None;
+    pub fn begin(&self, this: &mut This, arguments: impl Iterator<Item = SlotValue>) -> Begun<'_> {
+        if let Some(entry) = &self.compiled
+            && this.prepare_slots()
+        {
+            return Begun::Compiled(entry, this.begin(entry, arguments));
         }
-        Some(this.begin(entry, arguments))
+        let arguments = arguments.take(self.argument_count);
+        Begun::ForRhai(
+            arguments
+                .map(|value| value.into_dynamic(this.constants()))
+                .collect(),
+        )
     }
 
-    /// Completes a call, whose value [`This::result`] then gives. `begun` is what
-    /// [`ElementFunction::begin`] has given for the same arguments.
+    /// Completes a call, whose value [`This::result`] then gives.
     #[inline]
     pub fn finish(
         &self,
-        begun: Option<Progress>,
+        begun: Begun,
         this: &mut This,
-        arguments: &mut [SlotValue],
         context: &mut dyn CallContext,
     ) -> Result<Cost> {
-        let (Some(entry), Some(progress)) = (&self.compiled, begun) else {
-            return self.interpret(this, arguments, context);
+        let (entry, progress) = match begun {
+            Begun::Compiled(entry, progress) => (entry, progress),
+            Begun::ForRhai(arguments) => return self.interpret(this, arguments, context),
         };
         if progress.has_returned() {
             return Ok(Cost::compiled(progress.operations));
@@ -143,16 +153,9 @@ impl ElementFunction {
     fn interpret(
         &self,
         this: &mut This,
-        arguments: &mut [SlotValue],
+        arguments: Vec<Dynamic>,
         context: &mut dyn CallContext,
     ) -> Result<Cost> {
-        let arguments = arguments
-            .iter_mut()
-            .take(self.argument_count)
-            .map(mem::take);
-        let arguments: SmallVec<[Dynamic; 4]> = arguments
-            .map(|a| a.into_dynamic(this.constants()))
-            .collect();
         let call = || self.callback.call(Some(this.as_map()), arguments);
         let value = caller::within(context, || match &self.interpreted {
             Some(record) => record.time(call),

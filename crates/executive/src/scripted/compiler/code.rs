@@ -75,6 +75,8 @@ pub struct Function {
     pub name: ImmutableString,
     /// The path of the script that defines it.
     pub source: String,
+    /// Its body has no statements.
+    pub is_empty: bool,
     pub code: Vec<Instruction>,
     /// The quicker forms of those instructions that have one.
     pub shortcuts: Shortcuts,
@@ -136,6 +138,9 @@ pub enum Action {
     Builtin(Box<BuiltinCall>),
     Element(Box<ElementCall>),
     Call(Box<ScriptCall>),
+    /// A call of a method on a part of a value, such as `channels[i].step()`. The part is moved
+    /// into the function's receiver, and back afterwards.
+    CallOnPart(Box<Path>, Box<ScriptCall>),
     Return(Operand),
     /// An `import` of a module that is known already. The number identifies the statement.
     Import(usize),
@@ -164,6 +169,18 @@ pub enum Action {
 pub struct Operand {
     pub slot: Slot,
     pub role: Role,
+}
+
+impl Operand {
+    pub fn temporary(slot: Slot) -> Self {
+        let role = Role::Temporary;
+        Self { slot, role }
+    }
+
+    pub fn variable(slot: Slot) -> Self {
+        let role = Role::Variable;
+        Self { slot, role }
+    }
 }
 
 /// What an operand's slot is used for.

@@ -10,6 +10,7 @@
 //! value has another type or would overflow, changes nothing. Its instruction is then run instead.
 
 use std::cmp::Ordering;
+use std::hint::cold_path;
 
 use rhai::{Array, Dynamic, FLOAT, INT};
 
@@ -56,10 +57,27 @@ pub enum Kind {
     Next,
 }
 
+impl Kind {
+    /// Whether the code may go on anywhere else than with the following instruction.
+    pub fn may_jump(self) -> bool {
+        matches!(
+            self,
+            Self::Jump
+                | Self::Return
+                | Self::JumpOnOrder
+                | Self::JumpIfTrue
+                | Self::JumpIfFalse
+                | Self::JumpUnlessAbsent
+                | Self::Switch
+                | Self::Next
+        )
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Shortcut {
     pub kind: Kind,
-    /// The number of instructions that it stands for.
+    /// The number of instructions that it stands for, leaving out any jumps and returns after them.
     pub span: u8,
     /// A set of bits made by [`order_bit`].
     pub orders: u8,
@@ -74,7 +92,12 @@ pub struct Shortcut {
     pub to: u32,
     /// The index of an instruction, unless [`Kind::Switch`] says otherwise.
     pub target: u32,
+    /// The instruction that comes next unless it jumps, or [`RETURN_UNIT`].
+    pub following: u32,
 }
+
+/// In place of the index of an instruction: the function ends here, with the value `()`.
+pub const RETURN_UNIT: u32 = u32::MAX;
 
 /// The shortcuts of one function.
 #[derive(Default)]
@@ -97,7 +120,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    const RETURNED: usize = usize::MAX;
+    const RETURNED: usize = RETURN_UNIT as usize - 1;
 
     #[inline]
     pub fn has_returned(self) -> bool {
@@ -127,11 +150,14 @@ impl Shortcuts {
             if operations > max_operations {
                 break;
             }
-            let following = progress.next + usize::from(shortcut.span);
-            let Some(next) = self.take(shortcut, following, slots, constants, result) else {
+            let Some(next) = self.take(shortcut, slots, constants, result) else {
                 break;
             };
             progress = Progress { next, operations };
+        }
+        if progress.next == RETURN_UNIT as usize {
+            slots[result] = SlotValue::Unit;
+            progress.next = Progress::RETURNED;
         }
         progress
     }
@@ -141,15 +167,20 @@ impl Shortcuts {
     fn take(
         &self,
         shortcut: &Shortcut,
-        following: usize,
         slots: &mut [SlotValue],
         constants: &[Dynamic],
         result: Slot,
     ) -> Option<usize> {
         let to = shortcut.to as Slot;
+        let following = shortcut.following as usize;
         let jump_if = |condition: bool| {
-            let target = shortcut.target as usize;
-            Some(if condition { target } else { following })
+            if condition {
+                return Some(shortcut.target as usize);
+            }
+            // This makes the host's code branch. With a conditional move, the host could not start
+            // on the next shortcut until this one is done.
+            cold_path();
+            Some(following)
         };
         let shift = |count: INT| u32::try_from(count).ok();
         match shortcut.kind {

@@ -120,21 +120,18 @@ impl This {
     /// Begins a call of a compiled function, once [`This::prepare_slots`] has succeeded, and runs it
     /// as far as its shortcuts go. Those need no ports, and cannot fail.
     #[inline(always)]
-    pub fn begin(&mut self, entry: &Entry, arguments: &mut [SlotValue]) -> Progress {
+    pub fn begin(&mut self, entry: &Entry, arguments: impl Iterator<Item = SlotValue>) -> Progress {
         let slots = self.slots.as_mut_slice();
         for (slot, value) in &entry.captured {
             slots[*slot].clone_from(value);
         }
         let mut has_objects = false;
-        for (index, argument) in arguments.iter_mut().enumerate() {
-            let Some(&slot) = entry.arguments.get(index) else {
-                break;
-            };
-            if let SlotValue::Integer(integer) = *argument {
+        for (argument, &slot) in arguments.zip(&entry.arguments) {
+            if let SlotValue::Integer(integer) = argument {
                 slots[slot].set(Scalar::Integer(integer));
             } else {
                 has_objects |= argument.is_object();
-                slots[slot] = mem::take(argument);
+                slots[slot] = argument;
             }
         }
         // Rhai counts the call itself.

@@ -80,7 +80,7 @@ impl VariableDefinition {
 
     /// A quick test that the usual values pass. One that does not must go through
     /// [`VariableDefinition::check`], which may still admit it. `value` may refer to `constants`.
-    #[inline]
+    #[inline(always)]
     pub fn surely_admits(&self, value: &SlotValue, constants: &[Dynamic]) -> bool {
         match value.object(constants) {
             Some(object) => self.surely_admits_object(object),
@@ -88,7 +88,7 @@ impl VariableDefinition {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn surely_admits_scalar(&self, value: &SlotValue) -> bool {
         let number = match (self.value_type, value) {
             (ValueType::Unsigned { .. }, SlotValue::Flag(_)) => return true,

@@ -7,6 +7,8 @@
 //! function of them changes sign. `catch_up` brings the states up to the current instant, and
 //! `plan_next_step` looks ahead for a crossing and sets the timer.
 
+use std::iter;
+
 use flatsat_base::time::Nanos;
 use flatsat_base::{Result, refuse};
 use flatsat_dynamics::integrator::Integrator;
@@ -84,7 +86,7 @@ impl ElementState {
             return 0;
         };
         if let Some(function) = &register.read
-            && self.answer(definition, Some(port), Some(function), &mut [], cx)
+            && self.answer(definition, Some(port), Some(function), iter::empty(), cx)
             && let Some(value) = self.value_read(function, access.size, cx)
         {
             return value;
@@ -115,7 +117,7 @@ impl ElementState {
             definition,
             Some(port),
             register.write.as_ref(),
-            &mut [value],
+            iter::once(value),
             cx,
         );
     }
@@ -156,7 +158,7 @@ impl Element for ScriptedElement {
         if let Some(integrator) = &mut state.integrator {
             integrator.start(cx.now());
         }
-        state.call(definition, definition.start.as_ref(), &mut [], cx);
+        state.call(definition, definition.start.as_ref(), cx);
         state.plan_next_step(definition, cx);
     }
 
@@ -174,13 +176,13 @@ impl Element for ScriptedElement {
         if let Some(bus_port) = &mut state.bus_port {
             bus_port.reset();
         }
-        state.call(definition, definition.reset.as_ref(), &mut [], cx);
+        state.call(definition, definition.reset.as_ref(), cx);
     }
 
     fn poked(&mut self, cx: &mut Context) {
         let Self { definition, state } = self;
         state.catch_up(definition, cx);
-        state.call(definition, definition.poked.as_ref(), &mut [], cx);
+        state.call(definition, definition.poked.as_ref(), cx);
         state.plan_next_step(definition, cx);
     }
 
@@ -206,7 +208,7 @@ impl Element for ScriptedElement {
             Message::Word(word) => SlotValue::Integer(word as INT),
             other => from_message(other).into(),
         };
-        state.answer(definition, Some(port), function, &mut [value], cx);
+        state.answer(definition, Some(port), function, iter::once(value), cx);
     }
 
     fn wake(&mut self, cx: &mut Context) {
@@ -222,7 +224,7 @@ impl Element for ScriptedElement {
                 state.timers[position] = timer
                     .repeat
                     .map(|repetition| Timer::repeating(repetition.after_one_more()));
-                state.call(definition, Some(function), &mut [], cx);
+                state.call(definition, Some(function), cx);
             }
         }
         cx.wake_at(state.next_wake());
@@ -237,8 +239,8 @@ impl Element for ScriptedElement {
         let Some(function) = &handlers.read else {
             return 0;
         };
-        let address = SlotValue::Integer(access.address.into());
-        let arguments = &mut [address, SlotValue::Integer(access.size as INT)];
+        let arguments = [access.address.into(), access.size as INT];
+        let arguments = arguments.into_iter().map(SlotValue::Integer);
         if !state.answer(definition, Some(port), Some(function), arguments, cx) {
             return 0;
         }
@@ -251,10 +253,10 @@ impl Element for ScriptedElement {
     /// time.
     fn is_steady(&self, port: PortId, address: u32) -> bool {
         let is_port_of_registers = port >= self.definition.handlers.len();
-        let register = self.definition.register_at(address);
+        let register = || self.definition.register_at(address);
         is_port_of_registers
             && self.state.integrator.is_none()
-            && register.is_some_and(|register| register.read.is_none())
+            && register().is_some_and(|register| register.read.is_none())
     }
 
     fn write(&mut self, port: PortId, access: Access, value: u64, cx: &mut Context) {
@@ -263,11 +265,8 @@ impl Element for ScriptedElement {
         let Some(handlers) = definition.handlers.get(port) else {
             return state.write_register(definition, port, access, value, cx);
         };
-        let arguments = &mut [
-            SlotValue::Integer(access.address.into()),
-            SlotValue::Integer(value as INT),
-            SlotValue::Integer(access.size as INT),
-        ];
+        let arguments = [access.address.into(), value as INT, access.size as INT];
+        let arguments = arguments.into_iter().map(SlotValue::Integer);
         state.answer(
             definition,
             Some(port),

@@ -13,6 +13,7 @@ mod events;
 mod ports;
 mod variables;
 
+use std::iter;
 use std::sync::Arc;
 
 use flatsat_base::Result;
@@ -24,10 +25,10 @@ use rhai::Map;
 use serde::{Deserialize, Serialize};
 
 use self::ports::ElementCall;
-use super::compiler::{Program, Progress, SlotValue, This};
+use super::compiler::{Program, SlotValue, This};
 use super::continuous::Continuous;
 use super::definition::{Definition, OPTIONS};
-use super::function::{Cost, ElementFunction};
+use super::function::{Begun, Cost, ElementFunction};
 use crate::repetition::Repetition;
 use crate::scripting::convert::from_json;
 
@@ -76,8 +77,7 @@ pub(super) struct ElementState {
 /// A call whose rest needs the element's ports and timers, or Rhai.
 struct UnfinishedCall<'a> {
     function: &'a ElementFunction,
-    /// What [`ElementFunction::begin`] has given.
-    begun: Option<Progress>,
+    begun: Begun<'a>,
     /// The port whose message or access the element is answering.
     answered_port: Option<PortId>,
 }
@@ -141,27 +141,27 @@ fn blueprint(
 }
 
 impl ElementState {
-    /// Calls one of the element's functions, if it has it. Returns true if the function has given a
-    /// value, which is then [`This::result`]. An error fails the run.
-    pub fn call(
+    /// Calls one of the element's functions that takes no arguments, if it has it. An error fails
+    /// the run.
+    fn call(
         &mut self,
         definition: &Definition,
         function: Option<&ElementFunction>,
-        arguments: &mut [SlotValue],
         cx: &mut Context,
-    ) -> bool {
+    ) {
         let answered_port = None;
-        self.answer(definition, answered_port, function, arguments, cx)
+        self.answer(definition, answered_port, function, iter::empty(), cx);
     }
 
-    /// Like [`ElementState::call`], in answer to a message or an access at `answered_port`.
+    /// Calls a function, if there is one, in answer to a message or an access at any `answered_port`.
+    /// Returns true if it has given a value, which is then [`This::result`]. An error fails the run.
     #[inline(always)]
-    fn answer(
+    pub fn answer(
         &mut self,
         definition: &Definition,
         answered_port: Option<PortId>,
         function: Option<&ElementFunction>,
-        arguments: &mut [SlotValue],
+        arguments: impl Iterator<Item = SlotValue>,
         cx: &mut Context,
     ) -> bool {
         let Some(function) = function else {
@@ -169,7 +169,7 @@ impl ElementState {
         };
         self.catch_up(definition, cx);
         let begun = function.begin(&mut self.this, arguments);
-        if let Some(progress) = begun
+        if let Begun::Compiled(_, progress) = begun
             && progress.has_returned()
             && definition.continuous.is_none()
         {
@@ -185,17 +185,11 @@ impl ElementState {
             begun,
             answered_port,
         };
-        self.finish(definition, call, arguments, cx)
+        self.finish(definition, call, cx)
     }
 
     #[inline(never)]
-    fn finish(
-        &mut self,
-        definition: &Definition,
-        call: UnfinishedCall,
-        arguments: &mut [SlotValue],
-        cx: &mut Context,
-    ) -> bool {
+    fn finish(&mut self, definition: &Definition, call: UnfinishedCall, cx: &mut Context) -> bool {
         let function = call.function;
         let mut context = ElementCall {
             definition,
@@ -204,7 +198,7 @@ impl ElementState {
             earliest_before: None,
             cx,
         };
-        let outcome = function.finish(call.begun, &mut self.this, arguments, &mut context);
+        let outcome = function.finish(call.begun, &mut self.this, &mut context);
         if let Some(earliest_before) = context.earliest_before {
             self.follow_timers(earliest_before, cx);
         }
@@ -331,10 +325,10 @@ impl ElementState {
         // `stepped` send is no reply to that message, and must not be checked against an output's
         // `replies_to`, the list of the ports in answer to which it may send.
         if crossing == Some(now) {
-            self.call(definition, continuous.crossed.as_ref(), &mut [], cx);
+            self.call(definition, continuous.crossed.as_ref(), cx);
         }
         if step == now {
-            self.call(definition, continuous.stepped.as_ref(), &mut [], cx);
+            self.call(definition, continuous.stepped.as_ref(), cx);
         }
         self.plan_next_step(definition, cx);
     }

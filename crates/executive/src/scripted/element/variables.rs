@@ -82,7 +82,7 @@ impl ElementState {
     }
 
     /// A quick test, after which a variable that passes needs no other.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_surely_valid(&self, variable: &VariableDefinition) -> bool {
         let value = self.this.slot_of(variable.field);
         value.is_some_and(|value| variable.surely_admits(value, self.this.constants()))

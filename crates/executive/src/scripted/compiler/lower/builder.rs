@@ -60,18 +60,6 @@ pub(super) struct Builder<'a, 'b> {
     uncounted: u64,
 }
 
-impl Operand {
-    pub(super) fn temporary(slot: Slot) -> Self {
-        let role = Role::Temporary;
-        Self { slot, role }
-    }
-
-    pub(super) fn variable(slot: Slot) -> Self {
-        let role = Role::Variable;
-        Self { slot, role }
-    }
-}
-
 impl<'a, 'b> Builder<'a, 'b> {
     pub fn new(compiler: &'a mut Compiler<'b>, callee: &'a Callee, receiver: Receiver) -> Self {
         Self {
@@ -82,6 +70,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             function: Function {
                 name: callee.definition.name.clone(),
                 source: callee.source.clone(),
+                is_empty: false,
                 code: Vec::new(),
                 shortcuts: Shortcuts::default(),
                 labels: Vec::new(),
@@ -107,7 +96,9 @@ impl<'a, 'b> Builder<'a, 'b> {
             self.function.parameters.push(slot);
             self.declare(name, Operand::variable(slot));
         }
-        self.block(&statements_of(definition), Destination::Returned)?;
+        let statements = statements_of(definition);
+        self.function.is_empty = statements.is_empty();
+        self.block(&statements, Destination::Returned)?;
         self.function.shortcuts = shortcuts_of(&self.function, &self.compiler.first_values);
         Ok(self.function)
     }

@@ -12,8 +12,8 @@ use rhai::{Blob, Dynamic, Expr, FLOAT, FnCallExpr, ImmutableString, Position};
 
 use super::builder::Builder;
 use super::fragments::Draft;
-use super::names::{Callee, Found};
-use super::{Lowered, Receiver, statements_of};
+use super::names::Found;
+use super::{Lowered, Receiver};
 use crate::scripted::compiler::code::{
     Action, Builtin, BuiltinCall, Change, ElementCall, Fragment, Function, Numeric, Operand,
     Operator, Path, Query, Role, ScriptCall, Service, Transfer,
@@ -148,12 +148,12 @@ impl Builder<'_, '_> {
             }
             Found::Script(callee) => match self.compiler.function(&callee, Receiver::Unbound) {
                 Ok(function) => {
-                    self.count_call(&callee, call);
-                    return Ok(self.script_call(function, None, &arguments, position));
+                    self.count_call(&function, call);
+                    return Ok(self.call_compiled(function, None, &arguments, position));
                 }
                 Err(obstacle) => self.note_interpreted(&mut draft, &call.name, obstacle),
             },
-            Found::DependsOnType => {}
+            Found::Unknown => {}
         }
         let fragment = self.call_fragment(draft, call, &arguments, position, 0);
         let value = self.emit_value(Action::AskRhai, fragment);
@@ -176,7 +176,7 @@ impl Builder<'_, '_> {
         // Rhai is left to report a function that the module lacks.
         let callee =
             environments.find_qualified(self.environment, &call.namespace, &call.name, count);
-        callee.map_or(Found::DependsOnType, Found::Script)
+        callee.map_or(Found::Unknown, Found::Script)
     }
 
     /// A call of a function that is registered with Rhai, if there is an instruction for it.
@@ -272,20 +272,32 @@ impl Builder<'_, '_> {
     }
 
     /// Counts the call of a script's function. Rhai skips an empty one, unless it is a module's.
-    pub fn count_call(&mut self, callee: &Callee, call: &FnCallExpr) {
-        if call.is_qualified() || !statements_of(&callee.definition).is_empty() {
+    pub fn count_call(&mut self, function: &Function, call: &FnCallExpr) {
+        if call.is_qualified() || !function.is_empty {
             self.count(1);
         }
     }
 
     /// Calls a compiled function. `receiver` is what it is called on, unless that is the element.
-    pub fn script_call(
+    pub fn call_compiled(
         &mut self,
         function: Arc<Function>,
         receiver: Option<Operand>,
         arguments: &[Operand],
         position: Position,
     ) -> Operand {
+        let call = self.script_call(function, receiver, arguments, position);
+        self.emit_value(Action::Call(call.into()), None)
+    }
+
+    /// Works out how a call hands each of its values to the function.
+    pub fn script_call(
+        &mut self,
+        function: Arc<Function>,
+        receiver: Option<Operand>,
+        arguments: &[Operand],
+        position: Position,
+    ) -> ScriptCall {
         let (mut passed, mut lent) = (Vec::new(), Vec::new());
         if let (Some(from), Some(to)) = (receiver, function.receiver) {
             match from.role {
@@ -308,13 +320,12 @@ impl Builder<'_, '_> {
         let changed = function.changed.iter();
         let changed_fields = changed.filter(|slot| !function.frame.contains(slot));
         self.function.changed.extend(changed_fields);
-        let call = ScriptCall {
+        ScriptCall {
             function,
             passed,
             lent,
             position,
-        };
-        self.emit_value(Action::Call(call.into()), None)
+        }
     }
 }
 

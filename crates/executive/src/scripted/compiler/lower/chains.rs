@@ -7,17 +7,20 @@
 //! A *slot* is a numbered place for a value. `count` notes the operations that Rhai would count
 //! against its limit. A *fragment* is what Rhai evaluates if an instruction cannot do its work.
 
-use rhai::{ASTFlags, BinaryExpr, Expr, FnCallExpr, OpAssignment, Position, Stmt};
+use std::sync::Arc;
+
+use rhai::{ASTFlags, BinaryExpr, Expr, OpAssignment, Position, Stmt};
 
 use super::builder::Builder;
 use super::calls::builtin_named;
 use super::expressions::may_change_variables;
 use super::fragments::{Draft, is_closure};
+use super::links::{Link, Root, operations_before_links, take_apart};
 use super::names::Found;
 use super::statements::operator_of;
 use super::{Lowered, Receiver};
 use crate::scripted::compiler::code::{
-    Action, Assignment, Builtin, BuiltinCall, Operand, Path, RESULT, Role, Step,
+    Action, Assignment, Builtin, BuiltinCall, Function, Operand, Path, RESULT, Role, Step,
 };
 use crate::scripting::Obstacle;
 
@@ -40,112 +43,6 @@ const METHODS_WITH_CLOSURES: [&str; 16] = [
     "sort_by",
     "zip",
 ];
-
-struct Link<'e> {
-    /// The `Dot` or `Index` that joins the link to what is before it.
-    joint: &'e Expr,
-    /// The property, the method call or the index.
-    part: &'e Expr,
-    /// The index, or the method's arguments. `None` stands for a closure, which Rhai makes.
-    operands: Vec<Option<Operand>>,
-}
-
-impl<'e> Link<'e> {
-    fn is_index(&self) -> bool {
-        matches!(self.joint, Expr::Index(..))
-    }
-
-    fn property(&self) -> Option<&'e rhai::ImmutableString> {
-        match self.part {
-            Expr::Property(names, _) => Some(&names.2),
-            _ => None,
-        }
-    }
-
-    fn method(&self) -> Option<&'e FnCallExpr> {
-        match self.part {
-            Expr::MethodCall(call, _) => Some(call),
-            _ => None,
-        }
-    }
-
-    /// Whether the link is written `?.` or `?[`, which ends the chain at a `()`.
-    fn is_optional(&self) -> bool {
-        self.joint.options().contains(ASTFlags::NEGATED)
-    }
-
-    /// The operands, unless one of them is a closure.
-    fn values(&self) -> Option<Vec<Operand>> {
-        self.operands.iter().copied().collect()
-    }
-
-    /// The link as a step of a path, unless it is optional or a method call.
-    fn step(&self) -> Option<Step> {
-        match self.property() {
-            _ if self.is_optional() => None,
-            Some(name) => Some(Step::Property(name.clone())),
-            None if self.is_index() => Some(Step::Index(self.operands[0]?.slot)),
-            None => None,
-        }
-    }
-}
-
-/// What a segment begins with.
-#[derive(Clone, Copy)]
-struct Root<'e> {
-    operand: Operand,
-    /// Its name in the script, if it is a variable or a constant.
-    name: Option<&'e str>,
-}
-
-impl Root<'_> {
-    fn unnamed(operand: Operand) -> Self {
-        let name = None;
-        Self { operand, name }
-    }
-
-    fn path(self, links: &[Link]) -> Option<Path> {
-        Some(Path {
-            root: self.operand.slot,
-            steps: links.iter().map(Link::step).collect::<Option<_>>()?,
-        })
-    }
-}
-
-/// The root and the links of a chain. Rhai's tree nests to the right: `a.b.c` is `a.(b.c)`.
-fn take_apart(chain: &Expr) -> (&Expr, Vec<Link<'_>>) {
-    let (Expr::Dot(sides, ..) | Expr::Index(sides, ..)) = chain else {
-        return (chain, Vec::new());
-    };
-    let link = |joint, part| Link {
-        joint,
-        part,
-        operands: Vec::new(),
-    };
-    let mut links = Vec::new();
-    let (mut joint, mut rest) = (chain, &sides.rhs);
-    // The flag `BREAK` marks the last index, which may be a chain itself, as in `a[b.c]`.
-    while let Expr::Dot(inner, ..) | Expr::Index(inner, ..) = rest
-        && !joint.options().contains(ASTFlags::BREAK)
-    {
-        links.push(link(joint, &inner.lhs));
-        (joint, rest) = (rest, &inner.rhs);
-    }
-    links.push(link(joint, rest));
-    (&sides.lhs, links)
-}
-
-/// The operations that Rhai counts in a fragment for the chain, its root, and the variables that
-/// stand for the operands of `links`.
-fn operations_before_links(links: &[Link]) -> u64 {
-    let mut operations = 2;
-    if !matches!(links, [only] if only.operands.is_empty()) {
-        for link in links {
-            operations += 1 + link.operands.iter().flatten().count() as u64;
-        }
-    }
-    operations
-}
 
 impl Builder<'_, '_> {
     pub fn chain(&mut self, chain: &Expr) -> Lowered<Operand> {
@@ -314,8 +211,8 @@ impl Builder<'_, '_> {
             return self.decline(format!("`this.{}`", call.name), position);
         };
         let function = self.compiler.function(&callee, Receiver::Element)?;
-        self.count_call(&callee, call);
-        Ok(self.script_call(function, None, &arguments, position))
+        self.count_call(&function, call);
+        Ok(self.call_compiled(function, None, &arguments, position))
     }
 
     fn assign_to_field(
@@ -339,7 +236,6 @@ impl Builder<'_, '_> {
 
     fn segment(&mut self, root: Root, links: &[Link]) -> Lowered<Operand> {
         let mut draft = Draft::default();
-        let (last, leading) = links.split_last().expect("a segment has a link");
         let mut may_change_root = false;
         for link in links {
             if let Some(call) = link.method() {
@@ -347,58 +243,25 @@ impl Builder<'_, '_> {
                 may_change_root = true;
             }
         }
+        let action = match root.path(links) {
+            Some(path) => Some(Action::Get(path)),
+            None => self.method_action(&mut draft, root, links),
+        };
+        if let Some(Action::Builtin(call)) = &action {
+            may_change_root = matches!(call.function, Builtin::Change(_));
+        }
 
-        let mut action = root.path(links).map(Action::Get);
-        if let Some(call) = last.method() {
-            let operands = root.path(leading).zip(last.values());
-            let operands = operands.filter(|_| !last.is_optional());
-            let position = last.part.position();
-            match (self.find(call), operands) {
-                (Found::Native, Some((receiver, arguments))) => {
-                    if let Some(function) = builtin_named(&call.name, 1 + arguments.len()) {
-                        may_change_root = matches!(function, Builtin::Change(_));
-                        // Rhai is left to refuse a change to a constant, and it takes `extract`
-                        // for one.
-                        let is_refused = root.operand.role == Role::Constant
-                            && (may_change_root || call.name == "extract");
-                        if !is_refused {
-                            action = Some(Action::Builtin(Box::new(BuiltinCall {
-                                function,
-                                receiver,
-                                arguments,
-                            })));
-                        }
-                    }
-                }
-                (Found::Script(callee), operands) => {
-                    let compiled = self.compiler.function(&callee, Receiver::Value);
-                    let can_call = leading.is_empty() && root.operand.role != Role::Constant;
-                    let obstacle = match (compiled, operands) {
-                        (Ok(function), Some((_, arguments))) if can_call => {
-                            self.count_call(&callee, call);
-                            let receiver = Some(root.operand);
-                            let value = self.script_call(function, receiver, &arguments, position);
-                            self.note_change(root.operand.slot);
-                            return Ok(value);
-                        }
-                        (Ok(_), _) => Obstacle {
-                            construct: "a call on a constant or on a part of a value".into(),
-                            location: self.location(position),
-                        },
-                        (Err(obstacle), _) => obstacle,
-                    };
-                    self.note_interpreted(&mut draft, &call.name, obstacle);
-                }
-                _ => {}
+        // Rhai counts one operation for each link, except for the call of an empty function.
+        let operations = match &action {
+            None => 0,
+            Some(Action::Call(call) | Action::CallOnPart(_, call)) if call.function.is_empty => {
+                links.len() as u64 - 1
             }
-        }
-
+            Some(_) => links.len() as u64,
+        };
+        self.count(operations);
         let expression = self.put_together(&mut draft, root, links)?;
-        let mut counted = operations_before_links(links);
-        if action.is_some() {
-            self.count(links.len() as u64);
-            counted += links.len() as u64;
-        }
+        let counted = operations_before_links(links) + operations;
         let fragment = self.fragment(draft, expression, counted);
         let action = action.unwrap_or(Action::AskRhai);
         if let Some(keys) = self.keys_of_entry(root, links) {
@@ -414,6 +277,70 @@ impl Builder<'_, '_> {
             self.note_change(root.operand.slot);
         }
         Ok(value)
+    }
+
+    /// The action for a segment that ends in a method call, unless only Rhai can make that call.
+    fn method_action(&mut self, draft: &mut Draft, root: Root, links: &[Link]) -> Option<Action> {
+        let (last, leading) = links.split_last()?;
+        let (call, position) = (last.method()?, last.part.position());
+        let is_constant = root.operand.role == Role::Constant;
+        let operands = root.path(leading).zip(last.values());
+        let operands = operands.filter(|_| !last.is_optional());
+        let obstacle = |construct: &str| Obstacle {
+            construct: construct.into(),
+            location: self.location(position),
+        };
+        let on_other_receiver = obstacle("a call on a constant, or after `?.`");
+        let for_one_type = obstacle("a declaration for one type");
+
+        let obstacle = match self.find(call) {
+            Found::Native => {
+                let (receiver, arguments) = operands?;
+                let function = builtin_named(&call.name, 1 + arguments.len())?;
+                // Rhai is left to refuse a change to a constant, and it takes `extract` for one.
+                let is_change = matches!(function, Builtin::Change(_)) || call.name == "extract";
+                if is_constant && is_change {
+                    return None;
+                }
+                return Some(Action::Builtin(Box::new(BuiltinCall {
+                    function,
+                    receiver,
+                    arguments,
+                })));
+            }
+            Found::Script(callee) => {
+                let compiled = self.compiler.function(&callee, Receiver::Value);
+                match (compiled, operands) {
+                    (Ok(function), Some((path, arguments))) if !is_constant => {
+                        return Some(self.method_call(function, root, path, &arguments, position));
+                    }
+                    (Ok(_), _) => on_other_receiver,
+                    (Err(obstacle), _) => obstacle,
+                }
+            }
+            Found::Unknown => for_one_type,
+        };
+        self.note_interpreted(draft, &call.name, obstacle);
+        None
+    }
+
+    /// The call of a compiled function as a method of the value at `path`, which begins at `root`.
+    fn method_call(
+        &mut self,
+        function: Arc<Function>,
+        root: Root,
+        path: Path,
+        arguments: &[Operand],
+        position: Position,
+    ) -> Action {
+        if path.steps.is_empty() {
+            let call = self.script_call(function, Some(root.operand), arguments, position);
+            return Action::Call(call.into());
+        }
+        let mut call = self.script_call(function, None, arguments, position);
+        // An argument may be the root itself, which cannot be lent while its part is away.
+        call.passed.append(&mut call.lent);
+        Action::CallOnPart(path.into(), call.into())
     }
 
     /// For an entry such as `this.options.gain`, the keys that lead to it from the field. Such an

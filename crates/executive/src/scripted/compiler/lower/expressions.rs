@@ -9,7 +9,7 @@ use rhai::{ASTNode, Dynamic, Expr, Position};
 
 use super::builder::{Builder, Destination};
 use super::fragments::{Draft, is_closure};
-use super::{Lowered, holds_function};
+use super::{Lowered, MAX_EXPRESSIONS, holds_function};
 use crate::scripted::compiler::code::{Action, Label, MapLiteral, Operand, Role};
 
 /// The operations that Rhai counts for a literal, such as an array of numbers. Gives `None` if the
@@ -61,6 +61,10 @@ impl Builder<'_, '_> {
     }
 
     pub fn value(&mut self, expression: &Expr) -> Lowered<Operand> {
+        self.compiler.expressions += 1;
+        if self.compiler.expressions > MAX_EXPRESSIONS {
+            return self.decline("the length of the kind's code", expression.position());
+        }
         if is_closure(expression) {
             return self.decline("a closure", expression.position());
         }
@@ -165,21 +169,21 @@ impl Builder<'_, '_> {
                 None => self.decline(format!("the name `{name}`"), position),
             };
         }
-        let environments = &self.compiler.environments;
-        match environments.constant(self.environment, namespace, name) {
-            Some(value) => {
-                let slot = self.literal(value, position)?.slot;
-                let role = Role::Constant;
-                Ok(Operand { slot, role })
-            }
-            // The constant is not defined yet, or may be defined again, so Rhai looks it up.
-            None => {
-                let fragment = self.fragment(Draft::default(), expression.clone(), 1);
-                let slot = self.emit_value(Action::AskRhai, fragment).slot;
-                let role = Role::Constant;
-                Ok(Operand { slot, role })
-            }
+        let role = Role::Constant;
+        let key = (self.environment, format!("{namespace}::{name}"));
+        if let Some(&slot) = self.compiler.named_constants.get(&key) {
+            return Ok(Operand { slot, role });
         }
+        let environments = &self.compiler.environments;
+        let Some(value) = environments.constant(self.environment, namespace, name) else {
+            // The constant is not defined yet, or may be defined again, so Rhai looks it up.
+            let fragment = self.fragment(Draft::default(), expression.clone(), 1);
+            let slot = self.emit_value(Action::AskRhai, fragment).slot;
+            return Ok(Operand { slot, role });
+        };
+        let slot = self.literal(value, position)?.slot;
+        self.compiler.named_constants.insert(key, slot);
+        Ok(Operand { slot, role })
     }
 
     fn interpolation(&mut self, pieces: &[Expr], position: Position) -> Lowered<Operand> {

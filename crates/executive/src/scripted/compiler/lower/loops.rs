@@ -103,13 +103,18 @@ impl Builder<'_, '_> {
             };
             self.emit_to(RESULT, increment, None);
         }
-        let item_slot = self.allocate();
-        self.declare(&item.name, Operand::variable(item_slot));
+        let slot = self.allocate();
+        // In a loop over a constant such as `global::TABLE`, Rhai keeps each item read-only.
+        let role = match &flow.expr {
+            Expr::Variable(variable, ..) if !variable.2.is_empty() => Role::Constant,
+            _ => Role::Variable,
+        };
+        self.declare(&item.name, Operand { slot, role });
         self.count(flow.body.is_empty().into());
         self.body(flow, this_loop)?;
         self.place(this_loop.next_round);
         let next = Action::Next(iteration, body, flow.expr.position());
-        self.emit_to(item_slot, next, None);
+        self.emit_to(slot, next, None);
         Ok(())
     }
 

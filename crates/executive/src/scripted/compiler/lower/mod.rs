@@ -12,6 +12,7 @@ mod calls;
 mod chains;
 mod expressions;
 mod fragments;
+mod links;
 mod loops;
 mod names;
 mod shortcuts;
@@ -36,6 +37,10 @@ const MAX_NESTED_FUNCTIONS: usize = 32;
 
 /// The most functions that are compiled for one kind, counting each environment.
 const MAX_FUNCTIONS: usize = 2000;
+
+/// The most expressions that are compiled for one kind. The guard of a `switch` may be compiled
+/// several times, so a short script could otherwise take any amount of memory.
+const MAX_EXPRESSIONS: usize = 100_000;
 
 /// The result of lowering something, or the construct for which its function is declined.
 type Lowered<T = ()> = Result<T, Obstacle>;
@@ -75,7 +80,11 @@ pub struct Compiler<'a> {
     attempts: Vec<Attempt>,
     /// The functions that are being compiled, each of which calls the next.
     unfinished: Vec<Shared<ScriptFuncDef>>,
+    /// The slots of the constants such as `global::TABLE`, by environment and full name, so that
+    /// each is copied once.
+    named_constants: BTreeMap<(usize, String), Slot>,
     import_statements: usize,
+    expressions: usize,
 }
 
 impl<'a> Compiler<'a> {
@@ -94,7 +103,9 @@ impl<'a> Compiler<'a> {
             constant_slots: BTreeMap::new(),
             attempts: Vec::new(),
             unfinished: Vec::new(),
+            named_constants: BTreeMap::new(),
             import_statements: 0,
+            expressions: 0,
         };
         for (name, first_value) in fields {
             let slot = compiler.new_slot(SlotValue::Absent);

@@ -26,8 +26,8 @@ pub(super) enum Found {
     Script(Callee),
     /// No script defines such a function, so it is one that is registered with Rhai, or an error.
     Native,
-    /// A function of that name is declared for one type of `this`, so only the run can tell.
-    DependsOnType,
+    /// Only the run can tell, as when a function of that name is declared for one type of `this`.
+    Unknown,
 }
 
 /// The environments that have been met so far. Each is known by its index.
@@ -97,7 +97,7 @@ impl<'a> Environments<'a> {
         let libraries = self.all[environment].lib.clone();
         for (_, _, known, _, definition) in libraries.iter().flat_map(|m| m.iter_script_fn_info()) {
             if known == name && definition.this_type.is_some() {
-                return Found::DependsOnType;
+                return Found::Unknown;
             }
         }
         for module in libraries.iter().rev() {

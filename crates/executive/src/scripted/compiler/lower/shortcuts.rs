@@ -9,8 +9,10 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 
 use rhai::INT;
 
-use crate::scripted::compiler::code::{Action, Function, Instruction, Operator, Slot, Step};
-use crate::scripted::compiler::shortcuts::{ALL_BITS, Kind, Shortcut, Shortcuts, order_bit};
+use crate::scripted::compiler::code::{Action, Function, Instruction, Operator, Role, Slot, Step};
+use crate::scripted::compiler::shortcuts::{
+    ALL_BITS, Kind, RETURN_UNIT, Shortcut, Shortcuts, order_bit,
+};
 use crate::scripted::compiler::value::SlotValue;
 
 /// `first_values` is what each slot holds in a new element. An integer there is a constant.
@@ -22,11 +24,9 @@ pub(super) fn shortcuts_of(function: &Function, first_values: &[SlotValue]) -> S
     };
     let mut list = Vec::new();
     for start in 0..function.code.len() {
-        list.push(
-            finder
-                .shortcut_for(&function.code[start..])
-                .unwrap_or(MISSING),
-        );
+        let shortcut = finder.shortcut_for(&function.code[start..]);
+        let shortcut = shortcut.and_then(|shortcut| finder.with_sequel(shortcut, start));
+        list.push(shortcut.unwrap_or(MISSING));
     }
     let tables = finder.tables;
     Shortcuts { list, tables }
@@ -43,6 +43,7 @@ const MISSING: Shortcut = Shortcut {
     right: 0,
     to: 0,
     target: 0,
+    following: 0,
 };
 
 struct Finder<'a> {
@@ -62,6 +63,30 @@ fn feeds(first: &Instruction, read: u32) -> bool {
 }
 
 impl Finder<'_> {
+    /// Tells the shortcut of the instruction `start` what follows it. If that is a jump, or the
+    /// return of `()`, a shortcut that cannot jump itself takes that over.
+    fn with_sequel(&self, mut shortcut: Shortcut, start: usize) -> Option<Shortcut> {
+        let following = start + usize::from(shortcut.span);
+        shortcut.following = narrow(following)?;
+        let Some(sequel) = self.function.code.get(following) else {
+            return Some(shortcut);
+        };
+        shortcut.following = match sequel.action {
+            _ if shortcut.kind.may_jump() => return Some(shortcut),
+            Action::Jump(label) => narrow(self.function.labels[label])?,
+            Action::Return(value)
+                if value.role == Role::Literal
+                    && matches!(self.first_values[value.slot], SlotValue::Unit) =>
+            {
+                RETURN_UNIT
+            }
+            _ => return Some(shortcut),
+        };
+        let operations = u64::from(shortcut.operations) + sequel.operations;
+        shortcut.operations = operations.try_into().ok()?;
+        Some(shortcut)
+    }
+
     /// The shortcut for the first instruction of `code`.
     fn shortcut_for(&mut self, code: &[Instruction]) -> Option<Shortcut> {
         let Some(selection) = self.selection(code) else {

@@ -6,6 +6,7 @@
 //! piece of the syntax tree that the instruction was made from.
 
 mod builtins;
+mod calls;
 mod control;
 mod fragments;
 mod operators;
@@ -16,13 +17,12 @@ use std::mem;
 
 use rhai::{Array, Dynamic, EvalAltResult, INT, ImmutableString, Position};
 
+use self::calls::leaving;
 use self::control::RhaiIterator;
 pub(super) use self::control::hash_of_case;
 use self::fragments::Evaluator;
 use self::services::ParsedDurations;
-use super::code::{
-    Action, Entry, Function, MapLiteral, Operand, Program, RESULT, Role, ScriptCall, Slot,
-};
+use super::code::{Action, Entry, Function, MapLiteral, Operand, Program, RESULT, Role, Slot};
 use super::shortcuts::{Kind, Progress};
 use super::value::{Scalar, SlotValue};
 use crate::caller::CallContext;
@@ -176,6 +176,7 @@ impl<'a> Run<'a> {
                 Action::Builtin(call) => self.call_builtin(to, call),
                 Action::Element(call) => self.call_service(to, call)?,
                 Action::Call(call) => Some(self.call(to, call)?),
+                Action::CallOnPart(path, call) => self.call_on_part(to, path, call)?,
                 Action::Return(operand) => {
                     self.load(result, *operand);
                     return Ok(());
@@ -387,72 +388,4 @@ impl<'a> Run<'a> {
             self.slots[cache] = SlotValue::Absent;
         }
     }
-
-    #[inline(never)]
-    fn call(&mut self, to: Slot, call: &ScriptCall) -> ScriptResult {
-        let function = &*call.function;
-        if self.depth >= self.program.max_call_depth {
-            return Err(EvalAltResult::ErrorStackOverflow(call.position).into());
-        }
-        for transfer in &call.passed {
-            self.load(transfer.to, transfer.from);
-            // Each argument may be a copy of something large.
-            self.count(0)?;
-        }
-        for transfer in &call.lent {
-            if self.slots[transfer.from.slot].is_object() {
-                self.slots.swap(transfer.from.slot, transfer.to);
-            } else {
-                self.load(transfer.to, transfer.from);
-            }
-        }
-
-        self.depth += 1;
-        // `to` may be a variable that is lent, which must be back before it is overwritten.
-        let result = if call.lent.is_empty() { to } else { RESULT };
-        let outcome = self.execute(function, 0, result);
-        self.depth -= 1;
-
-        for transfer in &call.lent {
-            // A method may have changed its receiver, even if that is a number.
-            if self.slots[transfer.to].is_object() || function.receiver == Some(transfer.to) {
-                self.slots.swap(transfer.from.slot, transfer.to);
-            }
-        }
-        self.free_frame(function);
-        outcome.map_err(|error| leaving(function, error, call.position))?;
-        if result != to {
-            let role = Role::Temporary;
-            self.load(to, Operand { slot: result, role });
-        }
-        Ok(())
-    }
-
-    /// Frees any objects that a function has left in its slots.
-    #[inline]
-    fn free_frame(&mut self, function: &Function) {
-        if !self.has_objects {
-            return;
-        }
-        for &slot in &function.frame {
-            if self.slots[slot].is_object() {
-                self.slots[slot] = SlotValue::Unit;
-            }
-        }
-    }
-}
-
-/// What Rhai makes of an error that leaves `function`, which was called at `position`.
-#[cold]
-fn leaving(
-    function: &Function,
-    mut error: Box<EvalAltResult>,
-    position: Position,
-) -> Box<EvalAltResult> {
-    if error.is_system_exception() || matches!(*error, EvalAltResult::Exit(..)) {
-        error.set_position(position);
-        return error;
-    }
-    let name = function.name.to_string();
-    EvalAltResult::ErrorInFunctionCall(name, function.source.clone(), error, position).into()
 }

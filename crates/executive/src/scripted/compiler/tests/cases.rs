@@ -137,6 +137,19 @@ fn an_element_that_grows_a_little_in_each_call_meets_the_limit_of_memory() {
 }
 
 #[test]
+fn guards_within_guards_cannot_make_the_compiler_run_without_end() {
+    // Each guard serves a case and a range, so the innermost would be compiled 2^16 times.
+    let mut guard = "true".to_owned();
+    for _ in 0..16 {
+        guard = format!("switch 5 {{ 0 | 100..999 if {guard} => true, _ => false }}");
+    }
+    assert_eq!(
+        outcome_of(&script_with("", &format!("print({guard});"))),
+        ["false"]
+    );
+}
+
+#[test]
 fn compiled_continuous_states_follow_the_same_path() {
     let script = r#"
         define_element("ball", #{
