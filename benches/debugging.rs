@@ -1,5 +1,6 @@
 //! Times what debugging costs on the Galileo-like craft: keeping history, watchpoints, a hunt and
-//! a step back. It also measures the memory that a day of history takes.
+//! a step back. On both built-in crafts it times monitors, a watched register, coverage and a
+//! profile. It also measures the memory that a day of history takes.
 //!
 //! *History* is the set of snapshots that lets a craft go back in time. A *hunt* finds the
 //! instruction that first makes an expression true. With `scrub=true` the craft's processors never
@@ -21,6 +22,14 @@ use peak_memory::peak_kilobytes;
 
 /// The flight code never touches this address, so no watchpoint is hit.
 const WATCHPOINTS: &str = "for cpu in processors() { break_on_access(`${cpu}[0x2180]`); }";
+
+/// R4 of a Galileo-like computer and R13 of a Cassini-like one change in each turn of the loop that
+/// keeps it busy. Neither ever meets this condition.
+const WATCHED_REGISTERS: &str = r#"
+    for cpu in processors() {
+        let number = if elements(cpu)[0].kind == "cdp1802" { 4 } else { 13 };
+        when(value(`${cpu}.r[${number}]`) > 0xF000, || halt("the register is out of bounds"));
+    }"#;
 
 /// Runs on to the next snapshot, and goes back to 0.3 s before it. A step back from there must
 /// replay from the snapshot before, which is the longest replay that there can be.
@@ -55,6 +64,33 @@ fn compare_flights(folder: &Path, setting: &str, minutes: usize) {
         }),
     ];
     compare(&format!("{minutes} min of a sequence, {setting}"), cases);
+}
+
+/// Compares a plain flight of a busy craft with the same flight under each way of watching it.
+fn compare_watching(folder: &Path, craft: &str, seconds: u32) {
+    let sequence = format!("R{seconds} NO_OP\n");
+    std::fs::write(folder.join("wait.seqn"), sequence).unwrap();
+
+    let validate_with = |name, file: &str, script: &str, monitors: bool| {
+        std::fs::write(folder.join(file), script).unwrap();
+        let settings = format!("--set scrub=true --set monitors={monitors}");
+        let line = format!("validate {craft} wait.seqn --monitor {file} {settings}");
+        let mut validate = flatsat(folder, &line);
+        Case::new(name, move || assert!(validate.status().unwrap().success()))
+    };
+    let cases = vec![
+        validate_with("the plain run", "plain.rhai", "", false),
+        validate_with("the craft's monitors", "plain.rhai", "", true),
+        validate_with(
+            "a watched register on each processor",
+            "register.rhai",
+            WATCHED_REGISTERS,
+            false,
+        ),
+        validate_with("coverage", "coverage.rhai", r#"coverage("a.info");"#, false),
+        validate_with("a profile", "profile.rhai", r#"profile("a.txt");"#, false),
+    ];
+    compare(&format!("{seconds} s of {craft}, scrub=true"), cases);
 }
 
 /// A `flatsat shell` that is driven through pipes.
@@ -126,6 +162,8 @@ fn main() {
     let folder = scratch.path();
     compare_flights(folder, "scrub=false", 60);
     compare_flights(folder, "scrub=true", 5);
+    compare_watching(folder, "galileo", 1_800);
+    compare_watching(folder, "cassini", 300);
     compare_step_back(folder);
     measure_a_day_of_history(folder);
 }

@@ -23,12 +23,12 @@ private fn watch_overrun(cpu, tick, options) {
         });
     }
     let enable_flag = if common::is_1802(cpu) { `${cpu}.ie` } else { `${cpu}.interrupts_enabled` };
-    // The interrupts that the processor has taken since the last RTI. If it has taken a second one,
-    // the routine of the first must have ended.
-    let interrupts = 0;
-    on_interrupt(cpu, |hit| interrupts += 1);
-    on_message(tick, #{ show: enable_flag }, |hit| { // `show` lets the function peek the flag.
-        if interrupts == 1 && peek(enable_flag) == 0 { common::alarm(action, message); }
-        interrupts = 0;
+    // The function is called only for an RTI that finds interrupts disabled.
+    let filter = #{ only_if: #{}, count_interrupts: cpu };
+    filter.only_if.set(enable_flag, 0);
+    on_message(tick, filter, |hit| {
+        // If the processor has taken a second interrupt since the last RTI, the routine of the first
+        // must have ended.
+        if hit.interrupts == 1 { common::alarm(action, message); }
     })
 }

@@ -9,6 +9,7 @@ mod breakpoints;
 mod chain;
 mod checkpoints;
 mod diff;
+mod fast_watching;
 mod history;
 mod hunt;
 mod large_memory;

@@ -29,13 +29,16 @@ pub struct FlatMemory<'a> {
     pub bytes: &'a mut [u8; ADDRESS_SPACE],
     /// The *trap flags* of each address, which mark where the board must see the access, as for a
     /// device or a watched address. A read needs the board if [`FlatMemory::TRAP_READ`] is set, and
-    /// a write needs it if any flag is set.
+    /// a write needs it if any flag but [`FlatMemory::TRAP_FETCH`] is set.
     pub traps: &'a [u8; ADDRESS_SPACE],
 }
 
 impl FlatMemory<'_> {
     /// The trap flag that leaves reads of an address to the board.
     pub const TRAP_READ: u8 = 1;
+
+    /// The trap flag that leaves the instruction at an address to the board, and no access to data.
+    pub const TRAP_FETCH: u8 = 128;
 }
 
 /// One of the two ways to reach memory. A method returns `None` to decline the instruction, which
@@ -45,6 +48,12 @@ pub(crate) trait Access {
     type Board: Bus + ?Sized;
 
     fn read(&mut self, address: u16) -> Option<u8>;
+
+    /// Reads a byte of an instruction.
+    #[inline(always)]
+    fn fetch(&mut self, address: u16) -> Option<u8> {
+        self.read(address)
+    }
 
     fn write(&mut self, address: u16, value: u8) -> Option<()>;
 
@@ -65,9 +74,18 @@ impl Access for FlatMemory<'_> {
     }
 
     #[inline(always)]
+    fn fetch(&mut self, address: u16) -> Option<u8> {
+        let address = usize::from(address);
+        if self.traps[address] & (Self::TRAP_READ | Self::TRAP_FETCH) != 0 {
+            return None;
+        }
+        Some(self.bytes[address])
+    }
+
+    #[inline(always)]
     fn write(&mut self, address: u16, value: u8) -> Option<()> {
         let address = usize::from(address);
-        if self.traps[address] != 0 {
+        if self.traps[address] & !Self::TRAP_FETCH != 0 {
             return None;
         }
         self.bytes[address] = value;

@@ -20,5 +20,6 @@ mod translate;
 pub use architecture::Cdp1802;
 pub use bus::{ADDRESS_SPACE, Bus, FlatMemory};
 pub use cpu::{CLOCKS_PER_CYCLE, Cpu, RESET_CLOCKS, Step};
+pub use execute::register;
 #[cfg(feature = "translator")]
 pub use translate::Translator;

@@ -2,7 +2,8 @@
 //!
 //! The [`Architecture`] trait is all that loaders, debuggers and traces know of a processor. The
 //! rest of the crate is what an architecture is built from: program images as [`Segment`]s, an
-//! [`assembler`], a [`disassembler`], and the tracking of [`calls`].
+//! [`assembler`], a [`disassembler`], and the tracking of [`calls`]. The [`instruments`] let a core
+//! be watched at nearly its full speed.
 
 #![warn(missing_docs)]
 
@@ -11,6 +12,7 @@ pub mod assembler;
 mod board;
 pub mod calls;
 pub mod disassembler;
+pub mod instruments;
 mod segment;
 
 pub use architecture::{Architecture, ByteOrder, Reference, Registers};

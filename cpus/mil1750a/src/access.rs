@@ -42,6 +42,16 @@ pub(crate) trait Access {
     fn check_write(&mut self, cpu: &Cpu, address: u16) -> Result<(), Stop>;
 }
 
+/// Returns the trap flags that leave a reference of this kind to the board.
+#[inline(always)]
+fn trapping_flags(reference: Reference) -> u16 {
+    match reference {
+        Reference::Fetch => FlatMemory::TRAP_READ | FlatMemory::TRAP_FETCH,
+        Reference::Read => FlatMemory::TRAP_READ,
+        Reference::Write => !FlatMemory::TRAP_FETCH,
+    }
+}
+
 /// Access to flat memory while the memory map changes no address and refuses none.
 pub(crate) struct DirectAccess<'a> {
     pub words: &'a mut [u16; LOGICAL_SPACE],
@@ -50,9 +60,9 @@ pub(crate) struct DirectAccess<'a> {
 
 impl Access for DirectAccess<'_> {
     #[inline(always)]
-    fn read(&mut self, _: &mut Cpu, _: Reference, address: u16) -> Result<u16, Stop> {
+    fn read(&mut self, _: &mut Cpu, reference: Reference, address: u16) -> Result<u16, Stop> {
         let address = usize::from(address);
-        if self.traps[address] & FlatMemory::TRAP_READ == 0 {
+        if self.traps[address] & trapping_flags(reference) == 0 {
             Ok(self.words[address])
         } else {
             Err(Stop::Declined)
@@ -68,8 +78,7 @@ impl Access for DirectAccess<'_> {
 
     #[inline(always)]
     fn check_write(&mut self, _: &Cpu, address: u16) -> Result<(), Stop> {
-        // Any trap flag leaves a write to the board.
-        if self.traps[usize::from(address)] == 0 {
+        if self.traps[usize::from(address)] & trapping_flags(Reference::Write) == 0 {
             Ok(())
         } else {
             Err(Stop::Declined)
@@ -121,16 +130,11 @@ impl MappedAccess<'_> {
         let physical_block = usize::from(entry.wrapping_sub(1));
         let physical =
             physical_block * usize::from(BLOCK_WORDS) + usize::from(address % BLOCK_WORDS);
-        let trapping_flags = if reference == Reference::Write {
-            u16::MAX
-        } else {
-            FlatMemory::TRAP_READ
-        };
         match (
             self.memory.words.get_mut(physical),
             self.memory.traps.get(physical),
         ) {
-            (Some(word), Some(flags)) if flags & trapping_flags == 0 => Ok(word),
+            (Some(word), Some(flags)) if flags & trapping_flags(reference) == 0 => Ok(word),
             _ => Err(Stop::Declined),
         }
     }

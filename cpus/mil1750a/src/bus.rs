@@ -65,11 +65,14 @@ pub struct FlatMemory<'a> {
     pub words: &'a mut [u16],
     /// The *trap flags* of each address, which mark where the board must see the access, as for a
     /// device or a watched address. A read needs the board if [`FlatMemory::TRAP_READ`] is set, and
-    /// a write needs it if any flag is set.
+    /// a write needs it if any flag but [`FlatMemory::TRAP_FETCH`] is set.
     pub traps: &'a [u16],
 }
 
 impl FlatMemory<'_> {
     /// The trap flag that leaves reads of an address to the board.
     pub const TRAP_READ: u16 = 1;
+
+    /// The trap flag that leaves the instruction at an address to the board, and no access to data.
+    pub const TRAP_FETCH: u16 = 128;
 }

@@ -29,6 +29,7 @@ mod translate;
 pub use architecture::Mil1750a;
 pub use bus::{Bus, EXPANDED_SPACE, Fault, FlatMemory, LOGICAL_SPACE};
 pub use cpu::{Activity, Cpu, interrupt};
+pub use execute::register;
 pub use map::MemoryMap;
 pub use model::Model;
 pub use timer::Timer;

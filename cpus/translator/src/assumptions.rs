@@ -54,11 +54,11 @@ struct AssumedUnit {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Assumed {
-    /// A read does not trap, and gives this value, which has been compiled in.
+    /// A fetch does not trap, and gives this value, which has been compiled in.
     Value(u16),
     /// A read does not trap.
     Readable,
-    /// A read traps, as at a breakpoint, so the instruction there has been left to the interpreter.
+    /// A fetch traps, as at a breakpoint, so the instruction there has been left to the interpreter.
     Traps,
 }
 
@@ -68,8 +68,12 @@ impl Assumptions {
     pub fn check(&self, memory: &mut impl Memory, facts: &mut MemoryFacts) -> bool {
         let mut all_hold = !self.is_all_readable || facts.is_all_readable(memory);
         for unit in &self.units {
-            // `peek` gives `None` if a read of the address traps.
-            match (unit.assumed, memory.peek(unit.address)) {
+            // This is `None` if the access traps.
+            let present = match unit.assumed {
+                Assumed::Readable => memory.peek(unit.address),
+                Assumed::Value(_) | Assumed::Traps => memory.peek_code(unit.address),
+            };
+            match (unit.assumed, present) {
                 (Assumed::Value(value), Some(present)) if value != present => {
                     let count = facts.rewrites.entry(unit.address).or_default();
                     *count = count.saturating_add(1);
@@ -126,7 +130,7 @@ impl<M: Memory> MemoryQueries for AssumptionRecorder<'_, M> {
         if rewrites.unwrap_or(0) >= MAX_REWRITES {
             return None;
         }
-        let value = self.memory.borrow_mut().peek(address);
+        let value = self.memory.borrow_mut().peek_code(address);
         self.assume(address, value.map_or(Assumed::Traps, Assumed::Value));
         value
     }

@@ -13,6 +13,7 @@ use std::panic::{self, AssertUnwindSafe};
 use crate::cache::RegionId;
 use crate::guest::{Guest, GuestAddress};
 use crate::host::Trampoline;
+use crate::instrumented::InstrumentPointers;
 use crate::jump_table::{JumpTable, Slot};
 use crate::memory::Memory;
 use crate::memory::sealed::MemoryPointers;
@@ -49,6 +50,7 @@ pub(crate) struct Frame {
     pub state: *mut u8,
     pub tables: *const u8,
     pub memory: MemoryPointers,
+    pub instruments: InstrumentPointers,
     /// The slots of the jump table, and their number less one.
     pub slots: *const Slot,
     pub slot_mask: u64,
@@ -135,6 +137,7 @@ pub(crate) unsafe fn run_regions<M: Memory, G: Guest<M>>(
             state: pointers.state,
             tables: pointers.tables,
             memory: memory.pointers(span),
+            instruments: guest.instrument_pointers(),
             slots: jump_table.slots().as_ptr(),
             slot_mask: jump_table.slots().len() as u64 - 1,
             fuel,

@@ -5,6 +5,7 @@
 //! *traps*: the interpreter stops before it, and leaves it to its caller.
 
 use crate::emitter::Emitter;
+use crate::instrumented::InstrumentPointers;
 use crate::memory::Memory;
 use crate::value::{Val, Width};
 
@@ -68,6 +69,14 @@ pub unsafe trait Guest<M: Memory> {
 
     /// Where generated code is to find the guest's state and tables.
     fn pointers(&mut self) -> GuestPointers;
+
+    /// Where generated code is to find the instruments. Only the translator's own wrapper for a
+    /// [`crate::Watchable`] guest has any.
+    #[doc(hidden)]
+    #[inline]
+    fn instrument_pointers(&mut self) -> InstrumentPointers {
+        InstrumentPointers::NONE
+    }
 
     /// Moves the guest to `next` and adds to its counts, after a region has run and has stored its
     /// registers.

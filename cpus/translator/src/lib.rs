@@ -23,6 +23,7 @@ mod compiler;
 mod emitter;
 mod guest;
 mod host;
+mod instrumented;
 mod jump_table;
 mod memory;
 mod plan;
@@ -36,6 +37,7 @@ pub use compiler::{CompileOptions, CompileReport};
 pub use emitter::{ByteOrder, Emitter};
 pub use guest::{Guest, GuestAddress, GuestPointers};
 pub use host::SharedCode;
+pub use instrumented::Watchable;
 pub use memory::{
     Flat, Memory, PAGE_BITS, PAGE_COUNT, PageTables, PagedMemory, Unit, Window, WindowedMemory,
 };

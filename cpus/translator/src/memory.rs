@@ -59,6 +59,11 @@ pub(crate) mod sealed {
         /// The unit at an address, unless reading it traps.
         fn peek(&mut self, address: u32) -> Option<u16>;
 
+        /// The unit at an address, unless fetching it as part of an instruction traps.
+        fn peek_code(&mut self, address: u32) -> Option<u16> {
+            self.peek(address)
+        }
+
         /// Whether it is known that no read traps.
         fn is_all_readable(&mut self) -> bool;
 
@@ -97,7 +102,7 @@ impl Unit for u16 {
 pub struct Window<'a, U> {
     /// The contents of each address.
     pub units: &'a mut [U],
-    /// The flags of each address. A write traps if any flag is set.
+    /// The flags of each address. A write traps if any flag but [`Window::TRAP_FETCH`] is set.
     pub traps: &'a mut [U],
     /// A number that tells the translator when to check its translations. The memory's owner must
     /// set it to a value that it has never had before whenever it changes a flag, or changes a unit
@@ -108,6 +113,9 @@ pub struct Window<'a, U> {
 impl<U> Window<'_, U> {
     /// The flag that makes a read trap.
     pub const TRAP_READ: u8 = 1;
+
+    /// The flag that makes the fetch of an instruction trap, and no read or write of data.
+    pub const TRAP_FETCH: u8 = 128;
 
     /// The flag of a unit that a translation depends on. The translator sets it, and the memory's
     /// owner clears it when it changes the unit.
@@ -175,6 +183,14 @@ impl<W: WindowedMemory> Access for Flat<'_, W> {
     #[inline]
     fn stamp(&mut self) -> u64 {
         self.owner.stamp()
+    }
+
+    fn peek_code(&mut self, address: u32) -> Option<u16> {
+        let flags: u16 = (*self.owner.window().traps.get(address as usize)?).into();
+        if flags & u16::from(Window::<u8>::TRAP_FETCH) != 0 {
+            return None;
+        }
+        self.peek(address)
     }
 
     fn peek(&mut self, address: u32) -> Option<u16> {

@@ -13,6 +13,7 @@ use crate::cache::Found;
 use crate::call::{self, CYCLE_SHIFT, Exit};
 use crate::compiler::{Circumstances, CompileOptions, CompileReport, Compiler};
 use crate::guest::{Guest, GuestAddress};
+use crate::instrumented::InstrumentedCode;
 use crate::jump_table::Slot;
 use crate::memory::Memory;
 use crate::profile::{Position, Sample};
@@ -60,6 +61,8 @@ pub struct Translator {
     /// The credits that have been wasted in each way, and that no region has been blamed for yet.
     chain_waste: u64,
     trap_waste: u64,
+    /// The code for a guest that is being watched or counted, once it has been.
+    pub(crate) instrumented: Option<Box<InstrumentedCode>>,
 }
 
 impl Translator {
@@ -68,6 +71,10 @@ impl Translator {
         let mut translator = Self::default();
         translator.compiler.options = options;
         translator
+    }
+
+    pub(crate) fn options(&self) -> &CompileOptions {
+        &self.compiler.options
     }
 
     /// Waits for any region that is being compiled in the background.

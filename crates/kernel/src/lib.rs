@@ -112,7 +112,7 @@ pub use names::whole_number;
 pub use options::Options;
 pub use packed::Packed;
 pub use port::{Port, PortId, PortType, Role};
-pub use probes::{CODE_UNITS, Interest, Occurrence, ProbeRecord};
+pub use probes::{CODE_UNITS, Interest, Occurrence, ProbeRecord, ProcessorProbes, Progress};
 pub use registry::{Kind, KindOption, Registry};
 pub use resources::SharedResources;
 pub use schedule::Schedule;

@@ -74,6 +74,14 @@ pub enum Entry {
         /// How much the value changes each second from now on.
         rate: f64,
     },
+    /// The value to which a watched register had come within a quiet range, where its changes were
+    /// not logged. The [`Entry::Change`] that follows starts from this value.
+    QuietValue {
+        /// The watch.
+        probe: ProbeId,
+        /// The value.
+        value: Value,
+    },
     /// A sampled variable's value, before anything happens at this instant.
     Sample {
         /// The sampler.

@@ -50,6 +50,17 @@ pub struct StartingRules {
     pub implication: Option<Implication>,
 }
 
+/// What becomes of a processor's variable in a *batch*: a run of instructions of which the kernel
+/// is not told one by one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum InBatches {
+    /// Nothing is known, so a processor runs one instruction at a time while this is watched.
+    MayChange,
+    Unchanged,
+    /// It is the register with this number, and a batch can be told to stop when it changes.
+    Register(u16),
+}
+
 /// A variable as its element declares it.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -71,6 +82,7 @@ pub struct Variable {
     /// How the variable takes part in a starting state.
     pub starting: Box<StartingRules>,
     pub(crate) source: Source,
+    pub(crate) in_batches: InBatches,
 }
 
 /// Where a variable's value comes from.
@@ -128,6 +140,7 @@ impl Variable {
             range: None,
             drifts: false,
             starting: Box::default(),
+            in_batches: InBatches::MayChange,
             source,
         }
     }
@@ -221,6 +234,28 @@ impl Variable {
     pub fn drifting(self) -> Self {
         Self {
             drifts: true,
+            ..self
+        }
+    }
+
+    /// Says that a processor's variable is the register that has this `number` in a
+    /// [`Bound`](flatsat_cpu_common::instruments::Bound). The items of an array have the numbers
+    /// from there on. The processor then keeps running in batches while the variable is watched.
+    #[must_use]
+    pub fn register(self, number: usize) -> Self {
+        Self {
+            in_batches: InBatches::Register(number as u16),
+            ..self
+        }
+    }
+
+    /// Says that a processor's variable changes only outside its batches: by a message, a timer, or
+    /// an instruction that is run alone. The processor then keeps running in batches while the
+    /// variable is watched.
+    #[must_use]
+    pub fn unchanged_in_batches(self) -> Self {
+        Self {
+            in_batches: InBatches::Unchanged,
             ..self
         }
     }

@@ -69,10 +69,9 @@ fn random_memory(random: &mut Generator) -> Vec<u16> {
 impl RandomBoard for Board {
     const INSTRUCTION_TIME: u32 = 10_000;
 
-    fn build(random: &mut Generator) -> MachinePair {
+    fn build(engine: Engine, random: &mut Generator) -> MachinePair {
         let ram_size = random.pick(&[DATA_END, 0x10000]);
-        // The eager engine translates code as soon as it is seen.
-        let mut pair = MachinePair::new(Engine::Eager, Processor::Cdp1802, json!({}), ram_size);
+        let mut pair = MachinePair::new(engine, Processor::Cdp1802, json!({}), ram_size);
         add_devices(&mut pair, random);
         // A small memory leaves room for a memory-mapped device.
         if ram_size == DATA_END {

@@ -115,7 +115,7 @@ impl RandomBoard for Board {
     /// Roughly how many nanoseconds an instruction takes.
     const INSTRUCTION_TIME: u32 = 1_500;
 
-    fn build(random: &mut Generator) -> MachinePair {
+    fn build(engine: Engine, random: &mut Generator) -> MachinePair {
         let timings: Vec<&str> = Timing::names().collect();
         let options = json!({
             "expanded": random.one_in(3),
@@ -125,8 +125,7 @@ impl RandomBoard for Board {
             "maintenance_console": false,
         });
         let ram_size = random.pick(&[0x2000, 0x10000, 0x10000]);
-        // The eager engine translates code as soon as it sees it.
-        let mut pair = MachinePair::new(Engine::Eager, Processor::Mil1750a, options, ram_size);
+        let mut pair = MachinePair::new(engine, Processor::Mil1750a, options, ram_size);
         add_devices(&mut pair, random);
         pair.poke("ram.data", array_value(&random_memory(random)));
         pair

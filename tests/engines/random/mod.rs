@@ -12,9 +12,10 @@ mod cdp1802;
 mod generator;
 mod mil1750a;
 mod threaded;
+mod watched;
 
 use flatsat::kernel::time::Nanos;
-use flatsat::kernel::{Addresses, Interest, Stats};
+use flatsat::kernel::{Addresses, Engine, Interest, Stats};
 use rayon::prelude::*;
 
 use self::generator::Generator;
@@ -30,8 +31,9 @@ trait RandomBoard {
     /// Roughly how many nanoseconds an instruction takes.
     const INSTRUCTION_TIME: u32;
 
-    /// Returns machines with random options, and a random program in memory.
-    fn build(random: &mut Generator) -> MachinePair;
+    /// Returns machines with random options, and a random program in memory. The tested one uses
+    /// `engine`.
+    fn build(engine: Engine, random: &mut Generator) -> MachinePair;
 
     /// Returns the first byte or word of a random instruction.
     fn random_instruction(random: &mut Generator) -> u16;
@@ -71,7 +73,7 @@ fn run_with_probe(
 /// Runs one random program in both engines, and returns the translator's statistics.
 fn compare_engines<Board: RandomBoard>(seed: u64) -> Stats {
     let random = &mut Generator::new(seed);
-    let mut pair = Board::build(random);
+    let mut pair = Board::build(Engine::Eager, random);
     pair.name += &format!(" program {seed}");
     pair.for_both(|machine| machine.prepare().unwrap());
     // A state that one engine saves is restored in both.
@@ -114,6 +116,7 @@ fn compare_engines<Board: RandomBoard>(seed: u64) -> Stats {
     pair.finish()
 }
 
+/// How many programs to try on each processor.
 fn program_count() -> u64 {
     match std::env::var("FLATSAT_PROGRAMS") {
         Ok(count) => count.parse().unwrap(),

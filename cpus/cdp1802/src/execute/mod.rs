@@ -13,7 +13,9 @@
 //! registers.
 
 mod decode;
+mod instrumented;
 
+pub use self::instrumented::register;
 use crate::bus::{Access, Bus};
 use crate::cpu::Cpu;
 
@@ -52,11 +54,9 @@ pub(crate) struct Execution<'a, A> {
 }
 
 impl<'a, A: Access> Execution<'a, A> {
-    /// Runs until `budget` machine cycles are spent or an instruction is declined. Returns whether
-    /// the illegal opcode `68` ran.
     #[inline(always)]
-    pub fn run(cpu: &'a mut Cpu, access: &'a mut A, budget: i64) -> bool {
-        let mut execution = Self {
+    fn new(cpu: &'a mut Cpu, access: &'a mut A, budget: i64) -> Self {
+        Self {
             pc: cpu.pc(),
             p: usize::from(cpu.p),
             x: usize::from(cpu.x),
@@ -67,7 +67,14 @@ impl<'a, A: Access> Execution<'a, A> {
             budget,
             three_cycle_instructions: 0,
             ran_illegal_opcode: false,
-        };
+        }
+    }
+
+    /// Runs until `budget` machine cycles are spent or an instruction is declined. Returns whether
+    /// the illegal opcode `68` ran.
+    #[inline(always)]
+    pub fn run(cpu: &'a mut Cpu, access: &'a mut A, budget: i64) -> bool {
+        let mut execution = Self::new(cpu, access, budget);
         while execution.budget > 0 {
             let opcode_address = execution.pc;
             if execution.execute_next().is_none() {
@@ -77,16 +84,25 @@ impl<'a, A: Access> Execution<'a, A> {
             }
             execution.budget -= CYCLES_PER_INSTRUCTION as i64;
         }
-
-        let cycles = budget.abs_diff(execution.budget);
-        let cpu = execution.cpu;
-        cpu.p = execution.p as u8;
-        cpu.x = execution.x as u8;
-        cpu.d = execution.d;
-        cpu.df = execution.df;
-        cpu.cycles += cycles;
-        cpu.instructions += (cycles - execution.three_cycle_instructions) / CYCLES_PER_INSTRUCTION;
+        execution.finish(budget);
         execution.ran_illegal_opcode
+    }
+
+    /// Brings the processor up to date at the end of a run that began with `budget`.
+    #[inline(always)]
+    fn finish(&mut self, budget: i64) {
+        self.write_back_registers();
+        let cycles = budget.abs_diff(self.budget);
+        self.cpu.cycles += cycles;
+        self.cpu.instructions += (cycles - self.three_cycle_instructions) / CYCLES_PER_INSTRUCTION;
+    }
+
+    #[inline(always)]
+    fn write_back_registers(&mut self) {
+        self.cpu.p = self.p as u8;
+        self.cpu.x = self.x as u8;
+        self.cpu.d = self.d;
+        self.cpu.df = self.df;
     }
 
     #[inline(always)]
@@ -127,7 +143,7 @@ impl<'a, A: Access> Execution<'a, A> {
     /// Reads M(R(P)), and advances R(P).
     #[inline(always)]
     fn fetch(&mut self) -> Option<u8> {
-        let byte = self.access.read(self.pc)?;
+        let byte = self.access.fetch(self.pc)?;
         self.jump(self.pc.wrapping_add(1));
         Some(byte)
     }

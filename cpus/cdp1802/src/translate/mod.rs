@@ -11,6 +11,7 @@
 //! flags that mark the addresses which generated code must not access by itself.
 
 mod instruction;
+mod instrumented;
 
 use std::mem::offset_of;
 
@@ -23,12 +24,7 @@ use flatsat_translator::{
 use self::instruction::InstructionTranslator;
 use crate::bus::{ADDRESS_SPACE, FlatMemory};
 use crate::cpu::Cpu;
-
-// The translator's numbers for the registers that follow R0 to R15.
-const D: usize = 16;
-const DF: usize = 17;
-const T: usize = 18;
-const IE: usize = 19;
+use crate::execute::register::{D, DF, IE, T};
 
 const REGISTER_WIDTHS: [Width; 20] = {
     let mut widths = [I16; 20];

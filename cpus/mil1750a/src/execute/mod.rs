@@ -15,12 +15,14 @@ mod arithmetic;
 mod bits;
 mod decode;
 mod floating;
+mod instrumented;
 mod jumps;
 mod operands;
 pub(crate) mod shared_opcodes;
 pub(crate) mod shifts;
 mod transfers;
 
+pub use self::instrumented::register;
 use crate::access::{Access, Stop};
 use crate::assembler::opcodes::FIRST_BASE;
 use crate::cpu::{Activity, Cpu};
@@ -86,11 +88,9 @@ pub(crate) struct Execution<'a, A> {
 }
 
 impl<'a, A: Access> Execution<'a, A> {
-    /// Runs the instructions that start within `budget` cycles, until one of them stops or makes an
-    /// interrupt ready.
-    #[inline(never)]
-    pub fn run(cpu: &'a mut Cpu, timing: &'a Timing, access: A, budget: i64) -> Result<(), Stop> {
-        let mut execution = Self {
+    #[inline(always)]
+    fn new(cpu: &'a mut Cpu, timing: &'a Timing, access: A, budget: i64) -> Self {
+        Self {
             ic: cpu.ic,
             condition: u32::from(cpu.sw >> CONDITION_SHIFT),
             cpu,
@@ -99,7 +99,14 @@ impl<'a, A: Access> Execution<'a, A> {
             budget,
             unspent_cycles: 0,
             completed_instructions: 0,
-        };
+        }
+    }
+
+    /// Runs the instructions that start within `budget` cycles, until one of them stops or makes an
+    /// interrupt ready.
+    #[inline(never)]
+    pub fn run(cpu: &'a mut Cpu, timing: &'a Timing, access: A, budget: i64) -> Result<(), Stop> {
+        let mut execution = Self::new(cpu, timing, access, budget);
         let outcome = loop {
             match execution
                 .continue_move()
@@ -110,12 +117,22 @@ impl<'a, A: Access> Execution<'a, A> {
                 outcome => break outcome,
             }
         };
-        let cpu = execution.cpu;
-        cpu.ic = execution.ic;
-        cpu.sw = (execution.condition as u16) << CONDITION_SHIFT | cpu.sw & BELOW_CONDITION;
-        cpu.cycles += (budget - execution.unspent_cycles - execution.budget) as u64;
-        cpu.instructions += execution.completed_instructions;
+        execution.finish(budget);
         outcome
+    }
+
+    /// Brings the processor up to date at the end of a run that began with `budget`.
+    #[inline(always)]
+    fn finish(&mut self, budget: i64) {
+        self.write_back_registers();
+        self.cpu.cycles += (budget - self.unspent_cycles - self.budget) as u64;
+        self.cpu.instructions += self.completed_instructions;
+    }
+
+    #[inline(always)]
+    fn write_back_registers(&mut self) {
+        self.cpu.ic = self.ic;
+        self.cpu.sw = (self.condition as u16) << CONDITION_SHIFT | self.cpu.sw & BELOW_CONDITION;
     }
 
     /// Runs instructions while there is budget. After a stop, IC is at the stopped instruction.

@@ -17,6 +17,7 @@ mod arithmetic;
 mod bits;
 mod decode;
 mod float;
+mod instrumented;
 mod io;
 mod jumps;
 mod maps;
@@ -124,6 +125,11 @@ struct GuestCpu<'a> {
     model: &'a Model,
     /// `None` while the memory map changes no address, so that no tables are needed.
     tables: Option<&'a BlockTables>,
+}
+
+/// Returns the bits of the condition status for positive, zero and negative that go with `sign`.
+fn sign_bits(sign: Val<'_>) -> Val<'_> {
+    sign.gt(0) << 2 | sign.eq(0) << 1 | sign.lt(0)
 }
 
 fn offset_of_register(number: usize) -> usize {
@@ -235,10 +241,7 @@ unsafe impl<W: WindowedMemory<Unit = u16>> Guest<Flat<'_, W>> for GuestCpu<'_> {
         };
         // From the most significant, its four bits are carry, positive, zero and negative.
         match register {
-            SIGN => store_condition(
-                condition::ANY_SIGN,
-                value.gt(0) << 2 | value.eq(0) << 1 | value.lt(0),
-            ),
+            SIGN => store_condition(condition::ANY_SIGN, sign_bits(value)),
             CARRY => store_condition(condition::CARRY, value << 3),
             number => emitter.set_state(offset_of_register(number), value),
         }

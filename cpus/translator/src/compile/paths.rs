@@ -15,7 +15,7 @@ use super::exits::Exits;
 use crate::call::{BEFORE_TRAP, CYCLE_SHIFT, GAVE_UP, OUT_OF_FUEL, fuel_for};
 use crate::emitter::{Branch, Emitter};
 use crate::guest::GuestAddress;
-use crate::plan::{NodeId, Plan};
+use crate::plan::{Node, NodeId, Plan};
 use crate::value::Val;
 use crate::value::Width::I64;
 
@@ -86,10 +86,36 @@ impl<'e> PathBuilder<'e> {
     fn settle(&self, unpaid: i64) {
         self.pay(self.emitter.constant(I64, unpaid));
         self.emitter.store_changed_registers();
+        if let Some(counter) = self.emitter.path_counter.get() {
+            counter.count_path(self.emitter);
+        }
+    }
+
+    /// Like [`PathBuilder::settle`], where the path leaves the region.
+    fn settle_for_exit(&self, unpaid: i64) {
+        self.settle(unpaid);
+        self.note_last_address();
+    }
+
+    /// Tells the counters, if there are any, which instruction ran last.
+    fn note_last_address(&self) {
+        if let Some(counter) = self.emitter.path_counter.get() {
+            counter.note_last_address(self.emitter);
+        }
+    }
+
+    /// Goes on at `target` after the instruction of `node`, which takes `cycles` on this way.
+    fn follow(&mut self, node: &Node, target: Val<'e>, cycles: u64, edges: &[NodeId], unpaid: i64) {
+        if let Some(counter) = self.emitter.path_counter.get() {
+            counter.add_instruction(self.emitter, node.instruction.address, target, cycles);
+        }
+        // `unpaid` will be subtracted from the fuel. Taking 1 from it here thus adds 1 to the count
+        // of instructions in the fuel's low bits.
+        self.go_to(target, edges, unpaid + fuel_for(cycles) - 1);
     }
 
     fn return_with(&self, result: u64, unpaid: i64) {
-        self.settle(unpaid);
+        self.settle_for_exit(unpaid);
         self.exits.return_with(self.constant(result));
     }
 
@@ -146,7 +172,7 @@ impl<'e> PathBuilder<'e> {
             };
         }
         let Some((&id, other_edges)) = edges.split_first() else {
-            self.settle(unpaid);
+            self.settle_for_exit(unpaid);
             return self.exits.look_up(target);
         };
         self.fork(
@@ -161,7 +187,7 @@ impl<'e> PathBuilder<'e> {
         let block = self.emitter.new_cold_block();
         self.emitter.jump(block, &[]);
         self.emitter.enter(block);
-        self.settle(unpaid);
+        self.settle_for_exit(unpaid);
         self.exits.look_up(self.constant(address));
     }
 
@@ -173,6 +199,11 @@ impl<'e> PathBuilder<'e> {
             self.return_with(GAVE_UP | node.address, unpaid);
         } else if let Some(block) = self.blocks[id] {
             self.settle(unpaid);
+            self.emitter.path.borrow_mut().counted.mark_as_counted();
+            // Such a node may end the run where it is not known which way led there.
+            if node.tests_fuel {
+                self.note_last_address();
+            }
             if node.is_entry {
                 self.test_fuel(id, 0);
             }
@@ -222,24 +253,30 @@ impl<'e> PathBuilder<'e> {
         if let Some(varying) = effects.varying_cycles {
             self.pay(varying.cycles.to(I64) << i64::from(CYCLE_SHIFT));
         }
-        // `unpaid` will be subtracted from the fuel. Taking 1 from it here thus adds 1 to the count
-        // of instructions in the fuel's low bits.
-        let unpaid = unpaid + fuel_for(effects.cycles) - 1;
         match effects.branch {
-            Some(branch) => self.emit_branch(branch, next, &node.edges, unpaid),
-            None => self.go_to(next, &node.edges, unpaid),
+            Some(branch) => self.emit_branch(branch, next, effects.cycles, node, unpaid),
+            None => self.follow(node, next, effects.cycles, &node.edges, unpaid),
         }
     }
 
-    fn emit_branch(&mut self, branch: Branch<'e>, next: Val<'e>, edges: &[NodeId], unpaid: i64) {
+    fn emit_branch(
+        &mut self,
+        branch: Branch<'e>,
+        next: Val<'e>,
+        cycles: u64,
+        node: &Node,
+        unpaid: i64,
+    ) {
         // A computed target is not compared with the next instruction, which has only one edge.
-        let mut taken_edges = edges.to_vec();
+        let mut taken_edges = node.edges.clone();
         if branch.target.known().is_none() && branch.condition.known().is_none() {
             taken_edges.retain(|&id| Some(self.plan.nodes[id].address) != next.known());
         }
-        let unpaid_if_taken = unpaid + fuel_for(branch.extra_cycles);
-        let take = |paths: &mut Self| paths.go_to(branch.target, &taken_edges, unpaid_if_taken);
-        let fall_through = |paths: &mut Self| paths.go_to(next, edges, unpaid);
+        let cycles_if_taken = cycles + branch.extra_cycles;
+        let take = |paths: &mut Self| {
+            paths.follow(node, branch.target, cycles_if_taken, &taken_edges, unpaid)
+        };
+        let fall_through = |paths: &mut Self| paths.follow(node, next, cycles, &node.edges, unpaid);
         match branch.condition.known() {
             Some(0) => fall_through(self),
             Some(_) => take(self),

@@ -174,7 +174,8 @@ impl<'e> Emitter<'e> {
             self.look_up(self.arguments.write_map, location, leave_if)
         } else {
             // A window has one set of flags for reads and writes.
-            leave_if(self.load_item(self.arguments.read_map, width, address));
+            let flags = self.load_item(self.arguments.read_map, width, address);
+            leave_if(flags & i64::from(!Window::<u8>::TRAP_FETCH));
             self.item_pointer(self.arguments.contents, width, address)
         };
         MemoryWrite {

@@ -11,7 +11,7 @@ mod access;
 mod ports;
 mod registers;
 
-use std::cell::{RefCell, RefMut};
+use std::cell::{OnceCell, RefCell, RefMut};
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
@@ -25,6 +25,7 @@ use self::access::MemoryWrite;
 pub(crate) use self::registers::RegisterFile;
 use crate::call::Frame;
 use crate::guest::GuestAddress;
+use crate::instrumented::{CountedPath, PathCounter};
 use crate::memory::sealed::Layout;
 use crate::value::Width::I64;
 use crate::value::{Source, Val, Width};
@@ -38,6 +39,8 @@ pub(crate) struct Arguments {
     contents: Value,
     read_map: Value,
     write_map: Value,
+    pub bounds: Value,
+    pub counter_slots: Value,
 }
 
 impl Arguments {
@@ -68,6 +71,8 @@ impl Arguments {
             contents,
             read_map,
             write_map: load(offset_of!(Frame, memory.write_map)),
+            bounds: load(offset_of!(Frame, instruments.bounds)),
+            counter_slots: load(offset_of!(Frame, instruments.counter_slots)),
         }
     }
 }
@@ -141,6 +146,7 @@ pub(crate) struct PathKnowledge<'e> {
     /// The registers that live in the guest's state, and whose new values are yet to be stored.
     unstored_registers: Vec<usize>,
     parts: FxHashMap<Whole, [Val<'e>; 2]>,
+    pub counted: CountedPath,
 }
 
 /// The key under which [`Emitter::note_parts`] keeps two parts.
@@ -175,6 +181,8 @@ pub struct Emitter<'e> {
     pub(crate) effects: RefCell<Effects<'e>>,
     pub(crate) path: RefCell<PathKnowledge<'e>>,
     pub(crate) current: RefCell<CurrentInstruction>,
+    /// The guest sets this if its instructions are to be counted.
+    pub(crate) path_counter: OnceCell<PathCounter>,
 }
 
 /// What a guest uses.
@@ -279,6 +287,7 @@ impl<'e> Emitter<'e> {
             effects: RefCell::default(),
             path: RefCell::default(),
             current: RefCell::default(),
+            path_counter: OnceCell::new(),
         }
     }
 

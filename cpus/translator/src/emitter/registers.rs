@@ -51,12 +51,18 @@ impl RegisterFile {
 
 /// What a guest uses.
 impl<'e> Emitter<'e> {
+    /// The value that this instruction has set a register to, if it has set it.
+    pub fn written(&self, register: usize) -> Option<Val<'e>> {
+        let effects = self.effects.borrow();
+        let mut writes = effects.register_writes.iter();
+        let &(_, value) = writes.rfind(|&&(written, _)| written == register)?;
+        Some(value)
+    }
+
     /// The value of a register, with any change that this instruction has made to it.
     pub fn get(&'e self, register: usize) -> Val<'e> {
-        for &(written, value) in self.effects.borrow().register_writes.iter().rev() {
-            if written == register {
-                return value;
-            }
+        if let Some(value) = self.written(register) {
+            return value;
         }
         self.effects.borrow_mut().register_reads.push(register);
         if let Some(&value) = self.path.borrow().register_values.get(&register) {

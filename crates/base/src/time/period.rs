@@ -87,6 +87,12 @@ impl Period {
         }))
     }
 
+    /// The period in nanoseconds, as a numerator and a denominator.
+    #[inline]
+    pub fn as_fraction(self) -> (u64, u64) {
+        (self.numerator, self.denominator)
+    }
+
     /// The time of a tick, rounded down, where tick 0 is at time 0. It is [`NEVER`] if it is too
     /// late to be represented.
     #[inline]

@@ -37,11 +37,18 @@ impl Subject<'_> {
     }
 
     /// The options that a monitor of this subject takes. `show` lists the variables that its
-    /// function may peek, and `unwritten` keeps it to memory that was never loaded or written.
+    /// function may peek, `only_if` gives values that variables must have for it to be called,
+    /// `unwritten` keeps it to memory that was never loaded or written, and `count_interrupts` names
+    /// a processor whose interrupts between two messages are counted.
     fn monitor_options(&self) -> &'static [&'static str] {
         match self {
-            Self::Other { watched, .. } if *watched == Watched::Reads => &["show", "unwritten"],
-            _ => &["show"],
+            Self::Other { watched, .. } if *watched == Watched::Reads => {
+                &["show", "only_if", "unwritten"]
+            }
+            Self::Other { watched, .. } if *watched == Watched::Messages => {
+                &["show", "only_if", "count_interrupts"]
+            }
+            _ => &["show", "only_if"],
         }
     }
 }
@@ -162,6 +169,12 @@ fn add_monitor(context: &Context, subject: Subject, options: Map, action: FnPtr)
         let mut options = Fields::new(options, known_options)?;
         let shown_paths = options.read("show", paths)?.unwrap_or_default();
         let mut tracepoint = tracepoint.showing(craft, &shown_paths)?;
+        for (path, value) in options.map("only_if")? {
+            tracepoint = tracepoint.only_if(craft, &path, &value)?;
+        }
+        if let Some(processor) = options.text("count_interrupts")? {
+            tracepoint = tracepoint.counting_interrupts(craft.processor(&processor)?);
+        }
         if options.flag("unwritten")? == Some(true) {
             keep_to_unwritten_memory(craft, &mut tracepoint)?;
         }

@@ -10,10 +10,11 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use flatsat_base::files::BUILT_IN;
+use flatsat_cpu_common::instruments::Count;
 use flatsat_executive::symbols::{Listing, Program, Statement};
 use flatsat_formats::text::printable;
 
-use super::tally::{Count, Tally};
+use super::tally::Tally;
 
 /// The coverage of one source file.
 #[derive(Default)]
@@ -93,7 +94,7 @@ fn add_program<'a>(
         }
         let branches = addresses
             .iter()
-            .filter(|address| tally.branches.contains_key(address));
+            .filter(|address| tally.plan.branches.contains_key(address));
         for (position, &address) in branches.enumerate() {
             let count = count_at(address);
             let branch = file.branches.entry((line, position)).or_default();

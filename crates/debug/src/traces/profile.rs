@@ -5,13 +5,14 @@
 //! profile covers.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use flatsat_base::Result;
+use flatsat_cpu_common::instruments::CountingPlan;
 use flatsat_executive::symbols::Listing;
 use flatsat_executive::{Craft, Simulation};
 
@@ -19,7 +20,7 @@ use super::tally::Tally;
 use super::{Window, close, open, schedule};
 
 /// Code that has no label is counted by blocks of so many addresses.
-const UNLABELLED_BLOCK: u32 = 256;
+const UNLABELLED_BLOCK: u32 = CountingPlan::LONGEST_SECTION;
 
 #[derive(Default)]
 struct Row {
@@ -75,9 +76,29 @@ pub fn write(output: &mut impl Write, tallies: &[(&Listing, &Tally)]) -> io::Res
     Ok(())
 }
 
+/// The addresses that may belong to another row of a profile than the address before them does,
+/// apart from the starts of the blocks of unlabelled code.
+pub fn starts_of_rows(listing: &Listing) -> BTreeSet<u32> {
+    let mut starts = BTreeSet::new();
+    for program in &listing.programs {
+        for &label in program.labels.keys() {
+            // A label outside any program names only its own address.
+            starts.extend([label, label.saturating_add(1)]);
+        }
+        for range in program.extent.ranges() {
+            starts.extend([range.start, range.end]);
+        }
+    }
+    starts.retain(|&start| {
+        let name_at = |address| listing.label(address).map(|(name, _)| name);
+        name_at(start) != name_at(start.saturating_sub(1))
+    });
+    starts
+}
+
 fn rows_by_symbol(listing: &Listing, tally: &Tally) -> Vec<Row> {
     let mut rows: BTreeMap<String, Row> = BTreeMap::new();
-    for (address, count) in tally.counts() {
+    for (&address, count) in &tally.counts {
         let name = match listing.label(address) {
             Some((label, _)) => label.into(),
             None => format!("0x{:04X}", address - address % UNLABELLED_BLOCK),

@@ -5,6 +5,7 @@
 //! memory. Those that reach a device or a watched address are *stepped*: run singly, through the
 //! ports.
 
+mod instrumented;
 mod pins;
 #[cfg(feature = "translator")]
 mod translated;
@@ -84,6 +85,30 @@ impl Cdp1802Element {
             DMA_IN => self.cpu.dma_in = Some(word as u8),
             DMA_OUT => self.cpu.dma_out = true,
             _ => self.cpu.ef[port - EF1] = word != 0,
+        }
+    }
+
+    /// Calls `run`, which runs translated code up to a cycle. That code stops after an access that
+    /// sends a message to the processor itself. The message is then taken in, and `run` is called
+    /// again.
+    #[cfg(feature = "translator")]
+    #[inline(always)]
+    fn run_through_own_messages(
+        &mut self,
+        mut until: u64,
+        cx: &mut Context,
+        mut run: impl FnMut(&mut Self, u64, &mut Context),
+    ) {
+        loop {
+            run(self, until, cx);
+            let Some((port, message)) = cx.take_own_message() else {
+                return;
+            };
+            self.set_input(port, message.word());
+            until = until.min(self.clock.cycles_before(cx.limit()));
+            if !self.cpu.is_running() {
+                return;
+            }
         }
     }
 
@@ -168,27 +193,23 @@ impl Processor for Cdp1802Element {
 
     #[cfg(feature = "translator")]
     #[inline]
-    fn run_translated(&mut self, mut until: u64, cx: &mut Context) {
-        loop {
+    fn run_translated(&mut self, until: u64, cx: &mut Context) {
+        self.run_through_own_messages(until, cx, |element, until, cx| {
             let ports = translated::TranslatedPorts;
-            self.translator.run_on_window(
+            element.translator.run_on_window(
                 ports,
-                &self.clock,
+                &element.clock,
                 cx,
                 |translator, window, thresholds| {
-                    translator.run(&mut self.cpu, window, until, thresholds)
+                    translator.run(&mut element.cpu, window, until, thresholds)
                 },
             );
-            // Translated code stops after an access that sends a message to the processor itself.
-            let Some((port, message)) = cx.take_own_message() else {
-                return;
-            };
-            self.set_input(port, message.word());
-            until = until.min(self.clock.cycles_before(cx.limit()));
-            if !self.cpu.is_running() {
-                return;
-            }
-        }
+        });
+    }
+
+    #[inline]
+    fn instrumented(&mut self) -> Option<&mut dyn processor::Instrumented> {
+        Some(self)
     }
 
     #[inline]

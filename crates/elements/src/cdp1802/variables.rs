@@ -1,8 +1,10 @@
 //! The 1802's state, as scripts and monitors see it.
 //!
 //! The *core* is the field `cpu`, which has the registers. To *poke* a variable is to set it from
-//! outside the craft.
+//! outside the craft. A *batch* is a run of instructions of which the kernel is not told one by one.
+//! Each variable says what a batch does to it, so that batches can go on while it is watched.
 
+use flatsat_cdp1802::register;
 use flatsat_kernel::{ValueType, Variable};
 
 use super::Cdp1802Element;
@@ -45,22 +47,24 @@ pub fn variables() -> Vec<Variable> {
             |element: &Cdp1802Element, at| element.cpu.r[at.index],
         )
         .array(16)
+        .register(register::R0)
         .writable(|element: &mut Cdp1802Element, at, value| {
             element.cpu.r[at.index] = value.integer() as u16;
         }),
-        register!(d, 8, "The accumulator"),
-        flag!("df", df, "The carry flag"),
-        register!(p, 4, "Which register is the program counter"),
-        register!(x, 4, "Which register is the data pointer"),
-        register!(t, 8, "X and P as an interrupt or MARK saved them"),
-        flag!("ie", ie, "Interrupts are enabled"),
-        flag!("q", q, "The Q output"),
+        register!(d, 8, "The accumulator").register(register::D),
+        flag!("df", df, "The carry flag").register(register::DF),
+        register!(p, 4, "Which register is the program counter").register(register::P),
+        register!(x, 4, "Which register is the data pointer").register(register::X),
+        register!(t, 8, "X and P as an interrupt or MARK saved them").register(register::T),
+        flag!("ie", ie, "Interrupts are enabled").register(register::IE),
+        flag!("q", q, "The Q output").unchanged_in_batches(),
     ];
     for index in 0..4 {
         let name = format!("ef{}", index + 1);
-        variables.push(flag!(name, ef[index], "An external flag; 1 is asserted"));
+        variables
+            .push(flag!(name, ef[index], "An external flag; 1 is asserted").unchanged_in_batches());
     }
-    variables.push(flag!("interrupt", interrupt, "The interrupt line"));
+    variables.push(flag!("interrupt", interrupt, "The interrupt line").unchanged_in_batches());
     variables.extend(progress());
     variables
 }
@@ -73,13 +77,15 @@ fn progress() -> [Variable; 4] {
             WORD,
             "The program counter, which is the register that P selects",
             |element: &Cdp1802Element, _| element.cpu.pc(),
-        ),
+        )
+        .register(register::PC),
         Variable::new(
             "idle",
             ValueType::FLAG,
             "The processor is waiting in an IDL instruction",
             |element: &Cdp1802Element, _| element.cpu.idle,
-        ),
+        )
+        .unchanged_in_batches(),
         Variable::new(
             "cycles",
             ValueType::Integer,

@@ -9,6 +9,7 @@
 //! watched address are *stepped*: run singly, through the ports. `go` is the output of the
 //! standard's trigger-go counter, a watchdog.
 
+mod instrumented;
 mod options;
 mod pins;
 #[cfg(feature = "translator")]
@@ -235,6 +236,11 @@ impl Processor for Mil1750aElement {
                 translator.run(&mut self.cpu, &self.model, window, until, thresholds)
             },
         );
+    }
+
+    #[inline]
+    fn instrumented(&mut self) -> Option<&mut dyn processor::Instrumented> {
+        Some(self)
     }
 
     #[inline]

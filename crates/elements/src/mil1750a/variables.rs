@@ -3,8 +3,10 @@
 //! The *core* is the field `cpu`, which has the registers. To *poke* a variable is to set it from
 //! outside the craft. An *idle loop* is a branch to itself, which the core does not keep running.
 //! A *drifting* variable changes between the element's events, as a free-running counter does.
+//! A *batch* is a run of instructions of which the kernel is not told one by one. Each variable says
+//! what a batch does to it, so that batches can go on while it is watched.
 
-use flatsat_mil1750a::{Activity, Model};
+use flatsat_mil1750a::{Activity, Model, register};
 
 use super::Mil1750aElement;
 use super::pins::ConsoleLine;
@@ -66,7 +68,8 @@ pub fn variables(model: &Model) -> Vec<Variable> {
         "The general registers",
         |element: &Mil1750aElement, at| element.cpu.r[at.index],
     )
-    .array(16);
+    .array(16)
+    .register(register::R0);
     let mut variables = vec![
         writable(registers, |element, index, value| {
             element.cpu.r[index] = value
@@ -77,12 +80,29 @@ pub fn variables(model: &Model) -> Vec<Variable> {
             "The instruction counter. A poke also lets a processor go on that has stopped at a BPT",
             |element: &Mil1750aElement, _| element.cpu.ic,
         )
+        .register(register::IC)
         .writable(|element: &mut Mil1750aElement, at, value| {
             element.resume(at.now);
             element.cpu.ic = value.integer() as u16;
         }),
-        word!("sw", "The status word", sw),
-        word!("pi", "The pending interrupts", pi),
+        word!("sw", "The status word", sw).register(register::SW),
+        word!("pi", "The pending interrupts", pi).register(register::PI),
+    ];
+    variables.extend(system_state().map(Variable::unchanged_in_batches));
+    variables.extend(timer(0, "timer_a"));
+    variables.extend(timer(1, "timer_b"));
+    variables.extend(
+        memory_map(model)
+            .into_iter()
+            .map(Variable::unchanged_in_batches),
+    );
+    variables.extend(progress());
+    variables
+}
+
+/// The variables that only interrupts, faults, privileged instructions and inputs change.
+fn system_state() -> [Variable; 10] {
+    [
         word!("mk", "The interrupt mask", mk),
         word!("ft", "The fault register", ft),
         word!("mfsr", "The memory fault status register", map.fault_status),
@@ -123,12 +143,7 @@ pub fn variables(model: &Model) -> Vec<Variable> {
             "The inputs `level0` to `level15`, each in the bit that its interrupt has in `pi`",
             |element: &Mil1750aElement, _| element.cpu.levels,
         ),
-    ];
-    variables.extend(timer(0, "timer_a"));
-    variables.extend(timer(1, "timer_b"));
-    variables.extend(memory_map(model));
-    variables.extend(progress());
-    variables
+    ]
 }
 
 /// The variables of timer A or B, which are the core's timers 0 and 1.
@@ -151,6 +166,7 @@ fn timer(index: usize, name: &str) -> [Variable; 2] {
             "The timer has not been halted",
             running,
         )
+        .unchanged_in_batches()
         .writable(move |element: &mut Mil1750aElement, at, value| {
             element.cpu.timers[index].set_running(value.integer() != 0, at.now)
         }),
@@ -201,6 +217,7 @@ fn memory_map(model: &Model) -> Vec<Variable> {
 fn progress() -> [Variable; 6] {
     let flag = |name, help, get: fn(&Mil1750aElement) -> bool| {
         Variable::new(name, ValueType::FLAG, help, move |element, _| get(element))
+            .unchanged_in_batches()
     };
     [
         flag(

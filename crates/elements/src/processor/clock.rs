@@ -1,6 +1,7 @@
 //! Converts between a processor's count of cycles and simulated time.
 
 use flatsat_base::time::{Nanos, Period};
+use flatsat_cpu_common::instruments::CycleTime;
 use serde::{Deserialize, Serialize};
 
 /// A clock whose cycles each last `TICKS` periods.
@@ -45,6 +46,25 @@ impl<const TICKS: u64> CycleClock<TICKS> {
     pub fn start_of(&self, cycle: u64) -> Nanos {
         let ticks = (cycle - self.first_cycle) * TICKS;
         self.period.time_of(self.first_tick.saturating_add(ticks))
+    }
+
+    /// The length of a cycle, and the fraction of a nanosecond by which [`CycleClock::start_of`]
+    /// rounds this `cycle` down. That is given as a numerator over the length's denominator.
+    #[inline]
+    pub fn cycle_time(&self, cycle: u64) -> (CycleTime, u64) {
+        let (numerator, denominator) = self.period.as_fraction();
+        let tick_time = CycleTime {
+            numerator: numerator.into(),
+            denominator,
+        };
+        let ticks = (cycle - self.first_cycle) * TICKS;
+        let mut remainder = 0;
+        tick_time.advance(self.first_tick.saturating_add(ticks), &mut remainder);
+        let cycle_time = CycleTime {
+            numerator: tick_time.numerator * u128::from(TICKS),
+            denominator,
+        };
+        (cycle_time, remainder)
     }
 
     /// The number of cycles that start before an instant.

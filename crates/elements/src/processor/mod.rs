@@ -13,6 +13,7 @@
 mod clock;
 mod effort;
 mod polling;
+mod probed;
 mod run;
 #[cfg(feature = "translator")]
 mod translation;
@@ -25,6 +26,7 @@ use flatsat_kernel::{Blueprint, Context, Declaration, Element, Kind, Options, Re
 pub use flatsat_translator as translator;
 
 pub use self::clock::CycleClock;
+pub use self::probed::Instrumented;
 pub use self::run::{Heuristics, run};
 #[cfg(feature = "translator")]
 pub use self::translation::{FlatWindow, Pages, Ports, SharedTranslator};
@@ -122,6 +124,12 @@ pub trait Processor: Element {
     /// [`Context::limit`].
     fn run_translated(&mut self, until: u64, cx: &mut Context) {
         self.interpret(until, cx);
+    }
+
+    /// The processor itself, if its batches can be watched and counted. Otherwise it runs one
+    /// instruction at a time while a register is watched, or coverage or a profile is recorded.
+    fn instrumented(&mut self) -> Option<&mut dyn Instrumented> {
+        None
     }
 
     /// Runs one instruction, interrupt or DMA cycle through the ports. It must first call

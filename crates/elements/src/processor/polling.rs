@@ -144,6 +144,7 @@ fn jump(core: &mut impl Core, turn: Counts, limits: &JumpLimits, cx: &mut Contex
         cycles: counts.cycles + skipped_cycles,
         instructions: counts.instructions + skipped_instructions,
     });
+    cx.count_skipped_turns(turn.instructions, turns);
     cx.stats().polling_cycles += skipped_cycles;
     cx.stats().skipped += skipped_instructions;
     skipped_instructions

@@ -17,7 +17,7 @@ use flatsat_kernel::{Context, Engine, Goal};
 
 use super::effort::Effort;
 use super::polling::{JumpLimits, PollingDetector};
-use super::{Core, Processor};
+use super::{Core, Processor, probed};
 
 /// A batch of fewer instructions than this is interpreted, as calling the translator would cost more
 /// than it saved.
@@ -42,6 +42,11 @@ pub fn run<P: Processor>(processor: &mut P, cx: &mut Context) {
     // At the end, the kernel is told the host time of this run, so as to balance its threads.
     let effort = Effort::start(processor.core().counts(), cx);
     let shortest_instruction = processor.shortest_instruction();
+    let is_probed = cx.is_probed();
+    if is_probed {
+        // The element may have changed a variable before this call, as when a timer ran out.
+        probed::end_run_at_change(processor, cx);
+    }
     let mut budget = Budget::new(processor, cx);
     // An earlier state of the core, to which a polling loop would come back.
     let mut polling_mark = None;
@@ -64,7 +69,10 @@ pub fn run<P: Processor>(processor: &mut P, cx: &mut Context) {
             }
         }
 
-        let step = processor.step(cx);
+        let mut step = processor.step(cx);
+        if is_probed {
+            probed::after_step(processor, &mut step, cx);
+        }
         if goal.is_some_and(|goal| has_met(processor, goal)) {
             cx.halt();
             break;
@@ -152,7 +160,10 @@ fn run_batch(processor: &mut impl Processor, until: u64, cx: &mut Context) {
         // This engine is for testing the translator, and translates all code.
         Engine::Eager => true,
     };
-    if uses_translator {
+    if let Some(mut probes) = cx.begin_probed_batch() {
+        probed::run_batch(processor, &mut probes, until, uses_translator, cx);
+        cx.end_probed_batch(probes);
+    } else if uses_translator {
         processor.run_translated(until, cx);
     } else {
         processor.interpret(until, cx);

@@ -23,7 +23,7 @@ use crate::symbols::{Directory, Listing};
 
 /// The fields that a script may ask any hit for. One that does not apply to the hit is `()`. The
 /// last five are those that buses commonly have, and a bus's protocol may add more.
-const FIELDS: [&str; 20] = [
+const FIELDS: [&str; 21] = [
     "kind",
     "nanoseconds",
     "element",
@@ -39,6 +39,7 @@ const FIELDS: [&str; 20] = [
     "number",
     "port",
     "message",
+    "interrupts",
     "channel",
     "errors",
     "words",
@@ -65,6 +66,8 @@ pub struct Hit {
     /// in another cell, a group of elements that runs apart from the watched one. On a bus, the
     /// variables of its protocol come first.
     pub values: Vec<Option<Value>>,
+    /// For a tracepoint that counts interrupts: how many were taken since its last occurrence.
+    pub interrupts: Option<u32>,
     /// The names with which the hit is described.
     pub directory: Arc<Directory>,
 }
@@ -95,6 +98,7 @@ impl Hit {
             cause: record.cause,
             occurrence: probe_record.occurrence.clone(),
             values: probe_record.values.clone(),
+            interrupts: None,
             directory: directory.clone(),
         }
     }
@@ -206,6 +210,7 @@ impl Hit {
             "nanoseconds" => Some(self.nanoseconds.into()),
             "element" => Some(self.name_of(self.element).into()),
             "monitor" => Some((self.subscription? as INT).into()),
+            "interrupts" => Some(INT::from(self.interrupts?).into()),
             "processor" => Some(self.name_of(self.processor()?).into()),
             "instruction" => {
                 let (_, address) = self.instruction()?;

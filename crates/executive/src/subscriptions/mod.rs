@@ -20,6 +20,7 @@ mod hit;
 mod id_map;
 mod input;
 mod monitor;
+mod quiet_ranges;
 mod reading;
 mod state;
 mod stops;
@@ -123,10 +124,13 @@ pub struct Subscriptions {
     /// The probes of subscriptions that were removed while the machine ran.
     spent_probes: Vec<ProbeId>,
     tracepoint_count: usize,
+    /// A tracepoint has passed over so many accesses that its probes should be narrowed.
+    wants_narrowing: bool,
 
-    /// The monitors that have a condition, and so can have a deadline.
+    /// The subscriptions whose state depends on their past: the monitors that have a condition, and
+    /// so can have a deadline, and the tracepoints that count interrupts.
     conditional: BTreeSet<SubscriptionId>,
-    /// How many monitors with a condition have been added, removed ones included.
+    /// How many of those have been added, removed ones included.
     conditions_added: usize,
     /// No monitor's deadline is before this instant.
     earliest_deadline: Nanos,
@@ -226,12 +230,12 @@ impl Subscriptions {
     ) -> Result<SubscriptionId> {
         if let Subscription::Monitor(monitor) = &mut subscription {
             monitor.start(machine)?;
-            if monitor.has_condition() {
-                self.conditions_added += 1;
-            }
         }
         let id = self.next_id;
         self.attach(machine, id, subscription)?;
+        if self.conditional.contains(&id) {
+            self.conditions_added += 1;
+        }
         self.next_id += 1;
         Ok(id)
     }
@@ -255,6 +259,9 @@ impl Subscriptions {
             Subscription::Tracepoint(tracepoint) => {
                 let probes = tracepoint.add_probes(machine)?;
                 self.tracepoint_count += 1;
+                if tracepoint.interrupts.is_some() {
+                    self.conditional.insert(id);
+                }
                 probes
             }
         };
@@ -285,9 +292,18 @@ impl Subscriptions {
         Some(attached.subscription)
     }
 
+    /// Takes out of the machine the probes, and the parts of probes, that are no longer needed.
     pub(crate) fn remove_spent_probes(&mut self, machine: &mut Machine) {
         for probe in self.spent_probes.drain(..) {
             machine.remove_probe(probe);
+        }
+        if !std::mem::take(&mut self.wants_narrowing) {
+            return;
+        }
+        for attached in self.attached.values_mut() {
+            if let Subscription::Tracepoint(tracepoint) = &mut attached.subscription {
+                tracepoint.narrow_probes(machine, &attached.probes);
+            }
         }
     }
 

@@ -12,6 +12,7 @@ use flatsat_kernel::{Handle, Machine, ProbeId, Value};
 use serde::{Deserialize, Serialize};
 
 use super::evaluate::{Clock, Evaluator, Timed, Timer};
+use super::quiet_ranges::quiet_ranges;
 use super::{Condition, MonitorInput, Reading, SubscriptionId};
 use crate::scripting::Callback;
 
@@ -227,11 +228,17 @@ impl Monitor {
     /// Has the machine log the monitor's variables. Gives a probe for each.
     pub(super) fn add_probes(&mut self, machine: &mut Machine) -> Result<Vec<ProbeId>> {
         self.find_variables(machine)?;
-        let add_probe = |&handle: &Handle| match self.sampling {
-            Some((first_instant, period)) => machine.sample(handle, first_instant, period),
-            None => machine.watch(handle),
-        };
-        Ok(self.handles.iter().map(add_probe).collect())
+        let mut probes = Vec::new();
+        for (position, &handle) in self.handles.iter().enumerate() {
+            probes.push(match (self.sampling, &self.state.condition) {
+                (Some((first_instant, period)), _) => machine.sample(handle, first_instant, period),
+                (None, Some(condition)) if self.inputs[position].is_whole => {
+                    machine.watch_outside(handle, &quiet_ranges(condition, &self.action, position))
+                }
+                (None, _) => machine.watch(handle),
+            });
+        }
+        Ok(probes)
     }
 
     fn find_variables(&mut self, machine: &Machine) -> Result<()> {

@@ -26,6 +26,8 @@ struct SubscriptionState {
     id: SubscriptionId,
     awake_from: Nanos,
     monitor: Option<MonitorState>,
+    /// For a tracepoint that counts interrupts, its count.
+    interrupts: Option<u32>,
 }
 
 impl SubscriptionStates {
@@ -38,9 +40,9 @@ impl SubscriptionStates {
         size_of_val(&*self.0) + BYTES_PER_READING * readings
     }
 
-    fn monitor(&self, id: SubscriptionId) -> Option<&MonitorState> {
+    fn get(&self, id: SubscriptionId) -> Option<&SubscriptionState> {
         let position = self.0.binary_search_by_key(&id, |state| state.id).ok()?;
-        self.0[position].monitor.as_ref()
+        Some(&self.0[position])
     }
 }
 
@@ -50,6 +52,18 @@ impl Attached {
             id,
             awake_from: self.awake_from,
             monitor: self.monitor().map(|monitor| monitor.state.clone()),
+            interrupts: self
+                .tracepoint()
+                .and_then(|tracepoint| tracepoint.interrupts),
+        }
+    }
+
+    fn set_state(&mut self, state: SubscriptionState) {
+        self.awake_from = state.awake_from;
+        match (&mut self.subscription, state.monitor) {
+            (Subscription::Monitor(monitor), Some(monitor_state)) => monitor.state = monitor_state,
+            (Subscription::Monitor(_), None) => {}
+            (Subscription::Tracepoint(tracepoint), _) => tracepoint.interrupts = state.interrupts,
         }
     }
 
@@ -69,8 +83,8 @@ impl Subscriptions {
         SubscriptionStates(all.map(|(&id, attached)| attached.state(id)).collect())
     }
 
-    /// The states that history stores with a snapshot: those of the monitors with a condition. All
-    /// other states can be read off the machine.
+    /// The states that history stores with a snapshot: those of the monitors with a condition and
+    /// of the tracepoints that count interrupts. All other states can be read off the machine.
     pub(crate) fn condition_states(&self) -> SubscriptionStates {
         let ids = self.conditional.iter();
         SubscriptionStates(ids.map(|&id| self.attached[&id].state(id)).collect())
@@ -79,12 +93,8 @@ impl Subscriptions {
     /// Gives the subscriptions that are still there the states that were taken from them.
     pub(crate) fn restore(&mut self, states: SubscriptionStates) {
         for state in states.0 {
-            let Some(attached) = self.attached.get_mut(&state.id) else {
-                continue;
-            };
-            attached.awake_from = state.awake_from;
-            if let (Some(monitor), Some(monitor_state)) = (attached.monitor_mut(), state.monitor) {
-                monitor.state = monitor_state;
+            if let Some(attached) = self.attached.get_mut(&state.id) {
+                attached.set_state(state);
             }
         }
         self.earliest_deadline = self.next_deadline();
@@ -127,16 +137,19 @@ impl Subscriptions {
         target: Nanos,
     ) {
         for (&id, attached) in self.attached.iter_mut() {
-            let Subscription::Monitor(monitor) = &mut attached.subscription else {
+            if attached.monitor().is_none() && !self.conditional.contains(&id) {
                 continue;
-            };
+            }
             if attached.awake_from <= target {
                 // This monitor has seen nothing later than `target`, so its state is right already,
                 // and it sleeps through the replay.
                 attached.awake_from = target;
-            } else if let Some(state) = states.monitor(id) {
+            } else if let Some(state) = states.get(id) {
+                attached.set_state(state.clone());
                 attached.awake_from = machine.now();
-                monitor.state = state.clone();
+                let Some(monitor) = attached.monitor_mut() else {
+                    continue;
+                };
                 // This has the condition evaluated at once.
                 monitor.state.deadline = machine.now();
                 monitor.catch_up_with(machine);

@@ -6,13 +6,21 @@
 use std::collections::BTreeMap;
 
 use flatsat_base::{Error, Result, refuse};
-use flatsat_kernel::{ElementId, Interest, Machine, Occurrence, ProbeId, Value};
+use flatsat_kernel::{
+    Addresses, ElementId, Interest, Machine, Occurrence, ProbeId, ProbeRecord, Value, WIDE_PORT,
+};
+use rhai::Dynamic;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::Hit;
+use super::{Comparison, Condition, Hit, MonitorInput};
 use crate::craft::Craft;
 use crate::scripting::Callback;
+use crate::scripting::convert::to_value;
+
+/// A tracepoint for reads of unwritten memory has its probes narrowed once it has passed over this
+/// many accesses.
+const ACCESSES_BEFORE_NARROWING: usize = 1_000;
 
 /// An element, and which of its occurrences are of interest.
 pub type Target = (ElementId, Interest);
@@ -55,6 +63,35 @@ pub struct Tracepoint {
     /// For a tracepoint that looks only for reads of memory that was never written: a bitmap for
     /// each memory, with a bit set for each address that has been written.
     pub written: Option<BTreeMap<ElementId, ByteBuf>>,
+    /// The values that shown variables must have for an occurrence to count as a hit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    required: Vec<RequiredValue>,
+    /// For a tracepoint that counts interrupts: how many there have been since its last other
+    /// occurrence. The interrupts themselves are no hits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) interrupts: Option<u32>,
+    /// The accesses to written memory that have been passed over since the probes were narrowed.
+    #[serde(skip)]
+    accesses_passed_over: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+struct RequiredValue {
+    /// The variable's position among those that are shown.
+    position: usize,
+    value: Value,
+}
+
+impl RequiredValue {
+    fn is_met(&self, values: &[Option<Value>]) -> bool {
+        match (values.get(self.position), &self.value) {
+            (Some(Some(Value::Real(value))), required) => *value == required.real(),
+            (Some(Some(value)), Value::Real(required)) => value.real() == *required,
+            (Some(Some(value)), required) => value == required,
+            // The variable is in another cell. The hit is let through, so that a peek can say so.
+            _ => true,
+        }
+    }
 }
 
 impl Tracepoint {
@@ -66,6 +103,9 @@ impl Tracepoint {
             shown: Vec::new(),
             reaction,
             written: None,
+            required: Vec::new(),
+            interrupts: None,
+            accesses_passed_over: 0,
         }
     }
 
@@ -76,6 +116,29 @@ impl Tracepoint {
             self.shown.push((path.clone(), full_path));
         }
         Ok(self)
+    }
+
+    /// Makes an occurrence count as a hit only if the variable at `path` has this `value`. Each hit
+    /// brings that variable too.
+    pub fn only_if(mut self, craft: &Craft, path: &str, value: &Dynamic) -> Result<Self> {
+        let value = to_value(value)?;
+        // This refuses a value that the variable cannot have. A variable that drifts is read at
+        // the instant of the occurrence, so it needs no log of its changes.
+        let mut input = MonitorInput::new(craft, path)?;
+        input.drifts = false;
+        Condition::compare(input, Comparison::Equal, value.clone())?;
+        let position = self.shown.len();
+        self.required.push(RequiredValue { position, value });
+        self.showing(craft, &[path.into()])
+    }
+
+    /// Has each hit bring the number of interrupts that `processor` has taken since the occurrence
+    /// before it.
+    #[must_use]
+    pub fn counting_interrupts(mut self, processor: ElementId) -> Self {
+        self.targets.push((processor, Interest::Interrupts));
+        self.interrupts = Some(0);
+        self
     }
 
     pub(super) fn is_breakpoint(&self) -> bool {
@@ -108,16 +171,77 @@ impl Tracepoint {
         if self.targets.iter().any(|(id, _)| *id >= element_count) {
             refuse!("`{}` watches an element that is not there", self.label);
         }
-        let add_probe = |(element, interest): &Target| {
-            machine.probe(*element, interest.clone(), captures.clone())
-        };
-        Ok(self.targets.iter().map(add_probe).collect())
+        let mut probes = Vec::new();
+        for (element, interest) in &self.targets {
+            let is_only_counted = self.interrupts.is_some() && *interest == Interest::Interrupts;
+            let captures = if is_only_counted {
+                Vec::new()
+            } else {
+                captures.clone()
+            };
+            probes.push(machine.probe(*element, interest.clone(), captures));
+        }
+        Ok(probes)
     }
 
-    /// Whether an occurrence counts as a hit. Every occurrence does, except for a tracepoint that
-    /// looks for reads of unwritten memory. For that one, this also notes the access in
-    /// [`Tracepoint::written`].
-    pub(super) fn admits(&mut self, element: ElementId, occurrence: &Occurrence) -> bool {
+    /// For a tracepoint that counts interrupts: counts this occurrence if it is one. Otherwise it
+    /// gives the count, and starts it again.
+    pub(super) fn count_interrupts(&mut self, occurrence: &Occurrence) -> Option<u32> {
+        let count = self.interrupts.as_mut()?;
+        if let Occurrence::Interrupt { .. } = occurrence {
+            *count = count.saturating_add(1);
+            return None;
+        }
+        Some(std::mem::take(count))
+    }
+
+    /// Whether what a probe has seen at `element` counts as a hit.
+    pub(super) fn admits(&mut self, element: ElementId, seen: &ProbeRecord) -> bool {
+        if self.interrupts.is_some() && matches!(seen.occurrence, Occurrence::Interrupt { .. }) {
+            return false;
+        }
+        if !self.admits_access(element, &seen.occurrence) {
+            self.accesses_passed_over += 1;
+            return false;
+        }
+        self.required
+            .iter()
+            .all(|required| required.is_met(&seen.values))
+    }
+
+    /// Whether enough accesses have been passed over to pay for [`Tracepoint::narrow_probes`], which
+    /// goes through the bitmaps.
+    pub(super) fn wants_narrowing(&self) -> bool {
+        if self.accesses_passed_over < ACCESSES_BEFORE_NARROWING {
+            return false;
+        }
+        let bitmaps = self.written.iter().flat_map(BTreeMap::values);
+        self.accesses_passed_over >= bitmaps.map(|bitmap| bitmap.len()).sum()
+    }
+
+    /// For a tracepoint that looks for reads of unwritten memory: stops its `probes` from watching
+    /// the addresses that have been written, so that those are used at full speed.
+    pub(super) fn narrow_probes(&mut self, machine: &mut Machine, probes: &[ProbeId]) {
+        let Some(bitmaps) = &self.written else {
+            return;
+        };
+        self.accesses_passed_over = 0;
+        for ((memory, interest), &probe) in self.targets.iter().zip(probes) {
+            // An access to a wide memory covers several addresses, of which only the first is noted.
+            let mut ports = machine.elements()[*memory].ports().iter();
+            let is_wide = ports.any(|port| port.carries.address_width() == Some(WIDE_PORT));
+            if let Interest::Accesses { addresses, .. } = interest
+                && let Some(bitmap) = bitmaps.get(memory)
+                && !is_wide
+            {
+                machine.narrow_probe(probe, addresses.without(&addresses_in(bitmap)));
+            }
+        }
+    }
+
+    /// For a tracepoint that looks for reads of unwritten memory: notes an access in
+    /// [`Tracepoint::written`], and says whether it is such a read. For any other it gives true.
+    fn admits_access(&mut self, element: ElementId, occurrence: &Occurrence) -> bool {
         let Some(bitmaps) = &mut self.written else {
             return true;
         };
@@ -138,6 +262,19 @@ impl Tracepoint {
         // An address that holds something other than zero has been poked or loaded.
         !was_written && matches!(occurrence, Occurrence::Read { value: 0, .. })
     }
+}
+
+/// The addresses whose bits are set in a bitmap.
+fn addresses_in(bitmap: &[u8]) -> Addresses {
+    let mut ranges = Vec::new();
+    for (first, &byte) in (0..u32::MAX - 8).step_by(8).zip(bitmap) {
+        for bit in 0..8 {
+            if byte & 1 << bit != 0 {
+                ranges.push(first + bit..first + bit + 1);
+            }
+        }
+    }
+    ranges.into_iter().collect()
 }
 
 /// The value that came with a hit, of the variable that a tracepoint's function calls `path`.

@@ -321,13 +321,8 @@ impl CellState {
         // At the instant of the next event, this processor goes first if its slot is the lower.
         let goes_first = self.agenda.next_slot() > slot;
         let next_event = self.agenda.next_time().saturating_add(goes_first.into());
-        self.instruction_limit = if self.probes.has_watches(local) {
-            // A watch can read a register only between calls of the processor, so each call runs a
-            // single instruction.
-            self.now + 1
-        } else {
-            next_event.min(self.horizon)
-        };
+        let probes_limit = self.probes.processor_limit(local, self.now);
+        self.instruction_limit = next_event.min(self.horizon).min(probes_limit);
         self.call(plan, local, |element, cx| element.wake(cx));
         self.reached = self.reached.max(self.now + 1);
         let next_instruction = self.agenda[slot];

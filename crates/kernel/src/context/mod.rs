@@ -10,6 +10,7 @@
 mod accesses;
 mod blocks;
 mod messages;
+mod probed_processor;
 mod processor;
 
 use std::ops::Range;

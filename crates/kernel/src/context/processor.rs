@@ -23,7 +23,7 @@ use crate::memory::flags::TRAP_READ;
 use crate::memory::{CodeWindow, PagedWindow};
 use crate::message::Message;
 use crate::port::PortId;
-use crate::probes::{CODE_UNITS, Category, Occurrence};
+use crate::probes::{CODE_UNITS, Category, Occurrence, Progress};
 use crate::resources::SharedResources;
 
 impl Context<'_> {
@@ -38,13 +38,14 @@ impl Context<'_> {
     /// device lowers its interrupt line. It must then act on the message as it would in
     /// [`Element::receive`], and can run on without returning to the kernel.
     ///
-    /// Gives `None` if another message is waiting too, or if a probe could tell the difference.
+    /// Gives `None` if another message is waiting too, or if a probe could tell the difference. The
+    /// message must change no variable that is declared as a [register](crate::Variable::register).
     #[inline(always)]
     pub fn take_own_message(&mut self) -> Option<(PortId, Message)> {
         let cell = &mut *self.cell;
         let is_only_own = cell.direct_messages.len() == 1
             && cell.direct_messages[0].local == self.local
-            && !cell.probes.has_watches(self.local)
+            && cell.probes.watches_only_registers(self.local)
             && !cell.probes.has_event_probe(self.local, Category::Messages)
             && !cell.probes.has_pending_captures();
         if !is_only_own {
@@ -87,8 +88,9 @@ impl Context<'_> {
     /// For an 8-bit or 16-bit processor: its whole address space as an array of units `T`, and an
     /// array with the trap flags of each unit.
     ///
-    /// Where a flag's lowest bit is set, a read must go through [`Context::read`]. Where any bit is
-    /// set, a write must go through [`Context::write`].
+    /// Where a flag's lowest bit is set, a read must go through [`Context::read`]. Where bit 7 is
+    /// set, an instruction that starts there needs [`Context::begin_instruction`]. Where any other
+    /// bit is set, a write must go through [`Context::write`].
     #[inline]
     pub fn window<T: Pod>(&mut self) -> (&mut [T], &[T]) {
         let CodeWindow { units, traps, .. } = self.code_window();
@@ -169,6 +171,13 @@ impl Context<'_> {
         count: u64,
     ) {
         self.begin_cycle(time, Some(address));
+        if let Some(counting) = self.counting() {
+            counting.begin_step(Progress {
+                address,
+                instructions: count,
+                time,
+            });
+        }
         if self
             .cell
             .probes
@@ -180,6 +189,9 @@ impl Context<'_> {
 
     #[cold]
     fn report_instruction(&mut self, processor: &dyn Element, address: u32, count: u64) {
+        if !self.cell.probes.wants_instruction(self.local, address) {
+            return;
+        }
         let code = self.code_at(address);
         let occurrence = Occurrence::Instruction {
             address,
@@ -215,6 +227,9 @@ impl Context<'_> {
     /// `address`.
     #[inline]
     pub fn took_interrupt(&mut self, number: u16, address: u32) {
+        if let Some(counting) = self.counting() {
+            counting.arrive(address);
+        }
         self.report(self.local, Category::Other, || Occurrence::Interrupt {
             number,
             address,

@@ -153,6 +153,7 @@ impl Machine {
         elements: Vec<DetachedElement>,
         messages: Vec<(Link, Envelope)>,
     ) {
+        let all_counting = self.take_all_counting();
         // The old cells are freed first, so that a large memory is not held twice.
         self.cells.clear();
         self.locations = layout::locate_elements(&self.wiring);
@@ -164,6 +165,10 @@ impl Machine {
             if let Some(&InboxLocation { cell, slot }) = inboxes.get(&link) {
                 self.cells[cell].state.enqueue(slot, envelope);
             }
+        }
+        for (processor, counting) in all_counting {
+            let Location { cell, local } = self.locations[processor];
+            self.cells[cell].state.probes.set_counting(local, counting);
         }
         for (&id, probe) in &self.probes {
             let Location { cell, local } = self.locations[probe.element()];

@@ -5,9 +5,11 @@
 //! one thread runs together. Each change of the probes discards the snapshot from which the machine
 //! would replay to a halt, because that snapshot includes the old probes.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use flatsat_base::time::{Nanos, Period};
+use flatsat_cpu_common::instruments::{CountingPlan, Counts};
 
 use super::Machine;
 use crate::addresses::Addresses;
@@ -15,13 +17,27 @@ use crate::cell::layout::Location;
 use crate::element::ElementId;
 use crate::engine::ElementTiming;
 use crate::log::{Entry, ProbeId};
-use crate::probes::{EventProbe, Interest, Probe};
+use crate::probes::{Counting, EventProbe, Interest, Probe, Progress};
 use crate::variable::Handle;
 
 impl Machine {
     /// Logs an [`Entry::Change`] for each change of a variable from now on.
     pub fn watch(&mut self, handle: Handle) -> ProbeId {
-        self.add_probe(Probe::Watch(handle))
+        self.watch_outside(handle, &[])
+    }
+
+    /// Like [`Machine::watch`], for an observer that needs none of the changes that stay within one
+    /// of `quiet_ranges`. If the variable is a processor's register, those are not logged, and so do
+    /// not slow the processor. An [`Entry::QuietValue`] then goes before the next change that is.
+    pub fn watch_outside(
+        &mut self,
+        handle: Handle,
+        quiet_ranges: &[RangeInclusive<u32>],
+    ) -> ProbeId {
+        self.add_probe(Probe::Watch {
+            handle,
+            quiet_ranges: quiet_ranges.into(),
+        })
     }
 
     /// Logs an [`Entry::Sample`] of a variable at the instant `first` and at each `period` from
@@ -74,6 +90,75 @@ impl Machine {
         }
     }
 
+    /// Makes an event probe on accesses look at only these `addresses`. It keeps its number, and its
+    /// place in the order of records. This does nothing to any other probe.
+    pub fn narrow_probe(&mut self, id: ProbeId, addresses: Addresses) {
+        let Some(Probe::Events(probe)) = self.probes.get_mut(&id) else {
+            return;
+        };
+        let Interest::Accesses { reads, writes, .. } = probe.interest else {
+            return;
+        };
+        let interest = Interest::Accesses {
+            addresses,
+            reads,
+            writes,
+        };
+        if interest == probe.interest {
+            return;
+        }
+        *probe = Arc::new(EventProbe {
+            element: probe.element,
+            interest,
+            captures: probe.captures.clone(),
+        });
+        self.cells[self.locations[probe.element].cell].replace_event_probe(id, probe);
+        self.run_state.forget_replay_start();
+    }
+
+    /// Starts to count a processor's instructions by address. Time that the craft runs through
+    /// again, having gone back, is not counted twice.
+    pub fn start_counting(&mut self, processor: ElementId, plan: Arc<CountingPlan>) {
+        let Location { cell, local } = self.locations[processor];
+        let probes = &mut self.cells[cell].state.probes;
+        let mut counting = probes.take_counting(local).unwrap_or_else(Counting::new);
+        counting.add_tally(plan);
+        probes.set_counting(local, counting);
+        self.run_state.forget_replay_start();
+    }
+
+    /// Ends the counting that was started with this very `plan`, and gives its counts. `end` says
+    /// where the processor stands now. The result is `None` if there is no such counting.
+    pub fn finish_counting(
+        &mut self,
+        processor: ElementId,
+        plan: &Arc<CountingPlan>,
+        end: Progress,
+    ) -> Option<Counts> {
+        let &Location { cell, local } = self.locations.get(processor)?;
+        let probes = &mut self.cells[cell].state.probes;
+        let mut counting = probes.take_counting(local)?;
+        let counts = counting.remove_tally(plan, end);
+        if counting.has_tallies() {
+            probes.set_counting(local, counting);
+        }
+        self.run_state.forget_replay_start();
+        counts
+    }
+
+    /// Takes the counting from each processor that has any, for when the cells are built anew.
+    pub(super) fn take_all_counting(&mut self) -> Vec<(ElementId, Counting)> {
+        let mut taken = Vec::new();
+        for cell in &mut self.cells {
+            for (local, element) in cell.plan.elements.iter().enumerate() {
+                if let Some(counting) = cell.state.probes.take_counting(local) {
+                    taken.push((element.id, counting));
+                }
+            }
+        }
+        taken
+    }
+
     /// The watches whose variables have changed since the last run. The next run will report those
     /// changes first.
     pub fn unreported_changes(&self) -> impl Iterator<Item = ProbeId> {
@@ -85,7 +170,7 @@ impl Machine {
 
     /// Makes the next run begin by reporting a watch's value, as if that had just changed.
     pub fn report_watch(&mut self, probe: ProbeId) {
-        if let Some(&Probe::Watch(handle)) = self.probes.get(&probe) {
+        if let Some(&Probe::Watch { handle, .. }) = self.probes.get(&probe) {
             let entry = Entry::Change {
                 probe,
                 value: self.peek(handle),

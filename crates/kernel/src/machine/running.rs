@@ -148,7 +148,7 @@ impl Machine {
         let is_report = |record: &mut Record| {
             !matches!(
                 record.entry,
-                Entry::Change { .. } | Entry::Occurrence { .. }
+                Entry::Change { .. } | Entry::QuietValue { .. } | Entry::Occurrence { .. }
             )
         };
         Ok(self.records.extract_if(.., is_report).collect())

@@ -80,6 +80,7 @@ impl Machine {
             "the snapshot is of other wiring"
         );
         for (cell, saved) in self.cells.iter_mut().zip(&snapshot.cells) {
+            cell.state.probes.note_time_travel(self.now);
             cell.restore(saved.clone());
             cell.restart_probes(snapshot.now);
         }

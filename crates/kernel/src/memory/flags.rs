@@ -20,12 +20,15 @@ pub const WRITE_WATCHED: u8 = 4;
 /// Only in a flat window: the address is a device, an unmapped address, or a memory that is stored
 /// elsewhere.
 pub const NOT_IN_WINDOW: u8 = 8;
-/// A probe wants to know of reads, or of the instruction here.
+/// A probe wants to know of reads or, in a 32-bit processor's page table, of the instruction here.
 pub const READ_WATCHED: u8 = 16;
 /// Translated code depends on the unit.
 pub const CODE: u8 = 32;
 /// A change to the unit is logged as an overwrite.
 pub const GUARDED: u8 = 64;
+/// Only in a flat window: a probe wants to know of the instruction here. The flag traps the fetch of
+/// an opcode, and no read or write of data.
+pub const TRAP_FETCH: u8 = 128;
 
 /// The flags that a write through a port must deal with.
 pub const WRITE_TRAPS: u8 = PROTECTED | WRITE_WATCHED | CODE | GUARDED;

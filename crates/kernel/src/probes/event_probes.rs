@@ -17,7 +17,7 @@ use crate::cell::{CellPlan, CellState, ElementPlan, LocalId};
 use crate::element::{Element, ElementId};
 use crate::log::{Entry, ProbeId};
 use crate::memory::Backing;
-use crate::memory::flags::{FlagChange, READ_WATCHED, WRITE_WATCHED};
+use crate::memory::flags::{FlagChange, READ_WATCHED, TRAP_FETCH, WRITE_WATCHED};
 use crate::value::Value;
 use crate::variable::{At, Handle, Source};
 
@@ -57,6 +57,15 @@ impl CellProbes {
         for position in 0..self.event_probes.len() {
             self.note_category(position);
         }
+    }
+
+    /// Whether a probe on the processor `local` wants its instruction at `address`.
+    #[inline]
+    pub(crate) fn wants_instruction(&self, local: LocalId, address: u32) -> bool {
+        self.event_probes.iter().any(|installed| {
+            installed.local == local
+                && matches!(&installed.probe.interest, Interest::Instructions(addresses) if addresses.contains(address))
+        })
     }
 
     /// Marks the element of the event probe at `position` as having a probe of that category.
@@ -106,9 +115,7 @@ impl CellState {
     ) {
         let element = &plan.elements[local];
         match interest {
-            Interest::Instructions(addresses) => {
-                self.flag_instructions(element, addresses, change(READ_WATCHED))
-            }
+            Interest::Instructions(addresses) => self.flag_instructions(element, addresses, change),
             Interest::Accesses {
                 addresses,
                 reads,
@@ -131,9 +138,14 @@ impl CellState {
         &mut self,
         processor: &ElementPlan,
         addresses: &Addresses,
-        change: FlagChange,
+        change: SetOrClear,
     ) {
         let window = processor.flat_window;
+        // A page table does not tell fetches from other reads.
+        let change = match processor.page_table {
+            Some(_) => change(READ_WATCHED),
+            None => change(TRAP_FETCH),
+        };
         // A 32-bit processor's window is a page table, and any other's is flat. Only a processor
         // that maps its addresses has a `mapped_page_size`.
         match (processor.page_table, processor.spec.mapped_page_size) {

@@ -5,6 +5,8 @@
 //! - An **event probe** logs instructions, interrupts, accesses or messages at an element.
 //! - A **guard** logs each change to some addresses of a memory.
 //!
+//! A processor's instructions can also be **counted**, which logs nothing.
+//!
 //! A probe on addresses sets trap flags there, so that all other addresses keep to the fast path.
 //!
 //! A *cell* is a group of elements that one thread runs together. `local` is an element's position
@@ -12,19 +14,25 @@
 //! example because it is protected or watched. A *unit* is what one address holds: a byte or a
 //! 16-bit word.
 
+mod counting;
 mod event_probes;
 mod occurrence;
+mod processors;
 mod samplers;
 mod watches;
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use flatsat_base::time::{Nanos, Period};
 
+pub(crate) use self::counting::Counting;
+pub use self::counting::Progress;
 pub(crate) use self::event_probes::EventProbe;
 use self::event_probes::{InstalledEventProbe, PendingCapture};
 pub(crate) use self::occurrence::Category;
 pub use self::occurrence::{CODE_UNITS, Interest, Occurrence, ProbeRecord};
+pub use self::processors::ProcessorProbes;
 use self::samplers::Sampler;
 use self::watches::Watch;
 use crate::addresses::Addresses;
@@ -41,7 +49,11 @@ type SetOrClear = fn(u8) -> FlagChange;
 /// A probe as it was asked for. The machine keeps these, to install them again in new cells.
 #[derive(Clone)]
 pub(crate) enum Probe {
-    Watch(Handle),
+    Watch {
+        handle: Handle,
+        /// See [`Machine::watch_outside`](crate::Machine::watch_outside).
+        quiet_ranges: Arc<[RangeInclusive<u32>]>,
+    },
     Sampler {
         handle: Handle,
         first: Nanos,
@@ -57,7 +69,7 @@ pub(crate) enum Probe {
 impl Probe {
     pub fn element(&self) -> ElementId {
         match self {
-            Self::Watch(handle) | Self::Sampler { handle, .. } => handle.element,
+            Self::Watch { handle, .. } | Self::Sampler { handle, .. } => handle.element,
             Self::Events(probe) => probe.element,
             Self::Guard { memory, .. } => *memory,
         }
@@ -69,6 +81,9 @@ impl Probe {
 pub(crate) struct CellProbes {
     /// For each element, the watches on its variables.
     watches: Vec<Vec<Watch>>,
+    /// For each processor that is watched or counted, what its batches must look out for. It is
+    /// empty until there has been such a processor.
+    pub processors: Vec<Option<Box<ProcessorProbes>>>,
     /// The memories that have gained a watch since their watches were last sorted by address. The
     /// next watched write sorts them.
     unsorted_memories: Vec<LocalId>,
@@ -118,7 +133,10 @@ impl Cell {
     pub(crate) fn add_probe(&mut self, id: ProbeId, local: LocalId, probe: &Probe, now: Nanos) {
         let Self { plan, state } = self;
         match probe {
-            Probe::Watch(handle) => state.add_watch(plan, local, id, *handle, now),
+            Probe::Watch {
+                handle,
+                quiet_ranges,
+            } => state.add_watch(plan, local, id, *handle, quiet_ranges.clone(), now),
             Probe::Sampler {
                 handle,
                 first,
@@ -136,8 +154,9 @@ impl Cell {
     pub(crate) fn remove_probe(&mut self, id: ProbeId, local: LocalId, probe: &Probe) {
         let Self { plan, state } = self;
         match probe {
-            Probe::Watch(handle) => {
+            Probe::Watch { handle, .. } => {
                 state.probes.watches[local].retain(|watch| watch.id != id);
+                state.review_watches(plan, local);
                 state.flag_watch(plan, local, *handle, FlagChange::Clear);
                 state.set_flags_again(plan, local);
             }
@@ -151,6 +170,19 @@ impl Cell {
                 state.flag_guard(plan, local, addresses, FlagChange::Clear)
             }
         }
+    }
+
+    /// Puts `narrowed` in the place of the event probe `id`, which has the same category.
+    pub(crate) fn replace_event_probe(&mut self, id: ProbeId, narrowed: &Arc<EventProbe>) {
+        let Self { plan, state } = self;
+        let mut installed_probes = state.probes.event_probes.iter_mut();
+        let Some(installed) = installed_probes.find(|installed| installed.id == id) else {
+            return;
+        };
+        let local = installed.local;
+        let replaced = std::mem::replace(&mut installed.probe, narrowed.clone());
+        state.flag_interest(plan, local, &replaced.interest, FlagChange::Clear);
+        state.set_flags_again(plan, local);
     }
 
     /// Makes the probes go on from `now`, the instant to which the cell has just been put back.

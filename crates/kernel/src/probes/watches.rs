@@ -7,27 +7,49 @@
 //! A *cell* is a group of elements that one thread runs together. `local` is an element's position
 //! in its cell. A *trap flag* marks an address whose accesses need the kernel's attention, for
 //! example because it is protected or watched. A variable's *rate* is how much it changes each
-//! second between events.
+//! second between events. A watch on a processor's register has a *bound* and may have *quiet
+//! ranges*, which [`super::processors`] explains.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
 use flatsat_base::time::Nanos;
 
 use super::SetOrClear;
+use super::processors::bound_around;
 use crate::cell::{CellPlan, CellState, ElementPlan, LocalId};
-use crate::log::{Entry, ProbeId};
+use crate::element::Element;
+use crate::log::{Cause, Entry, ProbeId};
 use crate::memory::Backing;
 use crate::memory::flags::{FlagChange, WRITE_WATCHED};
 use crate::value::{Value, ValueType};
-use crate::variable::{At, Getter, Handle, Source};
+use crate::variable::{At, Getter, Handle, InBatches, Source};
 
 #[derive(Clone)]
 pub struct Watch {
     pub id: ProbeId,
     pub handle: Handle,
     shortcut: Shortcut,
-    last_value: Value,
+    /// The value that was last logged. A register may have moved from it within a quiet range.
+    pub last_value: Value,
     last_rate: f64,
+    pub in_batches: InBatches,
+    /// For a register: the position of its bound among those of its processor.
+    pub bound: Option<usize>,
+    pub quiet_ranges: Arc<[RangeInclusive<u32>]>,
+}
+
+/// What becomes of the variable or item at `handle` in a batch of its processor's instructions.
+fn in_batches(element: &ElementPlan, handle: Handle, shortcut: &Shortcut) -> InBatches {
+    let variable = &element.spec.variables[handle.variable];
+    match (variable.in_batches, shortcut) {
+        _ if variable.is_health() => InBatches::Unchanged,
+        (InBatches::Register(first), Shortcut::Item { index, .. }) => {
+            InBatches::Register(first + *index as u16)
+        }
+        (InBatches::Unchanged, Shortcut::Item { .. }) => InBatches::Unchanged,
+        _ => InBatches::MayChange,
+    }
 }
 
 /// A quick way to read a watched integer. It matters because most comparisons find no change.
@@ -112,12 +134,17 @@ impl CellState {
         local: LocalId,
         id: ProbeId,
         handle: Handle,
+        quiet_ranges: Arc<[RangeInclusive<u32>]>,
         now: Nanos,
     ) {
+        let shortcut = Shortcut::new(&plan.elements[local], handle);
         let watch = Watch {
             id,
             handle,
-            shortcut: Shortcut::new(&plan.elements[local], handle),
+            in_batches: in_batches(&plan.elements[local], handle, &shortcut),
+            bound: None,
+            quiet_ranges,
+            shortcut,
             last_value: self.peek(plan, local, handle, now),
             last_rate: self.rate(plan, local, handle, now),
         };
@@ -128,6 +155,14 @@ impl CellState {
             self.probes.unsorted_memories.push(local);
         }
         self.flag_watch(plan, local, handle, FlagChange::Set);
+        self.review_watches(plan, local);
+    }
+
+    /// To be called when the watches of the element `local` have been changed.
+    pub(super) fn review_watches(&mut self, plan: &CellPlan, local: LocalId) {
+        if plan.elements[local].spec.memory_port().is_some() {
+            self.probes.review_processor(local);
+        }
     }
 
     /// Sets or clears the trap flags that a watch needs, if it is on the contents of a memory.
@@ -162,10 +197,19 @@ impl CellState {
             }
         }
         self.probes.watches = watches_by_element;
+        for local in 0..self.probes.processors.len() {
+            if let Some(probes) = self.probes.of_processor(local) {
+                probes.bounds.clear();
+                self.probes.review_processor(local);
+            }
+        }
     }
 
     /// Logs each watched variable of the element `local` that has changed.
     pub(crate) fn log_changes(&mut self, plan: &CellPlan, local: LocalId) {
+        if self.is_surely_unchanged(local) {
+            return;
+        }
         let mut watches = std::mem::take(&mut self.probes.watches[local]);
         self.log_changes_among(plan, local, &mut watches);
         self.put_watches_back(local, watches);
@@ -175,6 +219,22 @@ impl CellState {
     fn put_watches_back(&mut self, local: LocalId, watches: Vec<Watch>) {
         // The list in their place is empty, and forgetting it spares a call to drop it.
         std::mem::forget(std::mem::replace(&mut self.probes.watches[local], watches));
+    }
+
+    /// A quick test for the commonest case: the element `local` is watched only for integers, and
+    /// each still has its last value.
+    #[inline]
+    fn is_surely_unchanged(&self, local: LocalId) -> bool {
+        let Some(element) = self.instances[local].element.as_deref() else {
+            return false;
+        };
+        let now = self.now;
+        self.probes.watches[local].iter().all(|watch| {
+            let (Shortcut::Item { get, index }, Value::Integer(last), None) = (&watch.shortcut, &watch.last_value, watch.bound) else {
+                return false;
+            };
+            matches!(get(element, At { index: *index, now }), Value::Integer(value) if value == *last)
+        })
     }
 
     /// Like [`CellState::log_changes`], after a write to some `addresses` of a memory. The watches
@@ -210,7 +270,9 @@ impl CellState {
                 self.log_change_slowly(plan, local, watch);
                 continue;
             };
-            if current != *last {
+            if let Some(position) = watch.bound {
+                self.log_register_change(local, watch, position, current as u32);
+            } else if current != *last {
                 *last = current;
                 let entry = Entry::Change {
                     probe: watch.id,
@@ -220,6 +282,58 @@ impl CellState {
                 self.record(watch.handle.element, entry);
             }
         }
+    }
+
+    /// Logs the `value` of a watched register, unless that has stayed within the bound at
+    /// `position`. What is done from outside the craft is logged even there.
+    #[inline]
+    fn log_register_change(
+        &mut self,
+        local: LocalId,
+        watch: &mut Watch,
+        position: usize,
+        value: u32,
+    ) {
+        let is_from_outside = self.cause == Cause::Outside;
+        let Some(probes) = self.probes.of_processor(local) else {
+            return;
+        };
+        let bound = &mut probes.bounds[position];
+        if value == bound.value || !is_from_outside && bound.admit(value) {
+            return;
+        }
+        let new_bound = bound_around(bound.register, value, &watch.quiet_ranges);
+        let old_bound = std::mem::replace(bound, new_bound);
+        let probe = watch.id;
+        if old_bound.span != 0 {
+            let value = i64::from(old_bound.value).into();
+            self.record(watch.handle.element, Entry::QuietValue { probe, value });
+        }
+        watch.last_value = i64::from(value).into();
+        let entry = Entry::Change {
+            probe,
+            value: watch.last_value.clone(),
+            rate: 0.0,
+        };
+        self.record(watch.handle.element, entry);
+    }
+
+    /// Whether a watch on the running `processor` has a change to log, among those on variables
+    /// that no batch changes.
+    pub(crate) fn has_stepped_variable_changed(
+        &self,
+        local: LocalId,
+        processor: &dyn Element,
+    ) -> bool {
+        let now = self.now;
+        self.probes.watches[local].iter().any(|watch| {
+            let (InBatches::Unchanged, Shortcut::Item { get, index }) =
+                (watch.in_batches, &watch.shortcut)
+            else {
+                return false;
+            };
+            get(processor, At { index: *index, now }) != watch.last_value
+        })
     }
 
     #[inline]

@@ -161,8 +161,9 @@ impl<'a> Dispatcher<'a> {
                 self.update_reading(*probe, value, *rate, record.time);
             }
             Entry::Sample { probe, value } => self.update_reading(*probe, value, 0.0, record.time),
-            _ if self.is_silent => {}
+            Entry::QuietValue { probe, value } => self.correct_reading(*probe, value, record.time),
             Entry::Occurrence { .. } => self.show_to_tracepoint(record, Pass::InEventOrder),
+            _ if self.is_silent => {}
             _ => self.show(record),
         }
     }
@@ -203,8 +204,10 @@ impl Observer for Dispatcher<'_> {
             let next_record = records.first().map_or(NEVER, |record| record.time);
             let now = next_record.min(self.subscriptions.earliest_deadline);
             if now >= until {
-                let is_interrupted = !self.is_silent && self.notices.console.is_interrupted();
-                return is_interrupted.then_some(until);
+                // A pause here costs nothing, as no cell has run past `until`.
+                let wants_pause =
+                    self.subscriptions.wants_narrowing || self.notices.console.is_interrupted();
+                return (wants_pause && !self.is_silent).then_some(until);
             }
             let count = records
                 .iter()

@@ -16,21 +16,38 @@ use super::monitor_call::{MonitorCall, Requests, Visible};
 use crate::caller;
 use crate::scripting::convert::from_value;
 use crate::subscriptions::monitor::ConditionState;
-use crate::subscriptions::{Action, Attached, SubscriptionId};
+use crate::subscriptions::{Action, Attached, Reading, SubscriptionId};
 
 impl Dispatcher<'_> {
     /// Gives a logged value to the monitor that `probe` feeds. A monitor ignores what comes before
     /// its `awake_from`, which it saw before the craft went back in time.
     pub(super) fn update_reading(&mut self, probe: ProbeId, value: &Value, rate: f64, now: Nanos) {
-        let subscriptions = &mut *self.subscriptions;
-        if let Some(feed) = subscriptions.feeds.get(&probe)
-            && let Some(attached) = subscriptions.attached.get_mut(&feed.id)
-            && attached.awake_from <= now
-            && let Some(monitor) = attached.monitor_mut()
-        {
-            monitor.state.readings[feed.position].change(value.clone(), rate, now);
-            self.due_monitors.push(feed.id);
+        if let Some((id, reading)) = self.reading_fed_by(probe, now) {
+            reading.change(value.clone(), rate, now);
+            self.due_monitors.push(id);
         }
+    }
+
+    /// Tells a monitor the value to which a register had come by changes that were not logged.
+    pub(super) fn correct_reading(&mut self, probe: ProbeId, value: &Value, now: Nanos) {
+        if let Some((_, reading)) = self.reading_fed_by(probe, now) {
+            reading.value = value.clone();
+        }
+    }
+
+    /// The reading that `probe` feeds and the number of its monitor, if that is awake at `now`.
+    fn reading_fed_by(
+        &mut self,
+        probe: ProbeId,
+        now: Nanos,
+    ) -> Option<(SubscriptionId, &mut Reading)> {
+        let feed = self.subscriptions.feeds.get(&probe)?;
+        let attached = self.subscriptions.attached.get_mut(&feed.id)?;
+        if attached.awake_from > now {
+            return None;
+        }
+        let readings = &mut attached.monitor_mut()?.state.readings;
+        Some((feed.id, &mut readings[feed.position]))
     }
 
     /// Runs the monitors that have a new reading or a deadline at `now`, in the order in which

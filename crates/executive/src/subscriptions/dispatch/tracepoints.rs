@@ -30,7 +30,11 @@ impl Dispatcher<'_> {
             return false;
         }
         for record in records {
-            self.show_to_tracepoint(record, Pass::BeforeInstructions);
+            if let Entry::Occurrence { record: seen, .. } = &record.entry
+                && matches!(seen.occurrence, Occurrence::Instruction { .. })
+            {
+                self.show_to_tracepoint(record, Pass::BeforeInstructions);
+            }
         }
         !self.findings.stops.is_empty() || self.findings.failure.is_some()
     }
@@ -66,12 +70,22 @@ impl Dispatcher<'_> {
             (true, _) => (Pass::InEventOrder, true),
             (false, _) => (Pass::InEventOrder, attached.awake_from <= record.time),
         };
-        if hit_pass != pass || !is_awake || !tracepoint.admits(record.element, occurrence) {
+        if hit_pass != pass || !is_awake {
+            return;
+        }
+        // A silent replay only brings the count of interrupts back to what it once was.
+        let interrupts = tracepoint.count_interrupts(occurrence);
+        if self.is_silent {
+            return;
+        }
+        if !tracepoint.admits(record.element, probe_record) {
+            subscriptions.wants_narrowing |= tracepoint.wants_narrowing();
             return;
         }
 
         let directory = &subscriptions.directory;
-        let hit = Hit::new(Some(id), record, probe_record, directory, self.zero);
+        let mut hit = Hit::new(Some(id), record, probe_record, directory, self.zero);
+        hit.interrupts = interrupts;
         let stops = &mut self.findings.stops;
         let mut requests = Requests::default();
         let mut failure = None;
