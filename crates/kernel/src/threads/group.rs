@@ -173,16 +173,12 @@ impl Group {
         let piece_cost = self.cost_of_pieces.max(FIRST_PIECE_COST);
         let is_long =
             self.expected_cost(turn.cell, task) > COST_BETWEEN_POSTS.max(2.0 * piece_cost);
-        let assignment = &task.assignment;
-        let cell = &mut self.cells[turn.cell];
-        if !is_long
-            || assignment
-                .last_slot_holding_others(cell, cell.state.horizon)
-                .is_none()
-        {
+        let horizon = self.cells[turn.cell].state.horizon;
+        if !is_long || self.slot_holding_others(turn.cell, horizon, task).is_none() {
             return self.run_turn(turn, task);
         }
 
+        let cell = &mut self.cells[turn.cell];
         let piece_end = cell.next_event() + 1 + (piece_cost / task.loads[turn.cell]) as Nanos;
         cell.state.stop_before(piece_end);
         let preferred = self.run_turn(turn, task);
@@ -196,14 +192,18 @@ impl Group {
         turn.cell
     }
 
+    /// The slot (the source of events) that has a cell's last pending event before `end`, among
+    /// those that could affect other threads.
+    fn slot_holding_others(&self, cell: usize, end: Nanos, task: &Task) -> Option<usize> {
+        let cell = &self.cells[cell];
+        task.assignment.last_slot_holding_others(cell, end)
+    }
+
     /// Runs the events before `end` that hold other threads back, and as little else as possible.
     /// Without this, one stale event such as a bus's time-out would hide all the thread's progress.
     fn run_events_holding_others(&mut self, end: Nanos, task: &Task) {
         for &index in task.assignment.running_cells(self.thread) {
-            while let Some(slot) = task
-                .assignment
-                .last_slot_holding_others(&self.cells[index], end)
-            {
+            while let Some(slot) = self.slot_holding_others(index, end, task) {
                 let cell = &self.cells[index];
                 // A processor always has a next instruction, so it has to go all the way.
                 let goal = match cell.plan.slots[slot].source {
