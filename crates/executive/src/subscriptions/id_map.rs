@@ -12,7 +12,7 @@ const HINTS: usize = 64;
 pub(super) struct IdMap<V> {
     /// The values are boxed so that removing an early one moves little.
     entries: Vec<(usize, Box<V>)>,
-    /// For each remainder of a number by [`HINTS`]: where [`IdMap::get_mut`] last found such a one.
+    /// For each remainder of a number by [`HINTS`]: where such a one was last put, or changed.
     hints: [usize; HINTS],
 }
 
@@ -59,7 +59,10 @@ impl<V> IdMap<V> {
         let entry = (id, Box::new(value));
         match self.position(id) {
             Ok(position) => self.entries[position] = entry,
-            Err(position) => self.entries.insert(position, entry),
+            Err(position) => {
+                self.entries.insert(position, entry);
+                self.hints[id % HINTS] = position;
+            }
         }
     }
 

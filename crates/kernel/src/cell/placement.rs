@@ -16,14 +16,6 @@ use crate::blueprint::{Spec, Storage};
 use crate::memory::flags::{FlagChange, NOT_IN_WINDOW};
 use crate::memory::{Backing, Memory, PAGE_TABLE_BYTES, Region};
 
-/// The host's cache picks a line by the low 12 bits of an address, and a craft's computers often
-/// use the same few addresses of their windows. So each cell's windows start at its own multiple of
-/// this many bytes, and its computer does not push the others out of the cache.
-const STAGGER_BYTES: usize = 512;
-
-/// The number of different starts, which together span those 12 bits.
-const STAGGER_STEPS: usize = 8;
-
 /// The kind of window that a processor needs.
 enum WindowShape {
     Flat { size: usize, unit_bytes: usize },
@@ -55,14 +47,10 @@ pub fn window_bytes(spec: &Spec) -> usize {
 /// Makes the cell's memory, all zeros, and notes in the plan where each part of it lies.
 pub fn place_memories(plan: &mut CellPlan) -> Memory {
     let mut memory = Memory::default();
-    let mut padding = plan.index % STAGGER_STEPS * STAGGER_BYTES;
     for local in 0..plan.elements.len() {
         match window_shape(&plan.elements[local].spec) {
             Some(WindowShape::Flat { size, unit_bytes }) => {
-                // Only the cell's first window has padding before it.
-                let padding_units = std::mem::take(&mut padding) / unit_bytes;
-                let padded = memory.add_flat_window(padding_units + size, unit_bytes);
-                plan.elements[local].flat_window = padded.part(padding_units..padded.size);
+                plan.elements[local].flat_window = memory.add_flat_window(size, unit_bytes);
                 fill_flat_window(plan, local, &mut memory);
             }
             Some(WindowShape::Paged) => {

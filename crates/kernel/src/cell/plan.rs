@@ -39,29 +39,26 @@ pub struct CellPlan {
     pub upstream: Vec<Upstream>,
 }
 
-/// The fields that every event needs come first, so that they share two lines of the host's cache.
-#[repr(C, align(64))]
 pub struct ElementPlan {
     pub id: ElementId,
-    /// The slot of its timer or, for a processor, of its next instruction.
-    pub timer_slot: Option<usize>,
-    /// For each port: what its addresses reach, in the order of those addresses.
-    pub address_maps: Vec<Vec<AddressRoute>>,
-    /// For each port: where its messages go, in the order of the splices.
-    pub routes: Vec<Vec<Route>>,
-    /// For an 8-bit or 16-bit processor: its window. It is empty for any other element.
-    pub flat_window: Region,
-    /// For each port: whether it has a splice.
-    pub is_spliced: Vec<bool>,
-
     pub name: String,
     pub spec: Spec,
     /// The seed of the element's random stream.
     pub seed: [u8; 32],
+    /// The slot of its timer or, for a processor, of its next instruction.
+    pub timer_slot: Option<usize>,
     /// For a memory: where its contents lie.
     pub contents: Option<Backing>,
+    /// For an 8-bit or 16-bit processor: its window. It is empty for any other element.
+    pub flat_window: Region,
     /// For a 32-bit processor: the number of its page tables in the cell's memory.
     pub page_table: Option<usize>,
+    /// For each port: whether it has a splice.
+    pub is_spliced: Vec<bool>,
+    /// For each port: where its messages go, in the order of the splices.
+    pub routes: Vec<Vec<Route>>,
+    /// For each port: what its addresses reach, in the order of those addresses.
+    pub address_maps: Vec<Vec<AddressRoute>>,
 }
 
 /// One receiver of a port's messages.

@@ -2,8 +2,7 @@
 //!
 //! A plain `push` may have to allocate, so the compiler first builds the item on the stack, field by
 //! field, and then copies it. A host processor stalls on a wide load that follows narrow stores to
-//! the same bytes, and that took a tenth of a quiet craft's time. If the queue is known to have
-//! room, the item is built where it is to lie.
+//! the same bytes. If the queue is known to have room, the item is built where it is to lie.
 
 use std::collections::VecDeque;
 
