@@ -30,14 +30,15 @@ const ENTRY_RATIO: u32 = 8;
 /// of a run.
 const MAX_UNTESTED_INSTRUCTIONS: u32 = 24;
 
-/// The most instructions between two entries. Up to this many are interpreted at the start of a run.
+/// The most instructions between two entries. Up to this many are interpreted at the start of a
+/// run.
 const MAX_INSTRUCTIONS_TO_ENTRY: u32 = 96;
 
 /// Each time that a region is entered and left, a pinned register is loaded and stored.
 const ACCESSES_PER_CROSSING: u64 = 2;
 
-/// A region of more than so many instructions pins only so many registers. More would not fit in the
-/// host's registers, and would make compiling slower.
+/// A region of more than so many instructions pins only so many registers. More would not fit in
+/// the host's registers, and would make compiling slower.
 const LARGE_REGION_INSTRUCTIONS: usize = 256;
 const MAX_PINNED_IN_LARGE_REGION: usize = 7;
 

@@ -4,8 +4,8 @@
 //! from its hot code. A region can be started only at its *entries*. Code that no region covers is
 //! *cold*. It is interpreted, and now and then it is *traced*: run one instruction at a time, to
 //! record where each leads. Each cold instruction earns one *credit*, which is the unit in which
-//! the time for compiling is reckoned. An access to a device or a watched address *traps*: the interpreter stops before
-//! it, which ends the run.
+//! the time for compiling is reckoned. An access to a device or a watched address *traps*: the
+//! interpreter stops before it, which ends the run.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -83,8 +83,8 @@ impl Translator {
     }
 
     /// Has the same effect as [`Guest::interpret`], but runs hot code as host code. That code may
-    /// also make accesses that trap, as [`crate::PortAccess`]es, and those may make `until` earlier.
-    /// The run may also stop before an instruction that has always trapped so far.
+    /// also make accesses that trap, as [`crate::PortAccess`]es, and those may make `until`
+    /// earlier. The run may also stop before an instruction that has always trapped so far.
     ///
     /// The type of the guest and of its memory must be the same each time.
     #[inline]

@@ -10,8 +10,8 @@
 //! covers is *cold*. To find what is worth compiling, a sample of the cold code is *traced*: run
 //! one instruction at a time, to record the paths that it takes.
 
-/// An instruction costs this many times less if it is compiled in the background. The guest's thread
-/// still has to plan its region, and to write the function.
+/// An instruction costs this many times less if it is compiled in the background. The guest's
+/// thread still has to plan its region, and to write the function.
 const BACKGROUND_DISCOUNT: u64 = 3;
 
 /// How often code must have run before it is translated. It changes speed only, and never a result.

@@ -33,8 +33,8 @@ struct Dialect {
     interrupt_port: &'static str,
     /// Roughly how many nanoseconds an instruction takes.
     instruction_time: Nanos,
-    /// The start-up code, the loop `NEXT` that goes through the thread, and the routine `AGAIN` that
-    /// goes back to the start of the thread.
+    /// The start-up code, the loop `NEXT` that goes through the thread, and the routine `AGAIN`
+    /// that goes back to the start of the thread.
     kernel: &'static str,
     /// A routine's first instruction, whose operand is at the next address and may be patched.
     routine_start: &'static str,

@@ -44,8 +44,8 @@ impl InstructionTranslator<'_, '_> {
         Some(())
     }
 
-    /// Whether the instruction's operand in memory is one word, which it either reads or writes, and
-    /// after which it cannot be left to the interpreter. Only such an access can reach a device
+    /// Whether the instruction's operand in memory is one word, which it either reads or writes,
+    /// and after which it cannot be left to the interpreter. Only such an access can reach a device
     /// from translated code.
     pub(super) fn may_reach_device(&self) -> bool {
         matches!(

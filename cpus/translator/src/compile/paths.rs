@@ -1,4 +1,5 @@
-//! Emits the instructions of a region's plan, the jumps between them, and the count of their cycles.
+//! Emits the instructions of a region's plan, the jumps between them, and the count of their
+//! cycles.
 //!
 //! One host register, the *fuel*, holds the cycles left and counts instructions, as [`crate::call`]
 //! explains. It is brought up to date only where paths meet or leave. In between, what has yet to

@@ -40,8 +40,8 @@ pub enum Instruction {
         counter: u8,
         target: u32,
     },
-    /// Jumps to the 4-byte address that the register `pointer` points at, and advances the register.
-    /// This is the inner interpreter of threaded code.
+    /// Jumps to the 4-byte address that the register `pointer` points at, and advances the
+    /// register. This is the inner interpreter of threaded code.
     Next {
         pointer: u8,
     },

@@ -138,7 +138,8 @@ unsafe impl PagedMemory for SparseMemory {
         }
     }
 
-    /// A device reads as the time. A write to it ends the run within as many cycles as its low byte.
+    /// A device reads as the time. A write to it ends the run within as many cycles as its low
+    /// byte.
     fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
         let is_device = self.is_device(access.address);
         let port_log = self.port_log.as_mut()?;

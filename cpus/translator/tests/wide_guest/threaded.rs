@@ -106,8 +106,8 @@ impl Computer {
         computer
     }
 
-    /// Runs for so many cycles, or for fewer if the device says so. Gives the number of instructions
-    /// that trapped and had to be run by the caller of the translator.
+    /// Runs for so many cycles, or for fewer if the device says so. Gives the number of
+    /// instructions that trapped and had to be run by the caller of the translator.
     fn run_with_port(&mut self, cycles: u64) -> usize {
         let mut traps = 0;
         self.memory.end_of_run = self.cpu.cycles + cycles;

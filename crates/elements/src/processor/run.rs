@@ -19,8 +19,8 @@ use super::effort::Effort;
 use super::polling::{JumpLimits, PollingDetector};
 use super::{Core, Processor, probed};
 
-/// A batch of fewer instructions than this is interpreted, as calling the translator would cost more
-/// than it saved.
+/// A batch of fewer instructions than this is interpreted, as calling the translator would cost
+/// more than it saved.
 const SHORTEST_TRANSLATED_BATCH: u64 = 12;
 
 /// What the run loop has learnt about a processor's program. It changes speed, and never a result.
