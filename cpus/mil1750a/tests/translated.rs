@@ -131,6 +131,13 @@ fn compare_engines(instruction: [u16; 2], model: &Model, rng: &mut TestRng) -> u
         };
         let report = translator.run(&mut cpu, model, &mut window, LAST_CYCLE, &Thresholds::EAGER);
         translated_count += report.translated;
+        // The translator may stop before an instruction that has always trapped, and so leave it to
+        // its caller. After a jump into the random operands, it need not trap this time.
+        let flat_memory = FlatMemory {
+            words: &mut memory,
+            traps: &traps,
+        };
+        cpu.run(model, flat_memory, LAST_CYCLE);
 
         assert_eq!(
             cpu, interpreted_cpu,
