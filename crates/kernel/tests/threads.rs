@@ -4,12 +4,14 @@
 //! and mixes the instant and the value of every message into its state. So any message that comes
 //! late, or out of order, changes the craft's *digest*, which is the hash of its whole state.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use flatsat_kernel::time::{MICROSECOND, MILLISECOND, Nanos};
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Machine, Message, Port, PortId, PortType, Registry,
-    Schedule, Settings, SpliceOptions, serde_state,
+    Blueprint, Context, Data, Element, Kind, Machine, Message, Port, PortId, PortType, Registry,
+    Result, Schedule, Settings, SpliceOptions, serde_state,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -274,4 +276,58 @@ fn an_elements_panic_reaches_the_caller_from_any_thread() {
         let payload = std::panic::catch_unwind(run).unwrap_err();
         assert_eq!(payload.downcast_ref(), Some(&"a faulty element"));
     }
+}
+
+/// Stands for an element with a large state, by being slow to copy. It counts its copies.
+struct LargeElement {
+    copies: Arc<AtomicUsize>,
+}
+
+impl Clone for LargeElement {
+    fn clone(&self) -> Self {
+        std::thread::sleep(Duration::from_millis(20));
+        self.copies.fetch_add(1, Ordering::Relaxed);
+        Self {
+            copies: self.copies.clone(),
+        }
+    }
+}
+
+impl Element for LargeElement {
+    fn state(&self, _: Nanos) -> Result<Data> {
+        Ok(Data::Null)
+    }
+
+    fn set_state(&mut self, _: &Data) -> Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn threads_make_no_further_copies_of_large_elements() {
+    let settings = Settings {
+        always_use_threads: true,
+        ..on_threads(2)
+    };
+    let mut machine = network(settings, &[], None);
+    let copies = Arc::new(AtomicUsize::new(0));
+    let counter = copies.clone();
+    let kind = Kind::new("large", "", move |_| {
+        let copies = counter.clone();
+        Ok(Blueprint::new(LargeElement { copies }))
+    });
+    machine.registry().register(kind).unwrap();
+    // Each thread gets one of the two.
+    for name in ["first", "second"] {
+        machine.create("large", name, Default::default()).unwrap();
+    }
+    machine.prepare().unwrap();
+    copies.store(0, Ordering::Relaxed);
+
+    // The stations claim some 120 ms of work for this, in which small elements would be in several
+    // snapshots. The large ones are copied only for the first.
+    machine
+        .run_until(10 * MILLISECOND, &mut Vec::new())
+        .unwrap();
+    assert_eq!(copies.load(Ordering::Relaxed), 2);
 }

@@ -53,6 +53,10 @@ const COST_BETWEEN_SNAPSHOTS_WHILE_SPECULATING: u64 = 12 * MILLISECOND;
 /// byte that the snapshot must look at. That keeps the cost of snapshots near 1 % of a run.
 const COST_PER_SNAPSHOT_BYTE: u64 = 20;
 
+/// It is also put off until the run has done this many times the work of the last snapshot. That
+/// matters where elements hold much data of their own, all of which a snapshot copies.
+const COST_PER_SNAPSHOT_COST: u64 = 20;
+
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -272,11 +276,14 @@ impl Machine {
         } else {
             COST_BETWEEN_SNAPSHOTS
         };
-        let is_due =
-            cost > interval && cost > COST_PER_SNAPSHOT_BYTE * self.bytes_to_snapshot() as u64;
+        let is_due = cost > interval
+            && cost > COST_PER_SNAPSHOT_COST * self.executor.snapshot_cost
+            && cost > COST_PER_SNAPSHOT_BYTE * self.bytes_to_snapshot() as u64;
         if is_due || self.run_state.replay_start.is_none() {
             self.run_state.forget_replay_start();
+            let start = Instant::now();
             self.run_state.replay_start = Some(self.replay_start());
+            self.executor.snapshot_cost = start.elapsed().as_nanos() as u64;
             self.run_state.cost_since_snapshot = 0;
         }
     }

@@ -46,6 +46,8 @@ pub struct Task {
     pub end: Nanos,
     /// A thread that has waited this long in all gives up, which ends the run for every thread.
     pub max_waiting: Duration,
+    /// Whether a worker can afford the time and memory to copy its elements.
+    pub are_elements_small: bool,
     /// Whether to time each turn.
     pub is_measured: bool,
 }
@@ -142,7 +144,8 @@ impl Group {
         self.cost_of_pieces = 0.0;
 
         let assignment = Arc::downgrade(&task.assignment);
-        if !assignment.ptr_eq(&self.last_assignment) && self.thread != LEADER {
+        let has_new_cells = !assignment.ptr_eq(&self.last_assignment);
+        if has_new_cells && self.thread != LEADER && task.are_elements_small {
             self.last_assignment = assignment;
             reallocate(&mut self.cells, task.assignment.cells(self.thread));
         }

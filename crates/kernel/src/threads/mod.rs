@@ -55,6 +55,9 @@ const WORTH_MOVING: f64 = 0.95;
 /// a host that has no second core to spare costs little.
 const MAX_WAITING: Duration = Duration::from_millis(4);
 
+/// If a snapshot costs less than this, the elements hold so little data that copying them is cheap.
+const SMALL_SNAPSHOT_COST: u64 = 2_000_000;
+
 #[derive(Default)]
 pub(crate) struct Executor {
     /// The most threads that may be used, the leader included.
@@ -74,6 +77,8 @@ pub(crate) struct Executor {
     rendezvous: Option<Arc<Rendezvous>>,
     /// Messages between threads that were left at the rendezvous. It is kept for its capacity.
     uncollected: Vec<Outgoing>,
+    /// The cost of the machine's last snapshot, which has copied every element.
+    pub snapshot_cost: u64,
     /// The turns, meetings and waiting of this slice.
     pub stats: Stats,
     /// For each element: what its events have cost. It is `Some` while they are being timed.
@@ -259,6 +264,7 @@ impl Executor {
                 loads: loads.clone(),
                 end: progress.end,
                 max_waiting,
+                are_elements_small: self.snapshot_cost < SMALL_SNAPSHOT_COST,
                 is_measured: self.is_measuring,
             };
             task.rendezvous.open(cells.len(), progress.end, max_lead);
