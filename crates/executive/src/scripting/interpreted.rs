@@ -68,7 +68,7 @@ impl InterpretedFunction {
 pub struct InterpretedFunctions(Arc<Mutex<Vec<Arc<InterpretedFunction>>>>);
 
 impl InterpretedFunctions {
-    /// Those that have been called, with the one that has taken the most time first.
+    /// The functions that have been called, with the one that has taken the most time first.
     pub fn called(&self) -> Vec<Arc<InterpretedFunction>> {
         let mut functions = self.0.lock().clone();
         functions.retain(|function| function.calls() > 0);

@@ -319,7 +319,8 @@ pub struct ScriptCall {
     pub function: Arc<Function>,
     /// Each argument, and any receiver, that is copied or moved into a slot of the function.
     pub passed: Vec<Transfer>,
-    /// Those that are moved there, and moved back afterwards. That spares the copy of an array.
+    /// The arguments that are moved into their slots, and moved back afterwards. That spares the
+    /// copy of an array.
     pub lent: Vec<Transfer>,
     pub position: Position,
 }
