@@ -52,7 +52,11 @@ impl RecipientFilter {
         let update = Summary::new(update.into(), origin);
         // If all the words of the update come from the sender that caused it, the update is only an
         // echo to that sender, which need not hear it.
-        let sole_sender = origin.filter(|_| !update.has_other_sender);
+        let sole_sender = if update.has_other_sender {
+            None
+        } else {
+            origin
+        };
         let terminals = self.listening_terminals(&update, sole_sender);
 
         let mut controllers_need_it = true;

@@ -43,19 +43,19 @@ impl Context<'_> {
     #[inline(always)]
     pub fn take_own_message(&mut self) -> Option<(PortId, Message)> {
         let cell = &mut *self.cell;
-        let is_only_own = cell.direct_messages.len() == 1
+        let can_take_message = cell.direct_messages.len() == 1
             && cell.direct_messages[0].local == self.local
             && cell.probes.watches_only_registers(self.local)
             && !cell.probes.has_event_probe(self.local, Category::Messages)
             && !cell.probes.has_pending_captures();
-        if !is_only_own {
+        if !can_take_message {
             return None;
         }
-        let own = &cell.direct_messages[0];
-        let Message::Word(word) = own.message else {
+        let waiting = &cell.direct_messages[0];
+        let Message::Word(word) = waiting.message else {
             return None;
         };
-        let port = own.port;
+        let port = waiting.port;
         discard_front(&mut cell.direct_messages);
         Some((port, Message::Word(word)))
     }

@@ -284,8 +284,10 @@ impl Builder<'_, '_> {
         let (last, leading) = links.split_last()?;
         let (call, position) = (last.method()?, last.part.position());
         let is_constant = root.operand.role == Role::Constant;
-        let operands = root.path(leading).zip(last.values());
-        let operands = operands.filter(|_| !last.is_optional());
+        let mut operands = root.path(leading).zip(last.values());
+        if last.is_optional() {
+            operands = None;
+        }
         let obstacle = |construct: &str| Obstacle {
             construct: construct.into(),
             location: self.location(position),
