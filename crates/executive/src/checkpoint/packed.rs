@@ -9,9 +9,10 @@ use std::path::PathBuf;
 
 use flatsat_base::SourceLocation;
 use flatsat_kernel::Data;
-use rhai::{ScriptFuncDef, Shared};
+use rhai::{AST, ScriptFuncDef, Shared};
 use serde::{Deserialize, Serialize};
 
+use crate::scripting::constant_copies::compile_with_copies;
 use crate::scripting::limits::MAX_EXPRESSION_DEPTH;
 use crate::subscriptions::{Condition, MonitorInput};
 
@@ -119,9 +120,20 @@ pub fn closures_in(text: &str) -> Vec<(Shared<ScriptFuncDef>, ClosurePosition)> 
     parser
         .set_optimization_level(rhai::OptimizationLevel::None)
         .set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH);
-    let script = parser.compile(text).unwrap_or_default();
+    let original = parser.compile(text).unwrap_or_default();
+    let mut closures = closures_in_order(&original);
+    // What runs may be a version of the script in which constants are copied. That has the same
+    // closures in the same order, but under other names and in other columns.
+    if let Some(with_copies) = compile_with_copies(&parser, text, &original) {
+        for (closure, (definition, _)) in closures.iter_mut().zip(closures_in_order(&with_copies)) {
+            closure.0 = definition;
+        }
+    }
+    closures
+}
 
-    let mut closures = Vec::new();
+fn closures_in_order(script: &AST) -> Vec<(Shared<ScriptFuncDef>, ClosurePosition)> {
+    let mut closures: Vec<(_, ClosurePosition)> = Vec::new();
     for definition in script.iter_fn_def() {
         // Rhai makes up a name for each closure, with a `$` in it.
         let is_closure = definition.name.contains('$');
@@ -133,5 +145,6 @@ pub fn closures_in(text: &str) -> Vec<(Shared<ScriptFuncDef>, ClosurePosition)> 
             closures.push((definition.clone(), (line, column, parameters)));
         }
     }
+    closures.sort_by(|(_, first), (_, second)| first.cmp(second));
     closures
 }

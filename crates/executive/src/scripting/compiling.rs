@@ -15,6 +15,7 @@ use rhai::{
     Locked, Module, Scope, ScriptFuncDef, Shared, Stmt,
 };
 
+use super::constant_copies::compile_with_copies;
 use super::errors::explain;
 use super::{Callback, Library, Origin, ScriptResult, Scripts};
 
@@ -89,10 +90,11 @@ impl Scripts {
     /// Like [`Scripts::compile`], but the library is not told of the script.
     pub(super) fn parse(&self, path: &Path, text: &str) -> Result<(AST, Arc<Script>)> {
         let fallback_location = None;
-        let mut ast = self
+        let original = self
             .engine
             .compile(text)
             .map_err(|error| explain(&self.engine, error.into(), path, fallback_location))?;
+        let mut ast = compile_with_copies(&self.engine, text, &original).unwrap_or(original);
         ast.set_source(path.to_string_lossy().as_ref());
         let script = Arc::new(Script {
             path: path.into(),

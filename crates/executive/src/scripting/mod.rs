@@ -6,6 +6,7 @@ mod bounded;
 mod callback;
 mod comparisons;
 mod compiling;
+pub(crate) mod constant_copies;
 pub(crate) mod convert;
 mod errors;
 mod fields;

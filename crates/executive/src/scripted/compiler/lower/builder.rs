@@ -212,9 +212,11 @@ impl<'a, 'b> Builder<'a, 'b> {
             Destination::Discarded => {}
             Destination::Slot(to) => self.store(to, value),
             Destination::Returned => {
-                // A variable is no longer needed, whereas a parameter may only have been lent.
+                // A local variable is no longer needed, so it is moved. A parameter may only have
+                // been lent, and a constant must be copied to lose Rhai's read-only mark.
                 let function = &self.function;
-                if function.frame.contains(&value.slot)
+                if value.role == Role::Variable
+                    && function.frame.contains(&value.slot)
                     && !function.parameters.contains(&value.slot)
                     && function.receiver != Some(value.slot)
                 {

@@ -11,6 +11,7 @@ use super::builder::{Builder, Destination};
 use super::fragments::{Draft, is_closure};
 use super::{Lowered, MAX_EXPRESSIONS, holds_function};
 use crate::scripted::compiler::code::{Action, Label, MapLiteral, Operand, Role};
+use crate::scripting::constant_copies::copied_constant;
 
 /// The operations that Rhai counts for a literal, such as an array of numbers. Gives `None` if the
 /// expression is no literal.
@@ -75,6 +76,13 @@ impl Builder<'_, '_> {
             return self.literal(value, expression.position());
         }
         self.count(1);
+        if let Some(constant) = copied_constant(expression) {
+            // Rhai counts the array and the constant of `[global::NAME][0]`, and then the index.
+            self.count(2);
+            let value = self.variable(constant)?;
+            self.count(1);
+            return Ok(value);
+        }
         match expression {
             Expr::Variable(..) | Expr::ThisPtr(_) => self.variable(expression),
             Expr::FnCall(call, position) => self.call(call, *position),

@@ -104,12 +104,7 @@ impl Builder<'_, '_> {
             self.emit_to(RESULT, increment, None);
         }
         let slot = self.allocate();
-        // In a loop over a constant such as `global::TABLE`, Rhai keeps each item read-only.
-        let role = match &flow.expr {
-            Expr::Variable(variable, ..) if !variable.2.is_empty() => Role::Constant,
-            _ => Role::Variable,
-        };
-        self.declare(&item.name, Operand { slot, role });
+        self.declare(&item.name, Operand::variable(slot));
         self.count(flow.body.is_empty().into());
         self.body(flow, this_loop)?;
         self.place(this_loop.next_round);

@@ -1,5 +1,6 @@
 //! Tests of the compiler of scripted elements on what random scripts do not reach: the reasons for
-//! which it leaves a function to Rhai, the limits, and constants that change.
+//! which it leaves a function to Rhai, the limits, constants, the count of calls, and the lines
+//! that errors name.
 
 use std::sync::atomic::Ordering;
 
@@ -7,7 +8,7 @@ use flatsat_base::time::SECOND;
 use flatsat_kernel::Engine;
 
 use super::Bench;
-use crate::Workspace;
+use crate::{Workspace, checkpoint};
 
 /// A script whose element `device` runs `body` once. `definitions` stand on the first line, and
 /// `body` on the third.
@@ -97,6 +98,58 @@ fn a_constant_that_is_defined_again_at_a_prompt_has_its_new_value() {
             .unwrap();
     }
     assert_eq!(bench.take_lines(), ["1", "2"]);
+}
+
+#[test]
+fn a_function_can_change_its_copy_of_a_constant() {
+    let definitions = "const N = 1; const T = [1]; fn table() { global::T }";
+    for body in [
+        "this.list.push(global::N); this.list[0] += 1; print(this.list[0]);",
+        "this.list += global::T; this.list[0] += 1; print(this.list[0]);",
+        "this.list.push([table()]); this.list[0][0].push(5); print(this.list[0][0].len());",
+        "print(table().pop() + pop(global::T));",
+        "for n in global::T { n += 1; print(n); }",
+        "print((loop { break global::T; }).pop() + 1);",
+        "let text = `é\n${1}`; print(`${text.len() - 2 + { global /* */ ::\r\n T }.pop()}`);",
+        "try { this.list.push(global::N); this.list[0] += 1; print(this.list[0]); } catch {}",
+    ] {
+        assert_eq!(outcome_of(&script_with(definitions, body)), ["2"], "{body}");
+    }
+}
+
+#[test]
+fn a_function_can_change_its_copy_of_a_constant_that_is_defined_after_the_kind() {
+    let body = "let list = table(); list.reverse(); print(list);";
+    let script = script_with("const EARLY = 0; fn table() { global::T }", body);
+    let script = script.replace("create(", "const T = [1, 2]; create(");
+    assert_eq!(outcome_of(&script), ["[2, 1]"]);
+}
+
+#[test]
+fn a_function_cannot_change_a_constant_itself() {
+    let outcome = outcome_of(&script_with("const T = [1];", "global::T.push(2);"));
+    assert!(outcome[0].contains("constant"), "{outcome:?}");
+}
+
+#[test]
+fn a_function_that_keeps_a_constant_is_compiled() {
+    let script = script_with("const N = 1;", "this.list.push(global::N);");
+    assert!(interpreted_in(Engine::Translator, &script).is_empty());
+}
+
+#[test]
+fn closures_that_copy_constants_are_restored_from_a_checkpoint() {
+    let mut bench = Bench::new(Engine::Translator);
+    let script = r#"
+        const A = "a"; const B = "b";
+        define_element("pair", #{ start: || global::A, reset: || print(global::A), poked: || print(global::B),
+            variables: #{ n: 0 } });
+        create("pair", "pair");"#;
+    bench.run(script).unwrap();
+    let saved = checkpoint::to_bytes(&mut bench.simulation).unwrap();
+    checkpoint::restore_from_bytes(&mut bench.simulation, &saved).unwrap();
+    bench.run(r#"reset("pair"); poke("pair.n", 1);"#).unwrap();
+    assert_eq!(bench.take_lines(), ["a", "b"]);
 }
 
 #[test]

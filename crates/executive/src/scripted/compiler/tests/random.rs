@@ -47,6 +47,8 @@ fn doubledHELPER() { this = this % 1000 * 2; this }
 fn countdownHELPER(n) { if n <= 0 { 0 } else { 1 + countdownHELPER(n - 1) } }
 fn guardedHELPER(n) { try { return 100 / n; } catch { return -1; } }
 fn nothingHELPER() {}
+fn tableHELPER() { global::TABLE }
+fn late_tableHELPER() { global::LATE_TABLE }
 "#;
 
 /// A module that is imported only within functions.
@@ -88,6 +90,7 @@ define_element("tester", #{
     outputs: #{ bus: #{ type: "address", size: 8 }, registers: #{ type: "address", size: 1 } },
 });
 const LATE = 2;
+const LATE_TABLE = [7, 8, 9];
 const TWICE = 3;
 create("device", "device");
 create("tester", "tester");
@@ -227,7 +230,14 @@ impl Generator {
             ..Scope::default()
         };
         let mut functions = self.functions("part", scope);
-        for helper in ["grow", "doubled", "countdown", "guarded", "nothing"] {
+        for helper in [
+            "grow",
+            "doubled",
+            "countdown",
+            "guarded",
+            "nothing",
+            "table",
+        ] {
             functions = functions.replace(&format!("{helper}("), &format!("{helper}_in_parts("));
         }
         let helpers = HELPERS.replace("HELPER", "_in_parts").replace("10,", "11,");

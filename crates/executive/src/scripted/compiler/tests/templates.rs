@@ -14,10 +14,6 @@
 //! the script's functions. Every function has the variables `i0`, `i1`, `r0`, `f0`, `t0`, `l0`, `b0`
 //! and `m0`, whose first letters give their types. A template that has `this` is used only where
 //! that is the element.
-//!
-//! No template gives a named constant itself as its value. Rhai leaves such a value marked as
-//! read-only even after it has been pushed onto an array, until that is copied. Compiled code keeps
-//! no such mark, and lets the item be changed.
 
 /// The expressions that have no parts, except for places.
 #[rustfmt::skip]
@@ -25,14 +21,14 @@ pub fn leaves(letter: char) -> &'static [&'static str] {
     match letter {
         'i' => &[
             "0", "1", "2", "7", "-1", "-3", "255", "300", "@i", "@i", "@i", "@i", "@i", "@i",
-            "(global::SIZE + 0)", "(parts::STEP * 1)", "global::TABLE[1]",
+            "global::SIZE", "parts::STEP", "global::TABLE[1]",
             "this.options.gain", "this.data", "l0.len", "now()",
         ],
         's' => &["0", "1", "2", "-1", "(i1 & 1)"],
         'r' => &["0.0", "1.5", "-0.25", "0.1", "1e9", "@r", "@r", "@r", "PI()", "random()"],
         'f' => &["true", "false", "@f", "@f", "failed(\"stuck\")"],
         't' => &["\"\"", "\"abc\"", "\"é1\"", "@t", "@t", "this.options.delay"],
-        'l' => &["[1, 2, 3]", "@l", "@l", "@l", "{ let copy = global::TABLE; copy }", "parts::LIST.map(|n| n)"],
+        'l' => &["[1, 2, 3]", "@l", "@l", "@l", "global::TABLE", "parts::LIST", "table()"],
         'b' => &["blob(3)", "@b", "@b"],
         _ => &["#{ a: 1, b: #{ c: 2, d: [3, 4, 5] } }", "@m", "@m"],
     }
@@ -62,7 +58,7 @@ pub fn expressions(letter: char) -> &'static [&'static str] {
             "($i + $i)", "($i - $i)", "($i * $i % 1000)", "($i / ($i | 1))", "($i % 7)",
             "($i & $i)", "($i | $i)", "($i ^ $i)", "($i << $s)", "($i >> $s)", "(-($i))",
             "(($i & 7) ** 3)", "(($i >> 2) & 3)", "(($i >> 1) + $i)", "(($i & 15) * $i)", "l0[$i & 1]",
-"(switch $i & 7 { 1 => $i, 2 if $f => 0, 3..6 => $i, _ => $i })",
+            "(switch $i & 7 { 1 => $i, 2 if $f => 0, 3..6 => $i, _ => $i })",
             "abs($i)", "min($i, $i)", "($i).max($i)", "($r % 1e6).to_int()",
             "($l).len()", "@l.len()", "len($t)", "@b.len", "($l)[$s]", "@t.len()", "sign($i)",
             "(if $f { $i } else { $i })", "{ $B $i }", "(@l.get($i) ?? $i)", "(() ?? () ?? $i)",
@@ -78,6 +74,7 @@ pub fn expressions(letter: char) -> &'static [&'static str] {
             "($l).reduce(|sum, item| sum ^ item, $i)", "@l.index_of($i)", "($i).to_int()",
             "{ @l.push($i); @l.shift() ?? 0 }", "{ push(l0, $i); pop(l0) }",
             "{ @b.push($i); @b.pop() + @b.len() }", "{ this.extra = $i; this.extra }",
+            "({ $l }).pop()", "pop(global::TABLE)", "[$l][0].shift()",
         ],
         'r' => &[
             "($r + $r)", "($r - $i)", "($i * $r % 1e3)", "($r / 3)", "(-($r))", "abs($r)",
@@ -122,7 +119,7 @@ pub const UNUSUAL_EXPRESSIONS: &[&str] = &[
     "l0[$i]", "b0[$i]", "t0[$s]", "i0[$i]", "i0[60..64]", "m0[$t]", "l0[$a]", "m0.missing",
     "this.missing", "this.extra", "this.table.b.missing", "i0.missing", "this.n.tag", "missing($a)",
     "global::MISSING", "(global::LATE + global::TWICE)", "global::TABLE.extract(1)",
-    "parts::missing()", "abs($a)",
+    "global::LATE_TABLE", "late_table().reverse()", "parts::missing()", "abs($a)",
     "min($a, $a)", "($a).len()", "($a).to_int()", "($a).extract($i, $i)", "($a).sub_string($i)",
     "global::TABLE.pop()", "{ const C = [1, 2]; C.push(3); C }", "{ const C = [1]; push(C, 3); C }",
     "{ let tagged = $a; tagged.tag = 3; tagged }", "read(\"memory\", $i)", "read($t, 0)",
@@ -154,7 +151,8 @@ pub const STATEMENTS: &[&str] = &[
     "write(\"memory\", $i & 15, $i & 255);", "set_timer(\"later\", \"300 us\");",
     "set_timer(\"later\", this.options.delay);", "set_timer(\"later\", 400000 + ($i & 255));",
     "repeat_timer(\"later\", \"1/1500 s\");", "cancel_timer(\"later\");", "nothing();",
-    "this.method$N($i, $l);",
+    "this.method$N($i, $l);", "l0.push($i); l0[-1] += 1;", "this.grid.push($l); this.grid[-1][0] = $i;",
+    "l0 += $l; l0[-1] = $i;", "for i0 in $l { i0 += 1; $L }",
 ];
 
 /// Statements that often fail.
@@ -162,7 +160,7 @@ pub const STATEMENTS: &[&str] = &[
 pub const UNUSUAL_STATEMENTS: &[&str] = &[
     "@i = $a;", "@i += $a;", "@i **= $i;", "@r **= $r;", "@f = $a;", "@t -= $a;", "@l += $a;",
     "@l.push($a);", "@b.push($a);", "l0[$i] = $i;", "t0[$s] = 'x';", "m0.z.c = 1;", "i0.z = 1;",
-    "this.missing += $a;", "this.options.gain = $i;", "this.data = $i;", "for i1 in ({ $a }) { $L }", "for i0 in global::TABLE { $L }",
+    "this.missing += $a;", "this.options.gain = $i;", "this.data = $i;", "for i1 in ({ $a }) { $L }",
     "for i1 in $a..$s { $L }", "if ({ $a }) { $B }", "while ({ $a }) { break; }", "send($t, $a);",
     "send(\"word\", $a);", "send(\"vector\", $a);", "send(\"bytes\", $a, $a);",
     "write(\"memory\", $i, $a);", "set_timer(\"later\", $t);", "repeat_timer($t, \"1 ms\");",
