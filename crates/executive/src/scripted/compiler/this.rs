@@ -4,6 +4,7 @@
 //! The values are moved from one to the other when a function of the other sort is called. So an
 //! element whose functions are all compiled moves them once.
 
+use std::cell::Cell;
 use std::mem;
 use std::sync::Arc;
 
@@ -34,14 +35,31 @@ impl Entry {
     }
 }
 
-#[derive(Clone)]
 pub struct This {
     program: Arc<Program>,
     /// `this` as Rhai sees it. While the values are in slots, their keys stay here with `()`.
     map: Dynamic,
     slots: Vec<SlotValue>,
     is_in_slots: bool,
+    /// The fields have been copied since compiled code last checked the limit of memory.
+    is_memory_check_due: Cell<bool>,
     scratch: Scratch,
+}
+
+/// A copy, as for a snapshot, can take the heap past the limit of memory. Rhai notices that at its
+/// next operation. Compiled code checks only after it has allocated, so it has to be told.
+impl Clone for This {
+    fn clone(&self) -> Self {
+        self.is_memory_check_due.set(true);
+        Self {
+            program: self.program.clone(),
+            map: self.map.clone(),
+            slots: self.slots.clone(),
+            is_in_slots: self.is_in_slots,
+            is_memory_check_due: Cell::new(true),
+            scratch: Scratch::default(),
+        }
+    }
 }
 
 impl This {
@@ -51,6 +69,7 @@ impl This {
             program,
             map,
             is_in_slots: false,
+            is_memory_check_due: Cell::new(true),
             scratch: Scratch::default(),
         }
     }
@@ -58,6 +77,7 @@ impl This {
     /// Replaces all the fields.
     pub fn replace(&mut self, map: Dynamic) {
         *self.as_map() = map;
+        self.is_memory_check_due.set(true);
     }
 
     /// `this` for Rhai to work on.
@@ -139,8 +159,8 @@ impl This {
             next: 0,
             operations: 1,
         };
-        // Shortcuts would leave an object in its slot after the call.
-        if has_objects {
+        // Shortcuts would leave an object in its slot after the call, and they check no limit.
+        if has_objects || self.is_memory_check_due.get() {
             return start;
         }
         let (program, shortcuts) = (&*self.program, &entry.function.shortcuts);
@@ -163,6 +183,9 @@ impl This {
         context: &mut dyn CallContext,
     ) -> ScriptResult<u64> {
         let mut run = Run::new(&self.program, &mut self.slots, &mut self.scratch, context);
+        if self.is_memory_check_due.take() {
+            run.note_allocation();
+        }
         let outcome = run.finish(entry, progress);
         drop(run);
         if outcome.is_err() {

@@ -154,6 +154,8 @@ impl Run<'_> {
         iterators.retain(|earlier| earlier.source != source);
         let items = iterate(value);
         iterators.push(RhaiIterator { source, items });
+        // The iterator may hold a copy of a constant.
+        self.note_allocation();
         Ok(())
     }
 

@@ -41,12 +41,6 @@ pub struct Scratch {
     done_imports: Vec<usize>,
 }
 
-impl Clone for Scratch {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
 /// One call of an element's function by the kernel, with all the calls that it makes.
 pub struct Run<'a> {
     program: &'a Program,
@@ -267,7 +261,7 @@ impl<'a> Run<'a> {
 
     /// Has the limit of memory checked before the next instruction.
     #[inline]
-    fn note_allocation(&mut self) {
+    pub fn note_allocation(&mut self) {
         self.next_check = 0;
     }
 

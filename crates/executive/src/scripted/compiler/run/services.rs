@@ -6,6 +6,7 @@
 
 use flatsat_base::Result;
 use flatsat_base::time::{Nanos, Period};
+use flatsat_kernel::PortId;
 use rhai::{Dynamic, INT, ImmutableString};
 
 use super::Run;
@@ -111,14 +112,7 @@ impl Run<'_> {
                     Some(delay) => self.duration(delay.slot)?,
                     None => 0,
                 };
-                let ports = self.context.ports()?;
-                match arguments.get(1) {
-                    Some(value) => self.slots[value.slot]
-                        .inspect(&self.program.constants, |value| {
-                            ports.send(port, value, delay)
-                        }),
-                    None => ports.send(port, &Dynamic::UNIT, delay),
-                }
+                self.send(port, arguments.get(1), delay)?
             }
             Service::SetTimer => {
                 let delay = self.duration(arguments.get(1)?.slot)?;
@@ -132,6 +126,22 @@ impl Run<'_> {
             Service::CancelTimer => self.set_timer(call, Firing::Never)?,
         };
         Some(done.map(|()| None))
+    }
+
+    #[inline(always)]
+    fn send(&mut self, port: PortId, value: Option<&Operand>, delay: Nanos) -> Option<Result<()>> {
+        let ports = self.context.ports()?;
+        let Some(value) = value else {
+            return Some(ports.send(port, &Dynamic::UNIT, delay));
+        };
+        let constants = &self.program.constants;
+        let sent =
+            self.slots[value.slot].inspect(constants, |value| ports.send(port, value, delay));
+        // The message holds a copy of a blob, a list or a text.
+        if self.object(value.slot).is_some() {
+            self.note_allocation();
+        }
+        Some(sent)
     }
 
     fn set_timer(&mut self, call: &ElementCall, firing: Firing) -> Option<Result<()>> {

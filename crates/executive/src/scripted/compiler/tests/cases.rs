@@ -5,7 +5,7 @@
 use std::sync::atomic::Ordering;
 
 use flatsat_base::time::SECOND;
-use flatsat_kernel::Engine;
+use flatsat_kernel::{Engine, Machine};
 
 use super::Bench;
 use crate::{Workspace, checkpoint};
@@ -176,17 +176,52 @@ fn a_chain_of_calls_meets_the_limit_of_depth_where_rhai_does() {
     }
 }
 
-#[test]
-fn an_element_that_grows_a_little_in_each_call_meets_the_limit_of_memory() {
-    let mut bench = Bench::new(Engine::Translator);
-    bench.run(&script_with("", "this.list.push(1);")).unwrap();
-    let clock =
-        r#"create("clock", "clock", #{ period: "1 ms" }); splice("clock.tick", "device.kick");"#;
-    bench.run(clock).unwrap();
+/// A craft that has run for a while, and whose element runs `body` in every millisecond. The heap
+/// has just passed the limit of memory.
+fn bench_with_full_heap(engine: Engine, body: &str) -> Bench {
+    let script = format!(
+        r#"define_element("device", #{{
+            state: #{{ n: 0, list: [], bytes: blob(9) }},
+            outputs: #{{ out: "bytes" }},
+            start: || repeat_timer("tick", "1 ms"),
+            timers: #{{ tick: || {body} }},
+        }});
+        create("device", "device");
+        run_for("2500 us");"#
+    );
+    let mut bench = Bench::new(engine);
+    bench.run(&script).unwrap();
     let heap_size = &bench.transcript.heap_size;
     heap_size.store(usize::MAX, Ordering::Relaxed);
-    let error = bench.simulation.run_until(SECOND).unwrap_err();
-    assert!(error.to_string().contains("MiB of memory"), "{error}");
+    bench
+}
+
+/// Asserts that the element of [`bench_with_full_heap`] fails in its very next call, in both engines
+/// alike. `before_call` is done to the craft first.
+fn assert_meets_limit_of_memory(body: &str, before_call: fn(&mut Machine)) {
+    let [expected, found] = [Engine::Interpreter, Engine::Translator].map(|engine| {
+        let mut bench = bench_with_full_heap(engine, body);
+        before_call(&mut bench.simulation.craft.machine);
+        bench.simulation.run_until(SECOND).unwrap_err().to_string()
+    });
+    assert_eq!(found, expected);
+    assert!(found.contains("`device` at 0.003 s"), "{found}");
+    assert!(found.contains("MiB of memory"), "{found}");
+}
+
+#[test]
+fn an_element_that_grows_a_little_in_each_call_meets_the_limit_of_memory() {
+    assert_meets_limit_of_memory("this.list.push(1)", |_| {});
+}
+
+#[test]
+fn an_element_that_sends_bytes_meets_the_limit_of_memory() {
+    assert_meets_limit_of_memory(r#"send("out", this.bytes)"#, |_| {});
+}
+
+#[test]
+fn an_element_that_a_snapshot_has_copied_meets_the_limit_of_memory() {
+    assert_meets_limit_of_memory("this.n += 1", |machine| drop(machine.snapshot()));
 }
 
 #[test]
