@@ -8,6 +8,7 @@
 //! `define_element`.
 
 use std::iter;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use flatsat_base::time::{Nanos, Period, SECOND};
 use flatsat_base::{Error, Result, refuse};
@@ -17,7 +18,7 @@ use flatsat_kernel::{Policy, Value};
 use rhai::{Dynamic, Map};
 
 use super::compiler::{FieldId, This};
-use super::function::ElementFunction;
+use super::function::{Cost, ElementFunction};
 use crate::caller::{CallContext, Caller};
 use crate::scripting::convert::{paths, to_value};
 use crate::scripting::{Callback, Fields, Origin};
@@ -39,6 +40,9 @@ pub(super) struct Continuous {
     pub stepped: Option<ElementFunction>,
     /// Each element of the kind starts with a copy of this.
     pub integrator: Integrator,
+    /// The compiled calls of `rates` and `crossing` that `--stats` has not been told of. They wait
+    /// here because a peek also makes such calls, and cannot reach the kernel's statistics.
+    uncounted_calls: AtomicU64,
 }
 
 impl Continuous {
@@ -96,6 +100,7 @@ impl Continuous {
             crossed,
             stepped: ElementFunction::read(&mut fields, "stepped", origin, Callback::NO_ARGUMENTS)?,
             integrator,
+            uncounted_calls: AtomicU64::new(0),
         })
     }
 
@@ -116,8 +121,10 @@ impl Continuous {
             this,
             start,
             outcome: Ok(()),
+            compiled_calls: 0,
         };
         integrator.advance(&mut equations, now);
+        self.note_calls(equations.compiled_calls);
         let outcome = equations.outcome;
         self.store(this, &integrator.state);
         outcome
@@ -131,7 +138,8 @@ impl Continuous {
         let is_negative_at = |time: Nanos| {
             let mut this = this.clone();
             self.advance(&mut integrator.clone(), &mut this, time)?;
-            call_at(function, &mut this, time)?;
+            let cost = call_at(function, &mut this, time)?;
+            self.note_calls(u64::from(cost.is_compiled));
             match this.inspect_result(Dynamic::as_float) {
                 Ok(value) => Ok(value < 0.0),
                 Err(found) => Err(function.blame(Error::new(format!(
@@ -146,6 +154,17 @@ impl Continuous {
         }
         let has_crossed = |time: Nanos| is_negative_at(time) != Ok(is_negative_now);
         Ok(Some(first_instant(now, end, has_crossed)))
+    }
+
+    fn note_calls(&self, compiled_calls: u64) {
+        self.uncounted_calls
+            .fetch_add(compiled_calls, Ordering::Relaxed);
+    }
+
+    /// The number of compiled calls of `rates` and `crossing`, by all the elements of the kind,
+    /// since this was last asked.
+    pub fn take_compiled_calls(&self) -> u64 {
+        self.uncounted_calls.swap(0, Ordering::Relaxed)
     }
 
     fn store(&self, this: &mut This, state: &[f64]) {
@@ -167,11 +186,13 @@ struct Equations<'a> {
     start: Nanos,
     /// The integrator cannot be stopped, so after an error it gets rates of zero.
     outcome: Result<()>,
+    compiled_calls: u64,
 }
 
 impl Equations<'_> {
     fn ask_for_rates(&mut self, now: Nanos, rates: &mut [f64]) -> Result<()> {
-        call_at(&self.continuous.rates, self.this, now)?;
+        let cost = call_at(&self.continuous.rates, self.this, now)?;
+        self.compiled_calls += u64::from(cost.is_compiled);
         match self.this.inspect_result(to_value)? {
             Value::List(items) if items.len() == rates.len() => {
                 for (rate, item) in rates.iter_mut().zip(items) {
@@ -200,10 +221,9 @@ impl System for Equations<'_> {
 
 /// Calls `rates` or `crossing` on a trial state. The integrator tries states that the element may
 /// never really have, so the call must have no effect on the craft.
-fn call_at(function: &ElementFunction, this: &mut This, now: Nanos) -> Result<()> {
+fn call_at(function: &ElementFunction, this: &mut This, now: Nanos) -> Result<Cost> {
     let begun = function.begin(this, iter::empty());
-    function.finish(begun, this, &mut TimeOnly { now })?;
-    Ok(())
+    function.finish(begun, this, &mut TimeOnly { now })
 }
 
 /// The context of such a call. It has only the time, and whatever it prints is dropped.

@@ -352,6 +352,7 @@ impl ElementState {
                 None
             }
         };
+        cx.stats().compiled_calls += continuous.take_compiled_calls();
         cx.keep_timer(self.next_wake());
     }
 }

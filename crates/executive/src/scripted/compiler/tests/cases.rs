@@ -237,23 +237,38 @@ fn guards_within_guards_cannot_make_the_compiler_run_without_end() {
     );
 }
 
+/// A ball that falls and bounces.
+const BALL: &str = r#"
+    define_element("ball", #{
+        variables: #{ height: 5.0, speed: 0.0, bounces: 0 },
+        continuous: #{
+            states: ["height", "speed"],
+            step: "100 ms",
+            rates: || [this.speed, -10.0 + sin(now() / 1e9)],
+            crossing: || this.height,
+            crossed: || if this.speed < 0.0 { this.speed *= -0.5; this.bounces += 1; },
+        },
+    });
+    create("ball", "ball");
+    run_for("1550 ms");"#;
+
 #[test]
 fn compiled_continuous_states_follow_the_same_path() {
-    let script = r#"
-        define_element("ball", #{
-            variables: #{ height: 5.0, speed: 0.0, bounces: 0 },
-            continuous: #{
-                states: ["height", "speed"],
-                step: "100 ms",
-                rates: || [this.speed, -10.0 + sin(now() / 1e9)],
-                crossing: || this.height,
-                crossed: || if this.speed < 0.0 { this.speed *= -0.5; this.bounces += 1; },
-            },
-        });
-        create("ball", "ball");
-        run_for("1550 ms");
-        print(peek("ball.bounces"));
-        print(`${peek("ball.height")} ${digest()}`);"#;
-    assert_eq!(outcome_of(script)[0], "1");
-    assert!(interpreted_in(Engine::Translator, script).is_empty());
+    let report = r#"print(peek("ball.bounces")); print(`${peek("ball.height")} ${digest()}`);"#;
+    let script = format!("{BALL}{report}");
+    assert_eq!(outcome_of(&script)[0], "1");
+    assert!(interpreted_in(Engine::Translator, &script).is_empty());
+}
+
+#[test]
+fn compiled_calls_of_rates_and_crossing_are_counted() {
+    let [interpreted, compiled] = [Engine::Interpreter, Engine::Translator].map(|engine| {
+        let mut bench = Bench::new(engine);
+        bench.run(BALL).unwrap();
+        bench
+            .run(r#"peek("ball.height"); run_for("1 s");"#)
+            .unwrap();
+        bench
+    });
+    assert_eq!(compiled.compiled_calls(), interpreted.interpreted_calls());
 }
