@@ -170,6 +170,8 @@ fn no_such_function(engine: &Engine, file: &Path, signature: &str) -> Error {
             includes_standard_library,
         );
         names.extend(defined_by_script.iter().cloned());
+        // Rhai's order changes from run to run, and of equally near names the first is suggested.
+        names.sort();
         names
     };
     let is_operator = !name

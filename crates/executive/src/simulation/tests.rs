@@ -252,3 +252,14 @@ fn a_script_that_asks_for_too_much_memory_fails_with_that_cause() {
     assert!(too_large.has_cause(ErrorCause::OutOfMemory));
     assert!(!same_words.has_cause(ErrorCause::OutOfMemory));
 }
+
+#[test]
+fn of_equally_near_functions_the_first_in_the_alphabet_is_suggested() {
+    let mut simulation = Simulation::new(Settings::new(plain_environment()), |engine| {
+        for letter in 'a'..='y' {
+            engine.register_fn(format!("sensor_{letter}"), || {});
+        }
+    });
+    let error = error_of(&mut simulation, "sensor_z();");
+    assert!(error.ends_with("did you mean `sensor_a`?"), "{error}");
+}
