@@ -159,7 +159,11 @@ impl Simulation {
         action(&mut self.craft)?;
         let zero = self.zero();
         let machine = &mut self.craft.machine;
-        let records = machine.take_reports()?;
+        let (records, outcome) = match machine.take_reports() {
+            Ok(records) => (records, Ok(())),
+            // The machine gives an element's error first, and then what led up to it.
+            Err(error) => (machine.take_reports()?, Err(error)),
+        };
         let subscriptions = &mut self.craft.subscriptions;
         let mut dispatcher = Dispatcher::new(subscriptions, machine, &mut self.notices, zero);
         for record in &records {
@@ -167,7 +171,7 @@ impl Simulation {
         }
         match dispatcher.finish().failure {
             Some(error) => Err(error),
-            None => Ok(()),
+            None => outcome,
         }
     }
 
@@ -299,6 +303,7 @@ impl Simulation {
             dispatcher.shown_until = history.present();
             dispatcher.journal = Some(&mut history.journal);
         }
+        let start = machine.now();
         let ending = match goal {
             #[cfg(test)]
             _ if craft.uses_reference_scheduler => {
@@ -307,6 +312,13 @@ impl Simulation {
             Some((processor, goal)) => machine.run_to_goal(processor, goal, until, &mut dispatcher),
             None => machine.run_until(until, &mut dispatcher),
         };
+        // If an element has failed in starting, the machine refuses to run, and so has not shown what
+        // the elements printed before that.
+        if ending.is_err() && machine.now() == start {
+            for record in machine.take_reports().unwrap_or_default() {
+                dispatcher.show(&record);
+            }
+        }
         (ending, dispatcher.finish())
     }
 }

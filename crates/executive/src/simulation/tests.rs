@@ -263,3 +263,26 @@ fn of_equally_near_functions_the_first_in_the_alphabet_is_suggested() {
     let error = error_of(&mut simulation, "sensor_z();");
     assert!(error.ends_with("did you mean `sensor_a`?"), "{error}");
 }
+
+#[test]
+fn what_an_element_prints_before_it_fails_between_runs_is_shown() {
+    for (function, cause) in [
+        ("start", "run_for(1)"),
+        ("start", r#"poke("device.n", 1)"#),
+        ("poked", r#"poke("device.n", 1)"#),
+        ("reset", r#"reset("device")"#),
+    ] {
+        let transcript = Arc::new(Transcript::default());
+        let mut simulation = simulation_in(Environment::new(transcript.clone()));
+        let script = format!(
+            r#"define_element("device", #{{
+                variables: #{{ n: 0 }},
+                {function}: || {{ print("last words"); throw "broken"; }},
+            }});
+            create("device", "device");
+            {cause};"#
+        );
+        assert!(error_of(&mut simulation, &script).ends_with("broken"));
+        assert_eq!(*transcript.lines.lock(), ["last words"], "{script}");
+    }
+}
