@@ -58,7 +58,7 @@ impl Cost {
 impl ElementFunction {
     pub fn new(callback: Callback, argument_count: usize) -> Self {
         Self {
-            callback,
+            callback: callback.located_at_body(argument_count),
             argument_count,
             compiled: None,
             interpreted: None,
@@ -168,7 +168,7 @@ impl ElementFunction {
         })
     }
 
-    /// Gives an error about the function's value the line of the script that defines the element.
+    /// Gives an error about the function's value the line at which the function begins.
     pub fn blame(&self, error: Error) -> Error {
         self.callback.blame(error)
     }

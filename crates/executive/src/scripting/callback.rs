@@ -6,12 +6,13 @@ use std::sync::{Arc, Weak};
 
 use flatsat_base::{Error, Result, SourceLocation, refuse};
 use rhai::{
-    Dynamic, EvalAltResult, FnPtr, GlobalRuntimeState, ImmutableString, NativeCallContext, Position,
+    Dynamic, EvalAltResult, FnPtr, GlobalRuntimeState, ImmutableString, NativeCallContext,
+    Position, Shared,
 };
 
 use super::convert::MAX_NESTING;
 use super::errors::{calling_line, explain};
-use super::{Scripts, definition_in, limits};
+use super::{Script, Scripts, definition_in, limits};
 use crate::simulation::Simulation;
 
 /// The place at which a script has passed functions to Flatsat, such as a call of `every`. It has
@@ -94,6 +95,34 @@ impl Callback {
             }
         }
         Ok(Self { function, origin })
+    }
+
+    /// Makes [`Callback::blame`] give the line at which the function's body begins. That is for a
+    /// function that is handed over among many others, so that the line of the call says little.
+    /// `argument_count` is the number of arguments that it will be given.
+    pub(crate) fn located_at_body(mut self, argument_count: usize) -> Self {
+        if let Some(location) = self.location_of_body(argument_count) {
+            self.origin.location = Some(location);
+        }
+        self
+    }
+
+    fn location_of_body(&self, argument_count: usize) -> Option<SourceLocation> {
+        let name = self.function.fn_name();
+        let parameter_count = self.function.curry().len() + argument_count;
+        let mut libraries = self.origin.globals.lib.iter().rev();
+        let definition =
+            libraries.find_map(|functions| functions.get_script_fn(name, parameter_count))?;
+        let has_definition = |script: &&Arc<Script>| {
+            let candidate = script.functions.get_script_fn(name, parameter_count);
+            candidate.is_some_and(|candidate| Shared::ptr_eq(candidate, definition))
+        };
+        let scripts = self.origin.scripts.upgrade()?;
+        let library = scripts.library.lock();
+        Some(SourceLocation {
+            file: library.scripts.iter().find(has_definition)?.path.clone(),
+            line: definition.body.start_position().line()?,
+        })
     }
 
     /// The variables that the function shares with its script, by name.

@@ -8,7 +8,7 @@ mod compiling;
 mod ports;
 mod variables;
 
-use flatsat_base::{Result, refuse};
+use flatsat_base::{Error, Result, SourceLocation, refuse};
 use flatsat_elements::scripted_port::ScriptedPortType;
 use flatsat_kernel::{Port, PortId, Role, ValueType, WIDE_PORT};
 use rhai::{Array, Dynamic, FnPtr, Map};
@@ -43,6 +43,8 @@ pub(super) struct Register {
 
 #[derive(Default)]
 pub(super) struct Definition {
+    /// The line that calls `define_element`.
+    location: Option<SourceLocation>,
     pub help: String,
     /// The kind's options, each with its default.
     pub defaults: serde_json::Map<String, Json>,
@@ -79,6 +81,7 @@ impl Definition {
     pub fn read(origin: &Origin, map: Map, bus_port_types: &[ScriptedPortType]) -> Result<Self> {
         let mut fields = Fields::new(map, &known_keys(bus_port_types))?;
         let mut definition = Self {
+            location: origin.location.clone(),
             help: fields.text("help")?.unwrap_or_default(),
             defaults: to_options(fields.map("options")?)?,
             start: ElementFunction::read(&mut fields, "start", origin, Callback::NO_ARGUMENTS)?,
@@ -113,6 +116,14 @@ impl Definition {
             .map(|port| port.name.clone())
             .collect();
         Ok(definition)
+    }
+
+    /// Gives an error about one of the variables the line at which the kind is defined.
+    pub fn blame(&self, error: Error) -> Error {
+        match &self.location {
+            Some(location) => error.or_at(location),
+            None => error,
+        }
     }
 
     fn add_field(&mut self, name: &str, value: Dynamic) -> Result<FieldId> {

@@ -228,21 +228,16 @@ impl ElementState {
         let mut changed = function.changed_variables.iter();
         let is_valid = self.has_valid_variables
             && changed.all(|&index| self.is_surely_valid(&definition.variables[index]));
-        is_valid || self.check_after(definition, function, cx)
+        is_valid || self.require_valid_variables(definition, cx)
     }
 
-    /// Checks all the variables, and blames `function` for one that is invalid.
+    /// Checks all the variables. Returns false, and fails the run, if one is invalid.
     #[cold]
-    fn check_after(
-        &mut self,
-        definition: &Definition,
-        function: &ElementFunction,
-        cx: &mut Context,
-    ) -> bool {
+    fn require_valid_variables(&mut self, definition: &Definition, cx: &mut Context) -> bool {
         let Err(error) = self.check_variables(definition) else {
             return true;
         };
-        cx.fail(function.blame(error));
+        cx.fail(definition.blame(error));
         false
     }
 
@@ -317,9 +312,7 @@ impl ElementState {
             cx.notice(fault, Policy::Fail);
             return;
         }
-        if let Err(error) = self.check_variables(definition) {
-            cx.fail(continuous.rates.blame(error));
-        }
+        self.require_valid_variables(definition, cx);
 
         // The element may be catching up because a message has arrived. But what `crossed` and
         // `stepped` send is no reply to that message, and must not be checked against an output's

@@ -2,6 +2,7 @@
 //! which it leaves a function to Rhai, the limits, constants, the count of calls, and the lines
 //! that errors name.
 
+use std::fs;
 use std::sync::atomic::Ordering;
 
 use flatsat_base::time::SECOND;
@@ -235,6 +236,61 @@ fn guards_within_guards_cannot_make_the_compiler_run_without_end() {
         outcome_of(&script_with("", &format!("print({guard});"))),
         ["false"]
     );
+}
+
+#[test]
+fn a_bad_result_is_blamed_on_the_function_that_gave_it() {
+    let state = r#"state: #{ x: 0.0 }, continuous: #{ states: "x", step: "1 ms", "#;
+    for (part, line) in [
+        (r#"registers: [#{ name: "a", read: || 256 }]"#.into(), 3),
+        (r#"registers: [#{ name: "a", read: Fn("text") }]"#.into(), 1),
+        (
+            r#"inputs: #{ registers: #{ type: "address", size: 1, read: |address| () } }"#.into(),
+            3,
+        ),
+        (format!(r#"registers: ["a"], {state} rates: || 1.0 }}"#), 3),
+        (
+            format!(
+                r#"registers: ["a"], {state} rates: || [1.0], crossing: || (), crossed: || () }}"#
+            ),
+            3,
+        ),
+    ] {
+        let script = format!(
+            r#"fn text() {{ "text" }}
+            define_element("device", #{{
+                {part}
+            }});
+            define_element("reader", #{{
+                outputs: #{{ bus: #{{ type: "address", size: 1 }} }},
+                start: || read("bus", 0),
+            }});
+            create("device", "device");
+            create("reader", "reader");
+            splice("reader.bus", "device.registers");
+            run_for("2 ms");"#
+        );
+        let error = outcome_of(&script).concat();
+        let expected_start = format!("craft.rhai:{line}: `device` at");
+        assert!(error.starts_with(&expected_start), "{part}: {error}");
+    }
+}
+
+#[test]
+fn a_function_that_another_script_has_made_is_blamed_in_that_script() {
+    let folder = tempfile::tempdir().unwrap();
+    let module = "fn equations() {\n || 1.0 }";
+    fs::write(folder.path().join("parts.rhai"), module).unwrap();
+    let script = r#"import "parts" as parts;
+        define_element("device", #{
+            state: #{ x: 0.0 },
+            continuous: #{ states: "x", step: "1 ms", rates: parts::equations() },
+        });
+        create("device", "device");
+        run_for("2 ms");"#;
+    let mut bench = Bench::with_limits(Engine::Translator, folder.path(), |_| {});
+    let error = bench.run(script).unwrap_err().to_string();
+    assert!(error.contains("parts.rhai:2: `device` at"), "{error}");
 }
 
 /// A ball that falls and bounces.
