@@ -225,10 +225,16 @@ impl ElementState {
     ) -> bool {
         cx.charge(cost.nanoseconds);
         cx.stats().compiled_calls += u64::from(cost.is_compiled);
-        let mut changed = function.changed_variables.iter();
-        let is_valid = self.has_valid_variables
-            && changed.all(|&index| self.is_surely_valid(&definition.variables[index]));
-        is_valid || self.require_valid_variables(definition, cx)
+        if !self.has_valid_variables {
+            return self.require_valid_variables(definition, cx);
+        }
+        // This runs after every call, and `Iterator::all` would not be inlined here.
+        for &index in &function.changed_variables {
+            if !self.is_surely_valid(&definition.variables[index]) {
+                return self.require_valid_variables(definition, cx);
+            }
+        }
+        true
     }
 
     /// Checks all the variables. Returns false, and fails the run, if one is invalid.
