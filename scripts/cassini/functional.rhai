@@ -5,9 +5,6 @@
 // bus chips as the flight code does, through the same tables and buffers in RAM, and follows the
 // control law of firmware-samples/cassini/attitude.inc. `this.image` holds the flight code's
 // symbols. A quaternion is [w, x, y, z], and an RTI is the real-time interrupt, at 8 Hz.
-//
-// These functions run in every RTI, so numbers are written in place and explained in comments:
-// Rhai would look a named constant up at each use.
 
 fn read_word(address) { read("memory", address & 0xFFFF) }
 fn write_word(address, word) { write("memory", address & 0xFFFF, word & 0xFFFF) }
