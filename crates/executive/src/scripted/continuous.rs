@@ -38,7 +38,7 @@ pub(super) struct Continuous {
     pub crossed: Option<ElementFunction>,
     /// Is called after each whole step.
     pub stepped: Option<ElementFunction>,
-    /// Each element of the kind starts with a copy of this.
+    /// Each element of the kind starts with a copy of this integrator.
     pub integrator: Integrator,
     /// The compiled calls of `rates` and `crossing` that `--stats` has not been told of. They wait
     /// here because a peek also makes such calls, and cannot reach the kernel's statistics.
@@ -63,8 +63,9 @@ impl Continuous {
         let names = Fields::needed("states", names.filter(|names| !names.is_empty()))?;
         let mut states = Vec::new();
         for name in &names {
-            let is_it = |(known, value): &(String, Dynamic)| known == name && value.is_float();
-            let Some(position) = initial.iter().position(is_it) else {
+            let is_the_state =
+                |(field, value): &(String, Dynamic)| field == name && value.is_float();
+            let Some(position) = initial.iter().position(is_the_state) else {
                 refuse!(
                     "`{name}` must be among `variables` or `state`, with a first value such as 0.0"
                 );
@@ -152,6 +153,7 @@ impl Continuous {
         if is_negative_at(end)? == is_negative_now {
             return Ok(None);
         }
+        // An error counts as a crossing, so that the element stops at the instant where it begins.
         let has_crossed = |time: Nanos| is_negative_at(time) != Ok(is_negative_now);
         Ok(Some(first_instant(now, end, has_crossed)))
     }
@@ -226,7 +228,7 @@ fn call_at(function: &ElementFunction, this: &mut This, now: Nanos) -> Result<Co
     function.finish(begun, this, &mut TimeOnly { now })
 }
 
-/// The context of such a call. It has only the time, and whatever it prints is dropped.
+/// The context of a call of `rates` or `crossing`. It has only the time, and drops what is printed.
 struct TimeOnly {
     now: Nanos,
 }

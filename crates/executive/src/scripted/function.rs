@@ -12,9 +12,7 @@ use rhai::Dynamic;
 use super::compiler::{Compiler, Entry, Progress, SlotValue, This};
 use super::definition::VariableDefinition;
 use crate::caller::{self, CallContext};
-use crate::scripting::{
-    Callback, Fields, InterpretedFunction, InterpretedFunctions, Obstacle, Origin, limits,
-};
+use crate::scripting::{Callback, Fields, InterpretedFunction, Obstacle, Origin, limits};
 
 // Roughly the host nanoseconds that calls take. The kernel uses such costs to balance the elements
 // among its threads. Compiled code takes a further nanosecond for each of its operations.
@@ -26,20 +24,20 @@ pub(super) struct ElementFunction {
     argument_count: usize,
     compiled: Option<Entry>,
     /// Counts the calls that Rhai runs.
-    interpreted: Option<Arc<InterpretedFunction>>,
+    pub interpreted: Option<Arc<InterpretedFunction>>,
     /// The indices of the element's variables that a call could change.
     pub changed_variables: Vec<usize>,
 }
 
 /// A call that has been begun.
-pub(super) enum Begun<'a> {
+pub(super) enum BegunCall<'a> {
     /// Compiled code has run this far.
     Compiled(&'a Entry, Progress),
     /// Rhai is to run the whole function, with these arguments.
     ForRhai(Vec<Dynamic>),
 }
 
-/// What a call has cost.
+/// What a call has cost the host.
 pub(super) struct Cost {
     pub nanoseconds: u64,
     pub is_compiled: bool,
@@ -77,31 +75,23 @@ impl ElementFunction {
         Ok(callback.map(|callback| Self::new(callback, argument_count)))
     }
 
-    /// Compiles the function if there is a `compiler`, and if that takes it. `name` is how
-    /// `--stats` lists it otherwise.
-    pub fn prepare(
-        &mut self,
-        name: &str,
-        compiler: Option<&mut Compiler>,
-        variables: &[VariableDefinition],
-        records: &InterpretedFunctions,
-    ) {
-        let unlocated = |construct: &str| Obstacle {
-            construct: construct.into(),
-            location: None,
-        };
-        let obstacle = match compiler.map(|c| c.compile(&self.callback, self.argument_count)) {
-            Some(Ok(entry)) => {
+    /// Compiles the function if it can be compiled. Gives the reason for which Rhai will run it.
+    /// Even a compiled function has one, since it runs in Rhai while `this` does not fit its code.
+    pub fn compile(&mut self, compiler: &mut Compiler) -> Obstacle {
+        match compiler.compile(&self.callback, self.argument_count) {
+            Ok(entry) => {
                 self.compiled = Some(entry);
-                // Even a compiled function runs in Rhai while `this` does not fit its code.
-                unlocated("a removed field, or a function, in `this`")
+                Obstacle::new("a removed field, or a function, in `this`", None)
             }
-            Some(Err(obstacle)) => obstacle,
-            None => unlocated("`--engine interpreter`"),
-        };
-        self.interpreted = Some(records.record(name, obstacle));
+            Err(obstacle) => obstacle,
+        }
+    }
+
+    /// Notes which of the element's `variables` a call could change. Unless the function is
+    /// compiled, that is all of them.
+    pub fn find_changed_variables(&mut self, variables: &[VariableDefinition]) {
+        let entry = self.compiled.as_ref();
         for (index, variable) in variables.iter().enumerate() {
-            let entry = self.compiled.as_ref();
             if entry.is_none_or(|entry| entry.may_change(variable.field)) {
                 self.changed_variables.push(index);
             }
@@ -110,34 +100,35 @@ impl ElementFunction {
 
     /// Begins a call, and runs as much of it as needs no [`CallContext`], which may be all.
     ///
-    /// The function gets only as many of `arguments` as it was declared with: those of a narrow
-    /// port get no size, for example.
+    /// The function gets only as many of `arguments` as it was declared with. For example, the
+    /// `read` of an 8-bit port gets no size.
     #[inline(always)]
-    pub fn begin(&self, this: &mut This, arguments: impl Iterator<Item = SlotValue>) -> Begun<'_> {
+    pub fn begin(
+        &self,
+        this: &mut This,
+        arguments: impl Iterator<Item = SlotValue>,
+    ) -> BegunCall<'_> {
         if let Some(entry) = &self.compiled
             && this.prepare_slots()
         {
-            return Begun::Compiled(entry, this.begin(entry, arguments));
+            return BegunCall::Compiled(entry, this.begin(entry, arguments));
         }
         let arguments = arguments.take(self.argument_count);
-        Begun::ForRhai(
-            arguments
-                .map(|value| value.into_dynamic(this.constants()))
-                .collect(),
-        )
+        let arguments = arguments.map(|value| value.into_dynamic(this.constants()));
+        BegunCall::ForRhai(arguments.collect())
     }
 
     /// Completes a call, whose value [`This::result`] then gives.
     #[inline]
     pub fn finish(
         &self,
-        begun: Begun,
+        begun: BegunCall,
         this: &mut This,
         context: &mut dyn CallContext,
     ) -> Result<Cost> {
         let (entry, progress) = match begun {
-            Begun::Compiled(entry, progress) => (entry, progress),
-            Begun::ForRhai(arguments) => return self.interpret(this, arguments, context),
+            BegunCall::Compiled(entry, progress) => (entry, progress),
+            BegunCall::ForRhai(arguments) => return self.interpret(this, arguments, context),
         };
         if progress.has_returned() {
             return Ok(Cost::compiled(progress.operations));

@@ -31,7 +31,7 @@ pub fn to_message(port: &Port, value: &Dynamic) -> Result<Message> {
         .map_err(|error| error.about(format!("port `{}` ({})", port.name, port.describe())))
 }
 
-/// A short cut for the values that are sent most often, which spares their conversion to a
+/// A fast path for the values that are sent most often, which spares their conversion to a
 /// [`Value`]. It gives `None` for any other value, whether or not that fits the port.
 #[inline]
 fn usual_message(carries: &PortType, value: &Dynamic) -> Option<Message> {

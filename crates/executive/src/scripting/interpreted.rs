@@ -21,6 +21,16 @@ pub struct Obstacle {
     pub location: Option<SourceLocation>,
 }
 
+impl Obstacle {
+    pub(crate) fn new(construct: impl Into<String>, location: Option<SourceLocation>) -> Self {
+        let construct = construct.into();
+        Self {
+            construct,
+            location,
+        }
+    }
+}
+
 impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.location {

@@ -38,7 +38,7 @@ pub struct Program {
     pub(super) constants: Vec<Dynamic>,
     /// For the slot of a field that is a map: the slots that cache entries of that map.
     pub(super) caches: BTreeMap<Slot, Vec<Slot>>,
-    /// Each is a set of functions, imports and constants that is in reach of some of the code.
+    /// The sets of functions, imports and constants that are in reach at various points of the code.
     pub(super) environments: Vec<GlobalRuntimeState>,
     pub(super) scripts: Weak<Scripts>,
     pub(super) limits: Limits,
@@ -63,7 +63,7 @@ pub struct Entry {
     pub(super) function: Arc<Function>,
     /// The variables that a closure has captured, which are its first parameters, with their slots.
     pub(super) captured: Vec<(Slot, SlotValue)>,
-    /// The slots of its other parameters.
+    /// The slots of the parameters for which the kernel gives arguments.
     pub(super) arguments: Vec<Slot>,
     /// The depth of calls that Rhai would count within the function.
     pub(super) depth: usize,
@@ -71,6 +71,7 @@ pub struct Entry {
     pub(super) import_count: usize,
 }
 
+/// A script's function, compiled.
 pub struct Function {
     pub name: ImmutableString,
     /// The path of the script that defines it.
@@ -96,14 +97,17 @@ pub struct Instruction {
     pub action: Action,
     /// The slot for the result, if the action has one.
     pub to: Slot,
-    /// Only one later instruction reads that result.
+    /// Only one later instruction reads the result.
     pub has_temporary_result: bool,
     /// The operations that Rhai would count between the previous instruction and the end of this.
     pub operations: u64,
     pub fragment: Option<Box<Fragment>>,
 }
 
-/// The explicit tag makes the jump on an action quicker than one that is packed into a field.
+/// What an instruction does.
+///
+/// With `repr(u8)` the variant has a byte of its own, and is not packed into a field. That makes the
+/// `match` on it quicker.
 #[repr(u8)]
 pub enum Action {
     /// Always leaves the work to the fragment.

@@ -20,8 +20,9 @@ use super::value::{Scalar, SlotValue};
 /// The mask of an operand that is used as it is.
 pub const ALL_BITS: INT = -1;
 
+/// What a shortcut does. The comments name the fields of [`Shortcut`].
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum Opcode {
     /// The instruction has no shortcut.
     Missing,
     /// Goes to `target`.
@@ -57,7 +58,7 @@ pub enum Kind {
     Next,
 }
 
-impl Kind {
+impl Opcode {
     /// Whether the code may go on anywhere else than with the following instruction.
     pub fn may_jump(self) -> bool {
         matches!(
@@ -76,21 +77,23 @@ impl Kind {
 
 #[derive(Clone, Copy)]
 pub struct Shortcut {
-    pub kind: Kind,
+    pub opcode: Opcode,
     /// The number of instructions that it stands for, leaving out any jumps and returns after them.
     pub span: u8,
-    /// A set of bits made by [`order_bit`].
+    /// For a comparison: the orders of its operands in which it holds, as bits of [`order_bit`].
     pub orders: u8,
     /// An integer in `left` is shifted right by this, and then masked with `mask`, before its use.
     pub shift: u8,
     pub mask: INT,
     /// The operations that Rhai would count for its instructions.
     pub operations: u32,
-    // These three are slots.
+    /// The slot of the first operand.
     pub left: u32,
+    /// The slot of the second operand.
     pub right: u32,
+    /// The slot for the result.
     pub to: u32,
-    /// The index of an instruction, unless [`Kind::Switch`] says otherwise.
+    /// The instruction to jump to. For [`Opcode::Switch`], an index into [`Shortcuts::tables`].
     pub target: u32,
     /// The instruction that comes next unless it jumps, or [`RETURN_UNIT`].
     pub following: u32,
@@ -134,8 +137,8 @@ pub fn order_bit(order: Ordering) -> u8 {
 }
 
 impl Shortcuts {
-    /// Takes shortcuts until the function returns its value in `result`, or one cannot be taken, or
-    /// one would bring the count of operations above `max_operations`.
+    /// Takes shortcuts until the function returns its value in `result`, or the next shortcut cannot
+    /// be taken, or it would bring the count of operations above `max_operations`.
     #[inline(never)]
     pub fn run(
         &self,
@@ -183,40 +186,40 @@ impl Shortcuts {
             Some(following)
         };
         let shift = |count: INT| u32::try_from(count).ok();
-        match shortcut.kind {
-            Kind::Missing => return None,
-            Kind::Jump => return jump_if(true),
-            Kind::Load => shortcut.copy_left(slots, to)?,
-            Kind::Return => {
+        match shortcut.opcode {
+            Opcode::Missing => return None,
+            Opcode::Jump => return jump_if(true),
+            Opcode::Load => shortcut.copy_left(slots, to)?,
+            Opcode::Return => {
                 shortcut.copy_left(slots, result)?;
                 return Some(Progress::RETURNED);
             }
-            Kind::Add => shortcut.on_numbers(slots, INT::checked_add, |x, y| x + y)?,
-            Kind::Subtract => shortcut.on_numbers(slots, INT::checked_sub, |x, y| x - y)?,
-            Kind::Multiply => shortcut.on_numbers(slots, INT::checked_mul, |x, y| x * y)?,
-            Kind::Divide => shortcut.on_numbers(slots, INT::checked_div, |x, y| x / y)?,
-            Kind::Remainder => shortcut.on_integers(slots, INT::checked_rem)?,
-            Kind::ShiftLeft => shortcut.on_integers(slots, |x, y| x.checked_shl(shift(y)?))?,
-            Kind::ShiftRight => shortcut.on_integers(slots, |x, y| x.checked_shr(shift(y)?))?,
-            Kind::And => shortcut.on_integers(slots, |x, y| Some(x & y))?,
-            Kind::Or => shortcut.on_integers(slots, |x, y| Some(x | y))?,
-            Kind::Xor => shortcut.on_integers(slots, |x, y| Some(x ^ y))?,
-            Kind::Compare => store(slots, to, Scalar::Flag(shortcut.is_in_order(slots)?))?,
-            Kind::JumpOnOrder => return jump_if(shortcut.is_in_order(slots)?),
-            Kind::JumpIfTrue => return jump_if(flag(slots, shortcut.left)?),
-            Kind::JumpIfFalse => return jump_if(!flag(slots, shortcut.left)?),
-            Kind::JumpUnlessAbsent => {
+            Opcode::Add => shortcut.on_numbers(slots, INT::checked_add, |x, y| x + y)?,
+            Opcode::Subtract => shortcut.on_numbers(slots, INT::checked_sub, |x, y| x - y)?,
+            Opcode::Multiply => shortcut.on_numbers(slots, INT::checked_mul, |x, y| x * y)?,
+            Opcode::Divide => shortcut.on_numbers(slots, INT::checked_div, |x, y| x / y)?,
+            Opcode::Remainder => shortcut.on_integers(slots, INT::checked_rem)?,
+            Opcode::ShiftLeft => shortcut.on_integers(slots, |x, y| x.checked_shl(shift(y)?))?,
+            Opcode::ShiftRight => shortcut.on_integers(slots, |x, y| x.checked_shr(shift(y)?))?,
+            Opcode::And => shortcut.on_integers(slots, |x, y| Some(x & y))?,
+            Opcode::Or => shortcut.on_integers(slots, |x, y| Some(x | y))?,
+            Opcode::Xor => shortcut.on_integers(slots, |x, y| Some(x ^ y))?,
+            Opcode::Compare => store(slots, to, Scalar::Flag(shortcut.is_in_order(slots)?))?,
+            Opcode::JumpOnOrder => return jump_if(shortcut.is_in_order(slots)?),
+            Opcode::JumpIfTrue => return jump_if(flag(slots, shortcut.left)?),
+            Opcode::JumpIfFalse => return jump_if(!flag(slots, shortcut.left)?),
+            Opcode::JumpUnlessAbsent => {
                 let cache = slots.get(shortcut.left as Slot)?;
                 return jump_if(!matches!(cache, SlotValue::Absent));
             }
-            Kind::Switch => {
+            Opcode::Switch => {
                 let value = shortcut.left_integer(slots)?;
                 let index = usize::try_from(value).ok().filter(|&i| i < TABLE_LENGTH)?;
                 let target = *self.tables.get(shortcut.target as usize + index)?;
                 store(slots, to, Scalar::Integer(value))?;
                 return Some(target as usize);
             }
-            Kind::Item => {
+            Opcode::Item => {
                 let index = usize::try_from(shortcut.left_integer(slots)?).ok()?;
                 let array = slots.get(shortcut.right as Slot)?.object(constants)?;
                 match number_at(array, index)? {
@@ -224,7 +227,7 @@ impl Shortcuts {
                     other => store(slots, to, other)?,
                 }
             }
-            Kind::Next => {
+            Opcode::Next => {
                 let next = integer(slots, shortcut.left)?;
                 if next >= integer(slots, shortcut.right)? {
                     return Some(following);

@@ -1,8 +1,8 @@
 //! `this`: the fields in which a scripted element keeps its state.
 //!
 //! Rhai needs the fields in a map, whereas compiled code has each in a *slot*, a place in an array.
-//! The values are moved from one to the other when a function of the other sort is called. So an
-//! element whose functions are all compiled moves them once.
+//! The values are moved from one to the other when Rhai runs after compiled code, or the reverse.
+//! So an element whose functions are all compiled moves them once.
 
 use std::cell::Cell;
 use std::mem;
@@ -35,6 +35,7 @@ impl Entry {
     }
 }
 
+/// The fields of one element, with the slots in which its compiled functions work.
 pub struct This {
     program: Arc<Program>,
     /// `this` as Rhai sees it. While the values are in slots, their keys stay here with `()`.
@@ -93,7 +94,9 @@ impl This {
                 let value = value.into_dynamic(&self.program.constants);
                 match map.get_mut(&field.name) {
                     Some(entry) => *entry = value,
-                    None => drop(map.insert(field.name.clone(), value)),
+                    None => {
+                        map.insert(field.name.clone(), value);
+                    }
                 }
             }
         }
@@ -101,12 +104,12 @@ impl This {
         &mut self.map
     }
 
-    /// Shows `this` to `look` as a map.
-    pub fn inspect<T>(&self, look: impl FnOnce(&Dynamic) -> T) -> T {
+    /// Shows `this` to `visit` as a map.
+    pub fn inspect<T>(&self, visit: impl FnOnce(&Dynamic) -> T) -> T {
         if self.is_in_slots {
-            look(self.clone().as_map())
+            visit(self.clone().as_map())
         } else {
-            look(&self.map)
+            visit(&self.map)
         }
     }
 
@@ -201,9 +204,9 @@ impl This {
         &self.slots[RESULT]
     }
 
-    /// Shows `look` the value of the function that was called last, in Rhai's form.
-    pub fn inspect_result<T>(&self, look: impl FnOnce(&Dynamic) -> T) -> T {
-        self.result().inspect(&self.program.constants, look)
+    /// Shows `visit` the value of the function that was called last, in Rhai's form.
+    pub fn inspect_result<T>(&self, visit: impl FnOnce(&Dynamic) -> T) -> T {
+        self.result().inspect(&self.program.constants, visit)
     }
 
     /// Keeps the value of a function that Rhai has run.
@@ -221,13 +224,13 @@ impl This {
         self.is_in_slots.then(|| &self.slots[field.slot()])
     }
 
-    /// Shows a field to `look`. Gives `None` if a function has removed the field.
-    pub fn inspect_field<T>(&self, field: FieldId, look: impl FnOnce(&Dynamic) -> T) -> Option<T> {
+    /// Shows a field to `visit`. Gives `None` if a function has removed the field.
+    pub fn inspect_field<T>(&self, field: FieldId, visit: impl FnOnce(&Dynamic) -> T) -> Option<T> {
         if let Some(value) = self.slot_of(field) {
-            return Some(value.inspect(&self.program.constants, look));
+            return Some(value.inspect(&self.program.constants, visit));
         }
         let map = self.map.as_map_ref().ok()?;
-        map.get(self.name_of(field)).map(look)
+        map.get(self.name_of(field)).map(visit)
     }
 
     /// The constants to which slots may refer.

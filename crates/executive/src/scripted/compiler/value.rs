@@ -98,12 +98,12 @@ impl SlotValue {
         }
     }
 
-    /// Shows the value to `look` in Rhai's form, without copying an object.
+    /// Shows the value to `visit` in Rhai's form, without copying an object.
     #[inline]
-    pub fn inspect<T>(&self, constants: &[Dynamic], look: impl FnOnce(&Dynamic) -> T) -> T {
+    pub fn inspect<T>(&self, constants: &[Dynamic], visit: impl FnOnce(&Dynamic) -> T) -> T {
         match self.object(constants) {
-            Some(object) => look(object),
-            None => look(&self.clone().into_dynamic(constants)),
+            Some(object) => visit(object),
+            None => visit(&self.clone().into_dynamic(constants)),
         }
     }
 

@@ -10,11 +10,12 @@ use flatsat_kernel::Engine;
 use super::{Definition, REGISTERS};
 use crate::scripted::compiler::{Compiler, Program};
 use crate::scripted::function::ElementFunction;
-use crate::scripting::Scripts;
+use crate::scripting::{Obstacle, Scripts};
 
 impl Definition {
     /// Compiles the functions that can be compiled, or none if `engine` is the interpreter.
     pub fn compile(&mut self, kind: &str, scripts: &Arc<Scripts>, engine: Engine) -> Program {
+        // Each function with its path in the definition, under which `--stats` lists it.
         let mut functions: Vec<(String, Option<&mut ElementFunction>)> = vec![
             ("start".into(), self.start.as_mut()),
             ("reset".into(), self.reset.as_mut()),
@@ -50,17 +51,17 @@ impl Definition {
         }
 
         let mut compiler = Compiler::new(scripts, &self.names, &self.fields);
-        for (place, function) in functions {
-            if let Some(function) = function {
-                let compiler = (engine != Engine::Interpreter).then_some(&mut compiler);
-                let records = &scripts.interpreted_functions;
-                function.prepare(
-                    &format!("{kind}.{place}"),
-                    compiler,
-                    &self.variables,
-                    records,
-                );
-            }
+        for (path, function) in functions {
+            let Some(function) = function else {
+                continue;
+            };
+            let obstacle = match engine {
+                Engine::Interpreter => Obstacle::new("`--engine interpreter`", None),
+                _ => function.compile(&mut compiler),
+            };
+            let name = format!("{kind}.{path}");
+            function.interpreted = Some(scripts.interpreted_functions.record(&name, obstacle));
+            function.find_changed_variables(&self.variables);
         }
         compiler.finish()
     }

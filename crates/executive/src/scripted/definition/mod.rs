@@ -6,16 +6,18 @@
 
 mod compiling;
 mod ports;
+mod registers;
 mod variables;
 
 use flatsat_base::{Error, Result, SourceLocation, refuse};
 use flatsat_elements::scripted_port::ScriptedPortType;
-use flatsat_kernel::{Port, PortId, Role, ValueType, WIDE_PORT};
-use rhai::{Array, Dynamic, FnPtr, Map};
+use flatsat_kernel::{Port, PortId, Role};
+use rhai::{Dynamic, FnPtr, Map};
 use serde_json::Value as Json;
 
 pub(super) use self::ports::PortHandlers;
-use self::ports::{read_address_width, read_port};
+use self::ports::read_port;
+pub(super) use self::registers::Register;
 pub(super) use self::variables::VariableDefinition;
 use super::Names;
 use super::bus_port::BusPortDefinition;
@@ -30,16 +32,6 @@ const REGISTERS: &str = "registers";
 
 /// The field of `this` that holds the element's options.
 pub(super) const OPTIONS: &str = "options";
-
-/// A field of `this` that a processor can read and write at an address.
-pub(super) struct Register {
-    pub name: String,
-    pub field: FieldId,
-    /// Gives the value of a read, in place of the field.
-    pub read: Option<ElementFunction>,
-    /// Is called with the value of a write, once the field has been set to it.
-    pub write: Option<ElementFunction>,
-}
 
 #[derive(Default)]
 pub(super) struct Definition {
@@ -57,7 +49,7 @@ pub(super) struct Definition {
     pub ports: Vec<Port>,
     /// The functions of each port, indexed like `ports`. The port of the registers has no entry.
     pub handlers: Vec<PortHandlers>,
-    /// In the order of their addresses.
+    /// The registers, in the order of their addresses.
     pub registers: Vec<Register>,
     /// The addresses that each register takes: 4 if it has 32 bits, and otherwise 1.
     pub register_stride: u32,
@@ -176,65 +168,6 @@ impl Definition {
             self.ports.push((port_type.declare_port)(bus_port_id));
             self.handlers.push(PortHandlers::default());
         }
-        Ok(())
-    }
-
-    /// Adds any registers, and the port that serves them.
-    fn add_registers(&mut self, origin: &Origin, fields: &mut Fields) -> Result<()> {
-        let width = read_address_width(fields)?;
-        let registers: Array = fields.get(REGISTERS, "a list")?.unwrap_or_default();
-        if registers.is_empty() {
-            return Ok(());
-        }
-        for source in registers {
-            self.add_register(origin, source, width)?;
-        }
-        self.register_stride = if width == WIDE_PORT { 4 } else { 1 };
-        let stride = u64::from(self.register_stride);
-        let mut map_of_registers = Vec::new();
-        for (position, register) in (0..).zip(&self.registers) {
-            let address = position * stride;
-            map_of_registers.push(format!("{address}: {}", register.name));
-        }
-        let span = self.registers.len() as u64 * stride;
-        let help = map_of_registers.join(". ");
-        self.ports.push(Port::target(REGISTERS, width, span, help));
-        Ok(())
-    }
-
-    /// The register that starts at `address`, if one does.
-    #[inline]
-    pub fn register_at(&self, address: u32) -> Option<&Register> {
-        // The stride is a power of two, so no division is needed.
-        let index = address.checked_shr(self.register_stride.trailing_zeros())?;
-        if index * self.register_stride != address {
-            return None;
-        }
-        self.registers.get(index as usize)
-    }
-
-    fn add_register(&mut self, origin: &Origin, source: Dynamic, width: u8) -> Result<()> {
-        let known = ["name", "value", "help", "read", "write"];
-        let mut fields = Fields::new(expand_shorthand(source, "name"), &known)?;
-        let name = Fields::needed("name", fields.text("name")?)?;
-        let value_type = ValueType::Unsigned { bits: width };
-        let first_value = fields.integer::<i64>("value")?.unwrap_or(0);
-        value_type
-            .admit(first_value.into())
-            .map_err(|error| error.about(format!("register `{name}`")))?;
-        let field = self.add_field(&name, first_value.into())?;
-
-        let help = fields.text("help")?;
-        let help = help.unwrap_or_else(|| format!("Register {}", self.registers.len()));
-        self.variables
-            .push(VariableDefinition::plain(&name, field, value_type, help));
-        // `write` is given one argument, the value that was written.
-        self.registers.push(Register {
-            name,
-            field,
-            read: ElementFunction::read(&mut fields, "read", origin, Callback::NO_ARGUMENTS)?,
-            write: ElementFunction::read(&mut fields, "write", origin, 1)?,
-        });
         Ok(())
     }
 

@@ -78,8 +78,9 @@ impl VariableDefinition {
         Ok((variable, first_value))
     }
 
-    /// A quick test that the usual values pass. One that does not must go through
-    /// [`VariableDefinition::check`], which may still admit it. `value` may refer to `constants`.
+    /// A quick test that the usual values pass. A value that fails it must go through
+    /// [`VariableDefinition::check`], which may still admit it. `constants` are those of the
+    /// compiled code, to which `value` may refer.
     #[inline(always)]
     pub fn surely_admits(&self, value: &SlotValue, constants: &[Dynamic]) -> bool {
         match value.object(constants) {
@@ -108,8 +109,10 @@ impl VariableDefinition {
         let Some(items) = object.read_lock::<Array>() else {
             return self.value_type == ValueType::Text && object.is_string();
         };
-        let admits =
-            |item| SlotValue::scalar_of(item).is_some_and(|x| self.surely_admits_scalar(&x));
+        let admits = |item| match SlotValue::scalar_of(item) {
+            Some(scalar) => self.surely_admits_scalar(&scalar),
+            None => false,
+        };
         self.length == Some(items.len() as u32) && items.iter().all(admits)
     }
 

@@ -13,16 +13,14 @@ use flatsat_base::time::Nanos;
 use flatsat_base::{Result, refuse};
 use flatsat_dynamics::integrator::Integrator;
 use flatsat_kernel::{
-    Access, AccessSize, Context, Data, Element, FaultKind, Message, PortId, Restart, from_data,
-    to_data,
+    Access, AccessSize, Context, Data, Element, Message, PortId, Restart, from_data, to_data,
 };
 use rhai::INT;
 use serde::{Deserialize, Serialize};
 
 use super::{ElementState, ScriptedElement, Timer};
-use crate::scripted::accesses::{bits_of, fit_to_size, natural_size};
+use crate::scripted::accesses::{bits_of, fit_to_size};
 use crate::scripted::compiler::SlotValue;
-use crate::scripted::definition::{Definition, Register};
 use crate::scripted::from_message;
 use crate::scripted::function::ElementFunction;
 use crate::scripting::convert::{self, from_json, to_value};
@@ -43,7 +41,7 @@ struct SavedState {
 impl ElementState {
     /// The value that `function` has just given for a read. The run fails unless it fits `size`.
     #[inline(always)]
-    fn value_read(
+    pub(super) fn value_read(
         &self,
         function: &ElementFunction,
         size: AccessSize,
@@ -73,80 +71,6 @@ impl ElementState {
             }
         }
     }
-
-    #[inline(never)]
-    fn read_register(
-        &mut self,
-        definition: &Definition,
-        port: PortId,
-        access: Access,
-        cx: &mut Context,
-    ) -> u64 {
-        let Some(register) = accessed_register(definition, port, access, cx) else {
-            return 0;
-        };
-        if let Some(function) = &register.read
-            && self.answer(definition, Some(port), Some(function), iter::empty(), cx)
-            && let Some(value) = self.value_read(function, access.size, cx)
-        {
-            return value;
-        }
-        let value = self
-            .field(register.field, 0)
-            .map_or(0, |value| value.integer());
-        // The element's functions may have left more bits in the field than the register has.
-        value as u64 & access.size.mask()
-    }
-
-    #[inline(never)]
-    fn write_register(
-        &mut self,
-        definition: &Definition,
-        port: PortId,
-        access: Access,
-        value: u64,
-        cx: &mut Context,
-    ) {
-        let Some(register) = accessed_register(definition, port, access, cx) else {
-            return;
-        };
-        self.has_valid_variables &= value <= access.size.mask();
-        let value = SlotValue::Integer(value as INT);
-        self.this.set_item(register.field, 0, value.clone());
-        self.answer(
-            definition,
-            Some(port),
-            register.write.as_ref(),
-            iter::once(value),
-            cx,
-        );
-    }
-}
-
-/// The register that an access at `port` is to. An access to anything but one whole register is
-/// reported as a fault of the flight code, and gives `None`.
-fn accessed_register<'a>(
-    definition: &'a Definition,
-    port: PortId,
-    access: Access,
-    cx: &mut Context,
-) -> Option<&'a Register> {
-    let register_size = definition.ports[port]
-        .carries
-        .address_width()
-        .map(natural_size);
-    if register_size == Some(access.size)
-        && let Some(register) = definition.register_at(access.address)
-    {
-        return Some(register);
-    }
-    cx.fault(FaultKind::Unmapped, access.address, || {
-        format!(
-            "{}-byte access to other than one whole register",
-            access.size.bytes()
-        )
-    });
-    None
 }
 
 impl Element for ScriptedElement {
@@ -253,10 +177,11 @@ impl Element for ScriptedElement {
     /// time.
     fn is_steady(&self, port: PortId, address: u32) -> bool {
         let is_port_of_registers = port >= self.definition.handlers.len();
-        let register = || self.definition.register_at(address);
-        is_port_of_registers
-            && self.state.integrator.is_none()
-            && register().is_some_and(|register| register.read.is_none())
+        if !is_port_of_registers || self.state.integrator.is_some() {
+            return false;
+        }
+        let register = self.definition.register_at(address);
+        register.is_some_and(|register| register.read.is_none())
     }
 
     fn write(&mut self, port: PortId, access: Access, value: u64, cx: &mut Context) {

@@ -6,11 +6,12 @@
 //! A *scripted element* is a part of the craft whose behaviour a Rhai script defines. Its functions
 //! keep their state in the map `this`. It may have a *bus port*, whose protocol is handled by
 //! native code of the bus. It may also have *continuous states*, fields that an integrator
-//! advances. The script's function `stepped` is called after each step of the integrator, and
-//! `crossed` at each *crossing*, where a function of the states changes sign.
+//! advances. A *crossing* is an instant at which a function of those states changes sign.
 
 mod events;
 mod ports;
+mod registers;
+mod stepping;
 mod variables;
 
 use std::iter;
@@ -20,15 +21,14 @@ use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos};
 use flatsat_dynamics::integrator::Integrator;
 use flatsat_elements::scripted_port::ScriptedPort;
-use flatsat_kernel::{Blueprint, Context, Kind, Options, Policy, PortId};
+use flatsat_kernel::{Blueprint, Context, Kind, Options, PortId};
 use rhai::Map;
 use serde::{Deserialize, Serialize};
 
-use self::ports::ElementCall;
+use self::ports::ElementContext;
 use super::compiler::{Program, SlotValue, This};
-use super::continuous::Continuous;
 use super::definition::{Definition, OPTIONS};
-use super::function::{Begun, Cost, ElementFunction};
+use super::function::{BegunCall, Cost, ElementFunction};
 use crate::repetition::Repetition;
 use crate::scripting::convert::from_json;
 
@@ -51,20 +51,20 @@ struct ScriptedElement {
     state: ElementState,
 }
 
-/// All that changes in an element. It is apart from the definition, so that one of the definition's
-/// functions can be borrowed while it changes this.
+/// All that changes in an element. It is apart from the definition, so that a function can be
+/// borrowed from the definition while that function changes the state.
 #[derive(Clone)]
 pub(super) struct ElementState {
-    /// The fields that its functions know as `this`.
+    /// The fields that the element's functions know as `this`.
     pub this: This,
     /// All the variables were valid when they were last checked, and only compiled code, or a write
     /// to a register, has changed any since.
     has_valid_variables: bool,
     /// The setting of each timer, indexed like the definition's timers. `None` if it is not set.
     timers: Vec<Option<Timer>>,
-    /// Its side of a bus, if its definition has a bus port.
+    /// The element's side of a bus, if its definition has a bus port.
     pub bus_port: Option<Box<dyn ScriptedPort>>,
-    /// What advances its continuous states, if it has any.
+    /// What advances the element's continuous states, if it has any.
     integrator: Option<Integrator>,
     /// The instant of the next crossing of the continuous states, if that is before the next step.
     next_crossing: Option<Nanos>,
@@ -74,10 +74,10 @@ pub(super) struct ElementState {
     interrupted_step: Option<Nanos>,
 }
 
-/// A call whose rest needs the element's ports and timers, or Rhai.
+/// A call that has been begun, and that needs the element's ports and timers, or Rhai, to go on.
 struct UnfinishedCall<'a> {
     function: &'a ElementFunction,
-    begun: Begun<'a>,
+    begun: BegunCall<'a>,
     /// The port whose message or access the element is answering.
     answered_port: Option<PortId>,
 }
@@ -141,7 +141,7 @@ fn blueprint(
 }
 
 impl ElementState {
-    /// Calls one of the element's functions that takes no arguments, if it has it. An error fails
+    /// Calls one of the element's functions that takes no arguments, if the script gives one. An error fails
     /// the run.
     fn call(
         &mut self,
@@ -153,8 +153,9 @@ impl ElementState {
         self.answer(definition, answered_port, function, iter::empty(), cx);
     }
 
-    /// Calls a function, if there is one, in answer to a message or an access at any `answered_port`.
-    /// Returns true if it has given a value, which is then [`This::result`]. An error fails the run.
+    /// Calls a function, if there is one. `answered_port` is the port whose message or access causes
+    /// the call, if any. Returns true if the function has given a value, which is then
+    /// [`This::result`]. An error fails the run.
     #[inline(always)]
     pub fn answer(
         &mut self,
@@ -169,16 +170,12 @@ impl ElementState {
         };
         self.catch_up(definition, cx);
         let begun = function.begin(&mut self.this, arguments);
-        if let Begun::Compiled(_, progress) = begun
+        if let BegunCall::Compiled(_, progress) = begun
             && progress.has_returned()
             && definition.continuous.is_none()
         {
-            return self.conclude(
-                definition,
-                function,
-                Cost::compiled(progress.operations),
-                cx,
-            );
+            let cost = Cost::compiled(progress.operations);
+            return self.account_for_call(definition, function, cost, cx);
         }
         let call = UnfinishedCall {
             function,
@@ -188,10 +185,11 @@ impl ElementState {
         self.finish(definition, call, cx)
     }
 
+    /// The slow half of [`ElementState::answer`], which gives what that gives.
     #[inline(never)]
     fn finish(&mut self, definition: &Definition, call: UnfinishedCall, cx: &mut Context) -> bool {
         let function = call.function;
-        let mut context = ElementCall {
+        let mut context = ElementContext {
             definition,
             timers: &mut self.timers,
             answered_port: call.answered_port,
@@ -200,11 +198,11 @@ impl ElementState {
         };
         let outcome = function.finish(call.begun, &mut self.this, &mut context);
         if let Some(earliest_before) = context.earliest_before {
-            self.follow_timers(earliest_before, cx);
+            self.update_kernel_timer(earliest_before, cx);
         }
         self.plan_next_step(definition, cx);
         match outcome {
-            Ok(cost) => self.conclude(definition, function, cost, cx),
+            Ok(cost) => self.account_for_call(definition, function, cost, cx),
             Err(error) => {
                 self.has_valid_variables = false;
                 cx.fail(error);
@@ -213,10 +211,10 @@ impl ElementState {
         }
     }
 
-    /// Accounts for a call that has given a value. Returns false, and fails the run, if it has left
-    /// a variable invalid.
+    /// Counts the cost of a call that has given a value. Returns false, and fails the run, if the
+    /// call has left a variable invalid.
     #[inline(always)]
-    fn conclude(
+    fn account_for_call(
         &mut self,
         definition: &Definition,
         function: &ElementFunction,
@@ -247,12 +245,13 @@ impl ElementState {
         false
     }
 
-    /// Sets the kernel's timer after a function has set some of the element's, of which the
-    /// earliest was due at `earliest_before`.
-    fn follow_timers(&self, earliest_before: Nanos, cx: &mut Context) {
+    /// Sets the kernel's timer after a function has set some of the element's timers. Before
+    /// the call, the earliest of those timers was due at `earliest_before`.
+    fn update_kernel_timer(&self, earliest_before: Nanos, cx: &mut Context) {
         let wake = self.next_wake();
+        let wake_before = earliest_before.min(self.next_wake_without_timers());
         // Setting the kernel's timer again at its own instant would put it off by a nanosecond.
-        if wake != earliest_before.min(self.next_wake_without_timers()) {
+        if wake != wake_before {
             cx.wake_at(wake);
         }
     }
@@ -271,87 +270,5 @@ impl ElementState {
             earliest = earliest.min(bus_port.next_event());
         }
         earliest
-    }
-
-    /// Brings any continuous states up to `now`, and calls none of the element's functions for it.
-    fn advance_states(&mut self, definition: &Definition, now: Nanos) -> Result<()> {
-        let (Some(continuous), Some(integrator)) = (&definition.continuous, &mut self.integrator)
-        else {
-            return Ok(());
-        };
-        self.has_valid_variables = false;
-        continuous.advance(integrator, &mut self.this, now)
-    }
-
-    /// If the element has continuous states that are behind `now`: the instant of their next step.
-    fn pending_step(&self, now: Nanos) -> Option<Nanos> {
-        let integrator = self.integrator.as_ref()?;
-        (integrator.lag(now) > 0.0).then(|| integrator.next_step())
-    }
-
-    /// Brings any continuous states up to date, and calls `crossed` and `stepped` if they are due.
-    #[inline]
-    fn catch_up(&mut self, definition: &Definition, cx: &mut Context) {
-        if let Some(continuous) = &definition.continuous {
-            self.catch_up_with(continuous, definition, cx);
-        }
-    }
-
-    fn catch_up_with(
-        &mut self,
-        continuous: &Continuous,
-        definition: &Definition,
-        cx: &mut Context,
-    ) {
-        let now = cx.now();
-        let Some(step) = self.interrupted_step.take().or(self.pending_step(now)) else {
-            return;
-        };
-        let crossing = self.next_crossing.take();
-        let advanced = self.advance_states(definition, now);
-        let fault = self.integrator.as_mut().and_then(Integrator::take_fault);
-        if let Err(error) = advanced {
-            cx.fail(error);
-            return;
-        }
-        if let Some(fault) = fault {
-            cx.notice(fault, Policy::Fail);
-            return;
-        }
-        self.require_valid_variables(definition, cx);
-
-        // The element may be catching up because a message has arrived. But what `crossed` and
-        // `stepped` send is no reply to that message, and must not be checked against an output's
-        // `replies_to`, the list of the ports in answer to which it may send.
-        if crossing == Some(now) {
-            self.call(definition, continuous.crossed.as_ref(), cx);
-        }
-        if step == now {
-            self.call(definition, continuous.stepped.as_ref(), cx);
-        }
-        self.plan_next_step(definition, cx);
-    }
-
-    /// For an element with continuous states: looks ahead for a crossing, and sets the timer.
-    #[inline]
-    fn plan_next_step(&mut self, definition: &Definition, cx: &mut Context) {
-        if let Some(continuous) = &definition.continuous {
-            self.plan_step_of(continuous, cx);
-        }
-    }
-
-    fn plan_step_of(&mut self, continuous: &Continuous, cx: &mut Context) {
-        let Some(integrator) = &self.integrator else {
-            return;
-        };
-        self.next_crossing = match continuous.next_crossing(integrator, &self.this) {
-            Ok(crossing) => crossing,
-            Err(error) => {
-                cx.fail(error);
-                None
-            }
-        };
-        cx.stats().compiled_calls += continuous.take_compiled_calls();
-        cx.keep_timer(self.next_wake());
     }
 }

@@ -17,17 +17,18 @@ use crate::scripted::accesses::{bits_of, fit_to_size, requested_size};
 use crate::scripted::definition::Definition;
 use crate::scripted::{Firing, Names, Ports, to_message};
 
-pub(super) struct ElementCall<'a, 'b> {
+/// The context of one call of an element's function.
+pub(super) struct ElementContext<'a, 'b> {
     pub definition: &'a Definition,
     pub timers: &'a mut [Option<Timer>],
     /// The port whose message or access the function is answering.
     pub answered_port: Option<PortId>,
-    /// Once the function has set a timer: when the earliest of them was due before that.
+    /// Once the function has set a timer: when the earliest timer was due before the call.
     pub earliest_before: Option<Nanos>,
     pub cx: &'a mut Context<'b>,
 }
 
-impl ElementCall<'_, '_> {
+impl ElementContext<'_, '_> {
     /// Checks an access that a script asks for through the master port `id`.
     #[inline]
     fn master_access(&self, id: PortId, address: INT, size: Option<INT>) -> Result<Access> {
@@ -50,7 +51,7 @@ impl ElementCall<'_, '_> {
     }
 }
 
-impl CallContext for ElementCall<'_, '_> {
+impl CallContext for ElementContext<'_, '_> {
     fn caller(&self) -> Caller {
         Caller::Element
     }
@@ -77,7 +78,7 @@ impl CallContext for ElementCall<'_, '_> {
     }
 }
 
-impl Ports for ElementCall<'_, '_> {
+impl Ports for ElementContext<'_, '_> {
     fn names(&self) -> &Names {
         &self.definition.names
     }
@@ -128,8 +129,9 @@ impl Ports for ElementCall<'_, '_> {
     }
 
     fn set_timer(&mut self, timer: usize, firing: Firing) {
-        self.earliest_before
-            .get_or_insert_with(|| earliest_of(self.timers));
+        if self.earliest_before.is_none() {
+            self.earliest_before = Some(earliest_of(self.timers));
+        }
         let now = self.cx.now();
         self.timers[timer] = match firing {
             Firing::Never => None,

@@ -81,7 +81,7 @@ impl ElementState {
         Ok(())
     }
 
-    /// A quick test, after which a variable that passes needs no other.
+    /// A quick test of a variable. If the variable fails it, only a full check can tell.
     #[inline(always)]
     pub(super) fn is_surely_valid(&self, variable: &VariableDefinition) -> bool {
         let value = self.this.slot_of(variable.field);

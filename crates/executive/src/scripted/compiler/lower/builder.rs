@@ -39,7 +39,7 @@ pub(super) struct Loop {
 
 /// How many slots and variables were in use when a block or a statement began.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct ScopeStart {
     slots_in_use: usize,
     variables: usize,
 }
@@ -112,10 +112,7 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     /// Leaves the whole function to Rhai, because of a construct at `position`.
     pub fn decline<T>(&self, construct: impl Into<String>, position: Position) -> Lowered<T> {
-        Err(Obstacle {
-            construct: construct.into(),
-            location: self.location(position),
-        })
+        Err(Obstacle::new(construct, self.location(position)))
     }
 
     /// A slot that is free until the block or statement that is being lowered ends.
@@ -128,17 +125,17 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.function.frame[self.slots_in_use - 1]
     }
 
-    pub fn mark(&self) -> Mark {
-        Mark {
+    pub fn begin_scope(&self) -> ScopeStart {
+        ScopeStart {
             slots_in_use: self.slots_in_use,
             variables: self.variables.len(),
         }
     }
 
-    /// Gives up the slots and variables that have been added since `mark`.
-    pub fn release(&mut self, mark: Mark) {
-        self.slots_in_use = mark.slots_in_use;
-        self.variables.truncate(mark.variables);
+    /// Gives up the slots and variables that have been added since `scope` began.
+    pub fn end_scope(&mut self, scope: ScopeStart) {
+        self.slots_in_use = scope.slots_in_use;
+        self.variables.truncate(scope.variables);
     }
 
     pub fn declare(&mut self, name: &ImmutableString, operand: Operand) {
@@ -156,6 +153,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         Operand { slot, role }
     }
 
+    /// Notes operations that Rhai would count at this point. The next instruction counts them.
     pub fn count(&mut self, operations: u64) {
         self.uncounted += operations;
     }
@@ -191,7 +189,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     /// Makes a label stand for the next instruction.
-    pub fn place(&mut self, label: Label) {
+    pub fn place_label(&mut self, label: Label) {
         // A jump to the label must not count the operations of the code that runs into it.
         if self.uncounted > 0 {
             self.emit(Action::Jump(label));
@@ -207,6 +205,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         }
     }
 
+    /// Adds any instruction that is needed to bring a value to its destination.
     pub fn deliver(&mut self, mut value: Operand, destination: Destination) {
         match destination {
             Destination::Discarded => {}
@@ -234,8 +233,8 @@ impl<'a, 'b> Builder<'a, 'b> {
         }
     }
 
-    /// Puts a value in a slot. If the last instruction has just made that value, it is changed to
-    /// put it there itself.
+    /// Puts a value in the slot `to`. If the last instruction has just made the value, that
+    /// instruction is changed to write to `to`, and none is added.
     pub fn store(&mut self, to: Slot, value: Operand) {
         let function = &mut self.function;
         let is_jumped_to = function.labels.contains(&function.code.len());
@@ -254,7 +253,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     /// A copy of a variable's present value, for use after code that may change the variable.
-    pub fn snapshot(&mut self, operand: Operand) -> Operand {
+    pub fn copy_if_variable(&mut self, operand: Operand) -> Operand {
         if operand.role != Role::Variable {
             return operand;
         }

@@ -5,20 +5,19 @@
 //! just a *fragment*, which is a piece of the syntax tree that Rhai evaluates. `count` notes the
 //! operations that Rhai would count against its limit.
 
-use std::f64::consts;
 use std::sync::Arc;
 
-use rhai::{Blob, Dynamic, Expr, FLOAT, FnCallExpr, ImmutableString, Position};
+use rhai::{Expr, FnCallExpr, ImmutableString, Position};
 
 use super::builder::Builder;
-use super::fragments::Draft;
+use super::fragments::FragmentDraft;
 use super::names::Found;
+use super::natives::{builtin_named, constant_named, operator_named, service_named};
 use super::{Lowered, Receiver};
 use crate::scripted::compiler::code::{
-    Action, Builtin, BuiltinCall, Change, ElementCall, Fragment, Function, Numeric, Operand,
-    Operator, Path, Query, Role, ScriptCall, Service, Transfer,
+    Action, Builtin, BuiltinCall, ElementCall, Fragment, Function, Operand, Path, Role, ScriptCall,
+    Service, Transfer,
 };
-use crate::scripting::maths::UNARY_FUNCTIONS;
 
 /// The functions that Rhai treats as keywords, and that depend on the variables in reach or on
 /// functions as values.
@@ -32,88 +31,8 @@ const KEYWORD_FUNCTIONS: [&str; 7] = [
     "is_shared",
 ];
 
-pub(super) fn operator_named(syntax: &str) -> Option<Operator> {
-    Some(match syntax {
-        "+" => Operator::Add,
-        "-" => Operator::Subtract,
-        "*" => Operator::Multiply,
-        "/" => Operator::Divide,
-        "%" => Operator::Remainder,
-        "**" => Operator::Power,
-        "<<" => Operator::ShiftLeft,
-        ">>" => Operator::ShiftRight,
-        "&" => Operator::And,
-        "|" => Operator::Or,
-        "^" => Operator::Xor,
-        "==" => Operator::Equal,
-        "!=" => Operator::NotEqual,
-        "<" => Operator::Less,
-        "<=" => Operator::LessOrEqual,
-        ">" => Operator::Greater,
-        ">=" => Operator::GreaterOrEqual,
-        _ => return None,
-    })
-}
-
-/// `argument_count` includes what a method is called on.
-pub(super) fn builtin_named(name: &str, argument_count: usize) -> Option<Builtin> {
-    let of_real = |function: fn(FLOAT) -> FLOAT| Builtin::Numeric(Numeric::OfReal(function));
-    Some(match (name, argument_count) {
-        ("abs", 1) => Builtin::Numeric(Numeric::Abs),
-        ("min", 2) => Builtin::Numeric(Numeric::Min),
-        ("max", 2) => Builtin::Numeric(Numeric::Max),
-        ("to_int", 1) => Builtin::Numeric(Numeric::ToInt),
-        ("to_float", 1) => Builtin::Numeric(Numeric::ToFloat),
-        ("to_hex", 1) => Builtin::Numeric(Numeric::ToHex),
-        ("blob", 1) => Builtin::Numeric(Numeric::Blob),
-        ("atan", 2) => Builtin::Numeric(Numeric::OfTwoReals(libm::atan2)),
-        ("hypot", 2) => Builtin::Numeric(Numeric::OfTwoReals(libm::hypot)),
-        ("round", 1) => of_real(FLOAT::round),
-        ("floor", 1) => of_real(FLOAT::floor),
-        ("ceiling", 1) => of_real(FLOAT::ceil),
-        ("sqrt", 1) => of_real(FLOAT::sqrt),
-        ("to_radians", 1) => of_real(FLOAT::to_radians),
-        ("to_degrees", 1) => of_real(FLOAT::to_degrees),
-        ("len", 1) => Builtin::Query(Query::Len),
-        ("is_empty", 1) => Builtin::Query(Query::IsEmpty),
-        ("contains", 2) => Builtin::Query(Query::Contains),
-        ("extract", 2 | 3) => Builtin::Query(Query::Extract),
-        ("sub_string", 2 | 3) => Builtin::Query(Query::SubString),
-        ("push", 2) => Builtin::Change(Change::Push),
-        ("pop", 1) => Builtin::Change(Change::Pop),
-        ("shift", 1) => Builtin::Change(Change::Shift),
-        ("clear", 1) => Builtin::Change(Change::Clear),
-        (_, 1) => of_real(UNARY_FUNCTIONS.iter().find(|(known, _)| *known == name)?.1),
-        _ => return None,
-    })
-}
-
-fn service_named(name: &str, argument_count: usize) -> Option<Service> {
-    Some(match (name, argument_count) {
-        ("send", 1..=3) => Service::Send,
-        ("read", 2 | 3) => Service::Read,
-        ("write", 3 | 4) => Service::Write,
-        ("set_timer", 2) => Service::SetTimer,
-        ("repeat_timer", 2) => Service::RepeatTimer,
-        ("cancel_timer", 1) => Service::CancelTimer,
-        ("failed", 1) => Service::Failed,
-        ("random", 0) => Service::Random,
-        ("now", 0) => Service::Now,
-        _ => return None,
-    })
-}
-
-/// The value of a function that has no arguments and always gives the same.
-fn constant_named(name: &str) -> Option<Dynamic> {
-    match name {
-        "PI" => Some(consts::PI.into()),
-        "E" => Some(consts::E.into()),
-        "blob" => Some(Dynamic::from_blob(Blob::new())),
-        _ => None,
-    }
-}
-
 impl Builder<'_, '_> {
+    /// Declines the function if a call depends on the variables in reach, or on functions as values.
     pub fn check_callable(&self, call: &FnCallExpr, position: Position) -> Lowered {
         if call.capture_parent_scope {
             return self.decline(format!("`{}!`", call.name), position);
@@ -139,7 +58,7 @@ impl Builder<'_, '_> {
     pub fn call(&mut self, call: &FnCallExpr, position: Position) -> Lowered<Operand> {
         self.check_callable(call, position)?;
         let arguments = self.arguments(call)?;
-        let mut draft = Draft::default();
+        let mut draft = FragmentDraft::default();
         match self.find(call) {
             Found::Native => {
                 if let Some(value) = self.native_call(call, &arguments, position) {
@@ -196,9 +115,9 @@ impl Builder<'_, '_> {
             },
             ("-", [operand], _) => Action::Negate(operand.slot),
             ("!", [operand], _) => Action::Not(operand.slot),
-            _ if arguments.is_empty() && constant_named(name).is_some() => {
+            (_, [], _) if let Some(value) = constant_named(name) => {
                 self.count(1);
-                return Some(self.constant(constant_named(name)?, Role::Literal));
+                return Some(self.constant(value, Role::Literal));
             }
             _ if let Some(service) = service_named(name, arguments.len()) => {
                 Action::Element(Box::new(ElementCall {
@@ -245,13 +164,13 @@ impl Builder<'_, '_> {
         position: Position,
     ) -> Option<Fragment> {
         self.count(1);
-        self.call_fragment(Draft::default(), call, arguments, position, 1)
+        self.call_fragment(FragmentDraft::default(), call, arguments, position, 1)
     }
 
     /// `counted_for_call` are the operations that compiled code has counted for the call itself.
     fn call_fragment(
         &self,
-        mut draft: Draft,
+        mut draft: FragmentDraft,
         call: &FnCallExpr,
         arguments: &[Operand],
         position: Position,
@@ -266,7 +185,8 @@ impl Builder<'_, '_> {
                 variables.push(draft.copy(operand, argument.position()));
             }
         }
-        let expression = Expr::FnCall(Draft::call(call, variables), position);
+        let expression = Expr::FnCall(FragmentDraft::call(call, variables), position);
+        // Rhai counts the expression, and each variable that stands for an argument.
         let counted = 1 + arguments.len() as u64 + counted_for_call;
         self.fragment(draft, expression, counted)
     }
@@ -306,7 +226,7 @@ impl Builder<'_, '_> {
             }
         }
         for (&from, &to) in arguments.iter().zip(&function.parameters) {
-            // The function could see a field of `this` while it is away, but no local variable.
+            // Only a local variable is lent. The function could miss a field of `this` that is lent.
             let can_be_lent = from.role == Role::Variable
                 && self.function.frame.contains(&from.slot)
                 && !function.changed.contains(&to)

@@ -9,14 +9,14 @@
 
 use std::sync::Arc;
 
-use rhai::{ASTFlags, BinaryExpr, Expr, OpAssignment, Position, Stmt};
+use rhai::{BinaryExpr, Expr, OpAssignment, Position, Stmt};
 
 use super::builder::Builder;
-use super::calls::builtin_named;
 use super::expressions::may_change_variables;
-use super::fragments::{Draft, is_closure};
+use super::fragments::{FragmentDraft, is_closure};
 use super::links::{Link, Root, operations_before_links, take_apart};
 use super::names::Found;
+use super::natives::builtin_named;
 use super::statements::operator_of;
 use super::{Lowered, Receiver};
 use crate::scripted::compiler::code::{
@@ -63,9 +63,8 @@ impl Builder<'_, '_> {
                 Some(method) if !rest.iter().any(Link::is_optional) => method + 1,
                 _ => rest.len(),
             };
-            let segment;
-            (segment, rest) = rest.split_at(length);
-            root = Root::unnamed(self.segment(root, segment)?);
+            root = Root::unnamed(self.segment(root, &rest[..length])?);
+            rest = &rest[length..];
         }
         Ok(root.operand)
     }
@@ -96,9 +95,9 @@ impl Builder<'_, '_> {
             return self.decline("an assignment to a constant", chain.position());
         }
 
-        let mut draft = Draft::default();
+        let mut draft = FragmentDraft::default();
         let sides = BinaryExpr {
-            lhs: self.put_together(&mut draft, root, rest)?,
+            lhs: self.chain_in_fragment(&mut draft, root, rest)?,
             rhs: draft.copy(value, assignment.position()),
         };
         // Rhai counts the statement in place of the chain, and the assigned value as well.
@@ -116,12 +115,13 @@ impl Builder<'_, '_> {
             }));
         }
         let statement = Stmt::Assignment((assignment.clone(), sides).into());
-        let fragment = self.fragment(draft, Draft::statement(statement), counted);
+        let fragment = self.fragment(draft, FragmentDraft::statement(statement), counted);
         self.emit_to(RESULT, action, fragment);
         self.note_change(root.operand.slot);
         Ok(())
     }
 
+    /// Whether the root of a chain is the element's own `this`, whose fields have slots.
     fn is_element(&self, root: &Expr) -> bool {
         matches!(root, Expr::ThisPtr(_)) && self.receiver == Receiver::Element
     }
@@ -158,8 +158,9 @@ impl Builder<'_, '_> {
         // A variable must be copied if it could change before its link's turn comes.
         let mut may_change = may_change_variables(root);
         for (index, link) in links.iter().enumerate() {
+            let is_last = index + 1 == links.len();
             may_change |= match link.method() {
-                Some(call) => index + 1 < links.len() || call.args.iter().any(may_change_variables),
+                Some(call) => !is_last || call.args.iter().any(may_change_variables),
                 None => may_change_variables(link.part),
             };
         }
@@ -171,19 +172,19 @@ impl Builder<'_, '_> {
                 None => &[],
             };
             for expression in expressions {
+                if let Some(call) = link.method()
+                    && is_closure(expression)
+                    && METHODS_WITH_CLOSURES.contains(&call.name.as_str())
+                {
+                    link.operands.push(None);
+                    continue;
+                }
                 let mut operand = match link.method() {
-                    Some(call)
-                        if is_closure(expression)
-                            && METHODS_WITH_CLOSURES.contains(&call.name.as_str()) =>
-                    {
-                        link.operands.push(None);
-                        continue;
-                    }
                     Some(_) => self.argument(expression)?,
                     None => self.value(expression)?,
                 };
                 if may_change {
-                    operand = self.snapshot(operand);
+                    operand = self.copy_if_variable(operand);
                 }
                 link.operands.push(Some(operand));
             }
@@ -234,8 +235,9 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
+    /// Adds the instruction for one segment, and gives the operand that holds its value.
     fn segment(&mut self, root: Root, links: &[Link]) -> Lowered<Operand> {
-        let mut draft = Draft::default();
+        let mut draft = FragmentDraft::default();
         let mut may_change_root = false;
         for link in links {
             if let Some(call) = link.method() {
@@ -260,7 +262,7 @@ impl Builder<'_, '_> {
             Some(_) => links.len() as u64,
         };
         self.count(operations);
-        let expression = self.put_together(&mut draft, root, links)?;
+        let expression = self.chain_in_fragment(&mut draft, root, links)?;
         let counted = operations_before_links(links) + operations;
         let fragment = self.fragment(draft, expression, counted);
         let action = action.unwrap_or(Action::AskRhai);
@@ -269,7 +271,7 @@ impl Builder<'_, '_> {
             let cached = self.new_label();
             self.emit(Action::JumpUnlessAbsent(cache, cached));
             self.emit_to(cache, action, fragment);
-            self.place(cached);
+            self.place_label(cached);
             return Ok(Operand::variable(cache));
         }
         let value = self.emit_value(action, fragment);
@@ -280,26 +282,28 @@ impl Builder<'_, '_> {
     }
 
     /// The action for a segment that ends in a method call, unless only Rhai can make that call.
-    fn method_action(&mut self, draft: &mut Draft, root: Root, links: &[Link]) -> Option<Action> {
+    fn method_action(
+        &mut self,
+        draft: &mut FragmentDraft,
+        root: Root,
+        links: &[Link],
+    ) -> Option<Action> {
         let (last, leading) = links.split_last()?;
         let (call, position) = (last.method()?, last.part.position());
         let is_constant = root.operand.role == Role::Constant;
-        let mut operands = root.path(leading).zip(last.values());
-        if last.is_optional() {
-            operands = None;
-        }
-        let obstacle = |construct: &str| Obstacle {
-            construct: construct.into(),
-            location: self.location(position),
+        // The path of what the method is called on, and the arguments, if compiled code has them.
+        let operands = if last.is_optional() {
+            None
+        } else {
+            root.path(leading).zip(last.values())
         };
-        let on_other_receiver = obstacle("a call on a constant, or after `?.`");
-        let for_one_type = obstacle("a declaration for one type");
+        let location = self.location(position);
 
         let obstacle = match self.find(call) {
             Found::Native => {
                 let (receiver, arguments) = operands?;
                 let function = builtin_named(&call.name, 1 + arguments.len())?;
-                // Rhai is left to refuse a change to a constant, and it takes `extract` for one.
+                // Rhai is left to refuse a change to a constant, and it counts `extract` as a change.
                 let is_change = matches!(function, Builtin::Change(_)) || call.name == "extract";
                 if is_constant && is_change {
                     return None;
@@ -316,11 +320,11 @@ impl Builder<'_, '_> {
                     (Ok(function), Some((path, arguments))) if !is_constant => {
                         return Some(self.method_call(function, root, path, &arguments, position));
                     }
-                    (Ok(_), _) => on_other_receiver,
+                    (Ok(_), _) => Obstacle::new("a call on a constant, or after `?.`", location),
                     (Err(obstacle), _) => obstacle,
                 }
             }
-            Found::Unknown => for_one_type,
+            Found::Unknown => Obstacle::new("a declaration for one type", location),
         };
         self.note_interpreted(draft, &call.name, obstacle);
         None
@@ -340,7 +344,7 @@ impl Builder<'_, '_> {
             return Action::Call(call.into());
         }
         let mut call = self.script_call(function, None, arguments, position);
-        // An argument may be the root itself, which cannot be lent while its part is away.
+        // An argument may be the root itself, which cannot be lent while the method has its part.
         call.passed.append(&mut call.lent);
         Action::CallOnPart(path.into(), call.into())
     }
@@ -356,43 +360,5 @@ impl Builder<'_, '_> {
             Step::Index(_) => None,
         };
         links.iter().map(key).collect()
-    }
-
-    /// A segment as a chain in Rhai's form, with variables of `draft` for its root and operands.
-    fn put_together(&mut self, draft: &mut Draft, root: Root, links: &[Link]) -> Lowered<Expr> {
-        // What stands before each joint, and then after the last.
-        let mut parts = vec![draft.lend(root.operand, root.name, Position::NONE)];
-        for link in links {
-            parts.push(self.part_of_fragment(draft, link)?);
-        }
-        let mut chain = parts.pop().unwrap_or_default();
-        for (link, lhs) in links.iter().zip(parts).rev() {
-            let sides = Box::new(BinaryExpr { lhs, rhs: chain });
-            let flags = link.joint.options() & ASTFlags::NEGATED;
-            chain = if link.is_index() {
-                Expr::Index(sides, flags, link.joint.position())
-            } else {
-                Expr::Dot(sides, flags, link.joint.position())
-            };
-        }
-        Ok(chain)
-    }
-
-    fn part_of_fragment(&mut self, draft: &mut Draft, link: &Link) -> Lowered<Expr> {
-        let Some(call) = link.method() else {
-            return Ok(match link.operands.first() {
-                Some(&Some(index)) => draft.copy(index, link.part.start_position()),
-                _ => link.part.clone(),
-            });
-        };
-        let mut arguments = Vec::new();
-        for (operand, argument) in link.operands.iter().zip(&call.args) {
-            arguments.push(match *operand {
-                Some(operand) => draft.copy(operand, argument.position()),
-                None => self.closure(draft, argument, &call.name)?,
-            });
-        }
-        let call = Draft::call(call, arguments);
-        Ok(Expr::MethodCall(call, link.part.position()))
     }
 }

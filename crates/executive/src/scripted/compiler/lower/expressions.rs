@@ -8,7 +8,7 @@
 use rhai::{ASTNode, Dynamic, Expr, Position};
 
 use super::builder::{Builder, Destination};
-use super::fragments::{Draft, is_closure};
+use super::fragments::{FragmentDraft, is_closure};
 use super::{Lowered, MAX_EXPRESSIONS, holds_function};
 use crate::scripted::compiler::code::{Action, Label, MapLiteral, Operand, Role};
 use crate::scripting::constant_copies::copied_constant;
@@ -111,7 +111,7 @@ impl Builder<'_, '_> {
                     self.expression(choice, Destination::Slot(result))?;
                     self.emit(Action::JumpUnlessUnit(result, end));
                 }
-                self.place(end);
+                self.place_label(end);
                 Ok(Operand::temporary(result))
             }
             Expr::Stmt(block) => {
@@ -149,12 +149,12 @@ impl Builder<'_, '_> {
         lower: fn(&mut Self, &Expr) -> Lowered<Operand>,
     ) -> Lowered<Vec<Operand>> {
         let expressions: Vec<&Expr> = expressions.collect();
-        let last_change = expressions.iter().rposition(|e| may_change_variables(e));
+        let last_change = expressions.iter().copied().rposition(may_change_variables);
         let mut operands = Vec::new();
         for (index, expression) in expressions.into_iter().enumerate() {
             let mut operand = lower(self, expression)?;
             if last_change.is_some_and(|last_change| index < last_change) {
-                operand = self.snapshot(operand);
+                operand = self.copy_if_variable(operand);
             }
             operands.push(operand);
         }
@@ -185,7 +185,7 @@ impl Builder<'_, '_> {
         let environments = &self.compiler.environments;
         let Some(value) = environments.constant(self.environment, namespace, name) else {
             // The constant is not defined yet, or may be defined again, so Rhai looks it up.
-            let fragment = self.fragment(Draft::default(), expression.clone(), 1);
+            let fragment = self.fragment(FragmentDraft::default(), expression.clone(), 1);
             let slot = self.emit_value(Action::AskRhai, fragment).slot;
             return Ok(Operand { slot, role });
         };
@@ -196,7 +196,7 @@ impl Builder<'_, '_> {
 
     fn interpolation(&mut self, pieces: &[Expr], position: Position) -> Lowered<Operand> {
         let operands = self.in_order(pieces.iter(), Self::value)?;
-        let mut draft = Draft::default();
+        let mut draft = FragmentDraft::default();
         let mut variables = Vec::new();
         for (&operand, piece) in operands.iter().zip(pieces) {
             variables.push(draft.copy(operand, piece.position()));
@@ -218,10 +218,10 @@ impl Builder<'_, '_> {
         let otherwise = self.constant((!decisive).into(), Role::Literal);
         self.store(result, otherwise);
         self.emit(Action::Jump(end));
-        self.place(decided);
+        self.place_label(decided);
         let value = self.constant(decisive.into(), Role::Literal);
         self.store(result, value);
-        self.place(end);
+        self.place_label(end);
         Ok(Operand::temporary(result))
     }
 
@@ -231,7 +231,7 @@ impl Builder<'_, '_> {
             Expr::And(terms, _) => (terms, false),
             Expr::Or(terms, _) => (terms, true),
             _ => {
-                let mark = self.mark();
+                let scope = self.begin_scope();
                 let action = Action::Branch {
                     condition: self.value(condition)?.slot,
                     when,
@@ -239,7 +239,7 @@ impl Builder<'_, '_> {
                     position: condition.position(),
                 };
                 self.emit(action);
-                self.release(mark);
+                self.end_scope(scope);
                 return Ok(());
             }
         };
@@ -253,7 +253,7 @@ impl Builder<'_, '_> {
                 self.branch(term, when, target)?;
             }
         }
-        self.place(past);
+        self.place_label(past);
         Ok(())
     }
 }

@@ -2,25 +2,29 @@
 //! compiled code cannot do its work itself.
 //!
 //! By then the instruction's operands have been evaluated. So in the fragment a variable stands for
-//! each. It has the position of the expression that it replaces, since errors give that position.
+//! each operand. That variable has the position of the expression that it replaces, since errors
+//! give that position.
 
 use std::sync::Arc;
 
-use rhai::{Expr, FnCallExpr, ImmutableString, Namespace, Position, Stmt, StmtBlock};
+use rhai::{
+    ASTFlags, BinaryExpr, Expr, FnCallExpr, ImmutableString, Namespace, Position, Stmt, StmtBlock,
+};
 
 use super::Lowered;
 use super::builder::Builder;
+use super::links::{Link, Root};
 use crate::scripted::compiler::code::{Binding, Fragment, Operand, Role};
 use crate::scripting::{InterpretedFunction, Obstacle};
 
 /// A fragment that is being made.
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct FragmentDraft {
     bindings: Vec<Binding>,
     pub interpreted: Option<Arc<InterpretedFunction>>,
 }
 
-impl Draft {
+impl FragmentDraft {
     /// A variable that stands for a copy of an operand.
     pub fn copy(&mut self, operand: Operand, position: Position) -> Expr {
         // No variable of a script can have such a name.
@@ -85,7 +89,12 @@ pub(super) fn is_closure(expression: &Expr) -> bool {
 impl Builder<'_, '_> {
     /// Completes a fragment. `counted` are the operations that Rhai will count for `expression`,
     /// and that the compiled code counts too.
-    pub fn fragment(&self, draft: Draft, expression: Expr, counted: u64) -> Option<Fragment> {
+    pub fn fragment(
+        &self,
+        draft: FragmentDraft,
+        expression: Expr,
+        counted: u64,
+    ) -> Option<Fragment> {
         Some(Fragment {
             expression,
             bindings: draft.bindings,
@@ -96,18 +105,21 @@ impl Builder<'_, '_> {
     }
 
     /// Notes for `--stats` that a fragment makes Rhai run the script's function `name`.
-    pub fn note_interpreted(&self, draft: &mut Draft, name: &str, obstacle: Obstacle) {
+    pub fn note_interpreted(&self, draft: &mut FragmentDraft, name: &str, obstacle: Obstacle) {
         let functions = &self.compiler.scripts.interpreted_functions;
         draft.interpreted = Some(functions.record(name, obstacle));
     }
 
     /// A closure that is given to the method `method`, as a part of a fragment. The fragment is
     /// lent the variables that the closure captures.
-    pub fn closure(&mut self, draft: &mut Draft, closure: &Expr, method: &str) -> Lowered<Expr> {
-        let obstacle = Obstacle {
-            construct: format!("a call by `{method}`"),
-            location: self.location(closure.position()),
-        };
+    fn closure(
+        &mut self,
+        draft: &mut FragmentDraft,
+        closure: &Expr,
+        method: &str,
+    ) -> Lowered<Expr> {
+        let location = self.location(closure.position());
+        let obstacle = Obstacle::new(format!("a call by `{method}`"), location);
         self.note_interpreted(draft, "a closure", obstacle);
         let mut closure = closure.clone();
         if let Expr::Stmt(block) = &mut closure
@@ -124,5 +136,50 @@ impl Builder<'_, '_> {
             }
         }
         Ok(closure)
+    }
+
+    /// A chain such as `list[i].push(x)` in Rhai's form, with variables of `draft` for its root and
+    /// for the operands of its links.
+    pub fn chain_in_fragment(
+        &mut self,
+        draft: &mut FragmentDraft,
+        root: Root,
+        links: &[Link],
+    ) -> Lowered<Expr> {
+        // The parts between the dots and brackets. Rhai nests them to the right.
+        let mut parts = vec![draft.lend(root.operand, root.name, Position::NONE)];
+        for link in links {
+            parts.push(self.link_in_fragment(draft, link)?);
+        }
+        let mut chain = parts.pop().unwrap_or_default();
+        for (link, lhs) in links.iter().zip(parts).rev() {
+            let sides = Box::new(BinaryExpr { lhs, rhs: chain });
+            let flags = link.joint.options() & ASTFlags::NEGATED;
+            chain = if link.is_index() {
+                Expr::Index(sides, flags, link.joint.position())
+            } else {
+                Expr::Dot(sides, flags, link.joint.position())
+            };
+        }
+        Ok(chain)
+    }
+
+    /// One link of such a chain: its property, its index, or its method call.
+    fn link_in_fragment(&mut self, draft: &mut FragmentDraft, link: &Link) -> Lowered<Expr> {
+        let Some(call) = link.method() else {
+            return Ok(match link.operands.first() {
+                Some(&Some(index)) => draft.copy(index, link.part.start_position()),
+                _ => link.part.clone(),
+            });
+        };
+        let mut arguments = Vec::new();
+        for (operand, argument) in link.operands.iter().zip(&call.args) {
+            arguments.push(match *operand {
+                Some(operand) => draft.copy(operand, argument.position()),
+                None => self.closure(draft, argument, &call.name)?,
+            });
+        }
+        let call = FragmentDraft::call(call, arguments);
+        Ok(Expr::MethodCall(call, link.part.position()))
     }
 }

@@ -106,11 +106,14 @@ pub(super) fn take_apart(chain: &Expr) -> (&Expr, Vec<Link<'_>>) {
 /// The operations that Rhai counts in a fragment for the chain, its root, and the variables that
 /// stand for the operands of `links`.
 pub(super) fn operations_before_links(links: &[Link]) -> u64 {
+    // One is for the chain, and one for its root.
     let mut operations = 2;
-    if !matches!(links, [only] if only.operands.is_empty()) {
-        for link in links {
-            operations += 1 + link.operands.iter().flatten().count() as u64;
-        }
+    // Rhai counts nothing more for a lone link that has nothing to evaluate.
+    if matches!(links, [only] if only.operands.is_empty()) {
+        return operations;
+    }
+    for link in links {
+        operations += 1 + link.operands.iter().flatten().count() as u64;
     }
     operations
 }

@@ -14,7 +14,7 @@ use crate::scripted::compiler::code::{
 };
 
 impl Builder<'_, '_> {
-    pub fn any_loop(&mut self, statement: &Stmt, destination: Destination) -> Lowered {
+    pub fn loop_statement(&mut self, statement: &Stmt, destination: Destination) -> Lowered {
         let this_loop = Loop {
             next_round: self.new_label(),
             end: self.new_label(),
@@ -26,7 +26,7 @@ impl Builder<'_, '_> {
             Stmt::Do(flow, flags, _) => {
                 let repeats_when = !flags.contains(ASTFlags::NEGATED);
                 // In Rhai, `continue` skips the condition of such a loop.
-                self.place(this_loop.next_round);
+                self.place_label(this_loop.next_round);
                 self.body(flow, this_loop)?;
                 self.branch(&flow.expr, repeats_when, this_loop.next_round)?;
             }
@@ -37,7 +37,7 @@ impl Builder<'_, '_> {
             _ => unreachable!("the statement is a loop"),
         }
         self.deliver_unit(destination);
-        self.place(this_loop.end);
+        self.place_label(this_loop.end);
         Ok(())
     }
 
@@ -48,26 +48,34 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
+    /// In a loop with no condition to evaluate, Rhai counts an operation for each round of a body
+    /// that has no statements.
+    fn count_empty_body(&mut self, flow: &FlowControl) {
+        if flow.body.is_empty() {
+            self.count(1);
+        }
+    }
+
     /// Jumps to the test at the end of a loop, and gives the label of the body, which comes next.
     fn begin_body(&mut self, this_loop: Loop) -> Label {
         let body = self.new_label();
         self.emit(Action::Jump(this_loop.next_round));
-        self.place(body);
+        self.place_label(body);
         body
     }
 
     fn while_loop(&mut self, flow: &FlowControl, this_loop: Loop) -> Lowered {
         // `loop` has the condition `()`. Rhai evaluates neither that nor `true`.
         if matches!(flow.expr, Expr::Unit(_) | Expr::BoolConstant(true, _)) {
-            self.place(this_loop.next_round);
-            self.count(flow.body.is_empty().into());
+            self.place_label(this_loop.next_round);
+            self.count_empty_body(flow);
             self.body(flow, this_loop)?;
             self.emit(Action::Jump(this_loop.next_round));
             return Ok(());
         }
         let body = self.begin_body(this_loop);
         self.body(flow, this_loop)?;
-        self.place(this_loop.next_round);
+        self.place_label(this_loop.next_round);
         self.branch(&flow.expr, true, body)
     }
 
@@ -105,9 +113,9 @@ impl Builder<'_, '_> {
         }
         let slot = self.allocate();
         self.declare(&item.name, Operand::variable(slot));
-        self.count(flow.body.is_empty().into());
+        self.count_empty_body(flow);
         self.body(flow, this_loop)?;
-        self.place(this_loop.next_round);
+        self.place_label(this_loop.next_round);
         let next = Action::Next(iteration, body, flow.expr.position());
         self.emit_to(slot, next, None);
         Ok(())

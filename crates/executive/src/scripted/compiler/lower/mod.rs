@@ -15,8 +15,10 @@ mod fragments;
 mod links;
 mod loops;
 mod names;
+mod natives;
 mod shortcuts;
 mod statements;
+mod switch;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -83,7 +85,9 @@ pub struct Compiler<'a> {
     /// The slots of the constants such as `global::TABLE`, by environment and full name, so that
     /// each is copied once.
     named_constants: BTreeMap<(usize, String), Slot>,
+    /// How many `import` statements have been compiled, which gives each its number.
     import_statements: usize,
+    /// How many expressions have been compiled. See [`MAX_EXPRESSIONS`].
     expressions: usize,
 }
 
@@ -123,10 +127,7 @@ impl<'a> Compiler<'a> {
 
     /// Compiles a function that the kernel will call with `argument_count` arguments.
     pub fn compile(&mut self, callback: &Callback, argument_count: usize) -> Lowered<Entry> {
-        let obstacle = |construct: &str| Obstacle {
-            construct: construct.into(),
-            location: callback.origin.location.clone(),
-        };
+        let obstacle = |construct| Obstacle::new(construct, callback.origin.location.clone());
         let Some((callee, depth)) = self.environments.find_callback(callback, argument_count)
         else {
             return Err(obstacle("a function that no script defines"));
@@ -182,10 +183,7 @@ impl<'a> Compiler<'a> {
                 return attempt.outcome.clone();
             }
         }
-        let obstacle = |construct: &str| Obstacle {
-            construct: construct.into(),
-            location: callee.location(),
-        };
+        let obstacle = |construct| Obstacle::new(construct, callee.location());
         let mut unfinished = self.unfinished.iter();
         if unfinished.any(|caller| Shared::ptr_eq(caller, definition)) {
             return Err(obstacle("recursion"));
@@ -235,17 +233,16 @@ impl<'a> Compiler<'a> {
 
     /// The field of `this` that is called `name`. It gets a slot even if it is not declared.
     fn field(&mut self, name: &str) -> &Field {
-        let known = self.fields.iter().position(|field| field.name == name);
-        let position = known.unwrap_or_else(|| {
-            let slot = self.new_slot(SlotValue::Absent);
-            self.fields.push(Field {
-                name: name.into(),
-                slot,
-                is_declared: false,
-            });
-            self.fields.len() - 1
+        if let Some(position) = self.fields.iter().position(|field| field.name == name) {
+            return &self.fields[position];
+        }
+        let slot = self.new_slot(SlotValue::Absent);
+        self.fields.push(Field {
+            name: name.into(),
+            slot,
+            is_declared: false,
         });
-        &self.fields[position]
+        &self.fields[self.fields.len() - 1]
     }
 
     /// The slot that caches the entry to which `keys` lead from a field.

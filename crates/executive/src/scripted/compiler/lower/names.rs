@@ -56,12 +56,13 @@ impl<'a> Environments<'a> {
         self.all
     }
 
+    /// The index of an environment, which is added if it is new.
     fn index_of(&mut self, globals: GlobalRuntimeState) -> usize {
-        let known = self.all.iter().position(|known| is_same(known, &globals));
-        known.unwrap_or_else(|| {
-            self.all.push(globals);
-            self.all.len() - 1
-        })
+        if let Some(index) = self.all.iter().position(|known| is_same(known, &globals)) {
+            return index;
+        }
+        self.all.push(globals);
+        self.all.len() - 1
     }
 
     /// The function that a callback runs, and the depth of calls that Rhai counts within it.
@@ -78,8 +79,10 @@ impl<'a> Environments<'a> {
         // Rhai calls a closure of the outermost script directly. It reaches any other function
         // through a call by name, which is one level deeper. Only its `Debug` form tells a closure,
         // or a function that is named without quotes, from `Fn("name")`.
-        let is_linked = format!("{:?}", callback.function.clone().set_curry([])).starts_with("Fn*");
-        if is_linked
+        let mut without_captures = callback.function.clone();
+        without_captures.set_curry([]);
+        let is_called_directly = format!("{without_captures:?}").starts_with("Fn*");
+        if is_called_directly
             && let Some(outermost) = globals.lib.first()
             && let Some(definition) = outermost.get_script_fn(name, parameter_count)
             && definition.this_type.is_none()
@@ -93,11 +96,14 @@ impl<'a> Environments<'a> {
         }
     }
 
+    /// The function that a call by a bare name leads to.
     pub fn find(&mut self, environment: usize, name: &str, parameter_count: usize) -> Found {
         let libraries = self.all[environment].lib.clone();
-        for (_, _, known, _, definition) in libraries.iter().flat_map(|m| m.iter_script_fn_info()) {
-            if known == name && definition.this_type.is_some() {
-                return Found::Unknown;
+        for module in &libraries {
+            for (.., definition) in module.iter_script_fn_info() {
+                if definition.name == name && definition.this_type.is_some() {
+                    return Found::Unknown;
+                }
             }
         }
         for module in libraries.iter().rev() {
@@ -138,8 +144,8 @@ impl<'a> Environments<'a> {
         let mut globals = self.all[caller].clone();
         let mut defined_in = source.as_deref().unwrap_or_default().to_owned();
         globals.source = source;
-        let is_it = |imported: &&ImportedScript| Shared::ptr_eq(&imported.module, module);
-        if let Some(imported) = self.modules.iter().find(is_it) {
+        let is_the_module = |imported: &&ImportedScript| Shared::ptr_eq(&imported.module, module);
+        if let Some(imported) = self.modules.iter().find(is_the_module) {
             // A module's function brings along its script's functions, imports and constants.
             for (alias, inner) in module.iter_sub_modules() {
                 globals.push_import(alias, inner.clone());
@@ -155,11 +161,13 @@ impl<'a> Environments<'a> {
         }
     }
 
+    /// The module that the first name in a namespace such as `a::b::` stands for.
     fn root_of(&self, environment: usize, namespace: &Namespace) -> Option<Shared<Module>> {
         let globals = &self.all[environment];
         globals.get_shared_import(globals.find_import(namespace.root())?)
     }
 
+    /// The module that a whole namespace stands for.
     fn module_at(&self, environment: usize, namespace: &Namespace) -> Option<Shared<Module>> {
         let mut module = self.root_of(environment, namespace)?;
         for part in &namespace.path[1..] {

@@ -11,13 +11,13 @@ use rhai::INT;
 
 use crate::scripted::compiler::code::{Action, Function, Instruction, Operator, Role, Slot, Step};
 use crate::scripted::compiler::shortcuts::{
-    ALL_BITS, Kind, RETURN_UNIT, Shortcut, Shortcuts, order_bit,
+    ALL_BITS, Opcode, RETURN_UNIT, Shortcut, Shortcuts, order_bit,
 };
 use crate::scripted::compiler::value::SlotValue;
 
 /// `first_values` is what each slot holds in a new element. An integer there is a constant.
 pub(super) fn shortcuts_of(function: &Function, first_values: &[SlotValue]) -> Shortcuts {
-    let mut finder = Finder {
+    let mut finder = ShortcutFinder {
         function,
         first_values,
         tables: Vec::new(),
@@ -25,7 +25,7 @@ pub(super) fn shortcuts_of(function: &Function, first_values: &[SlotValue]) -> S
     let mut list = Vec::new();
     for start in 0..function.code.len() {
         let shortcut = finder.shortcut_for(&function.code[start..]);
-        let shortcut = shortcut.and_then(|shortcut| finder.with_sequel(shortcut, start));
+        let shortcut = shortcut.and_then(|shortcut| finder.with_successor(shortcut, start));
         list.push(shortcut.unwrap_or(MISSING));
     }
     let tables = finder.tables;
@@ -33,7 +33,7 @@ pub(super) fn shortcuts_of(function: &Function, first_values: &[SlotValue]) -> S
 }
 
 const MISSING: Shortcut = Shortcut {
-    kind: Kind::Missing,
+    opcode: Opcode::Missing,
     span: 1,
     orders: 0,
     shift: 0,
@@ -46,7 +46,7 @@ const MISSING: Shortcut = Shortcut {
     following: 0,
 };
 
-struct Finder<'a> {
+struct ShortcutFinder<'a> {
     function: &'a Function,
     first_values: &'a [SlotValue],
     tables: Vec<u32>,
@@ -62,17 +62,19 @@ fn feeds(first: &Instruction, read: u32) -> bool {
     first.has_temporary_result && first.to == read as Slot
 }
 
-impl Finder<'_> {
-    /// Tells the shortcut of the instruction `start` what follows it. If that is a jump, or the
-    /// return of `()`, a shortcut that cannot jump itself takes that over.
-    fn with_sequel(&self, mut shortcut: Shortcut, start: usize) -> Option<Shortcut> {
+impl ShortcutFinder<'_> {
+    /// Sets `following` in the shortcut of the instruction `start`. If a jump or the return of `()`
+    /// comes next, and the shortcut cannot jump itself, then it does the work of that instruction too.
+    fn with_successor(&self, mut shortcut: Shortcut, start: usize) -> Option<Shortcut> {
         let following = start + usize::from(shortcut.span);
         shortcut.following = narrow(following)?;
-        let Some(sequel) = self.function.code.get(following) else {
+        let Some(successor) = self.function.code.get(following) else {
             return Some(shortcut);
         };
-        shortcut.following = match sequel.action {
-            _ if shortcut.kind.may_jump() => return Some(shortcut),
+        if shortcut.opcode.may_jump() {
+            return Some(shortcut);
+        }
+        shortcut.following = match successor.action {
             Action::Jump(label) => narrow(self.function.labels[label])?,
             Action::Return(value)
                 if value.role == Role::Literal
@@ -82,22 +84,25 @@ impl Finder<'_> {
             }
             _ => return Some(shortcut),
         };
-        let operations = u64::from(shortcut.operations) + sequel.operations;
+        let operations = u64::from(shortcut.operations) + successor.operations;
         shortcut.operations = operations.try_into().ok()?;
         Some(shortcut)
     }
 
     /// The shortcut for the first instruction of `code`.
     fn shortcut_for(&mut self, code: &[Instruction]) -> Option<Shortcut> {
-        let Some(selection) = self.selection(code) else {
-            return self.operation(code);
+        let Some(selection) = self.bit_selection(code) else {
+            return self.with_branch(code);
         };
         // The selected bits become the left operand of what follows, if that uses them.
         let (selecting, rest) = code.split_at(selection.span.into());
-        match self.operation(rest) {
+        match self.with_branch(rest) {
             Some(user)
                 if feeds(selecting.last()?, user.left)
-                    && !matches!(user.kind, Kind::Jump | Kind::JumpIfTrue | Kind::JumpIfFalse) =>
+                    && !matches!(
+                        user.opcode,
+                        Opcode::Jump | Opcode::JumpIfTrue | Opcode::JumpIfFalse
+                    ) =>
             {
                 Some(Shortcut {
                     left: selection.left,
@@ -109,16 +114,16 @@ impl Finder<'_> {
                 })
             }
             _ if selection.span > 1 => Some(selection),
-            _ => self.operation(code),
+            _ => self.with_branch(code),
         }
     }
 
     /// The shortcut for `x >> constant`, `x & constant` or `(x >> constant) & constant`, if `code`
     /// begins with one of those.
-    fn selection(&self, code: &[Instruction]) -> Option<Shortcut> {
+    fn bit_selection(&self, code: &[Instruction]) -> Option<Shortcut> {
         let first = code.first()?;
         let mut selection = Shortcut {
-            kind: Kind::Load,
+            opcode: Opcode::Load,
             operations: first.operations.try_into().ok()?,
             to: narrow(first.to)?,
             ..MISSING
@@ -132,9 +137,10 @@ impl Finder<'_> {
         }
         let (left, shift) = self.with_constant(first, Operator::ShiftRight)?;
         selection.left = left;
-        selection.shift = u8::try_from(shift)
-            .ok()
-            .filter(|&s| u32::from(s) < INT::BITS)?;
+        if !(0..INT::BITS.into()).contains(&shift) {
+            return None;
+        }
+        selection.shift = shift as u8;
         if let Some(second) = code.get(1)
             && let Some((shifted, mask)) = self.with_constant(second, Operator::And)
             && feeds(first, shifted)
@@ -163,10 +169,10 @@ impl Finder<'_> {
     }
 
     /// The shortcut for the first instruction of `code`, together with any jump on its result.
-    fn operation(&mut self, code: &[Instruction]) -> Option<Shortcut> {
+    fn with_branch(&mut self, code: &[Instruction]) -> Option<Shortcut> {
         let first = code.first()?;
-        let mut shortcut = self.single(first)?;
-        if shortcut.kind == Kind::Compare
+        let mut shortcut = self.for_one_instruction(first)?;
+        if shortcut.opcode == Opcode::Compare
             && let Some(second) = code.get(1)
             && let Action::Branch {
                 condition,
@@ -176,7 +182,7 @@ impl Finder<'_> {
             } = second.action
             && feeds(first, narrow(condition)?)
         {
-            shortcut.kind = Kind::JumpOnOrder;
+            shortcut.opcode = Opcode::JumpOnOrder;
             shortcut.span = 2;
             shortcut.target = narrow(self.function.labels[target])?;
             shortcut.operations = (first.operations + second.operations).try_into().ok()?;
@@ -187,13 +193,13 @@ impl Finder<'_> {
         Some(shortcut)
     }
 
-    fn single(&mut self, instruction: &Instruction) -> Option<Shortcut> {
+    fn for_one_instruction(&mut self, instruction: &Instruction) -> Option<Shortcut> {
         let labels = &self.function.labels;
         let to = narrow(instruction.to)?;
         let operations = instruction.operations.try_into().ok()?;
-        let with_operands = |kind, left: Slot, right: Slot| {
+        let with_operands = |opcode, left: Slot, right: Slot| {
             Some(Shortcut {
-                kind,
+                opcode,
                 left: narrow(left)?,
                 right: narrow(right)?,
                 to,
@@ -201,21 +207,21 @@ impl Finder<'_> {
                 ..MISSING
             })
         };
-        let with_operand = |kind, left: Slot| with_operands(kind, left, left);
+        let with_operand = |opcode, left: Slot| with_operands(opcode, left, left);
         let going_to = |shortcut: Shortcut, target: usize| {
             let target = narrow(target)?;
             Some(Shortcut { target, ..shortcut })
         };
         let binary = |operator, left, right| {
-            let (kind, orders) = kind_of(operator)?;
+            let (opcode, orders) = opcode_of(operator)?;
             Some(Shortcut {
                 orders,
-                ..with_operands(kind, left, right)?
+                ..with_operands(opcode, left, right)?
             })
         };
         match instruction.action {
-            Action::Load(operand) => with_operand(Kind::Load, operand.slot),
-            Action::Return(operand) => with_operand(Kind::Return, operand.slot),
+            Action::Load(operand) => with_operand(Opcode::Load, operand.slot),
+            Action::Return(operand) => with_operand(Opcode::Return, operand.slot),
             Action::Binary {
                 operator,
                 left,
@@ -230,11 +236,11 @@ impl Finder<'_> {
                 ..binary(operator, target, value)?
             }),
             Action::Get(ref path) => match path.steps[..] {
-                [Step::Index(index)] => with_operands(Kind::Item, index, path.root),
+                [Step::Index(index)] => with_operands(Opcode::Item, index, path.root),
                 _ => None,
             },
             Action::Jump(label) => {
-                going_to(with_operand(Kind::Jump, instruction.to)?, labels[label])
+                going_to(with_operand(Opcode::Jump, instruction.to)?, labels[label])
             }
             Action::Branch {
                 condition,
@@ -242,18 +248,19 @@ impl Finder<'_> {
                 target,
                 ..
             } => {
-                let kind = if when {
-                    Kind::JumpIfTrue
+                let opcode = if when {
+                    Opcode::JumpIfTrue
                 } else {
-                    Kind::JumpIfFalse
+                    Opcode::JumpIfFalse
                 };
-                going_to(with_operand(kind, condition)?, labels[target])
+                going_to(with_operand(opcode, condition)?, labels[target])
             }
-            Action::JumpUnlessAbsent(cache, label) => {
-                going_to(with_operand(Kind::JumpUnlessAbsent, cache)?, labels[label])
-            }
+            Action::JumpUnlessAbsent(cache, label) => going_to(
+                with_operand(Opcode::JumpUnlessAbsent, cache)?,
+                labels[label],
+            ),
             Action::Next(iteration, body, _) => {
-                let next = with_operands(Kind::Next, iteration.cursor, iteration.source)?;
+                let next = with_operands(Opcode::Next, iteration.cursor, iteration.source)?;
                 going_to(next, labels[body])
             }
             Action::Switch(value, ref cases) => {
@@ -264,7 +271,7 @@ impl Finder<'_> {
                 // The code for ranges and guards will look for the value in its own slot.
                 let switch = Shortcut {
                     to: narrow(value)?,
-                    ..with_operand(Kind::Switch, value)?
+                    ..with_operand(Opcode::Switch, value)?
                 };
                 going_to(switch, table)
             }
@@ -273,26 +280,26 @@ impl Finder<'_> {
     }
 }
 
-/// The kind of shortcut for an operator, and for a comparison the orders in which it is true.
-fn kind_of(operator: Operator) -> Option<(Kind, u8)> {
-    let kind = match operator {
-        Operator::Add => Kind::Add,
-        Operator::Subtract => Kind::Subtract,
-        Operator::Multiply => Kind::Multiply,
-        Operator::Divide => Kind::Divide,
-        Operator::Remainder => Kind::Remainder,
-        Operator::ShiftLeft => Kind::ShiftLeft,
-        Operator::ShiftRight => Kind::ShiftRight,
-        Operator::And => Kind::And,
-        Operator::Or => Kind::Or,
-        Operator::Xor => Kind::Xor,
+/// The opcode for an operator, and for a comparison the orders in which it is true.
+fn opcode_of(operator: Operator) -> Option<(Opcode, u8)> {
+    let opcode = match operator {
+        Operator::Add => Opcode::Add,
+        Operator::Subtract => Opcode::Subtract,
+        Operator::Multiply => Opcode::Multiply,
+        Operator::Divide => Opcode::Divide,
+        Operator::Remainder => Opcode::Remainder,
+        Operator::ShiftLeft => Opcode::ShiftLeft,
+        Operator::ShiftRight => Opcode::ShiftRight,
+        Operator::And => Opcode::And,
+        Operator::Or => Opcode::Or,
+        Operator::Xor => Opcode::Xor,
         Operator::Power => return None,
-        Operator::Equal => return Some((Kind::Compare, order_bit(Equal))),
-        Operator::NotEqual => return Some((Kind::Compare, !order_bit(Equal))),
-        Operator::Less => return Some((Kind::Compare, order_bit(Less))),
-        Operator::GreaterOrEqual => return Some((Kind::Compare, !order_bit(Less))),
-        Operator::Greater => return Some((Kind::Compare, order_bit(Greater))),
-        Operator::LessOrEqual => return Some((Kind::Compare, !order_bit(Greater))),
+        Operator::Equal => return Some((Opcode::Compare, order_bit(Equal))),
+        Operator::NotEqual => return Some((Opcode::Compare, !order_bit(Equal))),
+        Operator::Less => return Some((Opcode::Compare, order_bit(Less))),
+        Operator::GreaterOrEqual => return Some((Opcode::Compare, !order_bit(Less))),
+        Operator::Greater => return Some((Opcode::Compare, order_bit(Greater))),
+        Operator::LessOrEqual => return Some((Opcode::Compare, !order_bit(Greater))),
     };
-    Some((kind, 0))
+    Some((opcode, 0))
 }

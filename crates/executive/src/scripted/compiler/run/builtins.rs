@@ -11,7 +11,7 @@ use rhai::{Array, Blob, Dynamic, FLOAT, INT, Identifier, ImmutableString};
 
 use super::Run;
 use super::paths::length_of;
-use crate::scripted::compiler::code::{Builtin, BuiltinCall, Change, Numeric, Query, Slot};
+use crate::scripted::compiler::code::{Builtin, BuiltinCall, Change, Numeric, Path, Query, Slot};
 use crate::scripted::compiler::value::{Scalar, SlotValue};
 
 /// A larger `blob(length)` is left to the function that checks it against the limit of memory.
@@ -21,7 +21,7 @@ fn text_value(text: Identifier) -> SlotValue {
     SlotValue::Object(ImmutableString::from(text).into())
 }
 
-fn scalar(value: &SlotValue) -> Option<Scalar> {
+fn number_in(value: &SlotValue) -> Option<Scalar> {
     match *value {
         SlotValue::Integer(integer) => Some(Scalar::Integer(integer)),
         SlotValue::Real(real) => Some(Scalar::Real(real)),
@@ -29,7 +29,7 @@ fn scalar(value: &SlotValue) -> Option<Scalar> {
     }
 }
 
-fn real(number: Scalar) -> Option<FLOAT> {
+fn as_real(number: Scalar) -> Option<FLOAT> {
     match number {
         Scalar::Integer(integer) => Some(integer as FLOAT),
         Scalar::Real(real) => Some(real),
@@ -50,16 +50,16 @@ fn compute(function: Numeric, first: Scalar, second: Option<Scalar>) -> Option<S
         (Numeric::Max, Integer(x), Some(Integer(y))) => Integer(x.max(y)),
         // With a NaN, Rhai gives the second number.
         (Numeric::Min, x, Some(y)) => {
-            let (x, y) = (real(x)?, real(y)?);
+            let (x, y) = (as_real(x)?, as_real(y)?);
             Real(if x <= y { x } else { y })
         }
         (Numeric::Max, x, Some(y)) => {
-            let (x, y) = (real(x)?, real(y)?);
+            let (x, y) = (as_real(x)?, as_real(y)?);
             Real(if x >= y { x } else { y })
         }
         (Numeric::ToInt, Integer(x), None) => Integer(x),
         (Numeric::ToInt, Real(x), None) if x.abs() < INT::MAX as FLOAT => Integer(x as INT),
-        (Numeric::ToFloat, x, None) => Real(real(x)?),
+        (Numeric::ToFloat, x, None) => Real(as_real(x)?),
         _ => return None,
     })
 }
@@ -77,8 +77,10 @@ fn make_object(function: Numeric, number: Scalar) -> Option<SlotValue> {
         }
         Numeric::Blob => {
             let length = usize::try_from(integer).ok()?;
-            let blob = (length <= MAX_BLOB_BYTES).then(|| vec![0; length])?;
-            Some(SlotValue::Object(Dynamic::from_blob(blob)))
+            if length > MAX_BLOB_BYTES {
+                return None;
+            }
+            Some(SlotValue::Object(Dynamic::from_blob(vec![0; length])))
         }
         _ => None,
     }
@@ -96,15 +98,9 @@ impl Run<'_> {
         let receiver = &call.receiver;
         let result = match call.function {
             Builtin::Numeric(function) => {
-                let first = if receiver.steps.is_empty() {
-                    scalar(&self.slots[receiver.root])
-                        .or_else(|| self.byte(function, receiver.root))?
-                } else {
-                    let item = self.number_in_array(receiver);
-                    item.or_else(|| scalar(&self.read_path(receiver)?))?
-                };
+                let first = self.first_number(function, receiver)?;
                 let second = match call.arguments.first() {
-                    Some(argument) => Some(scalar(&self.slots[argument.slot])?),
+                    Some(argument) => Some(number_in(&self.slots[argument.slot])?),
                     None => None,
                 };
                 if let Some(number) = compute(function, first, second) {
@@ -123,6 +119,19 @@ impl Run<'_> {
         };
         self.put_new(to, result);
         Some(())
+    }
+
+    /// The receiver of a numeric function, if it is a number.
+    #[inline(always)]
+    fn first_number(&self, function: Numeric, receiver: &Path) -> Option<Scalar> {
+        if receiver.steps.is_empty() {
+            let number = number_in(&self.slots[receiver.root]);
+            return number.or_else(|| self.byte(function, receiver.root));
+        }
+        if let Some(item) = self.number_in_array(receiver) {
+            return Some(item);
+        }
+        number_in(&self.read_path(receiver)?)
     }
 
     /// A loop over a blob gives items of the type `u8`. `to_int` treats one like an integer.
@@ -170,6 +179,7 @@ impl Run<'_> {
         })
     }
 
+    /// Changes an array or a blob, and gives the value of the call.
     fn change(&mut self, change: Change, call: &BuiltinCall) -> Option<SlotValue> {
         let receiver = &call.receiver;
         let root = self.object(receiver.root)?;
@@ -178,8 +188,8 @@ impl Run<'_> {
         })?;
         let mut pushed = Dynamic::UNIT;
         if let Some(&argument) = call.arguments.first() {
-            if is_blob {
-                self.integer(argument.slot)?;
+            if is_blob && self.integer(argument.slot).is_none() {
+                return None;
             }
             pushed = self.fetch_dynamic(argument);
             self.note_allocation();

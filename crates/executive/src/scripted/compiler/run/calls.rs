@@ -36,10 +36,14 @@ impl Run<'_> {
         path: &Path,
         call: &ScriptCall,
     ) -> ScriptResult<Option<()>> {
-        let is_there = self.change_part(path.root, &path.steps, |_, _| Some(()));
-        let (Some(()), Some(receiver)) = (is_there, call.function.receiver) else {
+        let Some(receiver) = call.function.receiver else {
             return Ok(None);
         };
+        // The part cannot be taken out yet, because an argument may be a copy of it.
+        let found = self.change_part(path.root, &path.steps, |_, _| Some(()));
+        if found.is_none() {
+            return Ok(None);
+        }
         self.pass_arguments(call)?;
         let part = self.change_part(path.root, &path.steps, |_, part| Some(part.take()));
         self.put(receiver, part.unwrap_or_default().into());
@@ -65,7 +69,7 @@ impl Run<'_> {
         for transfer in &call.passed {
             self.load(transfer.to, transfer.from);
             // Each argument may be a copy of something large.
-            self.count(0)?;
+            self.check_limits_if_due()?;
         }
         Ok(())
     }
@@ -90,7 +94,7 @@ impl Run<'_> {
                 self.slots.swap(transfer.from.slot, transfer.to);
             }
         }
-        outcome.map_err(|error| leaving(function, error, call.position))
+        outcome.map_err(|error| error_as_caller_sees_it(function, error, call.position))
     }
 
     /// Frees any objects that a function has left in its slots.
@@ -109,7 +113,7 @@ impl Run<'_> {
 
 /// What Rhai makes of an error that leaves `function`, which was called at `position`.
 #[cold]
-pub(super) fn leaving(
+pub(super) fn error_as_caller_sees_it(
     function: &Function,
     mut error: Box<EvalAltResult>,
     position: Position,

@@ -33,13 +33,14 @@ impl Run<'_> {
         let environments = &self.program.environments;
         let evaluators = &mut self.scratch.evaluators;
         evaluators.resize_with(environments.len(), || None);
-        let mut evaluator = evaluators[fragment.environment].take().unwrap_or_else(|| {
-            Box::new(Evaluator {
+        let mut evaluator = match evaluators[fragment.environment].take() {
+            Some(evaluator) => evaluator,
+            None => Box::new(Evaluator {
                 globals: environments[fragment.environment].clone(),
                 caches: Caches::new(),
                 scope: Scope::new(),
-            })
-        });
+            }),
+        };
 
         let outcome = self.evaluate(fragment, &mut evaluator);
         evaluator.scope.clear();
@@ -68,7 +69,7 @@ impl Run<'_> {
             let value = self.fetch_dynamic(binding.operand);
             bind(scope, binding, value);
             // Each may be a copy of something large.
-            self.count(0)?;
+            self.check_limits_if_due()?;
         }
         for binding in fragment.bindings.iter().filter(|binding| binding.is_lent) {
             let value = mem::take(&mut self.slots[binding.operand.slot]);

@@ -5,6 +5,7 @@
 //! then have changed nothing. Rhai evaluates the instruction's *fragment* instead, which is the
 //! piece of the syntax tree that the instruction was made from.
 
+mod bit_fields;
 mod builtins;
 mod calls;
 mod control;
@@ -17,13 +18,13 @@ use std::mem;
 
 use rhai::{Array, Dynamic, EvalAltResult, INT, ImmutableString, Position};
 
-use self::calls::leaving;
+use self::calls::error_as_caller_sees_it;
 use self::control::RhaiIterator;
 pub(super) use self::control::hash_of_case;
 use self::fragments::Evaluator;
 use self::services::ParsedDurations;
 use super::code::{Action, Entry, Function, MapLiteral, Operand, Program, RESULT, Role, Slot};
-use super::shortcuts::{Kind, Progress};
+use super::shortcuts::{Opcode, Progress};
 use super::value::{Scalar, SlotValue};
 use crate::caller::CallContext;
 use crate::scripting::{ScriptResult, limits};
@@ -99,7 +100,7 @@ impl<'a> Run<'a> {
         self.free_frame(function);
         match outcome {
             Ok(()) => Ok(self.operations),
-            Err(error) => Err(leaving(function, error, Position::NONE)),
+            Err(error) => Err(error_as_caller_sees_it(function, error, Position::NONE)),
         }
     }
 
@@ -108,7 +109,7 @@ impl<'a> Run<'a> {
     #[inline(always)]
     fn take_shortcuts(&mut self, function: &Function, next: usize, result: Slot) -> Option<usize> {
         let shortcuts = &function.shortcuts;
-        if shortcuts.list[next].kind == Kind::Missing {
+        if shortcuts.list[next].opcode == Opcode::Missing {
             return Some(next);
         }
         let operations = self.operations;
@@ -131,6 +132,7 @@ impl<'a> Run<'a> {
             next += 1;
             self.count(instruction.operations)?;
             let to = instruction.to;
+            // This is `None` if the instruction is left to Rhai.
             let handled = match &instruction.action {
                 Action::AskRhai => None,
                 Action::Load(operand) => {
@@ -236,6 +238,11 @@ impl<'a> Run<'a> {
     #[inline(always)]
     fn count(&mut self, operations: u64) -> ScriptResult {
         self.operations += operations;
+        self.check_limits_if_due()
+    }
+
+    #[inline(always)]
+    fn check_limits_if_due(&mut self) -> ScriptResult {
         if self.operations > self.next_check {
             return self.check_limits();
         }
@@ -265,6 +272,7 @@ impl<'a> Run<'a> {
         self.next_check = 0;
     }
 
+    /// Stores a value that has been moved here, so that no memory has been allocated for it.
     #[inline]
     fn put(&mut self, to: Slot, value: SlotValue) {
         self.has_objects |= value.is_object();
@@ -349,7 +357,7 @@ impl<'a> Run<'a> {
         for &item in items {
             array.push(self.fetch_dynamic(item));
             // Each item may be a copy of something large.
-            self.count(0)?;
+            self.check_limits_if_due()?;
         }
         self.put_new(to, SlotValue::Object(Dynamic::from_array(array)));
         Ok(())
@@ -363,7 +371,7 @@ impl<'a> Run<'a> {
                 *entry = self.fetch_dynamic(*operand);
             }
             // Each value may be a copy of something large.
-            self.count(0)?;
+            self.check_limits_if_due()?;
         }
         self.put_new(to, SlotValue::Object(Dynamic::from_map(map)));
         Ok(())

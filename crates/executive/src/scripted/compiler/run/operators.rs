@@ -123,7 +123,10 @@ pub(super) fn on_scalars(
 /// `+=` for an integer and a float, and tries `+` next.
 #[inline]
 pub(super) fn extra_operations(target: &SlotValue, value: &SlotValue) -> u64 {
-    matches!((target, value), (SlotValue::Integer(_), SlotValue::Real(_))).into()
+    match (target, value) {
+        (SlotValue::Integer(_), SlotValue::Real(_)) => 1,
+        _ => 0,
+    }
 }
 
 impl Run<'_> {

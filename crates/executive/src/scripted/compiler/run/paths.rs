@@ -6,7 +6,6 @@
 //! a rare sort. Rhai then evaluates the path itself, and raises any error.
 
 use std::mem;
-use std::ops::{Range, RangeInclusive};
 
 use rhai::{Array, Blob, Dynamic, INT, ImmutableString, Map};
 
@@ -38,36 +37,6 @@ pub(super) fn length_of(value: &Dynamic) -> Option<INT> {
     length.try_into().ok()
 }
 
-/// The bits of an integer that an index selects.
-#[derive(Clone, Copy)]
-struct BitField {
-    shift: u32,
-    /// The bits, in their place in the integer.
-    mask: INT,
-    /// The index is one integer, and the bit is read and written as a flag.
-    is_flag: bool,
-}
-
-impl BitField {
-    fn read(self, integer: INT) -> Scalar {
-        if self.is_flag {
-            Scalar::Flag(integer & self.mask != 0)
-        } else {
-            Scalar::Integer((integer & self.mask) >> self.shift)
-        }
-    }
-
-    /// `integer` with these bits set to `value`.
-    fn write(self, integer: INT, value: &SlotValue) -> Option<INT> {
-        let bits = match *value {
-            SlotValue::Flag(flag) if self.is_flag => flag.into(),
-            SlotValue::Integer(bits) if !self.is_flag => bits,
-            _ => return None,
-        };
-        Some(integer & !self.mask | (bits << self.shift) & self.mask)
-    }
-}
-
 impl Run<'_> {
     #[inline]
     fn position(&self, step: &Step, length: usize) -> Option<usize> {
@@ -86,44 +55,19 @@ impl Run<'_> {
         }
     }
 
-    /// The bits that a step into an integer selects, unless they are none or include its sign.
-    fn bit_field(&self, step: &Step) -> Option<BitField> {
-        let Step::Index(index) = *step else {
-            return None;
-        };
-        let (first, last) = if let Some(bit) = self.integer(index) {
-            (bit, bit)
-        } else if let Some(range) = self.object(index)?.read_lock::<Range<INT>>() {
-            (range.start, range.end.checked_sub(1)?)
-        } else {
-            let range = self.object(index)?.read_lock::<RangeInclusive<INT>>()?;
-            (*range.start(), *range.end())
-        };
-        let sign_bit = INT::from(INT::BITS) - 1;
-        if first < 0 || last < first || last >= sign_bit {
-            return None;
-        }
-        let up_to_last = INT::MAX >> (sign_bit - 1 - last);
-        Some(BitField {
-            shift: first as u32,
-            mask: up_to_last >> first << first,
-            is_flag: self.integer(index).is_some(),
-        })
-    }
-
-    /// Shows `look` the part of `value` to which `steps` lead.
+    /// Shows `visit` the part of `value` to which `steps` lead.
     pub(super) fn inspect_part<T>(
         &self,
         value: &Dynamic,
         steps: &[Step],
-        look: impl FnOnce(&Dynamic) -> Option<T>,
+        visit: impl FnOnce(&Dynamic) -> Option<T>,
     ) -> Option<T> {
         let Some((step, rest)) = steps.split_first() else {
-            return look(value);
+            return visit(value);
         };
         if let Some(map) = value.read_lock::<Map>() {
             let entry = self.with_key(step, |key| map.get(key))?;
-            return self.inspect_part(entry, rest, look);
+            return self.inspect_part(entry, rest, visit);
         }
         let part = if let Step::Property(name) = step {
             if name != "len" {
@@ -131,13 +75,13 @@ impl Run<'_> {
             }
             Scalar::Integer(length_of(value)?)
         } else if let Some(items) = value.read_lock::<Array>() {
-            return self.inspect_part(&items[self.position(step, items.len())?], rest, look);
+            return self.inspect_part(&items[self.position(step, items.len())?], rest, visit);
         } else if let Some(bytes) = value.read_lock::<Blob>() {
             Scalar::Integer(bytes[self.position(step, bytes.len())?].into())
         } else {
             self.bit_field(step)?.read(value.as_int().ok()?)
         };
-        self.inspect_part(&SlotValue::from(part).into_dynamic(&[]), rest, look)
+        self.inspect_part(&SlotValue::from(part).into_dynamic(&[]), rest, visit)
     }
 
     /// A copy of the value at a path.
@@ -158,7 +102,7 @@ impl Run<'_> {
         Some(())
     }
 
-    /// The short cut for the most common path: one index into an array of numbers.
+    /// Reads the most common sort of path quickly: one index into an array of numbers.
     #[inline(always)]
     pub(super) fn number_in_array(&self, path: &Path) -> Option<Scalar> {
         let [step] = path.steps.as_slice() else {
@@ -214,7 +158,7 @@ impl Run<'_> {
             run.set_item(container, last, *operator, &mut value)
         });
         if assigned.is_none() && assignment.value.role == Role::Temporary {
-            // Rhai will need it.
+            // The value goes back to its slot, since Rhai will now carry out the assignment.
             self.slots[assignment.value.slot] = value;
         }
         if assigned? == Assigned::Object {

@@ -33,8 +33,8 @@ impl ParsedDurations {
             return Ok(*parsed);
         }
         let parsed = duration(value)?;
-        // The last place is shared by all that come late, such as texts that are made anew for
-        // each call.
+        // Once the list is full, each new text replaces the last entry. So texts that are made anew
+        // for each call do not push out the others.
         self.0.truncate(MAX_PARSED_DURATIONS - 1);
         self.0.push((text.clone(), parsed));
         Ok(parsed)
@@ -161,7 +161,7 @@ impl Run<'_> {
         call.service.find(self.context.ports()?.names(), &name)
     }
 
-    /// Gives `None` if the argument is there, and is no integer.
+    /// An argument that may be left out. The outer `None` is for one that is given and is no integer.
     #[inline]
     fn optional_integer(&self, argument: Option<&Operand>) -> Option<Option<INT>> {
         match argument {

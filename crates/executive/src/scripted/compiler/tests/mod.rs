@@ -19,7 +19,7 @@ use crate::{Console, Environment, Notice, Settings, Simulation};
 #[derive(Default)]
 struct Transcript {
     lines: Mutex<Vec<String>>,
-    /// What it gives as the size of the heap, in bytes.
+    /// What the console gives as the size of the heap, in bytes.
     heap_size: AtomicUsize,
 }
 
@@ -42,7 +42,7 @@ struct Bench {
     simulation: Simulation,
     environment: Environment,
     transcript: Arc<Transcript>,
-    /// The path that its scripts are said to have.
+    /// The path that the scripts are said to have.
     path: PathBuf,
 }
 
@@ -51,7 +51,7 @@ impl Bench {
         Self::with_limits(engine, Path::new(""), |_| {})
     }
 
-    /// Its scripts import others from `folder`. `set_limits` may change Rhai's limits.
+    /// A bench whose scripts import others from `folder`. `set_limits` may change Rhai's limits.
     fn with_limits(
         engine: Engine,
         folder: &Path,

@@ -37,8 +37,8 @@ const MAX_CALL_DEPTH: usize = 24;
 const VARIABLES: &str = r#"let i1 = 2; let r0 = 0.5; let f0 = true; let t0 = "xy"; let b0 = blob(3, 9);
 let m0 = #{ a: 5, b: #{ c: 6, d: [7, 8, 9] } };"#;
 
-/// What both the craft's script and its module `parts` define, besides random functions. They must
-/// be named apart, so `HELPER` is replaced by a suffix.
+/// What both the craft's script and its module `parts` define, besides random functions. The two
+/// sets of functions need different names, so `HELPER` is replaced by a suffix.
 const HELPERS: &str = r#"
 const SIZE = 4;
 const TABLE = [10, 20, 30];
@@ -286,7 +286,7 @@ struct Totals {
     errors_at_limit: u64,
 }
 
-/// Runs a craft, and gives all that can be seen of it, with the bench.
+/// Runs a craft on `bench`, and gives all that can be seen of the craft.
 fn observe(craft: &str, bench: &mut Bench) -> Vec<String> {
     let mut observations = Vec::new();
     if let Err(error) = bench.run(craft) {
@@ -336,13 +336,13 @@ fn compare(seed: u64, totals: &mut Totals) {
     }
     assert_eq!(found.len(), expected.len(), "seed {seed}");
 
-    let count = |is_it: &dyn Fn(&str) -> bool| found.iter().filter(|x| is_it(x)).count() as u64;
+    let count = |test: fn(&str) -> bool| found.iter().filter(|line| test(line)).count() as u64;
     totals.scripts += 1;
-    totals.refused_scripts += count(&|line| line.starts_with("refused:"));
-    totals.errors += count(&|line| line.starts_with("error:"));
-    totals.errors_at_limit += count(&|line| line.ends_with("operations"));
+    totals.refused_scripts += count(|line| line.starts_with("refused:"));
+    totals.errors += count(|line| line.starts_with("error:"));
+    totals.errors_at_limit += count(|line| line.ends_with("operations"));
     totals.printed_lines +=
-        count(&|line| !line.starts_with("state:") && !line.starts_with("error:"));
+        count(|line| !line.starts_with("state:") && !line.starts_with("error:"));
     totals.compiled_calls += bench.compiled_calls();
     totals.interpreted_calls += bench.interpreted_calls();
 }
