@@ -141,7 +141,8 @@ impl<'e> PathBuilder<'e> {
         emitter.enter(next_block);
     }
 
-    /// Emits the two paths that follow a condition.
+    /// Emits the two paths that follow a condition. Cranelift lays `if_false` out straight after
+    /// the test, so that should be the commoner.
     fn fork(
         &mut self,
         condition: Val<'e>,
@@ -164,12 +165,13 @@ impl<'e> PathBuilder<'e> {
     /// Goes on at `target`: directly if one of `edges` leads there, and otherwise by a look-up.
     fn go_to(&mut self, target: Val<'e>, edges: &[NodeId], unpaid: i64) {
         if let Some(address) = target.known() {
+            let nodes = &self.plan.nodes;
+            let by_edge = edges.iter().find(|&&id| nodes[id].address == address);
             // An entry has its own test of the fuel, so any instruction may jump to it.
-            return match self.plan.node_at(address) {
-                Some(id) if edges.contains(&id) || self.plan.nodes[id].is_entry => {
-                    self.take_edge(id, unpaid);
-                }
-                _ => self.leave_for(address, unpaid),
+            let entry = self.plan.node_at(address).filter(|&id| nodes[id].is_entry);
+            return match by_edge.copied().or(entry) {
+                Some(id) => self.take_edge(id, unpaid),
+                None => self.leave_for(address, unpaid),
             };
         }
         let Some((&id, other_edges)) = edges.split_first() else {
@@ -177,9 +179,9 @@ impl<'e> PathBuilder<'e> {
             return self.exits.look_up(target);
         };
         self.fork(
-            target.eq(self.plan.nodes[id].address.cast_signed()),
-            |paths| paths.take_edge(id, unpaid),
+            target.ne(self.plan.nodes[id].address.cast_signed()),
             |paths| paths.go_to(target, other_edges, unpaid),
+            |paths| paths.take_edge(id, unpaid),
         );
     }
 
@@ -278,9 +280,12 @@ impl<'e> PathBuilder<'e> {
             paths.follow(node, branch.target, cycles_if_taken, &taken_edges, unpaid)
         };
         let fall_through = |paths: &mut Self| paths.follow(node, next, cycles, &node.edges, unpaid);
+        let usual_successor = node.instruction.successors.first();
+        let is_usually_taken = usual_successor.is_some_and(|&usual| Some(usual) != next.known());
         match branch.condition.known() {
             Some(0) => fall_through(self),
             Some(_) => take(self),
+            None if is_usually_taken => self.fork(branch.condition.eq(0), fall_through, take),
             None => self.fork(branch.condition, take, fall_through),
         }
     }

@@ -16,6 +16,7 @@ use crate::value::Val;
 use crate::value::Width::I64;
 
 /// What an instruction can do, whatever the values of the registers.
+#[derive(Clone)]
 pub(crate) struct Survey {
     pub most_cycles: u64,
     /// The addresses to which it can lead, of those that are known when compiling.
