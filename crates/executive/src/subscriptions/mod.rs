@@ -91,6 +91,7 @@ impl Attached {
         }
     }
 
+    #[inline]
     fn monitor_mut(&mut self) -> Option<&mut Monitor> {
         match &mut self.subscription {
             Subscription::Monitor(monitor) => Some(monitor),

@@ -107,6 +107,24 @@ pub(super) struct MonitorState {
     pub deadline: Nanos,
 }
 
+impl MonitorState {
+    /// Deals with a change of the reading at `position`, if all that comes of it is a later
+    /// deadline, and says whether it has. That is so for each beat of a heartbeat, which is the
+    /// commonest change of all.
+    #[inline]
+    pub fn postpone_deadline(&mut self, position: usize, now: Nanos) -> bool {
+        let Some(Evaluator::UnchangedFor(watched, length)) = self.condition else {
+            return false;
+        };
+        let is_waiting = !self.holds && now < self.deadline && self.deadline <= now + length;
+        if watched != position || !is_waiting || self.readings[position].rate != 0.0 {
+            return false;
+        }
+        self.deadline = now + length;
+        true
+    }
+}
+
 impl Monitor {
     /// A monitor that gives the values of `inputs` to `action` whenever `trigger` says so.
     pub fn new(mut inputs: Vec<MonitorInput>, trigger: Trigger, action: Action) -> Self {

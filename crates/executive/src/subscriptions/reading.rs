@@ -37,6 +37,7 @@ impl Reading {
     }
 
     /// Takes in a change at the instant `now`.
+    #[inline]
     pub fn change(&mut self, value: Value, rate: f64, now: Nanos) {
         // Several changes at one instant count as one.
         if now != self.since {

@@ -224,7 +224,9 @@ impl Observer for Dispatcher<'_> {
             for record in current {
                 self.dispatch(record);
             }
-            self.run_due_monitors(now);
+            if !self.due_monitors.is_empty() || self.subscriptions.earliest_deadline <= now {
+                self.run_due_monitors(now);
+            }
             if !self.is_silent && self.needs_machine_to_return() {
                 return Some(now + 1);
             }

@@ -15,43 +15,44 @@ use super::Dispatcher;
 use super::monitor_call::{MonitorCall, Requests, Visible};
 use crate::caller;
 use crate::scripting::convert::from_value;
-use crate::subscriptions::monitor::ConditionState;
-use crate::subscriptions::{Action, Attached, Reading, SubscriptionId};
+use crate::subscriptions::monitor::{ConditionState, MonitorState};
+use crate::subscriptions::{Action, Attached, Feed, SubscriptionId};
 
 impl Dispatcher<'_> {
     /// Gives a logged value to the monitor that `probe` feeds. A monitor ignores what comes before
     /// its `awake_from`, which it saw before the craft went back in time.
+    #[inline]
     pub(super) fn update_reading(&mut self, probe: ProbeId, value: &Value, rate: f64, now: Nanos) {
-        if let Some((id, reading)) = self.reading_fed_by(probe, now) {
-            reading.change(value.clone(), rate, now);
-            self.due_monitors.push(id);
+        let Some((feed, state)) = self.monitor_fed_by(probe, now) else {
+            return;
+        };
+        state.readings[feed.position].change(value.clone(), rate, now);
+        if !state.postpone_deadline(feed.position, now) {
+            self.due_monitors.push(feed.id);
         }
     }
 
     /// Tells a monitor the value to which a register had come by changes that were not logged.
     pub(super) fn correct_reading(&mut self, probe: ProbeId, value: &Value, now: Nanos) {
-        if let Some((_, reading)) = self.reading_fed_by(probe, now) {
-            reading.value = value.clone();
+        if let Some((feed, state)) = self.monitor_fed_by(probe, now) {
+            state.readings[feed.position].value = value.clone();
         }
     }
 
-    /// The reading that `probe` feeds and the number of its monitor, if that is awake at `now`.
-    fn reading_fed_by(
-        &mut self,
-        probe: ProbeId,
-        now: Nanos,
-    ) -> Option<(SubscriptionId, &mut Reading)> {
-        let feed = self.subscriptions.feeds.get(&probe)?;
+    /// What `probe` feeds, and the state of that monitor, if it is awake at `now`.
+    #[inline(always)]
+    fn monitor_fed_by(&mut self, probe: ProbeId, now: Nanos) -> Option<(Feed, &mut MonitorState)> {
+        let feed = *self.subscriptions.feeds.get(&probe)?;
         let attached = self.subscriptions.attached.get_mut(&feed.id)?;
         if attached.awake_from > now {
             return None;
         }
-        let readings = &mut attached.monitor_mut()?.state.readings;
-        Some((feed.id, &mut readings[feed.position]))
+        Some((feed, &mut attached.monitor_mut()?.state))
     }
 
     /// Runs the monitors that have a new reading or a deadline at `now`, in the order in which
     /// they were added.
+    #[inline(never)]
     pub(super) fn run_due_monitors(&mut self, now: Nanos) {
         if self.subscriptions.earliest_deadline <= now {
             let mut earliest_later = NEVER;
