@@ -114,9 +114,10 @@ impl Period {
     #[inline]
     pub fn ticks_before(self, time: Nanos) -> u64 {
         if let Some(product) = time.checked_mul(self.denominator)
-            && let Some(last_before) = self.by_numerator.divide(product.wrapping_sub(1))
+            && let Some(rounded_up) = product.checked_add(self.numerator.saturating_sub(1))
+            && let Some(ticks) = self.by_numerator.divide(rounded_up)
         {
-            return last_before + 1;
+            return ticks;
         }
         let product = u128::from(time) * u128::from(self.denominator);
         product
