@@ -192,7 +192,7 @@ for from in STRINGS {
     }
 }
 
-// Each string may have a thread. The rest do little work, and share one. All meet within each 1 s.
-schedule(parallel(["a", "b", serial(["rti", "uplink", "prime", "power", "platform"])]), "1 s");
+// Each string may have a thread. The rest do little work, and share one.
+schedule(parallel(["a", "b", serial(["rti", "uplink", "prime", "power", "platform"])]));
 
 export const SYMBOLS = symbols;

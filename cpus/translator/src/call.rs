@@ -17,7 +17,7 @@ use crate::instrumented::InstrumentPointers;
 use crate::jump_table::{JumpTable, Slot};
 use crate::memory::Memory;
 use crate::memory::sealed::MemoryPointers;
-use crate::port::PortAccess;
+use crate::port::{LineLevel, PortAccess};
 
 /// The position of the cycles within the fuel. It is so low that most amounts of fuel fit in the
 /// 32-bit constant of a host instruction.
@@ -79,6 +79,8 @@ pub(crate) struct RegionPath {
 struct Call<'a, M> {
     frame: Frame,
     memory: &'a mut M,
+    /// See [`Guest::INPUT_LINES`].
+    input_lines: &'static [usize],
     /// The memory's stamp at the start of the call, and the number of addresses that it must have.
     stamp: u64,
     span: usize,
@@ -149,6 +151,7 @@ pub(crate) unsafe fn run_regions<M: Memory, G: Guest<M>>(
                 chains: 0,
             },
         },
+        input_lines: G::INPUT_LINES,
         stamp: memory.stamp(),
         memory,
         span,
@@ -200,12 +203,28 @@ impl<M: Memory> Call<'_, M> {
         }
     }
 
-    /// Makes an access, and gives its value unless the memory's owner refuses it.
     #[inline]
+    #[expect(unsafe_code, reason = "generated code has the guest's state")]
+    fn set_line(&mut self, level: LineLevel) {
+        let offset = self.input_lines[level.line];
+        // SAFETY: the guest answers for there being a `bool` at that offset of its state.
+        unsafe {
+            let line = self.frame.state.add(offset).cast::<bool>();
+            line.write(level.is_asserted);
+        }
+    }
+
+    /// Makes an access, and gives its value unless the memory's owner refuses it.
+    #[inline(always)]
     fn access(&mut self, access: &PortAccess) -> Option<u64> {
         let reply = self.memory.access_port(access)?;
-        self.until = self.until.min(reply.until);
-        self.end_fuel_at(self.until);
+        if reply.until < self.until {
+            self.until = reply.until;
+            self.end_fuel_at(self.until);
+        }
+        if let Some(level) = reply.changed_line {
+            self.set_line(level);
+        }
         let has_memory_changed = self.memory.stamp() != self.stamp
             || self.memory.has_moved(&self.frame.memory, self.span);
         if has_memory_changed {

@@ -30,7 +30,7 @@ pub struct GuestPointers {
 /// # Safety
 /// Generated code is not checked. What the guest emits may touch its [`Guest::pointers`] only
 /// within what they point at, and only with values that are valid there. It may touch memory only
-/// below [`Guest::span`].
+/// below [`Guest::span`]. Each of [`Guest::INPUT_LINES`] must be the offset of a `bool`.
 #[expect(unsafe_code, reason = "generated code relies on it")]
 pub unsafe trait Guest<M: Memory> {
     /// The bits in the address of an instruction, up to 32.
@@ -48,6 +48,10 @@ pub unsafe trait Guest<M: Memory> {
     /// The widths of the registers that a region may keep in host registers.
     /// [`Emitter::get`] and [`Emitter::set`] name a register by its position here.
     const REGISTERS: &'static [Width];
+
+    /// For each input line that a [`crate::PortReply`] may change: the offset of its `bool` in the
+    /// guest's state. Generated code must read those with [`Emitter::state`].
+    const INPUT_LINES: &'static [usize] = &[];
 
     /// The fewest cycles that an instruction takes.
     fn shortest_instruction(&self) -> u64;

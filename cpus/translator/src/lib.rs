@@ -41,7 +41,7 @@ pub use instrumented::Watchable;
 pub use memory::{
     Flat, Memory, PAGE_BITS, PAGE_COUNT, PageTables, PagedMemory, Unit, Window, WindowedMemory,
 };
-pub use port::{PortAccess, PortReply, Space};
+pub use port::{LineLevel, PortAccess, PortReply, Space};
 pub use run::{RunReport, Translator};
 pub use thresholds::Thresholds;
 pub use value::{Operand, Val, Width};

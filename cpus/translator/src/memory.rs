@@ -227,7 +227,7 @@ impl<W: WindowedMemory> Access for Flat<'_, W> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
         self.owner.access_port(access)
     }
@@ -330,6 +330,7 @@ impl<M: PagedMemory> Access for M {
             Some(value) => Some(PortReply {
                 value,
                 until: u64::MAX,
+                changed_line: None,
             }),
             None => PagedMemory::access_port(self, access),
         }

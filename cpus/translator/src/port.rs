@@ -43,6 +43,18 @@ pub struct PortReply {
     /// The cycle before which the run's further instructions must start. A device may bring the end
     /// of the run forward, as by setting a timer. A cycle after the run's end changes nothing.
     pub until: u64,
+    /// An input line of the processor that the access has changed, as when the read of a device
+    /// withdraws its interrupt. The change must be one after which the next instruction still runs.
+    pub changed_line: Option<LineLevel>,
+}
+
+/// The new level of one of the processor's input lines.
+#[derive(Clone, Copy, Debug)]
+pub struct LineLevel {
+    /// The line's position in [`crate::Guest::INPUT_LINES`].
+    pub line: usize,
+    /// Whether the line is asserted.
+    pub is_asserted: bool,
 }
 
 /// The part of a [`PortAccess`] that is known when its instruction is compiled. Generated code

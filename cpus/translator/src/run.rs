@@ -152,6 +152,9 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
 
     #[inline]
     fn interpret_to_end(&mut self) -> ControlFlow<()> {
+        if self.cycles_left() == 0 {
+            return Continue(());
+        }
         self.interpret(u64::MAX)
     }
 

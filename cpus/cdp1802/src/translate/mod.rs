@@ -52,6 +52,10 @@ impl From<flatsat_translator::Translator> for Translator {
 }
 
 impl Translator {
+    /// The number by which a [`flatsat_translator::LineLevel`] names the interrupt line. EF1 to EF4
+    /// have the numbers 1 to 4.
+    pub const INTERRUPT_LINE: usize = 0;
+
     /// Does what [`Cpu::run`] does, with translated code wherever that has become worthwhile. That
     /// code may also ask `memory` for accesses to devices, with the N lines as an I/O address.
     #[inline]
@@ -95,6 +99,14 @@ unsafe impl<W: WindowedMemory<Unit = u8>> Guest<Flat<'_, W>> for Cpu {
     const ADDRESS_BITS: u32 = 16;
 
     const REGISTERS: &'static [Width] = &REGISTER_WIDTHS;
+
+    const INPUT_LINES: &'static [usize] = &[
+        offset_of!(Cpu, interrupt),
+        offset_of!(Cpu, ef),
+        offset_of!(Cpu, ef) + 1,
+        offset_of!(Cpu, ef) + 2,
+        offset_of!(Cpu, ef) + 3,
+    ];
 
     #[inline]
     fn shortest_instruction(&self) -> u64 {

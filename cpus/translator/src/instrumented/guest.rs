@@ -115,6 +115,7 @@ unsafe impl<M: Memory, G: Watchable<M>> Guest<M> for InstrumentedGuest<'_, '_, G
     const ADDRESS_BITS: u32 = G::ADDRESS_BITS;
     const MODE_SHIFT: u32 = G::MODE_SHIFT;
     const REGISTERS: &'static [Width] = G::REGISTERS;
+    const INPUT_LINES: &'static [usize] = G::INPUT_LINES;
 
     #[inline]
     fn shortest_instruction(&self) -> u64 {

@@ -162,6 +162,7 @@ unsafe impl PagedMemory for SparseMemory {
         Some(PortReply {
             value: access.cycle,
             until: self.end_of_run,
+            changed_line: None,
         })
     }
 }

@@ -52,22 +52,10 @@ impl Instrumented for Cdp1802Element {
         instruments: &mut Instruments,
         cx: &mut Context,
     ) {
-        self.run_through_own_messages(until, cx, |element, until, cx| {
-            let ports = super::translated::TranslatedPorts;
-            element.translator.run_on_window(
-                ports,
-                &element.clock,
-                cx,
-                |translator, window, thresholds| {
-                    translator.run_instrumented(
-                        &mut element.cpu,
-                        window,
-                        until,
-                        thresholds,
-                        instruments,
-                    )
-                },
-            );
-        });
+        let ports = super::translated::TranslatedPorts;
+        self.translator
+            .run_on_window(ports, &self.clock, cx, |translator, window, thresholds| {
+                translator.run_instrumented(&mut self.cpu, window, until, thresholds, instruments)
+            });
     }
 }

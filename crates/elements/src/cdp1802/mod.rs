@@ -88,30 +88,6 @@ impl Cdp1802Element {
         }
     }
 
-    /// Calls `run`, which runs translated code up to a cycle. That code stops after an access that
-    /// sends a message to the processor itself. The message is then taken in, and `run` is called
-    /// again.
-    #[cfg(feature = "translator")]
-    #[inline(always)]
-    fn run_through_own_messages(
-        &mut self,
-        mut until: u64,
-        cx: &mut Context,
-        mut run: impl FnMut(&mut Self, u64, &mut Context),
-    ) {
-        loop {
-            run(self, until, cx);
-            let Some((port, message)) = cx.take_own_message() else {
-                return;
-            };
-            self.set_input(port, message.word());
-            until = until.min(self.clock.cycles_before(cx.limit()));
-            if !self.cpu.is_running() {
-                return;
-            }
-        }
-    }
-
     /// Asks to be woken for the next cycle, unless the processor is waiting.
     #[inline]
     fn set_timer(&mut self, cx: &mut Context) {
@@ -194,17 +170,11 @@ impl Processor for Cdp1802Element {
     #[cfg(feature = "translator")]
     #[inline]
     fn run_translated(&mut self, until: u64, cx: &mut Context) {
-        self.run_through_own_messages(until, cx, |element, until, cx| {
-            let ports = translated::TranslatedPorts;
-            element.translator.run_on_window(
-                ports,
-                &element.clock,
-                cx,
-                |translator, window, thresholds| {
-                    translator.run(&mut element.cpu, window, until, thresholds)
-                },
-            );
-        });
+        let ports = translated::TranslatedPorts;
+        self.translator
+            .run_on_window(ports, &self.clock, cx, |translator, window, thresholds| {
+                translator.run(&mut self.cpu, window, until, thresholds)
+            });
     }
 
     #[inline]
@@ -234,9 +204,10 @@ impl Processor for Cdp1802Element {
             Step::Interrupt => cx.took_interrupt(ONLY_INTERRUPT, address),
             Step::Instruction | Step::Idle => {}
         }
-        if let Some((port, message)) = cx.take_own_message() {
-            self.set_input(port, message.word());
-        }
+        cx.take_own_message(|port, word| {
+            self.set_input(port, word);
+            Some(())
+        });
         StepReport::default()
     }
 }

@@ -4,29 +4,18 @@ use flatsat_kernel::Context;
 use flatsat_translator::{PortAccess, Space};
 
 use super::pins::{IO, MEMORY};
-use crate::processor::Ports;
+use crate::processor::{Ports, try_unit_access};
 
 pub struct TranslatedPorts;
 
 impl Ports for TranslatedPorts {
-    #[inline]
+    #[inline(always)]
     fn access(access: &PortAccess, cx: &mut Context) -> Option<u64> {
         let port = match access.space {
             Space::Memory => MEMORY,
             Space::Io => IO,
         };
         // A fault changes the processor's own registers, so it is left to the interpreter.
-        let is_fault = !cx.is_mapped(port, access.address)
-            || access.written.is_some() && cx.is_protected(port, access.address);
-        if is_fault {
-            return None;
-        }
-        match access.written {
-            Some(value) => {
-                cx.write(port, access.address, value as u16);
-                Some(value)
-            }
-            None => Some(cx.read(port, access.address).into()),
-        }
+        try_unit_access(access, port, cx)
     }
 }

@@ -29,7 +29,7 @@ pub use self::clock::CycleClock;
 pub use self::probed::Instrumented;
 pub use self::run::{Heuristics, run};
 #[cfg(feature = "translator")]
-pub use self::translation::{FlatWindow, Pages, Ports, SharedTranslator};
+pub use self::translation::{FlatWindow, Pages, Ports, SharedTranslator, try_unit_access};
 
 /// Makes the kind of a processor, which takes its name from its architecture.
 pub fn processor_kind(

@@ -11,10 +11,10 @@ use std::sync::Arc;
 
 use bytemuck::Pod;
 use flatsat_base::time::Nanos;
-use flatsat_kernel::{Context, Engine};
+use flatsat_kernel::{Context, Engine, PortId};
 use flatsat_translator::{
-    CompileOptions, CompileReport, PageTables, PagedMemory, PortAccess, PortReply, RunReport,
-    SharedCode, Thresholds, Translator, Unit, Window, WindowedMemory,
+    CompileOptions, CompileReport, LineLevel, PageTables, PagedMemory, PortAccess, PortReply,
+    RunReport, SharedCode, Thresholds, Translator, Unit, Window, WindowedMemory,
 };
 use parking_lot::Mutex;
 
@@ -27,6 +27,24 @@ pub trait Ports {
     /// It may instead change nothing and give `None`, as for an access that is to be a fault of the
     /// processor. The instruction is then left to [`super::Processor::step`].
     fn access(access: &PortAccess, cx: &mut Context) -> Option<u64>;
+
+    /// What it means if an access makes `word` arrive at the processor's own input `port`, where
+    /// translated code can take that change and go on. Otherwise the run ends after the access.
+    fn line_level(_port: PortId, _word: u64) -> Option<LineLevel> {
+        None
+    }
+}
+
+/// Makes an access of one byte or word through `port`, unless it would be a fault.
+#[inline(always)]
+pub fn try_unit_access(access: &PortAccess, port: PortId, cx: &mut Context) -> Option<u64> {
+    match access.written {
+        Some(value) => {
+            cx.try_write(port, access.address, value as u16)?;
+            Some(value)
+        }
+        None => cx.try_read(port, access.address).map(u64::from),
+    }
 }
 
 /// A translator of type `T`, as an element holds it. `T` is a [`Translator`], or is made from one.
@@ -122,18 +140,25 @@ impl<'a, 'b, P: Ports, const TICKS: u64> Board<'a, 'b, P, TICKS> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
         let time = self.clock.start_of(access.cycle);
         self.cx.begin_cycle(time, Some(access.instruction));
-        let value = P::access(access, self.cx)?;
-        // Turning time into cycles takes a division, so it is done only if the limit has moved.
-        let mut until = u64::MAX;
+        let mut reply = PortReply {
+            value: P::access(access, self.cx)?,
+            until: u64::MAX,
+            changed_line: None,
+        };
+        // A message that is waiting to be delivered moves the limit too.
         if self.cx.limit() != self.limit {
-            self.limit = self.cx.limit();
-            until = self.clock.cycles_before(self.limit);
+            reply.changed_line = self.cx.take_own_message(P::line_level);
+            // Turning time into cycles takes a division, so it is done only if it must be.
+            if self.cx.limit() != self.limit {
+                self.limit = self.cx.limit();
+                reply.until = self.clock.cycles_before(self.limit);
+            }
         }
-        Some(PortReply { value, until })
+        Some(reply)
     }
 }
 
@@ -166,7 +191,7 @@ unsafe impl<U: Pod + Unit, P: Ports, const TICKS: u64> WindowedMemory
         self.board.cx.code_stamp()
     }
 
-    #[inline]
+    #[inline(always)]
     fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
         self.board.access_port(access)
     }
@@ -240,7 +265,7 @@ fn account_for(compiled: CompileReport, cx: &mut Context) {
     cx.stats().compiling += compiled.time;
     // The kernel compares the host time of runs with and without threads. It is told what the
     // compilation cost, so that this does not make either way of running seem slow.
-    cx.charge(compiled.time.as_nanos() as u64);
+    cx.charge_once(compiled.time.as_nanos() as u64);
     if let Some(cause) = compiled.failure {
         let warning =
             format!("flight code is interpreted, as translated code cannot run here: {cause}");

@@ -105,6 +105,7 @@ pub fn build_cells(
     planner.mark_spliced_ports();
     planner.route_messages();
     planner.route_addresses();
+    planner.mark_isolated_elements();
     horizon::find_delays(wiring, &mut planner.plans);
     let cells = planner.plans.into_iter().zip(elements_by_cell);
     cells
@@ -173,6 +174,8 @@ fn plan_element(wiring: &Wiring, seed: u64, id: ElementId) -> ElementPlan {
         spec: declaration.spec.clone(),
         seed: hash.finalize().into(),
         timer_slot: None,
+        timer_rank: OUTSIDE_RANK,
+        is_isolated: false,
         contents: None,
         flat_window: Region::default(),
         page_table: None,
@@ -190,6 +193,7 @@ fn add_timer_slot(plan: &mut CellPlan, local: LocalId, rank: u32) {
         Activity::Processor(_) => EventSource::Processor(local),
     };
     plan.elements[local].timer_slot = Some(plan.slots.len());
+    plan.elements[local].timer_rank = rank;
     plan.slots.push(Slot { source, rank });
 }
 
@@ -258,6 +262,16 @@ impl Planner<'_> {
             for end in [splice.source, splice.sink] {
                 self.element_plan(end.element).is_spliced[end.port] = true;
             }
+        }
+    }
+
+    fn mark_isolated_elements(&mut self) {
+        for element in self.plans.iter_mut().flat_map(|plan| &mut plan.elements) {
+            // A processor reads the contents of a memory without any call of its element.
+            element.is_isolated = element.spec.activity == Activity::Timer
+                && element.spec.storage.is_none()
+                && element.routes.iter().all(Vec::is_empty)
+                && element.address_maps.iter().all(Vec::is_empty);
         }
     }
 

@@ -12,6 +12,7 @@
 //! element's behalf.
 
 mod agenda;
+mod isolated_timers;
 pub(crate) mod layout;
 mod placement;
 mod plan;
@@ -56,7 +57,7 @@ const EVENT_COST: u64 = 30;
 const MAX_SLICE_COST: u64 = 40_000_000;
 
 /// The most deliveries over direct splices that one event may set off.
-const MAX_DIRECT_DELIVERIES: u32 = 100_000;
+const MAX_DIRECT_DELIVERIES: usize = 100_000;
 
 #[derive(Default)]
 pub(crate) struct Cell {
@@ -102,7 +103,9 @@ impl Cell {
             self.run_next_event();
             after_event(self, slot);
             let state = &mut self.state;
-            if state.cost > MAX_SLICE_COST && state.early_slice_end.is_none() && !state.is_replaying
+            if state.cost > MAX_SLICE_COST + state.one_off_cost
+                && state.early_slice_end.is_none()
+                && !state.is_replaying
             {
                 state.early_slice_end = Some(state.reached);
                 state.stop_before(state.reached);
@@ -123,28 +126,11 @@ impl Cell {
     #[inline(always)]
     pub fn run_next_event(&mut self) {
         let Self { plan, state } = self;
-        let slot = state.agenda.next_slot();
-        let time = state.agenda.next_time();
-        let rank = plan.slots[slot].rank;
-        // The log is sorted by time and then by rank. An event may cause another of a lower rank at
-        // the same instant, and keeping the higher rank keeps that effect after its cause.
-        state.rank = if time == state.now {
-            state.rank.max(rank)
-        } else {
-            rank
-        };
-        state.now = time;
-        state.cost += EVENT_COST;
-        // Every event that has been run started before the instant `reached`.
-        state.reached = state.reached.max(time + 1);
+        let slot = state.begin_next_event(plan);
         match plan.slots[slot].source {
             EventSource::Samplers => state.take_samples(plan),
             EventSource::Inbox(ref inbox) => state.receive_from_inbox(plan, slot, inbox),
-            EventSource::Timer(local) => {
-                state.agenda.remove_first();
-                state.cause = Cause::Timer(plan.elements[local].id);
-                state.call(plan, local, |element, cx| element.wake(cx));
-            }
+            EventSource::Timer(local) => state.fire_timer(plan, local),
             EventSource::Processor(local) => state.run_processor(plan, slot, local),
         }
         if !state.direct_messages.is_empty() || state.probes.has_pending_captures() {
@@ -167,6 +153,19 @@ impl Cell {
         if self.state.outbox.len() > 1 {
             self.state.outbox.reverse();
         }
+    }
+
+    /// Takes the last message out of the outbox.
+    #[inline(always)]
+    pub fn pop_outgoing(&mut self) -> Option<Outgoing> {
+        let last = self.state.outbox.last_mut()?;
+        let envelope = Envelope {
+            message: take_message(&mut last.envelope.message),
+            ..last.envelope
+        };
+        let outgoing = Outgoing { envelope, ..*last };
+        discard_last(&mut self.state.outbox);
+        Some(outgoing)
     }
 
     /// Puts a message from another cell into the inbox in `slot`. If the cell has already run past
@@ -211,6 +210,34 @@ fn move_last_into_order(inbox: &mut VecDeque<Envelope>) {
 }
 
 impl CellState {
+    /// Moves the cell to the first event of the agenda, and gives that event's slot.
+    #[inline(always)]
+    fn begin_next_event(&mut self, plan: &CellPlan) -> usize {
+        let slot = self.agenda.next_slot();
+        let time = self.agenda.next_time();
+        let rank = plan.slots[slot].rank;
+        // The log is sorted by time and then by rank. An event may cause another of a lower rank at
+        // the same instant, and keeping the higher rank keeps that effect after its cause.
+        self.rank = if time == self.now {
+            self.rank.max(rank)
+        } else {
+            rank
+        };
+        self.now = time;
+        self.cost += EVENT_COST;
+        // Every event that has been run started before the instant `reached`.
+        self.reached = self.reached.max(time + 1);
+        slot
+    }
+
+    /// Runs the first event of the agenda, which is the timer of the element `local`.
+    #[inline(always)]
+    fn fire_timer(&mut self, plan: &CellPlan, local: LocalId) {
+        self.agenda.remove_first();
+        self.cause = Cause::Timer(plan.elements[local].id);
+        self.call(plan, local, |element, cx| element.wake(cx));
+    }
+
     /// Calls an element, and logs the changes of its watched variables. Gives `None` if the element
     /// is switched off, or is being called already.
     #[inline(always)]
@@ -318,9 +345,7 @@ impl CellState {
     fn run_processor(&mut self, plan: &CellPlan, slot: usize, local: LocalId) {
         self.agenda.remove_first();
         self.cause = Cause::Processor(plan.elements[local].id);
-        // At the instant of the next event, this processor goes first if its slot is the lower.
-        let goes_first = self.agenda.next_slot() > slot;
-        let next_event = self.agenda.next_time().saturating_add(goes_first.into());
+        let next_event = self.limit_from_agenda(plan, slot);
         let probes_limit = self.probes.processor_limit(local, self.now);
         self.instruction_limit = next_event.min(self.horizon).min(probes_limit);
         self.call(plan, local, |element, cx| element.wake(cx));
@@ -348,17 +373,19 @@ impl CellState {
     /// that probes have logged during the event, with the values of the variables that they show.
     #[inline]
     pub fn finish_event(&mut self, plan: &CellPlan) {
-        let mut deliveries = 0;
-        while let Some(first) = self.direct_messages.front_mut() {
-            let PortMessage { local, port, .. } = *first;
-            deliveries += 1;
-            if deliveries > MAX_DIRECT_DELIVERIES {
+        let mut delivered = 0;
+        while let Some(next) = self.direct_messages.get_mut(delivered) {
+            let PortMessage { local, port, .. } = *next;
+            if delivered == MAX_DIRECT_DELIVERIES {
                 self.fail_endless_loop(&plan.elements[local], port);
                 break;
             }
-            let message = take_message(&mut first.message);
-            discard_front(&mut self.direct_messages);
+            let message = take_message(&mut next.message);
+            delivered += 1;
             self.deliver(plan, local, port, message);
+        }
+        while !self.direct_messages.is_empty() {
+            discard_last(&mut self.direct_messages);
         }
         if self.probes.has_pending_captures() {
             self.complete_captures(plan);

@@ -47,6 +47,10 @@ pub struct ElementPlan {
     pub seed: [u8; 32],
     /// The slot of its timer or, for a processor, of its next instruction.
     pub timer_slot: Option<usize>,
+    /// The [rank](Slot::rank) of that slot, or [`OUTSIDE_RANK`] if there is none.
+    pub timer_rank: u32,
+    /// Whether it has a timer, and no way to reach another element. See [`super::isolated_timers`].
+    pub is_isolated: bool,
     /// For a memory: where its contents lie.
     pub contents: Option<Backing>,
     /// For an 8-bit or 16-bit processor: its window. It is empty for any other element.

@@ -164,7 +164,7 @@ pub struct CellState {
     /// For each slot: the messages in its inbox, in the order of their arrival.
     pub inboxes: Vec<VecDeque<Envelope>>,
     /// Messages on direct splices, which are delivered when their sender has returned.
-    pub direct_messages: VecDeque<PortMessage>,
+    pub direct_messages: Vec<PortMessage>,
     pub outbox: Vec<Outgoing>,
     pub probes: CellProbes,
     pub log: Vec<Record>,
@@ -196,6 +196,8 @@ pub struct CellState {
 
     /// An estimate of the host nanoseconds spent in this slice.
     pub cost: u64,
+    /// The part of `cost` that will not recur, and so is no reason to end the slice early.
+    pub one_off_cost: u64,
     /// The inboxes that have got a message from another cell since the threads last looked.
     pub used_inboxes: SlotSet,
     pub engine: Engine,

@@ -17,6 +17,7 @@ use flatsat_base::Error;
 use super::Context;
 use crate::access::{Access, AccessSize, WIDE_PORT};
 use crate::cell::{AddressRoute, find_route};
+use crate::element::Element;
 use crate::log::{FaultKind, Overwrite};
 use crate::memory::Backing;
 use crate::memory::flags::{GUARDED, PROTECTED, READ_WATCHED, WRITE_TRAPS, WRITE_WATCHED};
@@ -27,20 +28,6 @@ impl<'a> Context<'a> {
     #[inline]
     pub(super) fn route(&self, port: PortId, address: u32) -> Option<&'a AddressRoute> {
         find_route(&self.element_plan().address_maps[port], address)
-    }
-
-    /// Whether anything answers at an address. A processor uses this to raise its own fault for the
-    /// guest code when nothing does.
-    #[inline]
-    pub fn is_mapped(&self, port: PortId, address: u32) -> bool {
-        self.route(port, address).is_some()
-    }
-
-    /// Whether an address is in a memory that refuses writes to it.
-    #[inline]
-    pub fn is_protected(&self, port: PortId, address: u32) -> bool {
-        self.block(port, address, 1)
-            .is_some_and(|unit| self.cell.memory.flags(unit.contents, unit.first) & PROTECTED != 0)
     }
 
     /// Reads one unit: a word through a 16-bit port, and a byte through any other. A read of an
@@ -146,11 +133,26 @@ impl<'a> Context<'a> {
         address: u32,
         value: u16,
     ) -> Result<(), FaultKind> {
+        let outcome = self.try_write_memory_unit(route, contents, address, value);
+        if outcome.is_none() {
+            self.fault_protected(route, address);
+        }
+        outcome.ok_or(FaultKind::ReadOnly)
+    }
+
+    /// Changes nothing and gives `None` if the address is protected.
+    #[inline(never)]
+    fn try_write_memory_unit(
+        &mut self,
+        route: &AddressRoute,
+        contents: Backing,
+        address: u32,
+        value: u16,
+    ) -> Option<()> {
         let in_memory = route.target_address(address);
         let flags = self.cell.memory.flags(contents, in_memory as usize);
         if flags & PROTECTED != 0 {
-            self.fault_protected(route, address);
-            return Err(FaultKind::ReadOnly);
+            return None;
         }
         let old = self.cell.memory.get(contents, in_memory as usize);
         self.cell.changing_accesses += u64::from(old != value);
@@ -168,7 +170,36 @@ impl<'a> Context<'a> {
         if flags & WRITE_WATCHED != 0 {
             self.report_memory_write(route, in_memory, 1, value.into(), old.into());
         }
-        Ok(())
+        Some(())
+    }
+
+    /// For a processor's translated code: like [`Context::read`], but it changes nothing and gives
+    /// `None` where that would be a fault. It is quicker, as it does not find out whether the read
+    /// could be part of a polling loop.
+    #[inline(always)]
+    pub fn try_read(&mut self, port: PortId, address: u32) -> Option<u16> {
+        let route = self.route(port, address)?;
+        if let Some(contents) = route.contents {
+            return self.read_memory_unit(route, contents, address);
+        }
+        let access = route.unit_access(address);
+        self.cell.changing_accesses += 1;
+        let value = self.call_device(route, |device, cx| device.read(route.port, access, cx));
+        let value = value as u16;
+        self.report_any_read(route, access.address, 1, value.into());
+        Some(value)
+    }
+
+    /// For a processor's translated code: like [`Context::write`], but it changes nothing and gives
+    /// `None` where that would be a fault.
+    #[inline(always)]
+    pub fn try_write(&mut self, port: PortId, address: u32, value: u16) -> Option<()> {
+        let route = self.route(port, address)?;
+        match route.contents {
+            None => self.write_device(route, route.unit_access(address), 1, value.into()),
+            Some(contents) => self.try_write_memory_unit(route, contents, address, value)?,
+        }
+        Some(())
     }
 
     /// Reads 1, 2, 4 or 8 bytes through a 32-bit port. The address need not be aligned, but a
@@ -266,36 +297,53 @@ impl<'a> Context<'a> {
 
     #[inline(always)]
     fn read_device(&mut self, route: &AddressRoute, access: Access) -> u64 {
-        let value = self.cell.call(self.plan, route.target, |device, cx| {
-            cx.cell.changing_accesses += u64::from(!device.is_steady(route.port, access.address));
-            device.read(route.port, access, cx)
-        });
-        value.unwrap_or_else(|| {
+        self.call_device(route, |device, cx| {
+            let is_steady = device.is_steady(route.port, access.address);
+            let value = device.read(route.port, access, cx);
+            if is_steady {
+                cx.end_polling_at_timer();
+            } else {
+                cx.cell.changing_accesses += 1;
+            }
+            value
+        })
+    }
+
+    /// For a device that has had a steady read: the value holds only until the device's timer
+    /// fires, so a processor must not skip a polling loop past that.
+    #[inline(always)]
+    fn end_polling_at_timer(&mut self) {
+        let device = self.element_plan();
+        if device.is_isolated
+            && let Some(slot) = device.timer_slot
+        {
+            let cell = &mut *self.cell;
+            cell.instruction_limit = cell.instruction_limit.min(cell.agenda[slot]);
+        }
+    }
+
+    /// Calls the target of a route. Gives zero or `()` if that cannot be called.
+    #[inline(always)]
+    fn call_device<T: Default>(
+        &mut self,
+        route: &AddressRoute,
+        action: impl FnOnce(&mut dyn Element, &mut Context) -> T,
+    ) -> T {
+        let outcome = self.cell.call(self.plan, route.target, action);
+        outcome.unwrap_or_else(|| {
             self.fail_if_reentered(route);
-            0
+            T::default()
         })
     }
 
     /// `size` is the number of addresses that the access covers.
     #[inline(always)]
     fn write_device(&mut self, route: &AddressRoute, access: Access, size: u8, value: u64) {
-        let master = self.element_plan();
-        self.report(route.target, Category::Accesses, move || {
-            Occurrence::Write {
-                by: master.id,
-                address: access.address,
-                size,
-                value,
-                old: None,
-            }
-        });
+        self.report_any_write(route, access.address, size, value, None);
         self.cell.changing_accesses += 1;
-        let outcome = self.cell.call(self.plan, route.target, |device, cx| {
+        self.call_device(route, |device, cx| {
             device.write(route.port, access, value, cx);
         });
-        if outcome.is_none() {
-            self.fail_if_reentered(route);
-        }
     }
 
     /// Shows any event probes a read of `size` addresses, from the target's `address` on.
@@ -325,6 +373,7 @@ impl<'a> Context<'a> {
     }
 
     /// Shows event probes and watches a write to `size` addresses, from the memory's `address` on.
+    #[inline]
     fn report_memory_write(
         &mut self,
         route: &AddressRoute,
@@ -333,16 +382,33 @@ impl<'a> Context<'a> {
         value: u64,
         old: u64,
     ) {
-        let by = self.id();
-        self.report(route.target, Category::Accesses, || Occurrence::Write {
-            by,
-            address,
-            size,
-            value,
-            old: Some(old),
-        });
+        self.report_any_write(route, address, size, value, Some(old));
         let addresses = address..address + u32::from(size);
         self.cell.log_changes_at(self.plan, route.target, addresses);
+    }
+
+    /// Shows any event probes a write. `old` is what a memory held before it.
+    #[inline(always)]
+    fn report_any_write(
+        &mut self,
+        route: &AddressRoute,
+        address: u32,
+        size: u8,
+        value: u64,
+        old: Option<u64>,
+    ) {
+        let probes = &self.cell.probes;
+        if probes.has_event_probe(route.target, Category::Accesses) {
+            std::hint::cold_path();
+            let occurrence = Occurrence::Write {
+                by: self.id(),
+                address,
+                size,
+                value,
+                old,
+            };
+            self.cell.report(self.plan, route.target, &occurrence, None);
+        }
     }
 
     #[cold]

@@ -92,14 +92,11 @@ impl Context<'_> {
         {
             // This is what `send` would do. It is an interrupt line's usual case, and is spelt out
             // so that the message is built where it is to lie.
-            self.cell
-                .direct_messages
-                .with_room()
-                .push_back(PortMessage {
-                    local: receiver,
-                    port,
-                    message: Message::Word(word),
-                });
+            self.cell.direct_messages.with_room().push(PortMessage {
+                local: receiver,
+                port,
+                message: Message::Word(word),
+            });
         } else {
             self.send_word(port, word);
         }
@@ -188,7 +185,7 @@ impl Context<'_> {
         let state = &mut *self.cell;
         match destination {
             Destination::Direct { receiver, port } => {
-                state.direct_messages.with_room().push_back(PortMessage {
+                state.direct_messages.with_room().push(PortMessage {
                     local: receiver,
                     port,
                     message,

@@ -99,7 +99,9 @@ impl<'a> Context<'a> {
             time = cell.now + u64::from(must_advance);
         }
         // A processor that is running in this cell must stop in time for the timer.
-        cell.instruction_limit = cell.instruction_limit.min(time);
+        if !cell.may_be_overdue(self.plan, self.local) {
+            cell.instruction_limit = cell.instruction_limit.min(time);
+        }
         cell.agenda.set(slot, time);
     }
 
@@ -122,7 +124,7 @@ impl<'a> Context<'a> {
         let cell = &*self.cell;
         // A direct message is one that has no latency, and is yet to be delivered.
         let may_be_disturbed = cell.probes.has_watches(self.local)
-            || cell.probes.has_any_event_probe()
+            || cell.probes.has_any_event_probe_on(self.local)
             || !cell.direct_messages.is_empty();
         if may_be_disturbed {
             cell.now
@@ -252,5 +254,11 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn charge(&mut self, cost: u64) {
         self.cell.cost += cost;
+    }
+
+    /// Like [`Context::charge`], for work that will not recur, such as compiling.
+    pub fn charge_once(&mut self, cost: u64) {
+        self.charge(cost);
+        self.cell.one_off_cost += cost;
     }
 }

@@ -14,7 +14,7 @@ use bytemuck::Pod;
 use flatsat_base::time::Nanos;
 
 use super::Context;
-use crate::cell::{OUTSIDE_RANK, discard_front};
+use crate::cell::discard_last;
 use crate::element::Element;
 use crate::engine::{Engine, Stats};
 use crate::log::Cause;
@@ -34,30 +34,35 @@ impl Context<'_> {
         self.cell.processor_limit()
     }
 
-    /// For a processor: takes a level or word that its last step has sent to itself, as when a read of a
-    /// device lowers its interrupt line. It must then act on the message as it would in
+    /// For a processor: takes a level or word that its last instruction has sent to itself, as when
+    /// a read of a device lowers its interrupt line. It must then act on the message as it would in
     /// [`Element::receive`], and can run on without returning to the kernel.
     ///
-    /// Gives `None` if another message is waiting too, or if a probe could tell the difference. The
+    /// `interpret` is given the port and the word, and may decline the message by giving `None`. It
+    /// is not called if another message is waiting too, or if a probe could tell the difference. The
     /// message must change no variable that is declared as a [register](crate::Variable::register).
     #[inline(always)]
-    pub fn take_own_message(&mut self) -> Option<(PortId, Message)> {
+    pub fn take_own_message<T>(
+        &mut self,
+        interpret: impl FnOnce(PortId, u64) -> Option<T>,
+    ) -> Option<T> {
         let cell = &mut *self.cell;
-        let can_take_message = cell.direct_messages.len() == 1
-            && cell.direct_messages[0].local == self.local
+        let [waiting] = &cell.direct_messages[..] else {
+            return None;
+        };
+        let Message::Word(word) = waiting.message else {
+            return None;
+        };
+        let can_take_message = waiting.local == self.local
             && cell.probes.watches_only_registers(self.local)
             && !cell.probes.has_event_probe(self.local, Category::Messages)
             && !cell.probes.has_pending_captures();
         if !can_take_message {
             return None;
         }
-        let waiting = &cell.direct_messages[0];
-        let Message::Word(word) = waiting.message else {
-            return None;
-        };
-        let port = waiting.port;
-        discard_front(&mut cell.direct_messages);
-        Some((port, Message::Word(word)))
+        let meaning = interpret(waiting.port, word)?;
+        discard_last(&mut cell.direct_messages);
+        Some(meaning)
     }
 
     /// For a processor: how it is to run its code.
@@ -137,16 +142,16 @@ impl Context<'_> {
 
     /// For a processor: says that what follows belongs to a cycle that starts at `time`.
     /// `instruction` is the address of the instruction that the cycle is part of, if any.
-    #[inline]
+    #[inline(always)]
     pub fn begin_cycle(&mut self, time: Nanos, instruction: Option<u32>) {
         let element = self.element_plan();
+        if time >= self.cell.agenda.next_time() {
+            self.cell.fire_overdue_timers(self.plan, self.local, time);
+        }
         // A rank orders the events of one instant. At a new instant the cycle is an event of its
         // own, and takes the rank of the processor's timer.
         if time != self.cell.now {
-            self.cell.rank = match element.timer_slot {
-                Some(slot) => self.plan.slots[slot].rank,
-                None => OUTSIDE_RANK,
-            };
+            self.cell.rank = element.timer_rank;
         }
         self.cell.now = time;
         self.cell.cause = match instruction {

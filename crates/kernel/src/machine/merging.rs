@@ -47,10 +47,13 @@ pub(super) fn merge_logs<'a>(
         }
     }
 
+    merged.reserve(sources.iter().map(Drain::len).sum());
     while let Some(mut earliest) = next_records.peek_mut() {
         let Reverse(Position { log, .. }) = *earliest;
         let source = &mut sources[log as usize];
-        merged.extend(source.next());
+        if let Some(record) = source.next() {
+            merged.push(record);
+        }
         if let Some(next) = source.as_slice().first() {
             *earliest = Reverse(Position::of(next, log));
         } else {

@@ -19,18 +19,18 @@ use super::Machine;
 use super::merging::merge_logs;
 use super::snapshot::ReplayStart;
 use crate::cell::layout::Location;
-use crate::cell::{Envelope, OUTSIDE_RANK, Outgoing, Stepping, discard_last, take_message};
+use crate::cell::{OUTSIDE_RANK, Stepping};
 use crate::element::ElementId;
 use crate::horizon::{self, LimitedCell};
 use crate::log::{Entry, Observer, Record};
 
-/// The furthest that a cell may run ahead of the others, unless the settings or
-/// [`Machine::schedule`] say otherwise. On one thread, a slice is at most this long.
-const DEFAULT_MAX_LEAD: Nanos = SECOND;
+/// The length of the longest slice on one thread, unless the settings or [`Machine::schedule`] bound
+/// the *lead*, which is how far a cell may run ahead of the others.
+const DEFAULT_MAX_SLICE: Nanos = SECOND;
 
-/// On several threads, a slice may be this many times as long. The threads keep within the greatest
-/// lead by waiting for each other, which costs far less than ending a slice.
-const LEADS_PER_THREADED_SLICE: u64 = 64;
+/// On several threads, a slice may be this many times as long. The threads keep within any bound on
+/// the lead by waiting for each other, which costs far less than ending a slice.
+const THREADED_SLICE_FACTOR: u64 = 64;
 
 /// The length of a machine's first slice.
 const FIRST_SLICE: Nanos = MILLISECOND;
@@ -185,9 +185,9 @@ impl Machine {
         run_end: Nanos,
         observer: &mut dyn Observer,
     ) -> Result<Ending> {
-        let mut max_length = self.max_lead();
+        let mut max_length = self.max_lead().unwrap_or(DEFAULT_MAX_SLICE);
         if self.executor.wants_threads() {
-            max_length = max_length.saturating_mul(LEADS_PER_THREADED_SLICE);
+            max_length = max_length.saturating_mul(THREADED_SLICE_FACTOR);
         }
         let length = self.run_state.slice_length.min(max_length);
         // The time in which nothing happens does not count towards the slice.
@@ -241,10 +241,10 @@ impl Machine {
         Ok(Ending::Reached)
     }
 
-    /// The furthest that a cell may run ahead of the others.
-    fn max_lead(&self) -> Nanos {
+    /// The furthest that a cell may run ahead of the others, if the user has chosen that.
+    fn max_lead(&self) -> Option<Nanos> {
         let chosen = self.settings.slice.or(self.schedule_slice);
-        chosen.unwrap_or(DEFAULT_MAX_LEAD).max(1)
+        chosen.map(|lead| lead.max(1))
     }
 
     /// Clears what the cells asked for in the last slice, and gives a processor its goal, if any.
@@ -252,6 +252,7 @@ impl Machine {
         for cell in &mut self.cells {
             cell.state.halt_request = None;
             cell.state.early_slice_end = None;
+            cell.state.one_off_cost = 0;
             cell.state.engine = self.settings.engine;
             // A processor that was being stepped is told that it has no goal now.
             if let Some(stepping) = cell.state.stepping.take() {
@@ -318,7 +319,7 @@ impl Machine {
     /// end.
     fn run_cells_until(&mut self, mut end: Nanos) -> Result<Nanos> {
         if self.executor.wants_threads() {
-            let max_lead = self.max_lead();
+            let max_lead = self.max_lead().unwrap_or(NEVER);
             let progress = self.executor.run_on_threads(&mut self.cells, end, max_lead);
             if let Some(late_sender) = progress.late_sender {
                 return Err(self.broken_promise(late_sender));
@@ -370,14 +371,8 @@ impl Machine {
     pub(super) fn deliver_outbox(&mut self, from: usize) -> Option<ElementId> {
         let mut late_sender = None;
         self.cells[from].reverse_outbox();
-        while let Some(next) = self.cells[from].state.outbox.last_mut() {
-            let Outgoing { cell, slot, .. } = *next;
-            let envelope = Envelope {
-                message: take_message(&mut next.envelope.message),
-                ..next.envelope
-            };
-            discard_last(&mut self.cells[from].state.outbox);
-            if let Some(sender) = self.cells[cell].accept(slot, envelope) {
+        while let Some(message) = self.cells[from].pop_outgoing() {
+            if let Some(sender) = self.cells[message.cell].accept(message.slot, message.envelope) {
                 late_sender = Some(sender);
             }
         }
@@ -388,7 +383,9 @@ impl Machine {
     /// which the observer halts the craft, if it does.
     fn show_records(&mut self, end: Nanos, observer: &mut dyn Observer) -> Option<Nanos> {
         for cell in &mut self.cells {
-            cell.state.log.retain(|record| record.time < end);
+            let log = &mut cell.state.log;
+            // Only a halt or an early end leaves records beyond the slice, and those come last.
+            while log.pop_if(|record| record.time >= end).is_some() {}
         }
         let logs = self.cells.iter_mut().map(|cell| &mut cell.state.log);
         merge_logs(&mut self.records, logs);
@@ -399,7 +396,9 @@ impl Machine {
     /// Empties the log. The events after an observer's `halt` will be run and logged again, but
     /// what was done from outside will not, so those records stay.
     fn drop_shown_records(&mut self, halt: Option<Nanos>) {
-        let unseen_from = halt.unwrap_or(NEVER);
+        let Some(unseen_from) = halt else {
+            return self.records.clear();
+        };
         self.records
             .retain(|record| record.rank == OUTSIDE_RANK && record.time >= unseen_from);
     }

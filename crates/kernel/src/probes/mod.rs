@@ -118,6 +118,11 @@ impl CellProbes {
     }
 
     #[inline]
+    pub fn has_any_event_probe_on(&self, local: LocalId) -> bool {
+        self.categories.get(local).is_some_and(|&bits| bits != 0)
+    }
+
+    #[inline]
     pub fn has_any_event_probe(&self) -> bool {
         !self.event_probes.is_empty()
     }

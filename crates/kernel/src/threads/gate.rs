@@ -10,13 +10,14 @@ use crossbeam::utils::CachePadded;
 use super::sync::atomic::{AtomicU64, Ordering};
 use super::sync::{Condvar, Mutex};
 
-/// The number of times to spin before yielding, which takes about 3 us. Most waits are
-/// shorter, and spinning longer starves the other thread where the two share a core.
+/// The number of times to spin before each yield, which takes about 3 us. Most waits are shorter,
+/// and spinning longer starves the other thread where the two take turns on one core. Yielding more
+/// often slows the other thread where the two are hardware threads of one core.
 const SPINS: u32 = 150;
 
 /// The number of times to yield before parking. It is enough to keep a worker awake while the main
 /// thread shows a slice's log to the monitors, because waking a parked thread costs 30 us.
-const YIELDS: u32 = 400;
+const YIELDS: u32 = 120;
 
 /// The lowest bit of the state says that the waiter is parked, and the rest is the count. Both are
 /// in one atomic word, so either the raising thread sees that the waiter is parked, or the waiter
@@ -45,19 +46,19 @@ impl Gate {
 
     /// Returns when the gate has been raised `count` times in all.
     pub fn wait_for(&self, count: u64) {
-        self.poll_then_park(count, SPINS + YIELDS);
+        self.poll_then_park(count, SPINS * YIELDS);
     }
 
     /// Like [`Gate::wait_for`], but parks after so many `polls`.
     pub fn poll_then_park(&self, count: u64, polls: u32) {
-        for poll in 0..polls {
+        for poll in 1..=polls {
             if self.state.load(Ordering::Acquire) / ONE_RAISE >= count {
                 return;
             }
-            if poll < SPINS {
-                std::hint::spin_loop();
-            } else {
+            if poll.is_multiple_of(SPINS) {
                 std::thread::yield_now();
+            } else {
+                std::hint::spin_loop();
             }
         }
         let mut guard = self.lock.lock();

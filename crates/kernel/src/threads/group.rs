@@ -16,6 +16,7 @@ use std::time::{Duration, Instant};
 
 use flatsat_base::time::{NEVER, Nanos};
 
+use super::affinity::HostCore;
 use super::assignment::{Assignment, LEADER};
 use super::rendezvous::{Exchange, Instruction, Readiness, Rendezvous};
 use super::workload::Measurements;
@@ -34,7 +35,10 @@ const FIRST_PIECE_COST: f64 = 4_000.0;
 
 /// The longer a thread has run without being blocked, the further ahead it is likely to be. So its
 /// posts may be as far apart as this share of that run.
-const SHARE_BETWEEN_POSTS: f64 = 0.125;
+const SHARE_BETWEEN_POSTS: f64 = 1.0 / 32.0;
+
+/// At the start of each run, the record of a cell's longest turn loses one part in so many.
+const FORGOTTEN_TURN_FRACTION: u64 = 4;
 
 /// What all the threads have in common during one run.
 #[derive(Clone)]
@@ -50,6 +54,7 @@ pub struct Task {
     pub are_elements_small: bool,
     /// Whether to time each turn.
     pub is_measured: bool,
+    pub leaders_core: HostCore,
 }
 
 /// What has come of a thread's run.
@@ -78,6 +83,8 @@ pub struct Group {
     cost_of_pieces: f64,
     /// The cost of all the turns since the thread was last blocked.
     cost_since_blocked: f64,
+    /// For each cell: the simulated length of its longest recent turn.
+    longest_turns: Vec<Nanos>,
     pub outcome: Outcome,
     pub measurements: Measurements,
 }
@@ -142,6 +149,10 @@ impl Group {
         exchange.limits.clear();
         exchange.limits.resize(cell_count, 0);
         self.cost_of_pieces = 0.0;
+        self.longest_turns.resize(cell_count, 0);
+        for length in &mut self.longest_turns {
+            *length -= *length / FORGOTTEN_TURN_FRACTION;
+        }
 
         let assignment = Arc::downgrade(&task.assignment);
         let has_new_cells = !assignment.ptr_eq(&self.last_assignment);
@@ -151,11 +162,13 @@ impl Group {
         }
     }
 
-    /// The cost of running a cell to its horizon, by its recent load.
+    /// The cost of a cell's next turn, by its recent load. A cell that sends requests, as a bus
+    /// controller does, stops far short of its horizon, and its earlier turns show how far.
     #[inline]
     fn expected_cost(&self, cell: usize, task: &Task) -> f64 {
         let state = &self.cells[cell].state;
-        task.loads[cell] * (state.horizon - state.agenda.next_time()) as f64
+        let to_horizon = state.horizon - state.agenda.next_time();
+        task.loads[cell] * to_horizon.min(self.longest_turns[cell]) as f64
     }
 
     #[inline]
@@ -235,7 +248,10 @@ impl Group {
         }
         self.outcome.stats.turns += 1;
 
-        let cost = task.loads[turn.cell] * cell.state.horizon.saturating_sub(start) as f64;
+        let length = cell.state.horizon.saturating_sub(start);
+        let longest = &mut self.longest_turns[turn.cell];
+        *longest = length.max(*longest);
+        let cost = task.loads[turn.cell] * length as f64;
         self.cost_since_blocked += cost;
         if task.assignment.may_affect_other_threads(turn.cell) {
             self.unposted_cost += cost;
@@ -262,7 +278,7 @@ impl Group {
     fn deliver_outbox(&mut self, sender: usize, task: &Task) -> Option<usize> {
         let mut last_receiver = None;
         self.cells[sender].reverse_outbox();
-        while let Some(message) = self.cells[sender].state.outbox.pop() {
+        while let Some(message) = self.cells[sender].pop_outgoing() {
             if task.assignment.thread_of(message.cell) == self.thread {
                 last_receiver = Some(message.cell);
                 self.deliver(message, task);

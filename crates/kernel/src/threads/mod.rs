@@ -11,6 +11,7 @@
 //! is a list of jobs that the user's schedule lets run at once, and a *job* is a list of cells that
 //! must stay on one thread.
 
+mod affinity;
 mod assignment;
 mod gate;
 mod group;
@@ -28,6 +29,7 @@ use std::time::{Duration, Instant};
 
 use flatsat_base::time::Nanos;
 
+use self::affinity::HostCore;
 use self::assignment::Assignment;
 use self::group::{Group, Task};
 use self::load_balance::Jobs;
@@ -266,6 +268,7 @@ impl Executor {
                 max_waiting,
                 are_elements_small: self.snapshot_cost < SMALL_SNAPSHOT_COST,
                 is_measured: self.is_measuring,
+                leaders_core: HostCore::current(),
             };
             task.rendezvous.open(cells.len(), progress.end, max_lead);
             self.run_task(cells, &task, &mut progress);

@@ -62,6 +62,7 @@ impl Mailbox {
             let Some(task) = work.task.take() else {
                 return;
             };
+            task.leaders_core.leave();
             work.result = work.group.run(&task);
             drop(work);
             self.task_done.raise();
