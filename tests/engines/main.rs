@@ -5,6 +5,8 @@
 //! The *eager* engine is the translator, set to compile code the first time that it runs.
 
 mod crafts;
+#[cfg(feature = "translator")]
+mod devices;
 mod machine_pair;
 mod polling;
 #[cfg(feature = "translator")]

@@ -49,7 +49,7 @@ WAIT    {loop_body}
 }
 
 /// Returns a 1750A that does as [`waiting_1802`] does. The timer's status is read at XIO 0x8100,
-/// and its count at 0x8101.
+/// and its count at 0x8101. The timer drives no line, so the processor does not stop for it.
 fn waiting_1750a(loop_body: &[&str]) -> MachinePair {
     let loop_body = loop_body.join("\n ");
     let program = format!(

@@ -5,7 +5,7 @@
 //! that passes messages on. The *block bus* copies blocks of memory between computers, as a *bus
 //! list* in the controller's memory directs.
 
-use super::Generator;
+use super::{Generator, PERIODS};
 
 /// The interrupt routine, which is loaded at 0x100. Its first byte is the `RET` that ends the
 /// routine, so that R1 points at the entry, 0x101, afterwards. From there it saves T, reads the
@@ -19,7 +19,7 @@ const PROLOGUE: [u8; 6] = [0xC4, 0xC4, 0xE3, 0x64, 0x01, 0xE2];
 const BRANCH: u8 = 0x30;
 
 /// Pieces of a main loop, with P = 3.
-const SNIPPETS: [&[u8]; 16] = [
+const SNIPPETS: [&[u8]; 19] = [
     &[0xE3, 0x62, 0x03, 0xE2],             // start the timer
     &[0xE3, 0x63, 0x80, 0xE2],             // start the bus list
     &[0xE3, 0x63, 0x80, 0xE2],             // the same, to make it more likely
@@ -31,6 +31,9 @@ const SNIPPETS: [&[u8]; 16] = [
     &[0x00],                               // idle
     &[0x68],                               // an illegal instruction
     &[0x55],                               // write to ROM
+    &[0x08, 0x54],                         // copy the gauge's level to the byte at R4
+    &[0x08, 0xF6, 0x33, 0x06],             // start again, unless the gauge's level is even
+    &[0x59],                               // kick the gauge
     &[0xC4],                               // no operation
     &[0x04, 0xFC, 0x07, 0x54],             // add 7 to the byte at R4
     &[0xFA, 0x07, 0xF9, 0x60, 0xA4],       // point R4 at one of 0x160 to 0x167
@@ -39,13 +42,14 @@ const SNIPPETS: [&[u8]; 16] = [
 ];
 
 /// The variables of a computer that monitors may watch.
-const VARIABLES: [&str; 6] = [
+const VARIABLES: [&str; 7] = [
     "ram.data[0x162]",
     "ram.data[0x160]",
     "cpu.d",
     "cpu.q",
     "cpu.instructions",
     "controller.busy",
+    "gauge.level",
 ];
 
 impl Generator {
@@ -71,11 +75,13 @@ impl Generator {
     fn create_peripherals(&mut self, computer: &str, terminal: usize) {
         let controller_options = r#"rate: "32 MHz", gap: "5 us""#;
         let adapter_options = format!(r#"rate: "32 MHz", terminal: {terminal}"#);
+        let gauge_options = format!("period: {}", self.random.pick(&PERIODS));
         for (kind, name, options) in [
             ("ram", "ram", "size: 512"),
             ("rom", "rom", "size: 16"),
             ("interrupts", "interrupts", "inputs: 2"),
             ("timer", "timer", r#"clock: "1 MHz", reload: 23"#),
+            ("gauge", "gauge", &gauge_options),
             ("dma_channel", "dma", ""),
             ("serial", "serial", "baud: 2000000"),
             ("block_bus_controller", "controller", controller_options),
@@ -124,11 +130,13 @@ impl Generator {
         let memory = format!("{processor}.memory");
         self.splice(&memory, &format!("{computer}.ram.bus"), "");
         self.splice(&memory, &format!("{computer}.rom.bus"), "at: 0x400");
+        self.splice(&memory, &format!("{computer}.gauge.registers"), "at: 0x410");
 
         let program = self.program(origin);
         // R0 is the DMA pointer, R1 the interrupt routine, R2 the stack and R3 the program counter.
-        // R4 points at data in the RAM, and R5 at the ROM.
-        let registers = [0x120, 0x101, 0x1F0, u16::from(origin), 0x160, 0x400];
+        // R4 points at data in the RAM, R5 at the ROM, and R8 and R9 at the gauge's registers.
+        let start = u16::from(origin);
+        let registers = [0x120, 0x101, 0x1F0, start, 0x160, 0x400, 0, 0, 0x410, 0x411];
         self.poke(&format!("{computer}.ram.data[{origin}]"), program);
         self.poke(&format!("{processor}.r"), registers);
         self.poke(&format!("{processor}.p"), 3);

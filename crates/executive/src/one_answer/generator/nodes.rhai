@@ -81,6 +81,23 @@ define_node("free_terminal", false, false);
 define_node("master", true, true);
 define_node("free_master", false, true);
 
+// A device that can reach no other element, so that processors run past its timers.
+fn move_needle() {
+    this.level = (this.level * 5 + now()) % 251;
+    if this.level % 7 == 0 { print(`${now()} gauge ${this.level}`); }
+    if this.level % 61 == 0 { halt("gauge is full"); }
+}
+
+define_element("gauge", #{
+    options: #{ period: 1000 },
+    registers: [
+        #{ name: "level", value: 1 },
+        #{ name: "kick", write: |byte| set_timer("later", 125 * (1 + byte % 32)) },
+    ],
+    start: || repeat_timer("beat", `${this.options.period} ns`),
+    timers: #{ beat: || this.move_needle(), later: || this.move_needle() },
+});
+
 // A 1553 remote terminal.
 define_element("remote", #{
     variables: #{ heard: 0 },
