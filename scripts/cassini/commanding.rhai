@@ -23,6 +23,12 @@ const STEPS_IN_RTI = 0x8000;
 // The flight code's counts of commands wrap at 128.
 const COUNT_MASK = 0x7F;
 
+// The symbols that every delivery needs. Rhai copies the whole table at each `hardware::SYMBOLS`.
+const QUEUES = hardware::SYMBOLS.QUEUES;
+const QUEUE_WORDS = hardware::SYMBOLS.QUEUE_WORDS;
+const QUEUE_RECORDS = hardware::SYMBOLS.QUEUE_RECORDS;
+const TAKEN = hardware::SYMBOLS.TAKEN;
+
 // The action that writes `count` words of a computer's RAM.
 fn for_memory(args, count) {
     if args.address + count > hardware::RAM {
@@ -111,10 +117,10 @@ fn word_path(computer, address) {
 
 // Sends a record if its queue on board has room, and returns whether it was sent.
 fn deliver(command) {
-    let queue = hardware::SYMBOLS.QUEUES + hardware::SYMBOLS.QUEUE_WORDS * command.queue;
-    let taken = peek(word_path("cds_a", queue + hardware::SYMBOLS.TAKEN));
+    let queue = global::QUEUES + global::QUEUE_WORDS * command.queue;
+    let taken = peek(word_path("cds_a", queue + global::TAKEN));
     let queued = (command.index - taken) & 0xFFFF;
-    let has_room = queued < hardware::SYMBOLS.QUEUE_RECORDS;
+    let has_room = queued < global::QUEUE_RECORDS;
     if has_room { inject("uplink.send", command.bytes); }
     has_room
 }

@@ -29,6 +29,11 @@ const QUEUE_STATE_BYTES = 32;
 // The bus address of a string's high-level module (HLM).
 const HLM_TERMINAL = 1;
 
+// The symbols that every delivery needs. Rhai copies the whole table at each `hardware::SYMBOLS`.
+const QUEUES = hardware::SYMBOLS.QUEUES;
+const TAKEN = hardware::SYMBOLS.TAKEN;
+const TICKS = hardware::SYMBOLS.TICKS;
+
 // The two bytes of a 16-bit number, high byte first.
 fn word(number) {
     [number >> 8, number & 0xFF]
@@ -105,8 +110,8 @@ fn deliver(command) {
     if !keeps_time(string) && keeps_time(hardware::STRINGS[1 - prime]) {
         string = hardware::STRINGS[1 - prime];
     }
-    let queue = hardware::SYMBOLS.QUEUES + global::QUEUE_STATE_BYTES * command.queue;
-    let taken = hlm_byte(string, queue + hardware::SYMBOLS.TAKEN);
+    let queue = global::QUEUES + global::QUEUE_STATE_BYTES * command.queue;
+    let taken = hlm_byte(string, queue + global::TAKEN);
     let queued = (command.index - taken) & 0xFF; // TAKEN counts the records that left the queue.
     let has_room = queued < global::QUEUE_RECORDS;
     if has_room { inject("uplink.send", command.bytes); }
@@ -119,7 +124,7 @@ fn hlm_byte(string, address) {
 
 // Whether a string is alive, as shown by the low two bytes of its HLM's count of RTIs.
 fn keeps_time(string) {
-    let count_at = hardware::SYMBOLS.TICKS;
+    let count_at = global::TICKS;
     let counted = hlm_byte(string, count_at + 2) * 256 + hlm_byte(string, count_at + 3);
     let elapsed = (global::BOOT + now()) * global::RTIS_A_SECOND / global::SECOND;
     let behind = (elapsed - counted) & 0xFFFF;
