@@ -1,7 +1,9 @@
 //! The 1802's instruction set as assembly source spells it, after table 1 of the CDP1802A data
 //! sheet. The assembler and the disassembler read it in opposite directions.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use OperandKind::{Byte, LongAddress, NoOperand, NonzeroRegister, Port, Register, ShortAddress};
 
@@ -142,10 +144,15 @@ const INSTRUCTIONS: &[Definition] = &[
     define("SMI", 0xFF, Byte),
 ];
 
-pub fn by_mnemonic(mnemonic: &str) -> Option<&'static Definition> {
+static BY_MNEMONIC: LazyLock<HashMap<&str, &Definition>> = LazyLock::new(|| {
     INSTRUCTIONS
         .iter()
-        .find(|definition| definition.mnemonic == mnemonic)
+        .map(|definition| (definition.mnemonic, definition))
+        .collect()
+});
+
+pub fn by_mnemonic(mnemonic: &str) -> Option<&'static Definition> {
+    BY_MNEMONIC.get(mnemonic).copied()
 }
 
 /// Returns the instruction that `opcode` stands for, with any register or port number in it.

@@ -3,6 +3,9 @@
 //!
 //! Most instructions' first word is an 8-bit opcode and two 4-bit fields, called upper and lower.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use Form::{
     Bare, Base, BaseIndexed, Extension, Immediate, IndexedImmediate, InputOutput, Lower, Memory,
     Pair, Relative, Shift, Upper,
@@ -196,14 +199,20 @@ pub fn name_of(table: NameTable, value: u16) -> Option<&'static str> {
     Some(name)
 }
 
-/// Returns an instruction's first word when all its operands are zero, and their form.
-pub fn by_mnemonic(mnemonic: &str) -> Option<(u16, Form)> {
+static BY_MNEMONIC: LazyLock<HashMap<&str, (u16, Form)>> = LazyLock::new(|| {
+    let mut by_mnemonic = HashMap::new();
     for &(form, mnemonics) in INSTRUCTIONS {
-        if let Some(first_word) = value_of(mnemonics, mnemonic) {
-            return Some((first_word, form));
+        for &(mnemonic, first_word) in mnemonics {
+            by_mnemonic.insert(mnemonic, (first_word, form));
         }
     }
-    None
+    by_mnemonic
+});
+
+/// Returns an instruction's first word when all its operands are zero, and their form. `mnemonic`
+/// is in upper case.
+pub fn by_mnemonic(mnemonic: &str) -> Option<(u16, Form)> {
+    BY_MNEMONIC.get(mnemonic).copied()
 }
 
 /// Returns the mnemonic and form of the instruction that starts with `first_word`.
@@ -229,9 +238,8 @@ pub fn base_register(name: &str) -> Option<u16> {
 /// Reads a name that is `letter`, in either case, and a number with no sign or leading zero.
 fn number_after(letter: char, name: &str) -> Option<u16> {
     let digits = name.strip_prefix([letter, letter.to_ascii_lowercase()])?;
-    let number: u16 = digits.parse().ok()?;
-    if number.to_string() != digits {
+    if digits != "0" && digits.starts_with(['+', '0']) {
         return None;
     }
-    Some(number)
+    digits.parse().ok()
 }
