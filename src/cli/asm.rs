@@ -66,7 +66,10 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
     let module = image::encode(&program.image, options.architecture, format)?;
     write_files(&[
         (arguments.output.as_deref(), &module),
-        (arguments.listing.as_deref(), program.listing.as_bytes()),
+        (
+            arguments.listing.as_deref(),
+            program.listing.to_string().as_bytes(),
+        ),
         (
             arguments.symbols.as_deref(),
             symbols::write(&program.image).as_bytes(),

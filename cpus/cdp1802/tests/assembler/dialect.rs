@@ -310,5 +310,5 @@ fn the_listing_shows_addresses_code_and_symbols() {
 HI                      0000H
 N                       0007H
 ";
-    assert_eq!(assembly_of(source).listing, expected);
+    assert_eq!(assembly_of(source).listing.to_string(), expected);
 }

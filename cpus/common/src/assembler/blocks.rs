@@ -6,13 +6,14 @@
 //! into label, operation and operands. `list` adds a line to the printed listing.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Diagnostic;
 use super::directives::is_directive;
 use super::limits::{MAX_INCLUDE_DEPTH, MAX_MACRO_DEPTH};
 use super::line::{Fields, Line};
+use super::listing::ListingEntry;
 use super::macros::{Macro, find_endm};
-use super::output::ListingEntry;
 use super::pass::{MacroUse, Pass};
 use super::statement::wrong_operand_count;
 use super::token::{is_symbol_name, quoted};
@@ -23,8 +24,8 @@ impl Pass<'_, '_> {
     pub fn assemble_block<'lines>(
         &mut self,
         fields: &Fields,
-        following: &'lines [Line],
-    ) -> Result<&'lines [Line], Diagnostic> {
+        following: &'lines [Arc<Line>],
+    ) -> Result<&'lines [Arc<Line>], Diagnostic> {
         let Some(endm_index) = find_endm(following) else {
             let message = format!("this {} has no ENDM", fields.operation);
             return Err(self.diagnostic(fields.line, message));
@@ -32,7 +33,7 @@ impl Pass<'_, '_> {
         for line in &following[..=endm_index] {
             self.check_limits(line)?;
         }
-        self.list(fields.line, &ListingEntry::Blank);
+        self.list(fields.line, ListingEntry::Blank);
         let body = &following[..endm_index];
         if fields.operation == "MACRO" {
             self.define_macro(fields, body)?;
@@ -40,15 +41,16 @@ impl Pass<'_, '_> {
             self.repeat(fields, body)?;
         }
         // The `ENDM` may have neither a label nor operands.
-        self.check_bare_directive(&Fields::parse(&following[endm_index]));
+        self.check_bare_directive(&following[endm_index].fields());
         Ok(&following[endm_index + 1..])
     }
 
     /// Handles `NAME MACRO PARAMETERS`.
-    fn define_macro(&mut self, fields: &Fields, body: &[Line]) -> Result<(), Diagnostic> {
+    fn define_macro(&mut self, fields: &Fields, body: &[Arc<Line>]) -> Result<(), Diagnostic> {
         let line = fields.line;
-        let definition = Macro::new(&fields.split_operands(), body)
-            .map_err(|message| self.diagnostic(line, message))?;
+        let parameters: Vec<_> = fields.split_operands().collect();
+        let definition =
+            Macro::new(&parameters, body).map_err(|message| self.diagnostic(line, message))?;
         let name = fields.label.unwrap_or_default().to_ascii_uppercase();
         if name.is_empty() {
             self.report(line, "MACRO needs a name before it");
@@ -64,13 +66,13 @@ impl Pass<'_, '_> {
             }
         }
         for body_line in body {
-            self.list(body_line, &ListingEntry::Blank);
+            self.list(body_line, ListingEntry::Blank);
         }
         Ok(())
     }
 
     /// Handles `REPT COUNT`, whose body is a macro with no name and no parameters.
-    fn repeat(&mut self, fields: &Fields, body: &[Line]) -> Result<(), Diagnostic> {
+    fn repeat(&mut self, fields: &Fields, body: &[Arc<Line>]) -> Result<(), Diagnostic> {
         let definition =
             Macro::new(&[], body).map_err(|message| self.diagnostic(fields.line, message))?;
         self.define_label(fields);
@@ -88,17 +90,17 @@ impl Pass<'_, '_> {
     /// Handles a line whose operation is the name of a macro.
     pub fn use_macro(&mut self, fields: &Fields, definition: &Macro) -> Result<(), Diagnostic> {
         self.define_label(fields);
-        self.list(fields.line, &ListingEntry::Value(self.address.into()));
-        let arguments = fields.split_operands();
+        self.list(fields.line, ListingEntry::Value(self.address.into()));
+        let arguments: Vec<_> = fields.split_operands().collect();
         let expected = definition.parameter_count();
         if arguments.len() != expected {
-            let message = wrong_operand_count(&fields.operation, expected, arguments.len());
+            let message = wrong_operand_count(fields.operation, expected, arguments.len());
             self.report(fields.line, message);
             return Ok(());
         }
         let expansion = self.expand(fields.line, definition, &arguments)?;
         self.macro_uses.push(MacroUse {
-            name: fields.operation.clone(),
+            name: fields.operation.to_owned(),
             location: fields.line.location.clone(),
         });
         self.assemble_expansion(&expansion)?;
@@ -112,7 +114,7 @@ impl Pass<'_, '_> {
         line: &Line,
         definition: &Macro,
         arguments: &[&str],
-    ) -> Result<Vec<Line>, Diagnostic> {
+    ) -> Result<Vec<Arc<Line>>, Diagnostic> {
         if self.expansion_depth == MAX_MACRO_DEPTH {
             let message = format!("macros nest deeper than the limit of {MAX_MACRO_DEPTH}");
             return Err(self.diagnostic(line, message));
@@ -123,7 +125,7 @@ impl Pass<'_, '_> {
         expansion.map_err(|message| self.diagnostic(line, message))
     }
 
-    fn assemble_expansion(&mut self, expansion: &[Line]) -> Result<(), Diagnostic> {
+    fn assemble_expansion(&mut self, expansion: &[Arc<Line>]) -> Result<(), Diagnostic> {
         self.expansion_depth += 1;
         self.assemble_lines(expansion)?;
         self.expansion_depth -= 1;
@@ -133,7 +135,7 @@ impl Pass<'_, '_> {
     /// Handles `INCL` or `INCLUDE`.
     pub fn include_file(&mut self, fields: &Fields) -> Result<(), Diagnostic> {
         self.define_label(fields);
-        self.list(fields.line, &ListingEntry::Blank);
+        self.list(fields.line, ListingEntry::Blank);
         let name = fields.included_file();
         let opened = if name.is_empty() {
             Err(format!("{} needs the name of a file", fields.operation))

@@ -4,7 +4,7 @@
 //! into label, operation and operands. `list` adds a line to the printed listing.
 
 use super::line::{Fields, Line};
-use super::output::ListingEntry;
+use super::listing::ListingEntry;
 use super::pass::Pass;
 use super::token::is_symbol_name;
 
@@ -54,7 +54,7 @@ impl Pass<'_, '_> {
             condition,
             is_in_else: false,
         });
-        self.list(fields.line, &ListingEntry::Blank);
+        self.list(fields.line, ListingEntry::Blank);
     }
 
     fn evaluate_condition(&mut self, fields: &Fields) -> Option<bool> {
@@ -103,7 +103,7 @@ impl Pass<'_, '_> {
     pub fn check_bare_directive(&mut self, fields: &Fields) {
         self.refuse_label(fields);
         self.with_statement(fields, |statement| statement.expect_no_operands());
-        self.list(fields.line, &ListingEntry::Blank);
+        self.list(fields.line, ListingEntry::Blank);
     }
 
     fn refuse_label(&mut self, fields: &Fields) {

@@ -10,11 +10,11 @@ use std::ops::RangeInclusive;
 
 use super::limits::ADDRESSES;
 use super::line::{Fields, Line};
+use super::listing::ListingEntry;
 use super::literal::hex;
-use super::output::ListingEntry;
 use super::pass::Pass;
 use super::symbols::{SymbolKind, Value};
-use super::token::quoted;
+use super::token::{quoted, upper_case};
 
 /// `PAGE` moves on to the next multiple of this many addresses.
 const PAGE_SIZE: u32 = 256;
@@ -34,7 +34,7 @@ pub fn is_directive(name: &str) -> bool {
 impl Pass<'_, '_> {
     /// Assembles one line. Returns the number of units that it emitted.
     pub fn assemble_statement(&mut self, fields: &Fields) -> usize {
-        let entry = match fields.operation.as_str() {
+        let entry = match fields.operation {
             "EQU" => self.assign(fields, SymbolKind::Constant),
             "SET" => self.assign(fields, SymbolKind::Variable),
             "ORG" | "PAGE" => self.set_origin(fields),
@@ -46,11 +46,12 @@ impl Pass<'_, '_> {
                 })
             }
         };
-        self.list(fields.line, &entry);
-        match entry {
+        let unit_count = match &entry {
             ListingEntry::Code { units, .. } => units.len(),
             ListingEntry::Blank | ListingEntry::Value(_) => 0,
-        }
+        };
+        self.list(fields.line, entry);
+        unit_count
     }
 
     /// Gives the line's label, if it has one, the current address.
@@ -110,7 +111,7 @@ impl Pass<'_, '_> {
     /// Handles what follows the label, for any operation whose label is the current address.
     fn assemble_operation(&mut self, fields: &Fields) -> Result<ListingEntry, String> {
         let current_address = ListingEntry::Value(self.address.into());
-        match fields.operation.as_str() {
+        match fields.operation {
             // The line has no operation: it is blank, or has only a label.
             "" => {
                 self.refuse_operation_used_as_label(fields)?;
@@ -156,7 +157,7 @@ impl Pass<'_, '_> {
     fn refuse_operation_used_as_label(&self, fields: &Fields) -> Result<(), String> {
         if let Some(label) = fields.label
             && !fields.has_colon
-            && self.is_operation(&label.to_ascii_uppercase())
+            && self.is_operation(&upper_case(label))
         {
             return Err(format!(
                 "`{label}` in column one is a label; indent it, or put a colon after it"
@@ -189,7 +190,7 @@ impl Pass<'_, '_> {
         let target = self.target;
         let address = self.address;
         let units = self.with_statement(fields, |statement| {
-            target.encode(&fields.operation, statement);
+            target.encode(fields.operation, statement);
             std::mem::take(&mut statement.units)
         });
         if let Err(message) = self.place_units(fields, &units) {
@@ -206,7 +207,7 @@ impl Pass<'_, '_> {
         let Some(output) = &mut self.output else {
             return Ok(());
         };
-        if self.target.is_instruction(&fields.operation) {
+        if self.target.is_instruction(fields.operation) {
             output.mark_instruction(address, units.len());
         }
         // A macro's code is attributed to the line that uses the macro.

@@ -62,7 +62,7 @@ pub fn evaluate(
 struct Parser<'a, 'b> {
     /// The whole expression, for messages.
     text: &'a str,
-    tokens: Peekable<std::vec::IntoIter<Token>>,
+    tokens: Peekable<std::vec::IntoIter<Token<'a>>>,
     current_address: u32,
     dialect: Dialect,
     look_up: &'a mut LookUp<'b>,

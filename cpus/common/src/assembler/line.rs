@@ -1,6 +1,7 @@
 //! Splits source files into lines, and a line into its label, operation and operands.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -17,15 +18,80 @@ const END_OF_FILE: char = '\x1A';
 /// The directives that are recognised even in column one, where any other word is a label.
 const BLOCK_ENDS: [&str; 4] = ["ELSE", "ENDI", "ENDIF", "ENDM"];
 
-/// A line of source, or of a macro's expansion.
-#[derive(Clone)]
+/// A line of source, or of a macro's expansion. It is split into its fields once, when it is made,
+/// and is then shared by the passes, the expansions that leave it unchanged, and the listing.
+#[derive(Debug, PartialEq, Eq)]
 pub struct Line {
     pub location: Location,
-    pub text: String,
+    text: String,
+    /// The offset in `text` of the comment, or of the end if there is no comment.
+    comment_start: usize,
+    /// Where in `text` the label is.
+    label: Option<Range<usize>>,
+    has_colon: bool,
+    /// The mnemonic, directive or macro name, in upper case.
+    operation: String,
+    /// Where in `text` the operands are.
+    operands: Range<usize>,
 }
 
+impl Line {
+    pub fn parse(location: Location, text: String) -> Arc<Self> {
+        let code = without_comment(&text);
+        let offset_of = |rest_of_code: &str| code.len() - rest_of_code.len();
+
+        let (first_word, after_first) = split_off_word(code);
+        let first_word_end = offset_of(after_first);
+        let first_word_range = first_word_end - first_word.len()..first_word_end;
+        let has_colon = after_first.starts_with(':');
+        let is_in_column_one = code.starts_with(|character: char| !character.is_whitespace());
+        let (label, (operation, after_operation)) = if has_colon {
+            (Some(first_word_range), split_off_word(&after_first[1..]))
+        } else if is_in_column_one && !is_block_end(code) {
+            (Some(first_word_range), split_off_word(after_first))
+        } else {
+            (None, (first_word, after_first))
+        };
+
+        let operands = after_operation.trim_start();
+        let operands_start = offset_of(operands);
+        Arc::new(Self {
+            location,
+            comment_start: code.len(),
+            label,
+            has_colon,
+            operation: operation.to_ascii_uppercase(),
+            operands: operands_start..operands_start + operands.trim_end().len(),
+            text,
+        })
+    }
+
+    /// Returns the whole line.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Returns the line without its comment.
+    pub fn code(&self) -> &str {
+        &self.text[..self.comment_start]
+    }
+
+    pub fn fields(self: &Arc<Self>) -> Fields<'_> {
+        Fields {
+            line: self,
+            label: self.label.clone().map(|label| &self.text[label]),
+            has_colon: self.has_colon,
+            operation: &self.operation,
+            operands: &self.text[self.operands.clone()],
+        }
+    }
+}
+
+/// The lines of a file.
+pub type FileLines = Rc<[Arc<Line>]>;
+
 /// Splits a file into lines, whichever line endings it has.
-pub fn split_into_lines(source: &Source) -> Rc<[Line]> {
+pub fn split_into_lines(source: &Source) -> FileLines {
     let file: Arc<Path> = source.file.as_path().into();
     let text = source
         .text
@@ -39,10 +105,7 @@ pub fn split_into_lines(source: &Source) -> Rc<[Line]> {
             file: file.clone(),
             line: number,
         };
-        lines.push(Line {
-            location,
-            text: text.into(),
-        });
+        lines.push(Line::parse(location, text.into()));
     }
     lines.into()
 }
@@ -51,7 +114,7 @@ pub fn split_into_lines(source: &Source) -> Rc<[Line]> {
 pub struct IncludedFiles<'a> {
     include: Box<Include<'a>>,
     /// The lines of each file, by the including file and the name that it used.
-    cache: HashMap<(Arc<Path>, String), Rc<[Line]>>,
+    cache: HashMap<(Arc<Path>, String), FileLines>,
 }
 
 impl<'a> IncludedFiles<'a> {
@@ -63,7 +126,7 @@ impl<'a> IncludedFiles<'a> {
     }
 
     /// Returns the lines of the file that `including_file` calls `name`.
-    pub fn open(&mut self, including_file: &Arc<Path>, name: &str) -> Result<Rc<[Line]>, String> {
+    pub fn open(&mut self, including_file: &Arc<Path>, name: &str) -> Result<FileLines, String> {
         let key = (including_file.clone(), name.to_owned());
         if let Some(lines) = self.cache.get(&key) {
             return Ok(lines.clone());
@@ -77,43 +140,17 @@ impl<'a> IncludedFiles<'a> {
 
 /// A line read as `LABEL: OPERATION OPERANDS ; comment`, where any part may be missing.
 pub struct Fields<'a> {
-    pub line: &'a Line,
+    pub line: &'a Arc<Line>,
     pub label: Option<&'a str>,
     /// The label is followed by a colon. Without one, it must be in column one.
     pub has_colon: bool,
     /// The mnemonic, directive or macro name, in upper case.
-    pub operation: String,
+    pub operation: &'a str,
     /// All the operands, with their commas.
     pub operands: &'a str,
 }
 
 impl<'a> Fields<'a> {
-    pub fn parse(line: &'a Line) -> Self {
-        let code = without_comment(&line.text);
-        let (first_word, after_first) = split_off_word(code);
-        let has_colon = after_first.starts_with(':');
-        let is_in_column_one = code.starts_with(|character: char| !character.is_whitespace());
-        let is_block_end = after_first.trim().is_empty()
-            && BLOCK_ENDS
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case(first_word));
-        let (label, after_label) = if has_colon {
-            (Some(first_word), &after_first[1..])
-        } else if is_in_column_one && !is_block_end {
-            (Some(first_word), after_first)
-        } else {
-            (None, code)
-        };
-        let (operation, operands) = split_off_word(after_label);
-        Self {
-            line,
-            label,
-            has_colon,
-            operation: operation.to_ascii_uppercase(),
-            operands: operands.trim(),
-        }
-    }
-
     /// Returns the operand of `INCLUDE` as the name of a file.
     pub fn included_file(&self) -> String {
         // Sources from DOS and Windows separate their folders with backslashes.
@@ -121,52 +158,62 @@ impl<'a> Fields<'a> {
     }
 
     /// Returns the operands, split at the commas that are outside strings.
-    pub fn split_operands(&self) -> Vec<&'a str> {
-        let mut operands = Vec::new();
-        if self.operands.is_empty() {
-            return operands;
-        }
+    pub fn split_operands(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let text = self.operands;
+        let commas = outside_strings(text).filter(|&(_, byte)| byte == b',');
+        let last_end = if text.is_empty() {
+            None
+        } else {
+            Some(text.len())
+        };
+        let ends = commas.map(|(offset, _)| offset).chain(last_end);
         let mut start = 0;
-        for (offset, character) in outside_strings(self.operands) {
-            if character == ',' {
-                operands.push(self.operands[start..offset].trim());
-                start = offset + 1;
-            }
-        }
-        operands.push(self.operands[start..].trim());
-        operands
+        ends.map(move |end| {
+            let operand = text[start..end].trim();
+            start = end + 1;
+            operand
+        })
     }
+}
+
+/// Returns whether `code`, which starts in column one, is nothing but one of [`BLOCK_ENDS`].
+fn is_block_end(code: &str) -> bool {
+    let code = code.trim_end();
+    BLOCK_ENDS
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(code))
 }
 
 /// Returns the first label or operation in `text`, and the text after it.
 fn split_off_word(text: &str) -> (&str, &str) {
     let text = text.trim_start();
-    let ends_word = |character: char| character.is_whitespace() || ":(\"'".contains(character);
+    let ends_word =
+        |character: char| character.is_whitespace() || matches!(character, ':' | '(' | '"' | '\'');
     text.split_at(text.find(ends_word).unwrap_or(text.len()))
 }
 
 /// Returns a line without its comment, which starts at a `;`, or at a `*` in column one.
-pub fn without_comment(text: &str) -> &str {
+fn without_comment(text: &str) -> &str {
     if text.starts_with('*') {
         return "";
     }
-    match outside_strings(text).find(|&(_, character)| character == ';') {
+    match outside_strings(text).find(|&(_, byte)| byte == b';') {
         Some((offset, _)) => &text[..offset],
         None => text,
     }
 }
 
-/// Returns the characters that are no part of a quoted string, with their offsets.
-pub fn outside_strings(text: &str) -> impl Iterator<Item = (usize, char)> {
+/// Returns the bytes that are no part of a quoted string, with their offsets.
+pub fn outside_strings(text: &str) -> impl Iterator<Item = (usize, u8)> {
     let mut open_quote = None;
     let mut is_escaped = false;
-    text.char_indices().filter(move |&(_, character)| {
+    text.bytes().enumerate().filter(move |&(_, byte)| {
         match open_quote {
-            None if character == '"' || character == '\'' => open_quote = Some(character),
+            None if byte == b'"' || byte == b'\'' => open_quote = Some(byte),
             None => return true,
             Some(_) if is_escaped => is_escaped = false,
-            Some(quote) if character == quote => open_quote = None,
-            Some(_) => is_escaped = character == '\\',
+            Some(quote) if byte == quote => open_quote = None,
+            Some(_) => is_escaped = byte == b'\\',
         }
         false
     })

@@ -1,24 +1,44 @@
 //! The body of an assembler macro or `REPT` block, and its expansion into lines.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
 
 use super::limits::{Budget, MAX_STATEMENT_LENGTH};
-use super::line::{Fields, Line, outside_strings, without_comment};
-use super::token::{is_symbol_name, quoted, word_length};
+use super::line::{Line, outside_strings};
+use super::token::{is_symbol_name, is_word_byte, quoted, upper_case, word_length};
 
-/// A macro's definition. All names are in upper case.
+/// A macro's definition.
 pub struct Macro {
-    parameters: Vec<String>,
-    /// The labels named by `LOCAL`, which are different in each expansion.
+    parameter_count: usize,
+    /// The labels named by `LOCAL`, in upper case, which are different in each expansion.
     locals: Vec<String>,
-    body: Vec<Line>,
+    /// The total length of the names of the parameters and local labels.
+    name_bytes: usize,
+    body: Vec<BodyLine>,
+}
+
+/// A line of a macro's body.
+struct BodyLine {
+    /// The line without its comment.
+    code: Arc<Line>,
+    length_with_comment: usize,
+    placeholders: Vec<Placeholder>,
+}
+
+/// A word that is the name of a parameter or a local label.
+struct Placeholder {
+    /// Where the word is in its line.
+    range: Range<usize>,
+    /// The position of the name among the parameters, which the local labels follow.
+    name_index: usize,
 }
 
 /// Returns the index of the `ENDM` that closes the block whose body `lines` start with.
-pub fn find_endm(lines: &[Line]) -> Option<usize> {
+pub fn find_endm(lines: &[Arc<Line>]) -> Option<usize> {
     let mut inner_blocks = 0;
     for (index, line) in lines.iter().enumerate() {
-        match Fields::parse(line).operation.as_str() {
+        match line.fields().operation {
             "MACRO" | "REPT" => inner_blocks += 1,
             "ENDM" if inner_blocks == 0 => return Some(index),
             "ENDM" => inner_blocks -= 1,
@@ -30,27 +50,30 @@ pub fn find_endm(lines: &[Line]) -> Option<usize> {
 
 impl Macro {
     /// Reads a definition. `lines` may open with `LOCAL` statements, among blank lines.
-    pub fn new(parameters: &[&str], lines: &[Line]) -> Result<Self, String> {
+    pub fn new(parameters: &[&str], lines: &[Arc<Line>]) -> Result<Self, String> {
         let mut locals = Vec::new();
         let mut body = lines;
         while let Some((line, rest)) = body.split_first() {
-            let fields = Fields::parse(line);
-            if fields.label.is_some() || !matches!(fields.operation.as_str(), "" | "LOCAL") {
+            let fields = line.fields();
+            if fields.label.is_some() || !matches!(fields.operation, "" | "LOCAL") {
                 break;
             }
             locals.extend(fields.split_operands());
             body = rest;
         }
 
-        let mut names_so_far = HashSet::new();
-        for name in parameters.iter().chain(&locals) {
+        let mut name_indices = BTreeMap::new();
+        for (index, name) in parameters.iter().chain(&locals).enumerate() {
             if !is_symbol_name(name) {
                 let name = quoted(name);
                 return Err(format!(
                     "{name} cannot be the name of a parameter or local label"
                 ));
             }
-            if !names_so_far.insert(name.to_ascii_uppercase()) {
+            if name_indices
+                .insert(name.to_ascii_uppercase(), index)
+                .is_some()
+            {
                 let name = quoted(name);
                 return Err(format!(
                     "{name} is named twice among the parameters and local labels"
@@ -58,17 +81,22 @@ impl Macro {
             }
         }
 
-        let upper_case =
-            |names: &[&str]| names.iter().map(|name| name.to_ascii_uppercase()).collect();
         Ok(Self {
-            parameters: upper_case(parameters),
-            locals: upper_case(&locals),
-            body: body.to_vec(),
+            parameter_count: parameters.len(),
+            locals: locals
+                .iter()
+                .map(|name| name.to_ascii_uppercase())
+                .collect(),
+            name_bytes: name_indices.keys().map(String::len).sum(),
+            body: body
+                .iter()
+                .map(|line| BodyLine::new(line, &name_indices))
+                .collect(),
         })
     }
 
     pub fn parameter_count(&self) -> usize {
-        self.parameters.len()
+        self.parameter_count
     }
 
     /// Returns the body with `arguments` in place of the parameters. Each local label gets a `?`
@@ -78,55 +106,76 @@ impl Macro {
         arguments: &[&str],
         expansion_number: usize,
         budget: &mut Budget,
-    ) -> Result<Vec<Line>, String> {
-        let mut replacements = HashMap::new();
-        for (parameter, &argument) in self.parameters.iter().zip(arguments) {
-            replacements.insert(parameter.as_str(), argument.to_owned());
-        }
-        for local in &self.locals {
-            replacements.insert(local.as_str(), format!("{local}?{expansion_number}"));
-        }
+    ) -> Result<Vec<Arc<Line>>, String> {
+        let numbered = |local: &String| format!("{local}?{expansion_number}");
+        let local_labels: Vec<String> = self.locals.iter().map(numbered).collect();
+        let mut replacements = arguments.to_vec();
+        replacements.extend(local_labels.iter().map(String::as_str));
         // Even an expansion with no lines is counted, so that empty repeats cannot run for ever.
-        let replacement_bytes = replacements
-            .iter()
-            .map(|(name, text)| name.len() + text.len())
-            .sum();
-        budget.spend_line(replacement_bytes)?;
+        let replacement_bytes: usize = replacements.iter().map(|text| text.len()).sum();
+        budget.spend_line(self.name_bytes + replacement_bytes)?;
 
-        let mut expansion = Vec::new();
-        for line in &self.body {
-            let text = substitute(without_comment(&line.text), &replacements)?;
-            budget.spend_bytes(text.len().max(line.text.len()) + 1)?;
-            expansion.push(Line {
-                location: line.location.clone(),
-                text,
-            });
+        let mut expansion = Vec::with_capacity(self.body.len());
+        for body_line in &self.body {
+            let line = body_line.substitute(&replacements)?;
+            budget.spend_bytes(line.text().len().max(body_line.length_with_comment) + 1)?;
+            expansion.push(line);
         }
         Ok(expansion)
     }
 }
 
-/// Replaces each whole word of `code` that is outside strings and is a key of `replacements`.
-fn substitute(code: &str, replacements: &HashMap<&str, String>) -> Result<String, String> {
-    let mut text = String::new();
-    let mut copied_until = 0;
+impl BodyLine {
+    fn new(line: &Arc<Line>, name_indices: &BTreeMap<String, usize>) -> Self {
+        let has_comment = line.code().len() < line.text().len();
+        let code = if has_comment {
+            Line::parse(line.location.clone(), line.code().into())
+        } else {
+            line.clone()
+        };
+        Self {
+            code,
+            length_with_comment: line.text().len(),
+            placeholders: find_placeholders(line.code(), name_indices),
+        }
+    }
+
+    /// Returns the line with each placeholder replaced by the text for its name.
+    fn substitute(&self, replacements: &[&str]) -> Result<Arc<Line>, String> {
+        if self.placeholders.is_empty() {
+            return Ok(self.code.clone());
+        }
+        let code = self.code.text();
+        let mut text = String::with_capacity(code.len());
+        let mut copied_until = 0;
+        for placeholder in &self.placeholders {
+            text += &code[copied_until..placeholder.range.start];
+            text += replacements[placeholder.name_index];
+            copied_until = placeholder.range.end;
+            if text.len() > MAX_STATEMENT_LENGTH {
+                return Err(format!(
+                    "a statement expands past the limit of {MAX_STATEMENT_LENGTH} characters"
+                ));
+            }
+        }
+        text += &code[copied_until..];
+        Ok(Line::parse(self.code.location.clone(), text))
+    }
+}
+
+/// Finds each whole word of `code` that is outside strings and is a key of `name_indices`.
+fn find_placeholders(code: &str, name_indices: &BTreeMap<String, usize>) -> Vec<Placeholder> {
+    let mut placeholders = Vec::new();
     let mut word_end = 0;
-    for (offset, _) in outside_strings(code) {
-        if offset < word_end {
+    for (offset, byte) in outside_strings(code) {
+        if offset < word_end || !is_word_byte(byte) {
             continue;
         }
         word_end = offset + word_length(&code[offset..]);
-        let word = code[offset..word_end].to_ascii_uppercase();
-        if let Some(replacement) = replacements.get(word.as_str()) {
-            text += &code[copied_until..offset];
-            text += replacement;
-            copied_until = word_end;
-        }
-        if text.len() > MAX_STATEMENT_LENGTH {
-            return Err(format!(
-                "a statement expands past the limit of {MAX_STATEMENT_LENGTH} characters"
-            ));
+        let range = offset..word_end;
+        if let Some(&name_index) = name_indices.get(&*upper_case(&code[range.clone()])) {
+            placeholders.push(Placeholder { range, name_index });
         }
     }
-    Ok(text + &code[copied_until..])
+    placeholders
 }

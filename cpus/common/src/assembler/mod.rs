@@ -13,6 +13,7 @@ mod directives;
 mod expression;
 mod limits;
 mod line;
+mod listing;
 mod literal;
 mod macros;
 mod operations;
@@ -29,6 +30,7 @@ use std::sync::Arc;
 
 use crate::Segment;
 use line::IncludedFiles;
+pub use listing::Listing;
 pub use literal::hex;
 pub use operations::operations;
 use pass::Pass;
@@ -122,7 +124,7 @@ pub struct Assembly {
     /// The number of units in each statement that is code, by its first address.
     pub instructions: BTreeMap<u32, u32>,
     /// The source with its addresses and code, followed by the symbols.
-    pub listing: String,
+    pub listing: Listing,
 }
 
 /// Assembles `source` with the symbols of `defines` already defined, or returns all of its errors.

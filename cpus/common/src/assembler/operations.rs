@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::directives::is_directive;
-use super::line::{self, Fields, IncludedFiles};
+use super::line::{self, IncludedFiles};
 use super::{Include, Source, limits};
 
 /// Returns the operation of each line of a source and of the files that it includes, in upper case.
@@ -23,8 +23,8 @@ pub fn operations(source: &Source, include: &mut Include) -> Vec<String> {
     {
         lines_read += lines.len();
         for line in lines.iter() {
-            let fields = Fields::parse(line);
-            match fields.operation.as_str() {
+            let fields = line.fields();
+            match fields.operation {
                 "" => {}
                 "MACRO" => macros.extend(fields.label.map(str::to_ascii_uppercase)),
                 "INCL" | "INCLUDE" => {
@@ -34,7 +34,7 @@ pub fn operations(source: &Source, include: &mut Include) -> Vec<String> {
                     }
                 }
                 directive if is_directive(directive) => {}
-                _ => operations.push(fields.operation),
+                _ => operations.push(fields.operation.to_owned()),
             }
         }
     }

@@ -12,12 +12,14 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::conditionals::OpenConditionals;
 use super::limits::{Budget, MAX_ERRORS, MAX_STATEMENT_LENGTH};
-use super::line::{Fields, IncludedFiles, Line, without_comment};
+use super::line::{Fields, IncludedFiles, Line};
+use super::listing::ListingEntry;
 use super::macros::Macro;
-use super::output::{ListingEntry, Output};
+use super::output::Output;
 use super::statement::Statement;
 use super::symbols::Symbols;
 use super::{Assembly, Diagnostic, Location, Target};
@@ -83,12 +85,12 @@ impl<'a, 'files> Pass<'a, 'files> {
     }
 
     /// Runs the first pass, which only fills the symbol table.
-    pub fn find_labels(mut self, lines: &[Line]) -> Result<(), Diagnostic> {
+    pub fn find_labels(mut self, lines: &[Arc<Line>]) -> Result<(), Diagnostic> {
         self.assemble_lines(lines)
     }
 
     /// Runs the second pass.
-    pub fn generate_code(mut self, lines: &[Line]) -> Result<Assembly, Vec<Diagnostic>> {
+    pub fn generate_code(mut self, lines: &[Arc<Line>]) -> Result<Assembly, Vec<Diagnostic>> {
         self.output = Some(Output::new(self.target.unit_bits()));
         if let Err(fatal_error) = self.assemble_lines(lines) {
             self.errors.push(fatal_error);
@@ -100,15 +102,15 @@ impl<'a, 'files> Pass<'a, 'files> {
     }
 
     /// Assembles a file or an expansion, within which every `IF` must close.
-    pub fn assemble_lines(&mut self, mut remaining: &[Line]) -> Result<(), Diagnostic> {
+    pub fn assemble_lines(&mut self, mut remaining: &[Arc<Line>]) -> Result<(), Diagnostic> {
         let mut conditionals = OpenConditionals::default();
         while let Some(line) = remaining.split_off_first() {
             self.check_limits(line)?;
-            let fields = Fields::parse(line);
-            match fields.operation.as_str() {
+            let fields = line.fields();
+            match fields.operation {
                 "IF" | "IFDEF" | "IFNDEF" => self.open_conditional(&fields, &mut conditionals),
                 "ELSE" | "ENDI" | "ENDIF" => self.end_branch(&fields, &mut conditionals),
-                _ if conditionals.is_skipping() => self.list(line, &ListingEntry::Blank),
+                _ if conditionals.is_skipping() => self.list(line, ListingEntry::Blank),
                 "MACRO" | "REPT" => remaining = self.assemble_block(&fields, remaining)?,
                 "INCL" | "INCLUDE" => self.include_file(&fields)?,
                 "END" if !self.is_nested() => {
@@ -134,14 +136,14 @@ impl<'a, 'files> Pass<'a, 'files> {
     pub fn check_limits(&mut self, line: &Line) -> Result<(), Diagnostic> {
         let outcome = if self.errors.len() >= MAX_ERRORS {
             Err(format!("stopped here after {MAX_ERRORS} errors"))
-        } else if without_comment(&line.text).trim_end().len() > MAX_STATEMENT_LENGTH {
+        } else if line.code().trim_end().len() > MAX_STATEMENT_LENGTH {
             Err(format!(
                 "the statement is longer than the limit of {MAX_STATEMENT_LENGTH} characters"
             ))
-        } else if line.text.contains('\0') {
+        } else if line.text().contains('\0') {
             Err("this is not assembly source: it holds a zero byte".into())
         } else {
-            self.budget.spend_line(line.text.len())
+            self.budget.spend_line(line.text().len())
         };
         outcome.map_err(|message| self.diagnostic(line, message))
     }
@@ -166,10 +168,10 @@ impl<'a, 'files> Pass<'a, 'files> {
     }
 
     /// Adds a line to the listing.
-    pub fn list(&mut self, line: &Line, entry: &ListingEntry) {
+    pub fn list(&mut self, line: &Arc<Line>, entry: ListingEntry) {
         let is_expanded = self.expansion_depth > 0;
         if let Some(output) = &mut self.output {
-            output.list(line, entry, is_expanded);
+            output.listing.add_line(line.clone(), entry, is_expanded);
         }
     }
 

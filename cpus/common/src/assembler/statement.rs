@@ -73,21 +73,23 @@ impl<'a> Statement<'a> {
 
     /// Returns the text of the operands, of which there must be exactly `N`.
     pub fn operands<const N: usize>(&mut self) -> [&'a str; N] {
-        let operands = self.fields.split_operands();
-        let count = operands.len();
-        operands.try_into().unwrap_or_else(|_| {
-            self.fail(wrong_operand_count(&self.fields.operation, N, count));
-            [""; N]
-        })
+        let mut found = self.fields.split_operands();
+        let operands = std::array::from_fn(|_| found.next());
+        if operands.contains(&None) || found.next().is_some() {
+            let count = self.fields.split_operands().count();
+            self.fail(wrong_operand_count(self.fields.operation, N, count));
+            return [""; N];
+        }
+        operands.map(Option::unwrap_or_default)
     }
 
     /// Returns the text of `N` required operands, and of the optional one that may follow them.
     pub fn operands_and_optional<const N: usize>(&mut self) -> ([&'a str; N], Option<&'a str>) {
-        let mut operands = self.fields.split_operands();
+        let mut operands: Vec<_> = self.fields.split_operands().collect();
         let count = operands.len();
         let optional = if count == N + 1 { operands.pop() } else { None };
         let required = operands.try_into().unwrap_or_else(|_| {
-            let operation = &self.fields.operation;
+            let operation = self.fields.operation;
             self.fail(format!(
                 "{operation} takes {N} or {} operands, not {count}",
                 N + 1
@@ -100,7 +102,7 @@ impl<'a> Statement<'a> {
     /// Returns the text of one or more operands. As in A18, a comma with nothing before it stands
     /// for zero.
     pub fn operand_list(&mut self) -> Vec<&'a str> {
-        let mut operands = self.fields.split_operands();
+        let mut operands: Vec<_> = self.fields.split_operands().collect();
         if operands.last().is_none_or(|last| last.is_empty()) {
             self.fail(format!(
                 "{} lacks a value at its end",
@@ -177,7 +179,7 @@ impl<'a> Statement<'a> {
         let value = self.evaluate(operand)?;
         if value.is_forward {
             let operand = quoted(operand);
-            let operation = &self.fields.operation;
+            let operation = self.fields.operation;
             self.fail(format!(
                 "phase error: {operand} depends on a later line, which {operation} cannot wait for"
             ));

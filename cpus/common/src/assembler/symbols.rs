@@ -1,10 +1,10 @@
 //! The assembler's symbol table, which lasts through both passes. That is how the second pass knows
 //! the symbols that later lines define.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Location;
-use super::token::{is_symbol_name, quoted};
+use super::token::{is_symbol_name, quoted, upper_case};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SymbolKind {
@@ -46,13 +46,13 @@ struct Symbol {
 
 pub struct Symbols {
     /// The symbols, by their names in upper case.
-    by_name: BTreeMap<String, Symbol>,
+    by_name: HashMap<String, Symbol>,
 }
 
 impl Symbols {
     /// Creates a table that holds the caller's `defines`.
     pub fn new(defines: &BTreeMap<String, i64>) -> Self {
-        let mut by_name = BTreeMap::new();
+        let mut by_name = HashMap::new();
         for (name, &number) in defines {
             let symbol = Symbol {
                 kind: SymbolKind::Constant,
@@ -83,10 +83,10 @@ impl Symbols {
         if !is_symbol_name(name) {
             return Err(format!("{} cannot be the name of a symbol", quoted(name)));
         }
-        let name = name.to_ascii_uppercase();
+        let name = upper_case(name);
         let number = value.map(|value| value.number);
         let mut earlier_number = None;
-        if let Some(earlier) = self.by_name.get(&name) {
+        if let Some(earlier) = self.by_name.get(&*name) {
             earlier_number = earlier.value.map(|value| value.number);
             let has_same_number = number.is_some() && number == earlier_number;
             match (earlier.kind, kind) {
@@ -106,7 +106,7 @@ impl Symbols {
             location: Some(location.clone()),
             is_reached: true,
         };
-        self.by_name.insert(name.clone(), symbol);
+        self.by_name.insert(String::from(&*name), symbol);
         if kind != SymbolKind::Variable
             && let (Some(old), Some(new)) = (earlier_number, number)
             && old != new
@@ -143,7 +143,7 @@ impl Symbols {
 
     /// Returns whether an earlier line, or the caller, defines `name`.
     pub fn is_defined(&self, name: &str) -> bool {
-        let symbol = self.by_name.get(&name.to_ascii_uppercase());
+        let symbol = self.by_name.get(&*upper_case(name));
         symbol.is_some_and(|symbol| symbol.is_reached)
     }
 

@@ -3,45 +3,19 @@
 //! The dialect is that of an existing assembler, such as A18 for the CDP1802. The operators `.0`
 //! and `.1` give the low and the high byte of the value before them.
 
+use std::borrow::Cow;
+
 use super::Dialect;
 use super::literal::{parse_number, parse_string};
 
-/// The spellings of each operator. The first is the one that a token holds.
-const OPERATORS: &[&[&str]] = &[
-    &["("],
-    &[")"],
-    &["+"],
-    &["-"],
-    &["*"],
-    &["/"],
-    &["MOD"],
-    &["SHL", "<<"],
-    &["SHR", ">>"],
-    &["LT", "<"],
-    &["LE", "<=", "=<"],
-    &["EQ", "=", "=="],
-    &["GE", ">=", "=>"],
-    &["GT", ">"],
-    &["NE", "<>", "><", "!="],
-    &["NOT"],
-    &["~"],
-    &["AND", "&"],
-    &["OR", "|"],
-    &["XOR", "^"],
-    &["HIGH"],
-    &["LOW"],
-    &[".0"],
-    &[".1"],
-];
-
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Token {
+pub enum Token<'a> {
     Number(i64),
     /// The characters of a quoted string, with its escapes resolved.
     String(Vec<u8>),
     /// The name of a symbol or register, in upper case.
-    Name(String),
-    /// The first spelling of one of [`OPERATORS`].
+    Name(Cow<'a, str>),
+    /// An operator, in the spelling that [`find_operator`] gives it.
     Operator(&'static str),
     /// `$`, which stands for the address of the statement.
     CurrentAddress,
@@ -55,12 +29,25 @@ pub fn is_symbol_name(text: &str) -> bool {
     )
 }
 
+/// Returns `text` in upper case, without a copy if it is so already.
+pub fn upper_case(text: &str) -> Cow<'_, str> {
+    if text.bytes().any(|byte| byte.is_ascii_lowercase()) {
+        Cow::Owned(text.to_ascii_uppercase())
+    } else {
+        Cow::Borrowed(text)
+    }
+}
+
+/// Returns whether `byte` can be part of a name or a number.
+pub fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'?' | b'@' | b'$' | b'#')
+}
+
 /// Returns the length of the name or number with which `text` starts. A closing `.0` or `.1` is not
 /// counted, because it is an operator.
 pub fn word_length(text: &str) -> usize {
-    let ends_word =
-        |character: char| !character.is_ascii_alphanumeric() && !"_.?@$#".contains(character);
-    let word = &text[..text.find(ends_word).unwrap_or(text.len())];
+    let length = text.bytes().take_while(|&byte| is_word_byte(byte)).count();
+    let word = &text[..length];
     match word.strip_suffix(".0").or_else(|| word.strip_suffix(".1")) {
         Some(stem) if !stem.is_empty() => stem.len(),
         _ => word.len(),
@@ -85,7 +72,7 @@ pub fn quoted(text: &str) -> String {
     format!("`{shown}`")
 }
 
-pub fn tokenize(text: &str, dialect: Dialect) -> Result<Vec<Token>, String> {
+pub fn tokenize(text: &str, dialect: Dialect) -> Result<Vec<Token<'_>>, String> {
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
     while !rest.is_empty() {
@@ -97,7 +84,7 @@ pub fn tokenize(text: &str, dialect: Dialect) -> Result<Vec<Token>, String> {
 }
 
 /// Returns the first token, and the text after it.
-fn split_off_token(text: &str, dialect: Dialect) -> Result<(Token, &str), String> {
+fn split_off_token(text: &str, dialect: Dialect) -> Result<(Token<'_>, &str), String> {
     if text.starts_with(['"', '\'']) {
         let (bytes, after) = parse_string(text)?;
         return Ok((Token::String(bytes), after));
@@ -109,7 +96,7 @@ fn split_off_token(text: &str, dialect: Dialect) -> Result<(Token, &str), String
     if length == 0 {
         return split_off_sign(text);
     }
-    let word = text[..length].to_ascii_uppercase();
+    let word = upper_case(&text[..length]);
     let token = match word.as_bytes() {
         b"$" => Token::CurrentAddress,
         [b'#', ..] if dialect == Dialect::A18 => {
@@ -127,7 +114,7 @@ fn split_off_token(text: &str, dialect: Dialect) -> Result<(Token, &str), String
 }
 
 /// Returns the longest operator of one or two punctuation characters, and the text after it.
-fn split_off_sign(text: &str) -> Result<(Token, &str), String> {
+fn split_off_sign(text: &str) -> Result<(Token<'_>, &str), String> {
     for length in [2, 1] {
         if let Some((sign, after)) = text.split_at_checked(length)
             && let Some(operator) = find_operator(sign)
@@ -138,9 +125,34 @@ fn split_off_sign(text: &str) -> Result<(Token, &str), String> {
     Err(format!("unexpected {}", quoted(text)))
 }
 
-fn find_operator(spelling: &str) -> Option<Token> {
-    let spellings = OPERATORS
-        .iter()
-        .find(|spellings| spellings.contains(&spelling))?;
-    Some(Token::Operator(spellings[0]))
+/// Returns the operator that is written `spelling`. All spellings of an operator give one token.
+fn find_operator(spelling: &str) -> Option<Token<'static>> {
+    let operator = match spelling {
+        "(" => "(",
+        ")" => ")",
+        "+" => "+",
+        "-" => "-",
+        "*" => "*",
+        "/" => "/",
+        "MOD" => "MOD",
+        "SHL" | "<<" => "SHL",
+        "SHR" | ">>" => "SHR",
+        "LT" | "<" => "LT",
+        "LE" | "<=" | "=<" => "LE",
+        "EQ" | "=" | "==" => "EQ",
+        "GE" | ">=" | "=>" => "GE",
+        "GT" | ">" => "GT",
+        "NE" | "<>" | "><" | "!=" => "NE",
+        "NOT" => "NOT",
+        "~" => "~",
+        "AND" | "&" => "AND",
+        "OR" | "|" => "OR",
+        "XOR" | "^" => "XOR",
+        "HIGH" => "HIGH",
+        "LOW" => "LOW",
+        ".0" => ".0",
+        ".1" => ".1",
+        _ => return None,
+    };
+    Some(Token::Operator(operator))
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use flatsat_base::{Error, Result, files, refuse};
 use flatsat_cpu_common::Architecture;
-use flatsat_cpu_common::assembler::{self, Diagnostic, Source};
+use flatsat_cpu_common::assembler::{self, Diagnostic, Listing, Source};
 
 use super::{ChosenBy, Image, ImageOptions, IntendedProcessor, nothing_to_load};
 
@@ -16,7 +16,7 @@ pub struct Program {
     /// The code, data and symbols.
     pub image: Image,
     /// Each line of the source with its address and code.
-    pub listing: String,
+    pub listing: Listing,
 }
 
 /// Assembles a source file. A source with nothing to load is refused.
