@@ -25,8 +25,10 @@ pub const CRAFT_FILE: &str = "craft.rhai";
 
 /// The names of the built-in crafts: the folders of `scripts` that hold one.
 pub fn built_in_crafts() -> Vec<String> {
-    files::built_in::paths()
-        .filter(|path| path.ends_with(CRAFT_FILE))
+    files::built_in::all()
+        .iter()
+        .map(|file| &file.path)
+        .filter(|path| path.file_name() == Some(CRAFT_FILE.as_ref()))
         .filter_map(|path| Some(path.parent()?.file_name()?.to_str()?.into()))
         .collect()
 }

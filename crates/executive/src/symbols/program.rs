@@ -8,6 +8,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use flatsat_base::files;
+use flatsat_cpu_common::assembler::Location;
 use flatsat_formats::image::{Image, Segment};
 use flatsat_kernel::{Addresses, ElementId};
 use serde::{Deserialize, Serialize};
@@ -176,17 +177,19 @@ fn statements_within(
     extent: &Addresses,
     sorted_paths: &[PathBuf],
 ) -> BTreeMap<u32, Statement> {
-    let mut statements = BTreeMap::new();
-    for (&address, location) in &image.lines {
-        if extent.contains(address)
-            && let Ok(source) =
-                sorted_paths.binary_search_by(|path| path.as_path().cmp(&location.file))
-        {
-            let line = location.line;
-            statements.insert(address, Statement { source, line });
+    let mut located: Vec<_> = image.lines.iter().collect();
+    located.retain(|&(&address, _)| extent.contains(address));
+    let mut statements = Vec::new();
+    // Ordering paths is slow, so a file is looked up once for each run of its statements.
+    for run in located.chunk_by(|(_, first), (_, second)| first.file == second.file) {
+        let (_, Location { file, .. }) = run[0];
+        if let Ok(source) = sorted_paths.binary_search_by(|path| path.as_path().cmp(file)) {
+            for &(&address, &Location { line, .. }) in run {
+                statements.push((address, Statement { source, line }));
+            }
         }
     }
-    statements
+    statements.into_iter().collect()
 }
 
 impl SourceFile {
