@@ -9,6 +9,8 @@
 //!   (jumping) to other regions, with which it is then merged, and by leaving accesses to devices
 //!   to the interpreter.
 //!
+//! Either has to wait until the [`Budget`] allows it.
+//!
 //! Regions are merged for no other reason, because a busy loop runs fastest in a small region.
 //!
 //! A new region is checked against memory before it is used, like any other. So it does not matter
@@ -23,14 +25,15 @@ use rustc_hash::FxHashSet;
 
 use crate::assumptions::AssumptionRecorder;
 use crate::background::ThreadPermit;
+use crate::budget::Budget;
 use crate::cache::{Cache, Region, RegionId, Role, Waste};
 use crate::call::RegionPath;
 use crate::compile;
 use crate::guest::{Guest, GuestAddress};
-use crate::host::{self, Code, SharedCode, Trampoline};
+use crate::host::{self, Code, Effort, SharedCode, Trampoline};
 use crate::memory::Memory;
 use crate::plan::Plan;
-use crate::profile::{Position, Profile};
+use crate::profile::{Kind, Position, Profile};
 use crate::thresholds::Thresholds;
 
 /// The waste at which a region is compiled again doubles with each time, up to so many times.
@@ -88,10 +91,11 @@ pub(crate) struct Compiler {
     pub options: CompileOptions,
     /// This is `None` until the first region has been compiled.
     pub trampoline: Option<Trampoline>,
-    /// The credits that cold code has earned.
-    pub credits_earned: u64,
+    pub budget: Budget,
     /// The hot code cannot have earned its price before so many credits have been earned in all.
     next_choice: u64,
+    /// Where the last choice of hot code ended, if it was lukewarm and has been compiled.
+    frontier: Option<Position>,
     job: Option<Box<Job>>,
     /// What has been compiled since this was last taken.
     pub report: Option<Box<CompileReport>>,
@@ -108,35 +112,46 @@ impl Compiler {
     /// Whether the hot code is worth choosing now.
     #[inline]
     pub fn is_choice_due(&self, thresholds: &Thresholds) -> bool {
-        self.credits_earned >= thresholds.warm_up.max(self.next_choice)
+        self.budget.interpreted >= thresholds.warm_up.max(self.next_choice)
+            && self.budget.balance(thresholds) > 0
     }
 
-    /// Compiles hot code, if there is some and it can be paid for. The guest stands at `present`.
+    /// Compiles hot code, if there is some and it can be paid for, and tells whether it has. The
+    /// guest stands at `present`.
     #[cold]
     pub fn compile_hot_code<M: Memory, G: Guest<M>>(
         &mut self,
         present: GuestAddress,
         run: Circumstances<M, G>,
-    ) {
+    ) -> bool {
         let thresholds = run.thresholds;
         let present = Position::of::<M, G>(present);
-        let chosen = self.profile.choose(present, thresholds);
-        if chosen.is_empty() {
-            return;
-        }
-        let heats = chosen
-            .iter()
-            .map(|&address| self.profile.samples(address).heat);
-        let earned = heats.map(u64::from).sum::<u64>() * thresholds.credits_per_sample();
         let permit = ThreadPermit::take(self.options.spare_threads);
-        let price = thresholds.price(chosen.len(), permit.is_some());
-        if earned >= price {
-            let replaced = Vec::new();
-            self.compile(chosen, replaced, permit, run);
-        } else {
+        let limit = self.budget.limit_for_region(thresholds);
+        let size = thresholds.affordable_size(limit, permit.is_some());
+        let frontier = self.frontier.take();
+        let choice = self.profile.choose(present, frontier, size, thresholds);
+        let mut chosen = choice.addresses;
+        let effort = match choice.kind {
+            Kind::Compact | Kind::HotSpot => Effort::Full,
+            Kind::Lukewarm { .. } => Effort::Quick,
+        };
+        let earned = self.profile.earnings(&chosen, thresholds);
+        let price = thresholds.price(chosen.len(), effort, permit.is_some());
+        if chosen.is_empty() || earned < price {
             // Choosing takes time too, so it is not tried again for a small shortfall.
-            self.next_choice = self.credits_earned + (price - earned).max(price / 8);
+            let shortfall = price.saturating_sub(earned).max(price / 8);
+            let least_wait = thresholds.wait_after_choice(self.profile.hot_count());
+            self.next_choice = self.budget.interpreted + shortfall.max(least_wait);
+            return false;
         }
+        if let Kind::Lukewarm { end } = choice.kind {
+            self.frontier = Some(end);
+        }
+        self.profile.add_shared_routines(&mut chosen);
+        let replaced = Vec::new();
+        self.compile(chosen, replaced, effort, permit, run);
+        true
     }
 
     /// Blames the last region of `path` for credits that were wasted by chaining.
@@ -199,9 +214,9 @@ impl Compiler {
             }
         }
         let is_in_background = self.options.spare_threads > 0;
-        let price = thresholds.price(merged_size, is_in_background);
+        let price = thresholds.price(merged_size, Effort::Full, is_in_background);
         let is_due = wasted_credits >= price.max(thresholds.waste_interval) << doublings;
-        if !is_due || self.is_busy() || self.has_failed {
+        if !is_due || self.budget.balance(thresholds) == 0 || self.is_busy() || self.has_failed {
             return;
         }
 
@@ -213,7 +228,7 @@ impl Compiler {
             }
         }
         let permit = ThreadPermit::take(self.options.spare_threads);
-        self.compile(chosen, merged, permit, run);
+        self.compile(chosen, merged, Effort::Full, permit, run);
     }
 
     /// The number of instructions in a region, which is 0 if it has been dropped.
@@ -227,17 +242,21 @@ impl Compiler {
         &mut self,
         chosen: FxHashSet<GuestAddress>,
         replaced: Vec<RegionId>,
+        effort: Effort,
         permit: Option<ThreadPermit>,
         run: Circumstances<M, G>,
     ) {
         let start = Instant::now();
+        self.budget.spent += run.thresholds.price(chosen.len(), effort, permit.is_some());
         let mut addresses: Vec<GuestAddress> = chosen.into_iter().collect();
         addresses.sort_unstable();
         for &address in &addresses {
             self.profile.cool(Position::of::<M, G>(address));
         }
         match self.build(&addresses, run) {
-            Ok((region, function)) => self.submit(NewRegion { region, replaced }, function, permit),
+            Ok((region, function)) => {
+                self.submit(NewRegion { region, replaced }, function, effort, permit)
+            }
             Err(cause) => self.fail(cause),
         }
         self.report.get_or_insert_default().time += start.elapsed();
@@ -278,14 +297,20 @@ impl Compiler {
         Ok((region, function))
     }
 
-    fn submit(&mut self, new: NewRegion, function: Option<Function>, permit: Option<ThreadPermit>) {
+    fn submit(
+        &mut self,
+        new: NewRegion,
+        function: Option<Function>,
+        effort: Effort,
+        permit: Option<ThreadPermit>,
+    ) {
         let Some(function) = function else {
             return self.add_to_cache(new);
         };
         let shared_code = self.options.shared_code.clone();
         let compile = move || {
             Ok(CompiledFunction {
-                code: Code::new(shared_code.as_ref(), function)?,
+                code: Code::new(shared_code.as_ref(), function, effort)?,
                 trampoline: host::trampoline()?,
             })
         };

@@ -31,11 +31,24 @@ const HOST_PAGE_BYTES: usize = 4_096;
 /// The size at which the shared cache is emptied.
 const MAX_SHARED_BYTES: usize = 4 << 20;
 
-static HOST_INSTRUCTION_SET: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
+/// How hard Cranelift works on a function.
+#[derive(Clone, Copy)]
+pub(crate) enum Effort {
+    /// The code is not optimised, which makes it a little slower and takes a quarter less time.
+    Quick,
+    Full,
+}
+
+type InstructionSet = LazyLock<Result<OwnedTargetIsa, String>>;
+
+static HOST_INSTRUCTION_SET: InstructionSet = LazyLock::new(|| describe_host("speed"));
+static UNOPTIMISED_INSTRUCTION_SET: InstructionSet = LazyLock::new(|| describe_host("none"));
+
+fn describe_host(optimisation: &str) -> Result<OwnedTargetIsa, String> {
     let mut flags = settings::builder();
     let is_verified = cfg!(debug_assertions).to_string();
     for (name, value) in [
-        ("opt_level", "speed"),
+        ("opt_level", optimisation),
         ("enable_verifier", &is_verified),
         ("unwind_info", "false"),
         // Cranelift's tail calls need them.
@@ -46,7 +59,7 @@ static HOST_INSTRUCTION_SET: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock
     cranelift_native::builder()?
         .finish(settings::Flags::new(flags))
         .map_err(|cause| cause.to_string())
-});
+}
 
 static TRAMPOLINE: LazyLock<Result<Code, String>> = LazyLock::new(|| {
     let mut function = Function::new();
@@ -62,7 +75,7 @@ static TRAMPOLINE: LazyLock<Result<Code, String>> = LazyLock::new(|| {
         .call_indirect(region_signature, region, &[frame, fuel, entry]);
     let result = cursor.func.dfg.first_result(call);
     cursor.ins().return_(&[result]);
-    Code::compile(function)
+    Code::compile(function, Effort::Full)
 });
 
 /// The description of the host. It fails if Cranelift cannot compile for that.
@@ -109,7 +122,7 @@ pub struct SharedCode {
 
 /// Compiled code, by the text of the function that it was compiled from.
 ///
-/// A region holds no address of the host's, so the same text always gives the same code.
+/// A region holds no address of the host's, so the same text always gives code that does the same.
 #[derive(Default)]
 struct SharedCodeCache {
     by_text: BTreeMap<String, Arc<Code>>,
@@ -139,9 +152,13 @@ pub(crate) struct Code {
 
 impl Code {
     /// Compiles a function, unless `shared_code` has it already.
-    pub fn new(shared_code: Option<&SharedCode>, function: Function) -> Result<Arc<Self>, String> {
+    pub fn new(
+        shared_code: Option<&SharedCode>,
+        function: Function,
+        effort: Effort,
+    ) -> Result<Arc<Self>, String> {
         let Some(shared) = shared_code else {
-            return Self::compile(function).map(Arc::new);
+            return Self::compile(function, effort).map(Arc::new);
         };
         let text = function.to_string();
         if let Ok(cache) = shared.cache.lock()
@@ -149,15 +166,19 @@ impl Code {
         {
             return Ok(code.clone());
         }
-        let code = Arc::new(Self::compile(function)?);
+        let code = Arc::new(Self::compile(function, effort)?);
         if let Ok(mut cache) = shared.cache.lock() {
             cache.insert(text, code.clone());
         }
         Ok(code)
     }
 
-    fn compile(function: Function) -> Result<Self, String> {
-        let builder = JITBuilder::with_isa(instruction_set()?, default_libcall_names());
+    fn compile(function: Function, effort: Effort) -> Result<Self, String> {
+        let instruction_set = match effort {
+            Effort::Quick => UNOPTIMISED_INSTRUCTION_SET.clone()?,
+            Effort::Full => instruction_set()?,
+        };
+        let builder = JITBuilder::with_isa(instruction_set, default_libcall_names());
         let mut module = JITModule::new(builder);
         let mut context = Context::for_function(function);
         let id = module
@@ -206,7 +227,7 @@ mod tests {
         cursor.insert_block(block);
         let zero = cursor.ins().iconst(types::I64, 0);
         cursor.ins().return_(&[zero]);
-        Code::new(shared_code, function).unwrap()
+        Code::new(shared_code, function, Effort::Full).unwrap()
     }
 
     #[test]

@@ -16,6 +16,7 @@
 
 mod assumptions;
 mod background;
+mod budget;
 mod cache;
 mod call;
 mod compile;

@@ -24,6 +24,10 @@ use crate::thresholds::Thresholds;
 const SHORTEST_STRETCH: u64 = 8;
 const LONGEST_STRETCH: u64 = 512;
 
+/// A call of translated code that runs fewer instructions saves nothing. In cold code it is likely
+/// to be a shared routine, which the interpreter had better run along with its callers.
+const SHORTEST_USEFUL_CALL: u64 = 32;
+
 // The time that these things take, in credits.
 /// One region jumps to another.
 const CHAIN_COST: u64 = 3;
@@ -54,8 +58,10 @@ pub struct Translator {
     compiler: Compiler,
     /// The guest's count of cycles at the end of the last run.
     end_of_last_run: u64,
-    /// The credits that cold code has earned since the last trace.
-    credits_since_trace: u64,
+    /// The credits that cold code will have earned when the next trace is due.
+    next_trace: u64,
+    /// The number of intervals that the present trace stands for.
+    trace_weight: u32,
     /// The instructions that the present trace has yet to record.
     trace_steps_left: u32,
     /// The credits that have been wasted in each way, and that no region has been blamed for yet.
@@ -106,6 +112,7 @@ impl Translator {
         // The guest's counts show the caller whether the run ended at a trap.
         let _ = run.run_to_end();
         let translated = run.translated;
+        self.compiler.budget.translated += translated;
         self.end_of_last_run = guest.cycles();
         RunReport {
             translated,
@@ -180,9 +187,12 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
                     if self.cycles_left() < (slot.fuel_needed >> CYCLE_SHIFT).cast_unsigned() {
                         return self.interpret_to_end();
                     }
+                    let translated_before = self.translated;
                     self.call_region(slot)?;
                     is_arrival = true;
-                    stretch = SHORTEST_STRETCH;
+                    if self.translated - translated_before >= SHORTEST_USEFUL_CALL {
+                        stretch = SHORTEST_STRETCH;
+                    }
                 }
                 Found::Inside {
                     cycles_to_interpret,
@@ -275,8 +285,8 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
         (&mut self.translator.compiler, circumstances)
     }
 
-    /// Goes on from an address that has no entry: by compiling, by tracing one instruction, or by
-    /// interpreting for `cycles`.
+    /// Goes on from an address that has no entry: by compiling, by tracing, or by interpreting
+    /// for `cycles`.
     #[inline(never)]
     fn run_cold_code(&mut self, address: GuestAddress, cycles: u64) -> ControlFlow<()> {
         let thresholds = self.thresholds;
@@ -285,28 +295,27 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
         if compiler.has_failed {
             return self.interpret_to_end();
         }
-        if compiler.is_busy() {
-            return self.interpret(cycles);
-        }
-        if translator.trace_steps_left == 0
-            && translator.credits_since_trace >= thresholds.trace_interval
-        {
-            translator.credits_since_trace = 0;
+        let is_busy = compiler.is_busy();
+        let earned = compiler.budget.interpreted;
+        if !is_busy && translator.trace_steps_left == 0 && earned >= translator.next_trace {
+            translator.trace_weight = thresholds.trace_weight(earned);
+            translator.next_trace = thresholds.next_trace(earned);
             translator.trace_steps_left = thresholds.trace_length;
             let has_hot_code = if thresholds.is_eager() {
                 compiler.profile.is_hot(address, thresholds)
             } else {
-                compiler.profile.may_have_hot_code()
+                compiler.profile.hot_count() > 0
             };
             if has_hot_code && compiler.is_choice_due(thresholds) {
-                translator.trace_steps_left = 0;
                 let (compiler, run) = self.compiler();
-                compiler.compile_hot_code(address, run);
-                return Continue(());
+                if compiler.compile_hot_code(address, run) {
+                    self.translator.trace_steps_left = 0;
+                    return Continue(());
+                }
             }
         }
-        if translator.trace_steps_left > 0 {
-            return self.trace_one_instruction(address);
+        if !is_busy && self.translator.trace_steps_left > 0 {
+            return self.trace(address);
         }
 
         let instructions_before = self.guest.instructions();
@@ -321,19 +330,31 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
     /// Counts time that has been spent on cold code.
     #[inline]
     fn earn(&mut self, credits: u64) {
-        self.translator.credits_since_trace += credits;
-        self.translator.compiler.credits_earned += credits;
+        self.translator.compiler.budget.interpreted += credits;
     }
 
-    fn trace_one_instruction(&mut self, address: GuestAddress) -> ControlFlow<()> {
-        let flow = self.interpret_one_instruction();
-        let sample = match flow {
-            Continue(()) => Sample::LedTo(self.guest.guest_address()),
-            Break(()) => Sample::Trapped,
-        };
-        let profile = &mut self.translator.compiler.profile;
-        profile.record(Position::of::<M, G>(address), sample, self.thresholds);
-        self.translator.trace_steps_left -= 1;
-        flow
+    /// Goes on with the present trace, up to the next instruction that a region covers.
+    fn trace(&mut self, mut address: GuestAddress) -> ControlFlow<()> {
+        loop {
+            let flow = self.interpret_one_instruction();
+            let next = self.guest.guest_address();
+            let sample = match flow {
+                Continue(()) => Sample::LedTo(next),
+                Break(()) => Sample::Trapped,
+            };
+            let translator = &mut *self.translator;
+            let position = Position::of::<M, G>(address);
+            let profile = &mut translator.compiler.profile;
+            profile.record(position, sample, translator.trace_weight, self.thresholds);
+            translator.trace_steps_left -= 1;
+            flow?;
+
+            let is_over = translator.trace_steps_left == 0 || self.cycles_left() == 0;
+            let cache = &self.translator.compiler.cache;
+            match next {
+                Some(next) if !is_over && cache.coverage(next).is_none() => address = next,
+                _ => return Continue(()),
+            }
+        }
     }
 }

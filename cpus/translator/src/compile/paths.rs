@@ -16,6 +16,7 @@ use super::exits::Exits;
 use crate::call::{BEFORE_TRAP, CYCLE_SHIFT, GAVE_UP, OUT_OF_FUEL, fuel_for};
 use crate::emitter::{Branch, Emitter};
 use crate::guest::GuestAddress;
+use crate::instrumented::CountedPath;
 use crate::plan::{Node, NodeId, Plan};
 use crate::value::Val;
 use crate::value::Width::I64;
@@ -34,6 +35,16 @@ pub(super) struct PathBuilder<'e> {
     /// node is emitted straight after the one that leads to it.
     blocks: Vec<Option<Block>>,
     is_emitted: Vec<bool>,
+    give_ups: Vec<GiveUp>,
+}
+
+/// The way out for an instruction that gives up. It is emitted after all paths, because a block
+/// cannot be broken off, and each further block takes time to compile.
+struct GiveUp {
+    block: Block,
+    address: GuestAddress,
+    unpaid: i64,
+    counted: CountedPath,
 }
 
 impl<'e> PathBuilder<'e> {
@@ -55,6 +66,7 @@ impl<'e> PathBuilder<'e> {
             exits,
             blocks,
             is_emitted: vec![false; plan.nodes.len()],
+            give_ups: Vec::new(),
         }
     }
 
@@ -66,6 +78,12 @@ impl<'e> PathBuilder<'e> {
                 self.emitter.forget_path();
                 self.emit_instruction(id, 0);
             }
+        }
+        for give_up in &self.give_ups {
+            self.emitter.enter(give_up.block);
+            self.emitter.forget_path();
+            self.emitter.path.borrow_mut().counted = give_up.counted;
+            self.return_with(GAVE_UP | give_up.address, give_up.unpaid);
         }
         self.emitter.forget_path();
         let entries = self.plan.entries();
@@ -112,7 +130,7 @@ impl<'e> PathBuilder<'e> {
         }
         // `unpaid` will be subtracted from the fuel. Taking 1 from it here thus adds 1 to the count
         // of instructions in the fuel's low bits.
-        self.go_to(target, edges, unpaid + fuel_for(cycles) - 1);
+        self.go_to(node, target, edges, unpaid + fuel_for(cycles) - 1);
     }
 
     fn return_with(&self, result: u64, unpaid: i64) {
@@ -163,7 +181,7 @@ impl<'e> PathBuilder<'e> {
     }
 
     /// Goes on at `target`: directly if one of `edges` leads there, and otherwise by a look-up.
-    fn go_to(&mut self, target: Val<'e>, edges: &[NodeId], unpaid: i64) {
+    fn go_to(&mut self, from: &Node, target: Val<'e>, edges: &[NodeId], unpaid: i64) {
         if let Some(address) = target.known() {
             let nodes = &self.plan.nodes;
             let by_edge = edges.iter().find(|&&id| nodes[id].address == address);
@@ -175,12 +193,19 @@ impl<'e> PathBuilder<'e> {
             };
         }
         let Some((&id, other_edges)) = edges.split_first() else {
+            let has_edge = |&successor: &GuestAddress| {
+                let mut targets = from.edges.iter();
+                targets.any(|&id| self.plan.nodes[id].address == successor)
+            };
+            if !from.edges.is_empty() && from.instruction.successors.iter().all(has_edge) {
+                self.emitter.mark_block_as_cold();
+            }
             self.settle_for_exit(unpaid);
             return self.exits.look_up(target);
         };
         self.fork(
             target.ne(self.plan.nodes[id].address.cast_signed()),
-            |paths| paths.go_to(target, other_edges, unpaid),
+            |paths| paths.go_to(from, target, other_edges, unpaid),
             |paths| paths.take_edge(id, unpaid),
         );
     }
@@ -237,12 +262,13 @@ impl<'e> PathBuilder<'e> {
         let next = (self.translate)(emitter, node.address);
         let effects = emitter.effects.take();
 
-        if let Some(give_up_block) = effects.give_up_block {
-            let commit_block = emitter.new_block();
-            emitter.jump(commit_block, &[]);
-            emitter.enter(give_up_block);
-            self.return_with(GAVE_UP | node.address, unpaid);
-            emitter.enter(commit_block);
+        if let Some(block) = effects.give_up_block {
+            self.give_ups.push(GiveUp {
+                block,
+                address: node.address,
+                unpaid,
+                counted: emitter.path.borrow().counted,
+            });
         }
         let Some(next) = next else {
             return self.return_with(GAVE_UP | node.address, unpaid);

@@ -59,6 +59,20 @@ impl Survey {
         }
     }
 
+    /// An instruction that takes one cycle, and leads to any of `targets`.
+    #[cfg(test)]
+    pub fn leading_to(targets: &[GuestAddress]) -> Self {
+        Self {
+            most_cycles: 1,
+            known_targets: targets.to_vec(),
+            has_computed_target: false,
+            goes_straight_on: targets.len() == 1,
+            registers: Vec::new(),
+            uses_port: false,
+            has_final_access: false,
+        }
+    }
+
     /// Whether the instruction does not use a port, but would once it had been seen to trap.
     pub fn could_use_port(&self) -> bool {
         self.has_final_access && !self.uses_port

@@ -8,7 +8,7 @@
 
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 
-use super::Emitter;
+use super::{Emitter, HostPointer};
 use crate::memory::sealed::Layout;
 use crate::memory::{PAGE_BITS, Window};
 use crate::value::Width::{I8, I32, I64};
@@ -59,7 +59,7 @@ type LeaveIf<'a, 'e> = &'a dyn Fn(Val<'e>);
 
 /// A write that is held back until the end of its instruction.
 pub(super) struct MemoryWrite<'e> {
-    host_pointer: Val<'e>,
+    host_pointer: HostPointer<'e>,
     /// The value, with its bytes as they are to lie in the host's memory.
     value: Val<'e>,
 }
@@ -154,11 +154,11 @@ impl<'e> Emitter<'e> {
             }
             self.item_pointer(self.arguments.contents, width, address)
         };
-        let host_pointer = host_pointer.value();
-        let value = self
-            .builder()
-            .ins()
-            .load(width.host_type(), unaligned(), host_pointer, 0);
+        let base = host_pointer.base.value();
+        let value =
+            self.builder()
+                .ins()
+                .load(width.host_type(), unaligned(), base, host_pointer.offset);
         reorder(self.computed(width, value), location.order)
     }
 
@@ -191,7 +191,7 @@ impl<'e> Emitter<'e> {
         page_table: Value,
         location: Location<'e>,
         leave_if: LeaveIf<'_, 'e>,
-    ) -> Val<'e> {
+    ) -> HostPointer<'e> {
         let address = location.address.to(I32);
         let offset = address & (PAGE_BYTES - 1);
         if location.width != I8 {
@@ -199,7 +199,8 @@ impl<'e> Emitter<'e> {
         }
         let entry = self.load_item(page_table, I32, address >> i64::from(PAGE_BITS));
         leave_if(entry.eq(0));
-        self.computed(I64, self.arguments.contents) + entry.to(I64) + offset.to(I64)
+        let frame = self.computed(I64, self.arguments.contents) + entry.to(I64);
+        self.item_pointer(frame.value(), I8, offset)
     }
 
     pub(super) fn hold_write(&'e self, location: Location<'e>, value: Val<'e>) {
@@ -208,11 +209,11 @@ impl<'e> Emitter<'e> {
     }
 
     pub(super) fn commit_write(&self, write: &MemoryWrite<'e>) {
-        let host_pointer = write.host_pointer.value();
+        let base = write.host_pointer.base.value();
         let value = write.value.value();
         self.builder()
             .ins()
-            .store(unaligned(), value, host_pointer, 0);
+            .store(unaligned(), value, base, write.host_pointer.offset);
     }
 }
 

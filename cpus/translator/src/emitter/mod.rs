@@ -335,6 +335,14 @@ impl<'e> Emitter<'e> {
         block
     }
 
+    /// Has the current block laid out apart from the code that runs often.
+    pub(crate) fn mark_block_as_cold(&self) {
+        let mut builder = self.builder();
+        if let Some(block) = builder.current_block() {
+            builder.set_cold_block(block);
+        }
+    }
+
     /// Goes on in a block to which no more jumps will be added.
     pub(crate) fn enter(&self, block: Block) {
         self.builder().seal_block(block);
@@ -414,12 +422,33 @@ impl<'e> Emitter<'e> {
             .store(MemFlagsData::trusted(), value, pointer, offset as i32);
     }
 
-    fn item_pointer(&'e self, array: Value, width: Width, index: Val<'e>) -> Val<'e> {
+    fn item_pointer(&'e self, array: Value, width: Width, index: Val<'e>) -> HostPointer<'e> {
+        let array = self.computed(I64, array);
         let byte_offset = index.to(I64) << i64::from(width.bytes().ilog2());
-        self.computed(I64, array) + byte_offset
+        match byte_offset.known().map(i32::try_from) {
+            Some(Ok(offset)) => HostPointer {
+                base: array,
+                offset,
+            },
+            _ => HostPointer::from(array + byte_offset),
+        }
     }
 
     fn load_item(&'e self, array: Value, width: Width, index: Val<'e>) -> Val<'e> {
-        self.load(width, self.item_pointer(array, width, index), 0)
+        let pointer = self.item_pointer(array, width, index);
+        self.load(width, pointer.base, pointer.offset as usize)
+    }
+}
+
+/// An address in the host's memory. A known offset is kept apart, as it then needs no instruction.
+#[derive(Clone, Copy)]
+struct HostPointer<'e> {
+    base: Val<'e>,
+    offset: i32,
+}
+
+impl<'e> From<Val<'e>> for HostPointer<'e> {
+    fn from(base: Val<'e>) -> Self {
+        Self { base, offset: 0 }
     }
 }

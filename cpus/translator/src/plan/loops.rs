@@ -104,3 +104,56 @@ impl Plan {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compile::Survey;
+    use crate::emitter::CurrentInstruction;
+    use crate::guest::GuestAddress;
+
+    /// Plans a loop of the instructions at 0, 1 and 2, which is left for 3 after so many iterations,
+    /// and has a side entry at 1. Gives the addresses on the path from its head to the next entry.
+    fn path_from_head(iterations: usize) -> Vec<GuestAddress> {
+        let mut trace = [0, 1, 2].repeat(iterations);
+        trace.push(3);
+        let profile = Profile::of_trace(&trace);
+        let mut nodes = Vec::new();
+        for (address, targets) in [(0, vec![1]), (1, vec![2]), (2, vec![0, 3])] {
+            let survey = Some(Survey::leading_to(&targets));
+            nodes.push(Node::new(address, CurrentInstruction::default(), survey));
+        }
+        nodes[1].is_entry = true;
+        let register_count = 0;
+        let plan = Plan::new(nodes, &profile, register_count);
+        assert!(plan.nodes[1].is_entry);
+
+        let mut path = Vec::new();
+        let mut node = &plan.nodes[0];
+        loop {
+            path.push(node.address);
+            node = &plan.nodes[node.edges[0]];
+            if node.is_entry {
+                return path;
+            }
+        }
+    }
+
+    #[test]
+    fn a_busy_loop_is_unrolled_past_its_side_entry() {
+        assert_eq!(
+            path_from_head(100),
+            [0, 1, 2].repeat(MAX_UNROLLED_ITERATIONS)
+        );
+    }
+
+    #[test]
+    fn a_loop_of_few_iterations_is_straightened_but_not_unrolled() {
+        assert_eq!(path_from_head(5), [0, 1, 2]);
+    }
+
+    #[test]
+    fn a_loop_that_is_often_left_is_not_copied() {
+        assert_eq!(path_from_head(2), [0]);
+    }
+}

@@ -19,10 +19,7 @@ use crate::emitter::CurrentInstruction;
 use crate::guest::GuestAddress;
 use crate::profile::Profile;
 
-/// A computed jump with no more targets than this, such as most returns, is compared with each.
-const MAX_COMPARISONS: usize = 6;
-
-/// A computed jump with more targets is compared only with those that it takes once in so many.
+/// A computed jump with many targets is compared only with those that it takes once in so many.
 const COMMON_TARGET_RATIO: u32 = 4;
 
 /// An instruction is an entry if it is reached by no edge more than once in so many times.
@@ -94,7 +91,7 @@ pub(crate) struct Plan {
     node_ids: FxHashMap<GuestAddress, NodeId>,
     /// The positions of the pinned registers, in ascending order.
     pub pinned_registers: Vec<usize>,
-    /// Whether a computed jump has been seen to reach a node to which it has no edge.
+    /// Whether a computed jump is likely to reach a node to which it has no edge.
     pub has_inner_look_ups: bool,
 }
 
@@ -179,14 +176,13 @@ impl Plan {
             if survey.has_computed_target {
                 let samples = profile.samples(self.nodes[id].address);
                 for successor in &samples.successors {
-                    if samples.successors.len() <= MAX_COMPARISONS
+                    if !samples.has_many_successors()
                         || successor.count >= samples.count.div_ceil(COMMON_TARGET_RATIO)
                     {
                         targets.push(successor.address);
-                    } else if self.node_at(successor.address).is_some() {
-                        self.has_inner_look_ups = true;
                     }
                 }
+                self.has_inner_look_ups |= samples.has_many_successors();
             }
             for target in targets {
                 if let Some(target) = self.node_at(target)

@@ -5,6 +5,7 @@
 //! *regions*. An access *traps* if the memory refuses it, as for a device, and that ends the run.
 
 mod guest;
+mod large;
 mod memory;
 mod threaded;
 

@@ -10,7 +10,7 @@ use flatsat_translator::{ByteOrder, CompileOptions, Translator};
 use crate::guest::{INSTRUCTION_BYTES, Instruction};
 use crate::{Computer, DATA, address_of};
 
-const THREAD: u32 = 0x4000_0000;
+pub const THREAD: u32 = 0x4000_0000;
 const DEVICE: u32 = 0x9000_0000;
 
 /// The registers that the programs use. `POINTER` is `DATA` between two routines.
@@ -23,10 +23,10 @@ const SUM: u8 = 3;
 const LAST_BYTE: u32 = INSTRUCTION_BYTES - 1;
 
 /// A seeded source of random numbers, by Knuth's linear congruential generator.
-struct Random(u64);
+pub struct Random(pub u64);
 
 impl Random {
-    fn below(&mut self, end: usize) -> usize {
+    pub fn below(&mut self, end: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005);
         self.0 = self.0.wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % end
@@ -39,7 +39,7 @@ struct Program {
     thread: Vec<u32>,
 }
 
-fn add(register: u8, constant: u32) -> Instruction {
+pub fn add(register: u8, constant: u32) -> Instruction {
     Instruction::AddConstant { register, constant }
 }
 
@@ -171,7 +171,7 @@ fn compare_engines(seed: u64, routine_count: usize, turns: u64, spare_threads: u
     }
 }
 
-fn program_count() -> u64 {
+pub fn program_count() -> u64 {
     std::env::var("FLATSAT_PROGRAMS").map_or(6, |count| count.parse().unwrap())
 }
 
