@@ -6,6 +6,9 @@
 //! *overdue*. It fires, with its own instant, before the processor next uses a port, or else when
 //! the processor has returned. So every element sees the same calls in the same order.
 //!
+//! An overdue timer may end the *slice*, the present stretch of the run, by a halt, an error or
+//! sheer cost. The processor has then run too far, and the machine replays the craft to that end.
+//!
 //! A *cell* is a group of elements that one thread runs together, and `local` is an element's
 //! position in it. A *slot* is one of its sources of events, and the *agenda* says when each is next
 //! due. An event's *rank* is its place among all the events of the same instant.
@@ -51,12 +54,28 @@ impl CellState {
         while let EventSource::Timer(local) = plan.slots[self.agenda.next_slot()].source
             && self.may_be_overdue(plan, local)
         {
-            self.begin_next_event(plan);
-            self.fire_timer(plan, local);
+            if self.agenda.next_time() < self.horizon {
+                self.begin_next_event(plan);
+                self.fire_timer(plan, local);
+                self.check_slice_cost();
+            } else {
+                self.abandon_timer(local);
+            }
         }
         self.agenda.set(processor_slot, processor_due);
         if self.now == time {
             self.rank = self.rank.max(plan.elements[processor].timer_rank);
         }
+    }
+
+    /// Drops the first event of the agenda, which is the timer of the element `local`, because an
+    /// earlier timer has ended the slice before it.
+    ///
+    /// The processor is already past that end, so the cell will be restored from a snapshot. Until
+    /// then the element is switched off, so that no access finds it with a timer that never fired.
+    #[cold]
+    fn abandon_timer(&mut self, local: LocalId) {
+        self.agenda.remove_first();
+        self.instances[local].kept.health.is_off = true;
     }
 }

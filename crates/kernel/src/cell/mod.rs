@@ -102,14 +102,7 @@ impl Cell {
             let slot = self.state.agenda.next_slot();
             self.run_next_event();
             after_event(self, slot);
-            let state = &mut self.state;
-            if state.cost > MAX_SLICE_COST + state.one_off_cost
-                && state.early_slice_end.is_none()
-                && !state.is_replaying
-            {
-                state.early_slice_end = Some(state.reached);
-                state.stop_before(state.reached);
-            }
+            self.state.check_slice_cost();
         }
     }
 
@@ -437,6 +430,28 @@ impl CellState {
             self.halt_request.get_or_insert(self.now);
             self.stop_before(self.now + 1);
         }
+    }
+
+    /// To be called after each event. Asks for the slice to end early if it has cost too much.
+    #[inline(always)]
+    fn check_slice_cost(&mut self) {
+        if self.cost > MAX_SLICE_COST + self.excused_cost && !self.is_replaying {
+            self.end_slice_early();
+        }
+    }
+
+    /// The first request is for the instant that the cell has reached, so that nothing need be
+    /// undone. But a processor may have left any number of [overdue timers](isolated_timers) before
+    /// that instant. If those cost too much in turn, the slice ends among them.
+    #[cold]
+    fn end_slice_early(&mut self) {
+        let end = match self.early_slice_end {
+            None => self.reached,
+            Some(first_request) => first_request.min(self.now + 1),
+        };
+        self.early_slice_end = Some(end);
+        self.stop_before(end);
+        self.excused_cost = self.cost;
     }
 
     pub fn fail(&mut self, element: ElementId, error: Error) {

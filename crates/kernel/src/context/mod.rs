@@ -259,6 +259,6 @@ impl<'a> Context<'a> {
     /// Like [`Context::charge`], for work that will not recur, such as compiling.
     pub fn charge_once(&mut self, cost: u64) {
         self.charge(cost);
-        self.cell.one_off_cost += cost;
+        self.cell.excused_cost += cost;
     }
 }

@@ -252,7 +252,7 @@ impl Machine {
         for cell in &mut self.cells {
             cell.state.halt_request = None;
             cell.state.early_slice_end = None;
-            cell.state.one_off_cost = 0;
+            cell.state.excused_cost = 0;
             cell.state.engine = self.settings.engine;
             // A processor that was being stepped is told that it has no goal now.
             if let Some(stepping) = cell.state.stepping.take() {
