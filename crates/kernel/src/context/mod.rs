@@ -7,11 +7,14 @@
 //! between two ports. An *event probe* logs the instructions, accesses or messages at an element.
 //! *Guest code* is the software that an emulated processor runs.
 
+mod access_reports;
 mod accesses;
 mod blocks;
+mod devices;
 mod messages;
 mod probed_processor;
 mod processor;
+mod sized_accesses;
 
 use std::ops::Range;
 
