@@ -1,9 +1,9 @@
 //! The short form of a transmission that has no fault, which is nearly all traffic.
 //!
 //! A [`Transmission`] holds the waveform, the instant and the sender of each word. If the words are
-//! valid, come from one sender and have no gap between them, they are a *run*, and all that follows
-//! from their 16 bits each and the instant of the first. A packed transmission holds only those. A
-//! run's *header* is its command words, or its status word.
+//! valid, come from one sender and have no gap between them, they are a *run*. A run's waveforms
+//! and instants follow from the 16 bits of each word and the instant of the first, so a packed
+//! transmission holds only those. A run's *header* is its command words, or its status word.
 
 use crate::Nanos;
 use crate::command::MAX_DATA_WORDS;
@@ -86,7 +86,7 @@ impl PackedWords {
         self.first_data = self.first_data.max(self.first);
     }
 
-    /// Takes all the words.
+    /// Takes all the words that are left.
     #[inline]
     pub fn take_all(&mut self) -> ValidRun<'_> {
         let words = usize::from(self.first)..usize::from(self.end);
@@ -134,7 +134,8 @@ pub(crate) struct ValidRun<'a> {
     pub contents: &'a [u16],
 }
 
-/// A [`Transmission`] of one [`Run`], or the update that a quiet wire makes of that.
+/// A [`Transmission`] of one [`Run`], either as its sender makes it or as a quiet wire passes it on
+/// to the receivers.
 #[derive(Clone, Debug, Default)]
 pub struct PackedTransmission {
     pub(crate) channel: Channel,

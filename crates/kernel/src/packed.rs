@@ -53,6 +53,7 @@ struct Contents<T: ?Sized = dyn AnyPacked> {
 pub(crate) struct PackedBox(Option<Box<Contents>>);
 
 impl PackedBox {
+    /// Takes a box from the pool, or makes one, and has `fill_in` set its value.
     #[inline]
     pub fn new<T: Packed>(fill_in: impl FnOnce(&mut T)) -> Self {
         let mut spare = Self(POOL.with_borrow_mut(Vec::pop));
@@ -74,7 +75,8 @@ impl PackedBox {
         value.downcast_ref()
     }
 
-    /// Any bytes that have been worked out are dropped, as the caller may change the value.
+    /// The value, if it is of type `T`. Any bytes that have been worked out from it are dropped, as
+    /// the caller may change it.
     #[inline]
     pub fn get_mut<T: Packed>(&mut self) -> Option<&mut T> {
         let contents = self.0.as_mut()?;

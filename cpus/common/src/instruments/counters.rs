@@ -163,8 +163,8 @@ impl Counters {
     }
 
     /// For a translator: says that its code has counted some instructions. That code need not have
-    /// noted the last one's address if the next instruction is sure to follow at once, as the address
-    /// is then never used.
+    /// noted the last one's address if the next instruction is sure to follow at once, as the
+    /// address is then never used.
     #[inline]
     pub fn note_counted_instructions(&mut self) {
         if self.slots[LAST_ADDRESS_SLOT] == NO_ADDRESS {

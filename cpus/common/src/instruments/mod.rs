@@ -1,8 +1,8 @@
 //! What lets a processor be watched while it runs many instructions in one go.
 //!
 //! A *batch* is a run of instructions, interpreted or translated, of which the rest of the emulator
-//! hears nothing until it is over. [`Instruments`] go along with a batch. Their [`Bound`]s end it at
-//! the first instruction that takes a register out of a range, and their [`Counters`] count its
+//! hears nothing until it is over. [`Instruments`] go along with a batch. Their [`Bound`]s end it
+//! at the first instruction that takes a register out of a range, and their [`Counters`] count its
 //! instructions for coverage and profiles.
 //!
 //! Each processor has its own numbers for the registers that can have bounds.
@@ -60,8 +60,8 @@ pub struct Instruments<'a> {
     pub bounds: &'a mut [Bound],
     /// The counters, if instructions are being counted.
     pub counters: Option<&'a mut Counters>,
-    /// Once an instruction has taken a register out of its bounds: the cycles that it took. It is
-    /// the last of the batch.
+    /// The cycles taken by the instruction that has put a register out of its bounds, if one has.
+    /// That instruction is the last of the batch.
     pub breach: Option<u64>,
 }
 

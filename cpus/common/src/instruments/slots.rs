@@ -16,7 +16,7 @@ pub const LAST_ADDRESS_SLOT: usize = 0;
 /// starts, as the numerator over [`super::CycleTime::denominator`].
 pub const REMAINDER_SLOT: usize = 1;
 
-/// The number of the slots above, which come before those of the table.
+/// How many slots have fixed positions, as the two above do. They come before those of the table.
 pub(super) const FIXED_SLOTS: usize = 2;
 
 /// A program that keeps rewriting itself could have ever more paths. Once a table has this many
@@ -28,8 +28,8 @@ const MAX_SLOTS: usize = 1 << 18;
 pub enum Slot {
     /// How often a path has been run from its start, and has then ended.
     Path {
-        /// The position of the slot of the same path without its last instruction, unless it has
-        /// only one.
+        /// The position of the slot of the same path without its last instruction. It is `None` for
+        /// a path of one instruction.
         before: Option<usize>,
         /// The address of the last instruction.
         address: u32,

@@ -19,8 +19,8 @@ pub struct Count {
     /// For a conditional branch, how often it did not go straight on.
     pub jumps: u64,
     /// The nanoseconds from its start to the start of the next instruction, in total. That includes
-    /// any wait, DMA or taking of an interrupt in between. The time may have been counted at another
-    /// instruction of the same [section](super::CountingPlan::sections).
+    /// any wait, DMA or taking of an interrupt in between. The time may have been counted at
+    /// another instruction of the same [section](super::CountingPlan::sections).
     pub time: u64,
 }
 

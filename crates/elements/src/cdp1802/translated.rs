@@ -21,13 +21,15 @@ impl Ports for TranslatedPorts {
         Some(value.unwrap_or_else(|| commit_fault(port, access.address, access.written, cx)))
     }
 
-    /// A new request for an interrupt or for DMA may come before the next instruction, so
-    /// translated code takes only the end of an interrupt request, and the flags.
+    /// A new request for an interrupt or for DMA may have to be served before the next instruction,
+    /// so translated code goes on only after the end of an interrupt request, or a change of a
+    /// flag.
     #[inline]
     fn line_level(port: PortId, word: u64) -> Option<LineLevel> {
         let is_asserted = word != 0;
         let line = match port {
             INTERRUPT if !is_asserted => Translator::INTERRUPT_LINE,
+            // The translator numbers the flags EF1 to EF4 from 1.
             EF1.. => 1 + port - EF1,
             _ => return None,
         };

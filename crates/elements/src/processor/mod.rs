@@ -8,10 +8,10 @@
 //! interpreted or translated, on the kernel's *window*, which is a direct view of the processor's
 //! memory. An instruction that meets a device or a watched address *traps*: the batch stops before
 //! it, and it is *stepped*, which means run alone through the element's ports. Translated code can
-//! also make the commonest of those accesses itself, and go on.
+//! also call a port for the commonest of those accesses, and go on.
 
 mod clock;
-mod effort;
+mod cost;
 mod polling;
 mod probed;
 mod run;

@@ -1,4 +1,4 @@
-//! Finds polling loops, and jumps over their *turns* (their iterations) without running them.
+//! Finds polling loops, and jumps over their iterations without running them.
 //!
 //! A processor is run for a *budget* of cycles, in which nothing outside it can change. So if its
 //! core comes back to a state that it was in earlier in the budget, and has had no side effect on
@@ -21,7 +21,8 @@ const LONGEST_PAUSE: u64 = 1 << 20;
 /// The steps in one search, which finds any loop of up to half as many instructions.
 const SEARCH_STEPS: u32 = 64;
 
-/// A search is given up after this many steps with side effects. A loop's first turn may have some.
+/// A search is given up after this many steps with side effects. A loop's first iteration may have
+/// some.
 const MAX_SIDE_EFFECTS: u32 = 3;
 
 /// When to search, and how far the present search has got.
@@ -35,14 +36,14 @@ pub(super) struct PollingDetector {
     steps_with_side_effects: u32,
 }
 
-/// A state that the core has been in during this budget, and may come back to.
+/// A *mark* is a state that the core has been in during this budget, and may come back to.
 pub(super) struct Mark<C> {
     core: C,
     /// The value of [`Context::side_effects`] at that time.
     side_effects: u64,
 }
 
-/// The limits on a jump over the turns of a polling loop.
+/// The limits on a jump over the iterations of a polling loop.
 pub(super) struct JumpLimits {
     /// The cycle before which its instructions must start.
     pub until: u64,
@@ -64,8 +65,8 @@ impl PollingDetector {
         }
     }
 
-    /// Examines one step of a search. If the step has completed a turn of a polling loop, it jumps
-    /// the core over as many further turns as `limits` allow.
+    /// Examines one step of a search. If the step has completed an iteration of a polling loop, it
+    /// jumps the core over as many further iterations as `limits` allow.
     #[cold]
     pub fn after_step<C: Core>(
         &mut self,
@@ -80,9 +81,10 @@ impl PollingDetector {
             if step.has_read_time || earlier.side_effects != cx.side_effects() {
                 *mark = None;
                 self.steps_with_side_effects += 1;
-            } else if let Some(turn) = loop_turn(&mut earlier.core, core) {
+            } else if let Some(iteration) = loop_iteration(&mut earlier.core, core) {
                 *mark = None;
-                if jump(core, turn, &limits, cx) >= SHORTEST_PAUSE {
+                let skipped_instructions = jump(core, iteration, &limits, cx);
+                if skipped_instructions >= SHORTEST_PAUSE {
                     // The jump has saved more than a search costs. The program is likely to be
                     // polling in the next budget too, so the next search starts at once.
                     *self = Self::default();
@@ -106,6 +108,7 @@ impl PollingDetector {
         }
     }
 
+    /// Ends the search at the cycle `cycles`, and doubles the pause before the next.
     fn pause_from(&mut self, cycles: u64, limits: &JumpLimits) {
         let pause = (2 * self.pause).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
         *self = Self {
@@ -116,8 +119,9 @@ impl PollingDetector {
     }
 }
 
-/// The length of one turn of a loop, if `core` differs from `earlier` only in its higher counts.
-fn loop_turn<C: Core>(earlier: &mut C, core: &C) -> Option<Counts> {
+/// The length of one iteration of a loop, if `core` differs from `earlier` only in its higher
+/// counts.
+fn loop_iteration<C: Core>(earlier: &mut C, core: &C) -> Option<Counts> {
     let before = earlier.counts();
     let now = core.counts();
     earlier.set_counts(now);
@@ -132,19 +136,19 @@ fn loop_turn<C: Core>(earlier: &mut C, core: &C) -> Option<Counts> {
     })
 }
 
-/// Adds to the core's counts as many whole turns as the limits allow, and gives the number of
-/// instructions in those turns.
-fn jump(core: &mut impl Core, turn: Counts, limits: &JumpLimits, cx: &mut Context) -> u64 {
+/// Adds to the core's counts as many whole iterations as the limits allow, and gives the number of
+/// instructions in those iterations.
+fn jump(core: &mut impl Core, iteration: Counts, limits: &JumpLimits, cx: &mut Context) -> u64 {
     let counts = core.counts();
-    let turns_in_budget = limits.until.saturating_sub(counts.cycles) / turn.cycles;
-    let turns = turns_in_budget.min(limits.instructions / turn.instructions);
-    let skipped_cycles = turns * turn.cycles;
-    let skipped_instructions = turns * turn.instructions;
+    let iterations_in_budget = limits.until.saturating_sub(counts.cycles) / iteration.cycles;
+    let iterations = iterations_in_budget.min(limits.instructions / iteration.instructions);
+    let skipped_cycles = iterations * iteration.cycles;
+    let skipped_instructions = iterations * iteration.instructions;
     core.set_counts(Counts {
         cycles: counts.cycles + skipped_cycles,
         instructions: counts.instructions + skipped_instructions,
     });
-    cx.count_skipped_turns(turn.instructions, turns);
+    cx.count_skipped_iterations(iteration.instructions, iterations);
     cx.stats().polling_cycles += skipped_cycles;
     cx.stats().skipped += skipped_instructions;
     skipped_instructions

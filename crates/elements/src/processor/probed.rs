@@ -2,8 +2,9 @@
 //!
 //! Most instructions run in a *batch*, of which the kernel is not told one by one. The others are
 //! *stepped*. A *watch* logs each change of a variable, but only once the processor has returned to
-//! the kernel. So the run must end at any instruction that changes a watched variable. A batch finds
-//! that instruction by its [`Instruments`], which also count instructions for coverage and profiles.
+//! the kernel. So the run must end at any instruction that changes a watched variable. A batch
+//! finds that instruction by its [`Instruments`], which also count instructions for coverage and
+//! profiles.
 
 use flatsat_base::time::Nanos;
 use flatsat_cpu_common::instruments::{CycleTime, Instruments};
@@ -63,8 +64,8 @@ pub(super) fn end_run_at_change(processor: &mut impl Processor, cx: &mut Context
 #[inline]
 pub(super) fn after_step(processor: &mut impl Processor, step: &mut StepReport, cx: &mut Context) {
     end_run_at_change(processor, cx);
-    // A polling loop whose iterations could not be counted is not jumped over, as one that reads the
-    // time is not.
+    // A polling loop must not be jumped over if its iterations could not then be counted. Saying
+    // that the step has read the time prevents that.
     step.has_read_time |= !cx.can_count_step_as_skipped();
 }
 
@@ -80,11 +81,13 @@ pub(super) fn run_batch(
 ) {
     let first_cycle = processor.core().counts().cycles;
     let mut instruments = probes.instruments(cx.now());
-    let counts_time = instruments
-        .counters
-        .as_ref()
-        .map(|counters| counters.counts_time());
-    let start = counts_time.and_then(|counts_time| progress(processor, counts_time));
+    let mut counts_time = false;
+    // Where the batch starts, if its instructions are being counted.
+    let mut start = None;
+    if let Some(counters) = &instruments.counters {
+        counts_time = counters.counts_time();
+        start = progress(processor, counts_time);
+    }
     let Some(instrumented) = processor.instrumented() else {
         return;
     };
@@ -100,12 +103,13 @@ pub(super) fn run_batch(
         instrumented.interpret_instrumented(until, &mut instruments, cx);
     }
 
-    if let Some(last_cycles) = instruments.breach {
-        let last_cycle = processor.core().counts().cycles - last_cycles;
-        end_run_in_cycle(processor, last_cycle, cx);
+    // The batch's last instruction may have changed a watched register.
+    if let Some(cycles_taken) = instruments.breach {
+        let last_start = processor.core().counts().cycles - cycles_taken;
+        end_run_in_cycle(processor, last_start, cx);
     }
     if let Some(start) = start
-        && let Some(end) = progress(processor, counts_time == Some(true))
+        && let Some(end) = progress(processor, counts_time)
     {
         probes.end_counted_batch(start, end);
     }

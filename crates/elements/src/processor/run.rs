@@ -15,7 +15,7 @@
 use flatsat_base::time::Nanos;
 use flatsat_kernel::{Context, Engine, Goal};
 
-use super::effort::Effort;
+use super::cost::CostMeter;
 use super::polling::{JumpLimits, PollingDetector};
 use super::{Core, Processor, probed};
 
@@ -40,7 +40,7 @@ pub fn run<P: Processor>(processor: &mut P, cx: &mut Context) {
     }
     let goal = cx.goal();
     // At the end, the kernel is told the host time of this run, so as to balance its threads.
-    let effort = Effort::start(processor.core().counts(), cx);
+    let cost_meter = CostMeter::start(processor.core().counts(), cx);
     let shortest_instruction = processor.shortest_instruction();
     let is_probed = cx.is_probed();
     if is_probed {
@@ -58,11 +58,8 @@ pub fn run<P: Processor>(processor: &mut P, cx: &mut Context) {
             let spare_cycles =
                 spare_instructions(processor, goal).saturating_mul(shortest_instruction);
             let short_of_goal = cycles(processor).saturating_add(spare_cycles);
-            run_batch(
-                processor,
-                budget.until.min(polling_due).min(short_of_goal),
-                cx,
-            );
+            let batch_end = budget.until.min(polling_due).min(short_of_goal);
+            run_batch(processor, batch_end, cx);
             budget.update(processor, cx);
             if cycles(processor) >= budget.until {
                 break;
@@ -94,7 +91,7 @@ pub fn run<P: Processor>(processor: &mut P, cx: &mut Context) {
         }
     }
     let counts = processor.core().counts();
-    effort.charge(counts, P::INSTRUCTION_COST, shortest_instruction, cx);
+    cost_meter.charge(counts, P::INSTRUCTION_COST, shortest_instruction, cx);
 }
 
 /// How far a processor may run. An access to a device may make that earlier, by sending a message

@@ -28,8 +28,9 @@ pub trait Ports {
     /// processor. The instruction is then left to [`super::Processor::step`].
     fn access(access: &PortAccess, cx: &mut Context) -> Option<u64>;
 
-    /// What it means if an access makes `word` arrive at the processor's own input `port`, where
-    /// translated code can take that change and go on. Otherwise the run ends after the access.
+    /// Called when an access has made `word` arrive at the processor's own input `port`. Gives the
+    /// new level of that line, if translated code can take the change and go on. If it gives
+    /// `None`, the run ends after the access.
     fn line_level(_port: PortId, _word: u64) -> Option<LineLevel> {
         None
     }
@@ -77,7 +78,7 @@ impl<T: From<Translator>> SharedTranslator<T> {
     ) {
         self.run_with(cx, |translator, thresholds, cx| {
             let mut window = FlatWindow {
-                board: Board::new(ports, clock, cx),
+                kernel: KernelLink::new(ports, clock, cx),
                 unit: PhantomData,
             };
             run(translator, &mut window, thresholds)
@@ -94,8 +95,8 @@ impl<T: From<Translator>> SharedTranslator<T> {
         run: impl FnOnce(&mut T, &mut Pages<P, TICKS>, &Thresholds) -> RunReport,
     ) {
         self.run_with(cx, |translator, thresholds, cx| {
-            let board = Board::new(ports, clock, cx);
-            run(translator, &mut Pages { board }, thresholds)
+            let kernel = KernelLink::new(ports, clock, cx);
+            run(translator, &mut Pages { kernel }, thresholds)
         });
     }
 
@@ -120,8 +121,8 @@ impl<T: From<Translator>> SharedTranslator<T> {
     }
 }
 
-/// What lies around a processor, for the length of one run of its translator.
-struct Board<'a, 'b, P, const TICKS: u64> {
+/// The kernel, as translated code reaches it for the length of one run of its translator.
+struct KernelLink<'a, 'b, P, const TICKS: u64> {
     cx: &'a mut Context<'b>,
     clock: &'a CycleClock<TICKS>,
     /// [`Context::limit`], as the translator last heard of it.
@@ -129,7 +130,7 @@ struct Board<'a, 'b, P, const TICKS: u64> {
     ports: PhantomData<P>,
 }
 
-impl<'a, 'b, P: Ports, const TICKS: u64> Board<'a, 'b, P, TICKS> {
+impl<'a, 'b, P: Ports, const TICKS: u64> KernelLink<'a, 'b, P, TICKS> {
     #[inline]
     fn new(_ports: P, clock: &'a CycleClock<TICKS>, cx: &'a mut Context<'b>) -> Self {
         Self {
@@ -140,6 +141,8 @@ impl<'a, 'b, P: Ports, const TICKS: u64> Board<'a, 'b, P, TICKS> {
         }
     }
 
+    /// Makes an access, and tells the translator what that has done to the run's end and to the
+    /// processor's input lines.
     #[inline(always)]
     fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
         let time = self.clock.start_of(access.cycle);
@@ -164,7 +167,7 @@ impl<'a, 'b, P: Ports, const TICKS: u64> Board<'a, 'b, P, TICKS> {
 
 /// The kernel's flat window, as the translator's [`WindowedMemory`].
 pub struct FlatWindow<'a, 'b, U, P, const TICKS: u64> {
-    board: Board<'a, 'b, P, TICKS>,
+    kernel: KernelLink<'a, 'b, P, TICKS>,
     unit: PhantomData<U>,
 }
 
@@ -178,7 +181,7 @@ unsafe impl<U: Pod + Unit, P: Ports, const TICKS: u64> WindowedMemory
 
     #[inline]
     fn window(&mut self) -> Window<'_, U> {
-        let memory = self.board.cx.code_window();
+        let memory = self.kernel.cx.code_window();
         Window {
             units: memory.units,
             traps: memory.traps,
@@ -188,18 +191,18 @@ unsafe impl<U: Pod + Unit, P: Ports, const TICKS: u64> WindowedMemory
 
     #[inline]
     fn stamp(&mut self) -> u64 {
-        self.board.cx.code_stamp()
+        self.kernel.cx.code_stamp()
     }
 
     #[inline(always)]
     fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
-        self.board.access_port(access)
+        self.kernel.access_port(access)
     }
 }
 
 /// The kernel's paged window, as the translator's [`PagedMemory`].
 pub struct Pages<'a, 'b, P, const TICKS: u64> {
-    board: Board<'a, 'b, P, TICKS>,
+    kernel: KernelLink<'a, 'b, P, TICKS>,
 }
 
 // SAFETY: the trait requires that each entry of the page tables is 0 or the position of a whole
@@ -208,39 +211,39 @@ pub struct Pages<'a, 'b, P, const TICKS: u64> {
 unsafe impl<P: Ports, const TICKS: u64> PagedMemory for Pages<'_, '_, P, TICKS> {
     #[inline]
     fn read<const N: usize>(&mut self, address: u32) -> Option<[u8; N]> {
-        self.board.cx.paged_window().read(address)
+        self.kernel.cx.paged_window().read(address)
     }
 
     #[inline]
     fn write<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> bool {
-        self.board.cx.paged_window().write(address, bytes)
+        self.kernel.cx.paged_window().write(address, bytes)
     }
 
     fn mark_code(&mut self, address: u32) {
         let byte_count = 1;
-        self.board.cx.paged_window().mark_code(address, byte_count);
+        self.kernel.cx.paged_window().mark_code(address, byte_count);
     }
 
     #[inline]
     fn stamp(&mut self) -> u64 {
-        self.board.cx.code_stamp()
+        self.kernel.cx.code_stamp()
     }
 
     #[inline]
     fn tables(&mut self) -> PageTables<'_> {
         const { assert!(flatsat_kernel::PAGE_BITS == flatsat_translator::PAGE_BITS) };
-        let tables = self.board.cx.paged_window().into_tables();
-        let whole = "a page table has an entry for every page";
+        let tables = self.kernel.cx.paged_window().into_tables();
+        let reason = "a page table has an entry for every page";
         PageTables {
             frames: tables.frames,
-            read: tables.read.try_into().expect(whole),
-            write: tables.write.try_into().expect(whole),
+            read: tables.read.try_into().expect(reason),
+            write: tables.write.try_into().expect(reason),
         }
     }
 
     #[inline]
     fn access_port(&mut self, access: &PortAccess) -> Option<PortReply> {
-        self.board.access_port(access)
+        self.kernel.access_port(access)
     }
 }
 
@@ -259,6 +262,7 @@ fn new_translator<T: From<Translator>>(cx: &Context) -> T {
     Translator::new(options).into()
 }
 
+/// Adds a compilation to the statistics and the cost of the run, and warns if it has failed.
 #[cold]
 fn account_for(compiled: CompileReport, cx: &mut Context) {
     cx.stats().regions += compiled.regions;

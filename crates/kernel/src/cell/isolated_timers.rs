@@ -10,8 +10,8 @@
 //! sheer cost. The processor has then run too far, and the machine replays the craft to that end.
 //!
 //! A *cell* is a group of elements that one thread runs together, and `local` is an element's
-//! position in it. A *slot* is one of its sources of events, and the *agenda* says when each is next
-//! due. An event's *rank* is its place among all the events of the same instant.
+//! position in it. A *slot* is one of its sources of events, and the *agenda* says when each is
+//! next due. An event's *rank* is its place among all the events of the same instant.
 
 use flatsat_base::time::{NEVER, Nanos};
 
@@ -42,7 +42,8 @@ impl CellState {
         NEVER
     }
 
-    /// Fires the timers that come before a cycle of the running `processor`, which starts at `time`.
+    /// Fires the timers that come before a cycle of the running `processor`, which starts at
+    /// `time`.
     #[inline(never)]
     pub fn fire_overdue_timers(&mut self, plan: &CellPlan, processor: LocalId, time: Nanos) {
         let Some(processor_slot) = plan.elements[processor].timer_slot else {

@@ -1,8 +1,9 @@
 //! Quick ways to put messages and records into queues, and to take them out.
 //!
-//! A plain `push` may have to allocate, so the compiler first builds the item on the stack, field by
-//! field, and then copies it. A host processor stalls on a wide load that follows narrow stores to
-//! the same bytes. If the queue is known to have room, the item is built where it is to lie.
+//! A plain `push` may have to allocate, so the compiler first builds the item on the stack, field
+//! by field, and then copies it. A host processor stalls on a wide load that follows narrow stores
+//! to the same bytes. If the queue is known to have room, the item is built in its place in the
+//! queue.
 
 use std::collections::VecDeque;
 

@@ -106,7 +106,8 @@ impl Instance {
     /// Puts back the element that [`Instance::take_element`] has given.
     #[inline(always)]
     pub fn put_back(&mut self, element: Box<dyn Element>) {
-        // The place is empty. Forgetting what it held spares each call a test for something to drop.
+        // The place is empty. Forgetting what it held spares each call a test for something to
+        // drop.
         std::mem::forget(self.element.replace(element));
     }
 

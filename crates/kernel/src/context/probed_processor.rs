@@ -17,18 +17,19 @@ impl Context<'_> {
     }
 
     /// For a processor, once after each step: whether a loop with that step in it may be skipped,
-    /// with [`Context::count_skipped_turns`].
+    /// with [`Context::count_skipped_iterations`].
     #[inline]
     pub fn can_count_step_as_skipped(&mut self) -> bool {
         self.counting()
             .is_none_or(Counting::take_is_step_repeatable)
     }
 
-    /// For a processor: says that its last steps, so many `instructions`, were one turn of a loop,
-    /// and that it has skipped so many more `turns`. A turn may have up to 64 instructions.
-    pub fn count_skipped_turns(&mut self, instructions: u64, turns: u64) {
+    /// For a processor: says that its last steps, so many `instructions`, were one iteration of a
+    /// loop, and that it has skipped so many more `iterations`. An iteration may have up to 64
+    /// instructions.
+    pub fn count_skipped_iterations(&mut self, instructions: u64, iterations: u64) {
         if let Some(counting) = self.counting() {
-            counting.repeat_steps(instructions as usize, turns);
+            counting.repeat_steps(instructions as usize, iterations);
         }
     }
 

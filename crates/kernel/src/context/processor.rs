@@ -39,8 +39,9 @@ impl Context<'_> {
     /// [`Element::receive`], and can run on without returning to the kernel.
     ///
     /// `interpret` is given the port and the word, and may decline the message by giving `None`. It
-    /// is not called if another message is waiting too, or if a probe could tell the difference. The
-    /// message must change no variable that is declared as a [register](crate::Variable::register).
+    /// is not called if another message is waiting too, or if a probe could tell the difference.
+    /// The message must change no variable that is declared as a
+    /// [register](crate::Variable::register).
     #[inline(always)]
     pub fn take_own_message<T>(
         &mut self,
@@ -141,7 +142,8 @@ impl Context<'_> {
     }
 
     /// For a processor: says that what follows belongs to a cycle that starts at `time`.
-    /// `instruction` is the address of the instruction that the cycle is part of, if any.
+    /// `instruction` is the address of the instruction that the cycle is part of, if any. Any
+    /// timers that the processor has run past fire first.
     #[inline(always)]
     pub fn begin_cycle(&mut self, time: Nanos, instruction: Option<u32>) {
         let element = self.element_plan();
@@ -183,11 +185,8 @@ impl Context<'_> {
                 time,
             });
         }
-        if self
-            .cell
-            .probes
-            .has_event_probe(self.local, Category::Instructions)
-        {
+        let probes = &self.cell.probes;
+        if probes.has_event_probe(self.local, Category::Instructions) {
             self.report_instruction(processor, address, count);
         }
     }
@@ -233,7 +232,7 @@ impl Context<'_> {
     #[inline]
     pub fn took_interrupt(&mut self, number: u16, address: u32) {
         if let Some(counting) = self.counting() {
-            counting.arrive(address);
+            counting.note_destination(address);
         }
         self.report(self.local, Category::Other, || Occurrence::Interrupt {
             number,

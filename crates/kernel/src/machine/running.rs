@@ -24,8 +24,8 @@ use crate::element::ElementId;
 use crate::horizon::{self, LimitedCell};
 use crate::log::{Entry, Observer, Record};
 
-/// The length of the longest slice on one thread, unless the settings or [`Machine::schedule`] bound
-/// the *lead*, which is how far a cell may run ahead of the others.
+/// The length of the longest slice on one thread, unless the settings or [`Machine::schedule`]
+/// bound the *lead*, which is how far a cell may run ahead of the others.
 const DEFAULT_MAX_SLICE: Nanos = SECOND;
 
 /// On several threads, a slice may be this many times as long. The threads keep within any bound on

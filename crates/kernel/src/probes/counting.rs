@@ -15,7 +15,7 @@ use std::sync::Arc;
 use flatsat_base::time::Nanos;
 use flatsat_cpu_common::instruments::{Count, Counters, CountingPlan, Counts};
 
-/// The most instructions in a loop whose turns can be skipped.
+/// The most instructions in a loop whose iterations can be skipped.
 const LONGEST_LOOP: usize = 64;
 
 /// Where a processor stands between two instructions.
@@ -47,9 +47,9 @@ struct CurrentInstruction {
     earlier_instructions: u64,
     /// If a batch has counted it: the address to which it led there.
     batch_destination: Option<u32>,
-    /// Whether it is settled where it led. An interrupt can show that before the next instruction
-    /// begins, and the interrupt routine must not then count as a jump.
-    has_led_on: bool,
+    /// Whether the address to which it led has been noted. An interrupt can show that address
+    /// before the next instruction begins, and the interrupt routine must not then count as a jump.
+    is_destination_known: bool,
     /// If tallies have been added since it began: the number of those that were there before, which
     /// are the only ones to count it.
     earlier_tallies: Option<usize>,
@@ -63,7 +63,7 @@ pub(crate) struct Counting {
     current: Option<CurrentInstruction>,
     /// The addresses of the last instructions that were stepped, the latest first.
     recent_steps: VecDeque<u32>,
-    /// Whether the last step can be part of a loop whose turns are skipped.
+    /// Whether the last step can be part of a loop whose iterations are skipped.
     is_step_repeatable: bool,
     /// What came before this instant has been counted, and is not counted again when the craft goes
     /// back and runs through it.
@@ -137,8 +137,8 @@ impl Counting {
     /// Notes that the instruction at `start` is about to be stepped.
     #[inline(never)]
     pub fn begin_step(&mut self, start: Progress) {
-        // The time of skipped turns goes to the loop's last instruction. That is exact only if the
-        // whole loop lies in one section.
+        // The time of skipped iterations goes to the loop's last instruction. That is exact only if
+        // the whole loop lies in one section.
         let section_of = |address| self.counters.plan().start_of_section(address);
         let is_in_same_section = |&previous| section_of(previous) == section_of(start.address);
         self.is_step_repeatable = !self.counters.counts_time()
@@ -152,30 +152,35 @@ impl Counting {
             counted_until: start.time,
             earlier_instructions: start.instructions,
             batch_destination: None,
-            has_led_on: false,
+            is_destination_known: false,
             earlier_tallies: None,
         });
     }
 
-    /// Whether the step that has just ended can be part of a loop whose turns are skipped. It cannot
-    /// if it began no instruction, as when it took an interrupt.
+    /// Whether the step that has just ended can be part of a loop whose iterations are skipped. It
+    /// cannot if it began no instruction, as when it took an interrupt.
     #[inline]
     pub fn take_is_step_repeatable(&mut self) -> bool {
         std::mem::take(&mut self.is_step_repeatable)
     }
 
-    /// Counts so many more `turns` of the loop that the last `length` steps have been round once.
-    pub fn repeat_steps(&mut self, length: usize, turns: u64) {
-        let first_address = self.recent_steps.get(length.wrapping_sub(1));
-        let (Some(&(mut destination)), Some(current)) = (first_address, &mut self.current) else {
+    /// Counts so many more `iterations` of the loop that the last `length` steps have been round
+    /// once.
+    pub fn repeat_steps(&mut self, length: usize, iterations: u64) {
+        let Some(&first_address) = self.recent_steps.get(length.wrapping_sub(1)) else {
             return;
         };
-        current.earlier_instructions += turns * length as u64;
+        let Some(current) = &mut self.current else {
+            return;
+        };
+        // The steps are listed from the last, which leads back to the first.
+        let mut destination = first_address;
+        current.earlier_instructions += iterations * length as u64;
         for &address in self.recent_steps.iter().take(length) {
             let has_jumped = self.counters.is_jump(address, destination);
             let count = Count {
-                runs: turns,
-                jumps: if has_jumped { turns } else { 0 },
+                runs: iterations,
+                jumps: if has_jumped { iterations } else { 0 },
                 time: 0,
             };
             self.counters.add(address, count);
@@ -195,7 +200,7 @@ impl Counting {
             counted_until: end.time,
             earlier_instructions: end.instructions - 1,
             batch_destination: Some(end.address),
-            has_led_on: false,
+            is_destination_known: false,
             earlier_tallies: None,
         });
     }
@@ -203,19 +208,21 @@ impl Counting {
     /// Notes that the current instruction has led to `destination`, which is a jump if it is a
     /// branch and does not go straight on to there.
     #[inline]
-    pub fn arrive(&mut self, destination: u32) {
+    pub fn note_destination(&mut self, destination: u32) {
         let Some(current) = &mut self.current else {
             return;
         };
-        let had_led_on = std::mem::replace(&mut current.has_led_on, true);
-        if had_led_on || current.batch_destination == Some(destination) {
+        let was_destination_known = std::mem::replace(&mut current.is_destination_known, true);
+        if was_destination_known || current.batch_destination == Some(destination) {
             return;
         }
         let current = *current;
         let mut jumps = u64::from(self.counters.is_jump(current.address, destination));
-        // The program counter has been changed since the batch, as by a reset.
-        if let Some(counted) = current.batch_destination {
-            jumps = jumps.wrapping_sub(self.counters.is_jump(current.address, counted).into());
+        // The program counter has been changed since the batch, as by a reset. So any jump that the
+        // batch has counted is taken back.
+        if let Some(batch_destination) = current.batch_destination {
+            let was_counted = self.counters.is_jump(current.address, batch_destination);
+            jumps = jumps.wrapping_sub(was_counted.into());
         }
         let count = Count {
             jumps,
@@ -227,7 +234,7 @@ impl Counting {
     /// Completes the count of the current instruction, which has lasted until `end`.
     #[inline]
     fn end_instruction(&mut self, end: Progress) {
-        self.arrive(end.address);
+        self.note_destination(end.address);
         let Some(current) = self.current.take() else {
             return;
         };
@@ -235,10 +242,10 @@ impl Counting {
         // first pass. Its count of instructions still has the others, so each of those is added
         // here as a run and a jump.
         let instructions_with_current = current.earlier_instructions + 1;
-        let unreported_turns = end.instructions.saturating_sub(instructions_with_current);
+        let unreported_iterations = end.instructions.saturating_sub(instructions_with_current);
         let mut count = Count {
-            runs: unreported_turns,
-            jumps: unreported_turns,
+            runs: unreported_iterations,
+            jumps: unreported_iterations,
             time: 0,
         };
         if current.batch_destination.is_none() {

@@ -63,8 +63,10 @@ impl CellProbes {
     #[inline]
     pub(crate) fn wants_instruction(&self, local: LocalId, address: u32) -> bool {
         self.event_probes.iter().any(|installed| {
-            installed.local == local
-                && matches!(&installed.probe.interest, Interest::Instructions(addresses) if addresses.contains(address))
+            let Interest::Instructions(addresses) = &installed.probe.interest else {
+                return false;
+            };
+            installed.local == local && addresses.contains(address)
         })
     }
 

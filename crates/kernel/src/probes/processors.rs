@@ -3,8 +3,9 @@
 //! A *watch* logs each change of a variable, which it can read only between two calls of the
 //! variable's element. So a processor must return from its call after any instruction that changes
 //! a watched variable. How it knows of that depends on the variable's [`InBatches`]. A watched
-//! register has a *bound*, which the batch tests. A variable that no batch changes is compared after
-//! each instruction that is *stepped*, or run alone. For any other, each call runs one instruction.
+//! register has a *bound*, which the batch tests. A variable that no batch changes is compared
+//! after each instruction that is *stepped*, or run alone. For any other, each call runs one
+//! instruction.
 //!
 //! A watch on a register may have *quiet ranges*. It logs no change that stays within one of them.
 //! `local` is an element's position in its *cell*, the group of elements that one thread runs.
@@ -44,7 +45,8 @@ impl ProcessorProbes {
         counting.is_some_and(|counting| counting.awake_from <= now)
     }
 
-    /// The counting, unless `now` has been counted before.
+    /// The processor's counting, unless the craft is replaying an instant `now` that it has
+    /// counted.
     #[inline]
     pub(crate) fn counting_at(&mut self, now: Nanos) -> Option<&mut Counting> {
         let counting = self.counting.as_mut();
@@ -80,7 +82,10 @@ pub(super) fn bound_around(
     quiet_ranges: &[RangeInclusive<u32>],
 ) -> Bound {
     let quiet_range = quiet_ranges.iter().find(|range| range.contains(&value));
-    let (low, high) = quiet_range.map_or((value, value), |range| range.clone().into_inner());
+    let (low, high) = match quiet_range {
+        Some(range) => (*range.start(), *range.end()),
+        None => (value, value),
+    };
     Bound {
         register,
         low,
@@ -110,8 +115,10 @@ impl CellProbes {
         let Some(Some(probes)) = self.processors.get(local) else {
             return NEVER;
         };
+        if probes.runs_singly {
+            return now + 1;
+        }
         match &probes.counting {
-            _ if probes.runs_singly => now + 1,
             // A call is counted as a whole or not at all.
             Some(counting) if now < counting.awake_from => counting.awake_from,
             _ => NEVER,
@@ -129,7 +136,8 @@ impl CellProbes {
         self.processor_entry(local).counting = Some(counting);
     }
 
-    /// Says that the craft is about to be put at another instant, having stood at `left_at`.
+    /// Says that the craft is about to be put at another instant, having stood at `left_at`. What
+    /// came before `left_at` will not be counted again.
     pub fn note_time_travel(&mut self, left_at: Nanos) {
         for probes in self.processors.iter_mut().flatten() {
             if let Some(counting) = &mut probes.counting {

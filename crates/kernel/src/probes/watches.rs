@@ -230,10 +230,13 @@ impl CellState {
         };
         let now = self.now;
         self.probes.watches[local].iter().all(|watch| {
-            let (Shortcut::Item { get, index }, Value::Integer(last), None) = (&watch.shortcut, &watch.last_value, watch.bound) else {
+            let Shortcut::Item { ref get, index } = watch.shortcut else {
                 return false;
             };
-            matches!(get(element, At { index: *index, now }), Value::Integer(value) if value == *last)
+            let (&Value::Integer(last), None) = (&watch.last_value, watch.bound) else {
+                return false;
+            };
+            matches!(get(element, At { index, now }), Value::Integer(value) if value == last)
         })
     }
 

@@ -35,6 +35,7 @@ pub struct Assignment {
     pub thread_of_job: Vec<usize>,
     thread_of_cell: Vec<usize>,
     threads: Vec<ThreadCells>,
+    /// Which threads were expected to affect which when the assignment was made.
     influence: Influence,
     /// Whether `consequences` leaves any out, on the guess that they will not come about.
     pub is_speculative: bool,
@@ -64,8 +65,8 @@ impl Assignment {
                 is_in_phase[cell] = true;
             }
         }
-        let resting_cells = (0..cells.len()).filter(|&cell| !is_in_phase[cell]);
-        threads[LEADER].cells.extend(resting_cells);
+        let cells_outside_phase = (0..cells.len()).filter(|&cell| !is_in_phase[cell]);
+        threads[LEADER].cells.extend(cells_outside_phase);
 
         let influence = speculation.guess(cells, &thread_of_cell);
         let mut consequences = find_consequences(cells, &thread_of_cell);
@@ -78,7 +79,9 @@ impl Assignment {
             let thread = thread_of_cell[cell.plan.index];
             for affected in slots {
                 let full_count = affected.len();
-                affected.retain(|later| influence.is_expected(thread, thread_of_cell[later.cell]));
+                affected.retain(|consequence| {
+                    influence.is_expected(thread, thread_of_cell[consequence.cell])
+                });
                 is_speculative |= affected.len() < full_count;
             }
         }
@@ -132,7 +135,7 @@ impl Assignment {
 
     /// Finds the last event that is pending in a cell before `end`, among those that could affect
     /// the cells of other threads. Gives its slot.
-    pub fn last_slot_holding_others(&self, cell: &Cell, end: Nanos) -> Option<usize> {
+    pub fn last_slot_affecting_others(&self, cell: &Cell, end: Nanos) -> Option<usize> {
         let consequences = &self.consequences[cell.plan.index];
         let mut last_slot = None;
         for (slot, due) in cell.state.agenda.pending() {
@@ -152,7 +155,8 @@ impl Assignment {
         }
     }
 
-    /// Does the same for a message's arrival, and the threads other than its receiver's.
+    /// Lowers `instants` to the earliest at which a message's arrival could affect the cells of the
+    /// threads other than its receiver's.
     #[inline]
     pub fn lower_for_message(&self, instants: &mut [Nanos], message: &Outgoing) {
         let arrival = message.envelope.arrival;
@@ -168,6 +172,7 @@ impl Assignment {
     }
 }
 
+/// For each cell and each of its slots: all the consequences for the cells of other threads.
 fn find_consequences(cells: &Cells, thread_of_cell: &[usize]) -> Vec<Vec<Vec<Consequence>>> {
     let mut consequences: Vec<_> = cells
         .iter()

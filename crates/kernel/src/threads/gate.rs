@@ -10,7 +10,7 @@ use crossbeam::utils::CachePadded;
 use super::sync::atomic::{AtomicU64, Ordering};
 use super::sync::{Condvar, Mutex};
 
-/// The number of times to spin before each yield, which takes about 3 us. Most waits are shorter,
+/// The number of spins before each yield. Together they take about 3 us. Most waits are shorter,
 /// and spinning longer starves the other thread where the two take turns on one core. Yielding more
 /// often slows the other thread where the two are hardware threads of one core.
 const SPINS: u32 = 150;

@@ -7,7 +7,8 @@
 //! when it is blocked, or when another thread may need to hear of its progress.
 //!
 //! A *cost* is an estimate of host time, in nanoseconds, and a cell's *load* is its cost for each
-//! simulated nanosecond.
+//! simulated nanosecond. A *run* lasts from when the threads are given a [`Task`] until all of them
+//! have stopped. A thread *posts* its progress by going to the rendezvous.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Weak};
@@ -18,7 +19,7 @@ use flatsat_base::time::{NEVER, Nanos};
 
 use super::affinity::HostCore;
 use super::assignment::{Assignment, LEADER};
-use super::rendezvous::{Exchange, Instruction, Readiness, Rendezvous};
+use super::rendezvous::{Exchange, NextAction, Readiness, Rendezvous};
 use super::workload::Measurements;
 use crate::cell::{Cells, EventSource, Outgoing};
 use crate::element::ElementId;
@@ -37,8 +38,9 @@ const FIRST_PIECE_COST: f64 = 4_000.0;
 /// posts may be as far apart as this share of that run.
 const SHARE_BETWEEN_POSTS: f64 = 1.0 / 32.0;
 
-/// At the start of each run, the record of a cell's longest turn loses one part in so many.
-const FORGOTTEN_TURN_FRACTION: u64 = 4;
+/// At the start of each run, the length of a cell's longest turn is divided by this number, and the
+/// quotient is taken off it. So a long turn is gradually forgotten.
+const LONGEST_TURN_DECAY: u64 = 4;
 
 /// What all the threads have in common during one run.
 #[derive(Clone)]
@@ -47,6 +49,7 @@ pub struct Task {
     pub rendezvous: Arc<Rendezvous>,
     /// The load of each cell.
     pub loads: Arc<[f64]>,
+    /// The instant at which the run is to end.
     pub end: Nanos,
     /// A thread that has waited this long in all gives up, which ends the run for every thread.
     pub max_waiting: Duration,
@@ -54,6 +57,7 @@ pub struct Task {
     pub are_elements_small: bool,
     /// Whether to time each turn.
     pub is_measured: bool,
+    /// The host's core on which the leader is running, and which the workers are to keep off.
     pub leaders_core: HostCore,
 }
 
@@ -133,7 +137,7 @@ impl Group {
                 }
                 None => Readiness::Blocked,
             };
-            if self.meet(readiness, task) == Instruction::Stop {
+            if self.meet(readiness, task) == NextAction::Stop {
                 return;
             }
         }
@@ -151,7 +155,7 @@ impl Group {
         self.cost_of_pieces = 0.0;
         self.longest_turns.resize(cell_count, 0);
         for length in &mut self.longest_turns {
-            *length -= *length / FORGOTTEN_TURN_FRACTION;
+            *length -= *length / LONGEST_TURN_DECAY;
         }
 
         let assignment = Arc::downgrade(&task.assignment);
@@ -171,12 +175,13 @@ impl Group {
         task.loads[cell] * to_horizon.min(self.longest_turns[cell]) as f64
     }
 
+    /// Whether the thread is to go to the rendezvous before it gives `cell` a turn.
     #[inline]
     fn must_post_before(&self, cell: usize, task: &Task) -> bool {
         let allowed_cost = COST_BETWEEN_POSTS.max(SHARE_BETWEEN_POSTS * self.cost_since_blocked);
-        let is_overdue = self.unposted_cost > 0.0
+        let is_post_due = self.unposted_cost > 0.0
             && self.unposted_cost + self.expected_cost(cell, task) > allowed_cost;
-        self.must_post || is_overdue
+        self.must_post || is_post_due
     }
 
     /// Runs a turn, and gives the cell that should run next.
@@ -190,12 +195,17 @@ impl Group {
         let is_long =
             self.expected_cost(turn.cell, task) > COST_BETWEEN_POSTS.max(2.0 * piece_cost);
         let horizon = self.cells[turn.cell].state.horizon;
-        if !is_long || self.slot_holding_others(turn.cell, horizon, task).is_none() {
+        if !is_long
+            || self
+                .slot_affecting_others(turn.cell, horizon, task)
+                .is_none()
+        {
             return self.run_turn(turn, task);
         }
 
         let cell = &mut self.cells[turn.cell];
-        let piece_end = cell.next_event() + 1 + (piece_cost / task.loads[turn.cell]) as Nanos;
+        let piece_length = (piece_cost / task.loads[turn.cell]) as Nanos;
+        let piece_end = cell.next_event() + 1 + piece_length;
         cell.state.stop_before(piece_end);
         let preferred = self.run_turn(turn, task);
         // A cell that has sent a request has stopped early to wait for the answer.
@@ -203,31 +213,32 @@ impl Group {
             return preferred;
         }
         self.cost_of_pieces += piece_cost;
-        self.run_events_holding_others(piece_end, task);
+        self.run_events_affecting_others(piece_end, task);
         self.must_post = true;
         turn.cell
     }
 
     /// The slot (the source of events) that has a cell's last pending event before `end`, among
     /// those that could affect other threads.
-    fn slot_holding_others(&self, cell: usize, end: Nanos, task: &Task) -> Option<usize> {
+    fn slot_affecting_others(&self, cell: usize, end: Nanos, task: &Task) -> Option<usize> {
         let cell = &self.cells[cell];
-        task.assignment.last_slot_holding_others(cell, end)
+        task.assignment.last_slot_affecting_others(cell, end)
     }
 
-    /// Runs the events before `end` that hold other threads back, and as little else as possible.
-    /// Without this, one stale event such as a bus's time-out would hide all the thread's progress.
-    fn run_events_holding_others(&mut self, end: Nanos, task: &Task) {
+    /// Runs the events before `end` that could affect other threads, and as little else as
+    /// possible. Other threads must stay behind any such event. So if one were left pending, such
+    /// as a bus's time-out, they would gain nothing from this thread's progress.
+    fn run_events_affecting_others(&mut self, end: Nanos, task: &Task) {
         for &index in task.assignment.running_cells(self.thread) {
-            while let Some(slot) = self.slot_holding_others(index, end, task) {
+            while let Some(slot) = self.slot_affecting_others(index, end, task) {
                 let cell = &self.cells[index];
                 // A processor always has a next instruction, so it has to go all the way.
-                let goal = match cell.plan.slots[slot].source {
+                let run_end = match cell.plan.slots[slot].source {
                     EventSource::Processor(_) => end,
                     _ => cell.state.agenda[slot] + 1,
                 };
                 let limits = &self.exchange.limits;
-                let end_for = |cell: usize| limits[cell].min(goal);
+                let end_for = |cell: usize| limits[cell].min(run_end);
                 match horizon::next_turn(&mut self.cells, index, end_for) {
                     Some(turn) => self.run_turn(turn, task),
                     None => break,
@@ -260,8 +271,8 @@ impl Group {
         if requested_end < self.exchange.end {
             self.end_early(requested_end);
         }
-        self.deliver_outbox(turn.cell, task)
-            .unwrap_or(turn.limited_by)
+        let last_receiver = self.deliver_outbox(turn.cell, task);
+        last_receiver.unwrap_or(turn.limited_by)
     }
 
     #[cold]
@@ -302,8 +313,8 @@ impl Group {
         }
     }
 
-    /// Goes to the rendezvous, and waits there if need be. It never gives [`Instruction::Wait`].
-    fn meet(&mut self, readiness: Readiness, task: &Task) -> Instruction {
+    /// Goes to the rendezvous, and waits there if need be. It never gives [`NextAction::Wait`].
+    fn meet(&mut self, readiness: Readiness, task: &Task) -> NextAction {
         self.find_bounds(&task.assignment);
         self.unposted_cost = 0.0;
         self.must_post = false;
@@ -316,9 +327,9 @@ impl Group {
             let exchange = &mut self.exchange;
             let rendezvous = &task.rendezvous;
             match rendezvous.meet(self.thread, exchange, readiness, &task.assignment) {
-                Instruction::Stop => return Instruction::Stop,
-                Instruction::Run => break,
-                Instruction::Wait(ticket) => {
+                NextAction::Stop => return NextAction::Stop,
+                NextAction::Run => break,
+                NextAction::Wait(ticket) => {
                     let start = Instant::now();
                     rendezvous.wait(self.thread, ticket);
                     self.outcome.stats.waiting += start.elapsed();
@@ -334,7 +345,7 @@ impl Group {
             self.deliver(message, task);
         }
         self.exchange.received = received;
-        Instruction::Run
+        NextAction::Run
     }
 
     /// Works out what the thread is to post at the rendezvous.
@@ -368,7 +379,7 @@ fn reallocate(cells: &mut Cells, chosen: &[usize]) {
     }
 }
 
-/// Gives the original.
+/// Replaces `value` by a clone of itself, and gives the original.
 fn replace_by_clone<T: Clone>(value: &mut T) -> T {
     let clone = value.clone();
     std::mem::replace(value, clone)

@@ -6,7 +6,8 @@
 //! messages add to the loads of both threads.
 //!
 //! Finding the best shares is a hard problem, so this is a greedy search in three steps: join the
-//! closest neighbours, deal the results out, and then move single jobs for as long as that helps.
+//! closest neighbours, give the resulting clusters to the threads, and then move single jobs for as
+//! long as that helps.
 
 use std::collections::BTreeSet;
 
@@ -113,7 +114,7 @@ impl Jobs {
         while threads < max_threads {
             // Doubling keeps the search short on a host with many cores.
             threads = max_threads.min(2 * threads);
-            let mut thread_of = self.deal_out(&self.join_neighbours(threads), threads);
+            let mut thread_of = self.assign_clusters(&self.join_neighbours(threads), threads);
             self.move_single_jobs(&mut thread_of, threads);
             if self.highest_load(&thread_of) < WORTH_MORE_THREADS * self.highest_load(&best) {
                 best = thread_of;
@@ -146,8 +147,8 @@ impl Jobs {
         clusters.into_labeling()
     }
 
-    /// Gives each cluster, the heaviest first, to the thread that has least so far.
-    fn deal_out(&self, cluster_of: &[usize], threads: usize) -> Vec<usize> {
+    /// Gives each cluster, the heaviest first, to the thread that has the least load so far.
+    fn assign_clusters(&self, cluster_of: &[usize], threads: usize) -> Vec<usize> {
         let mut cluster_loads = vec![0.0; cluster_of.len()];
         for (&cluster, load) in cluster_of.iter().zip(&self.loads) {
             cluster_loads[cluster] += load;

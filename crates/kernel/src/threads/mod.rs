@@ -60,6 +60,7 @@ const MAX_WAITING: Duration = Duration::from_millis(4);
 /// If a snapshot costs less than this, the elements hold so little data that copying them is cheap.
 const SMALL_SNAPSHOT_COST: u64 = 2_000_000;
 
+/// Runs the turns of a machine's cells, and decides which threads are to run them.
 #[derive(Default)]
 pub(crate) struct Executor {
     /// The most threads that may be used, the leader included.
@@ -72,12 +73,14 @@ pub(crate) struct Executor {
     is_measuring: bool,
     measurements: Measurements,
     speculation: Speculation,
-    /// One for each phase, or none before the first search.
+    /// An assignment of cells to threads for each phase, or none before the first search.
     assignments: Vec<Arc<Assignment>>,
+    /// The cost of the work that is to be done before the next search for better assignments.
     cost_until_search: u64,
     workers: WorkerPool,
     rendezvous: Option<Arc<Rendezvous>>,
-    /// Messages between threads that were left at the rendezvous. It is kept for its capacity.
+    /// Messages between threads that were left at the rendezvous. The list is kept for its
+    /// capacity.
     uncollected: Vec<Outgoing>,
     /// The cost of the machine's last snapshot, which has copied every element.
     pub snapshot_cost: u64,
@@ -283,6 +286,8 @@ impl Executor {
         self.rendezvous.get_or_insert_with(new_rendezvous).clone()
     }
 
+    /// Runs one phase on the threads, delivers the messages that they have left, and brings
+    /// `progress` up to date.
     fn run_task(&mut self, cells: &mut Cells, task: &Task, progress: &mut Progress) {
         self.workers.run(cells, task, |group: &mut Group| {
             let outcome = std::mem::take(&mut group.outcome);

@@ -7,8 +7,8 @@
 //! the least of the bounds that the other threads have posted for it. A bound covers all the
 //! consequences of an event, by way of any cells, so a limit stays safe however old it is.
 //!
-//! A thread comes here alone, and waits only if none of its cells can run. When all the threads
-//! are waiting, their work is over.
+//! A *meeting* is one visit of one thread, which needs no other to be there. The thread waits only
+//! if none of its cells can run. When all the threads are waiting, their work is over.
 
 use crossbeam::utils::CachePadded;
 use flatsat_base::time::{NEVER, Nanos};
@@ -47,7 +47,7 @@ pub enum Readiness {
 
 /// What a thread is to do after a meeting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Instruction {
+pub enum NextAction {
     Run,
     /// It is to pass the ticket to [`Rendezvous::wait`], and then to come again.
     Wait(Ticket),
@@ -60,19 +60,21 @@ pub struct Ticket(u64);
 
 /// What the rendezvous knows of one thread.
 #[derive(Default)]
-struct Posting {
-    /// The instant of the earliest event in the thread's group or its `mail`.
+struct ThreadState {
+    /// The instant of the earliest event in the thread's group, or of the earliest arrival in its
+    /// `mail`.
     next_event: Nanos,
-    /// The messages that the thread has yet to collect.
+    /// The thread's *mail*: the messages for its cells that it has yet to collect.
     mail: Vec<Outgoing>,
     is_waiting: bool,
     /// How often the thread's gate has been raised.
     raises: u64,
 }
 
+/// What the threads have posted. One lock guards all of it.
 #[derive(Default)]
-struct Board {
-    postings: Vec<Posting>,
+struct SharedState {
+    threads: Vec<ThreadState>,
     /// A row for each thread, with an instant for each cell. All rows are in one list, because each
     /// separate allocation would add a cache miss to every meeting.
     ///
@@ -88,18 +90,18 @@ struct Board {
 }
 
 pub struct Rendezvous {
-    board: CachePadded<Mutex<Board>>,
+    shared: CachePadded<Mutex<SharedState>>,
     gates: Vec<Gate>,
 }
 
 impl Rendezvous {
     pub fn new(threads: usize) -> Self {
-        let board = Board {
-            postings: (0..threads).map(|_| Posting::default()).collect(),
-            ..Board::default()
+        let shared = SharedState {
+            threads: (0..threads).map(|_| ThreadState::default()).collect(),
+            ..SharedState::default()
         };
         Self {
-            board: CachePadded::new(Mutex::new(board)),
+            shared: CachePadded::new(Mutex::new(shared)),
             gates: (0..threads).map(|_| Gate::default()).collect(),
         }
     }
@@ -110,29 +112,29 @@ impl Rendezvous {
 
     /// Readies the rendezvous for a run to `end`. Nothing can run until every thread has posted.
     pub fn open(&self, cell_count: usize, end: Nanos, max_lead: Nanos) {
-        let mut board = self.board.lock();
-        board.end = end;
-        board.max_lead = max_lead;
-        board.is_over = false;
-        board.cell_count = cell_count;
-        board.instants.clear();
-        board.instants.resize(self.threads() * cell_count, 0);
-        for posting in &mut board.postings {
-            posting.next_event = 0;
+        let mut shared = self.shared.lock();
+        shared.end = end;
+        shared.max_lead = max_lead;
+        shared.is_over = false;
+        shared.cell_count = cell_count;
+        shared.instants.clear();
+        shared.instants.resize(self.threads() * cell_count, 0);
+        for state in &mut shared.threads {
+            state.next_event = 0;
         }
     }
 
     /// Tells all the threads to stop, wherever their cells stand.
     pub fn close(&self) {
         let mut waiting_threads = Vec::new();
-        self.board.lock().stop_all(&mut waiting_threads);
+        self.shared.lock().stop_all(&mut waiting_threads);
         self.wake(&mut waiting_threads);
     }
 
     /// Moves into `messages` those that no thread has collected, once all have stopped.
     pub fn take_uncollected(&self, messages: &mut Vec<Outgoing>) {
-        for posting in &mut self.board.lock().postings {
-            messages.append(&mut posting.mail);
+        for state in &mut self.shared.lock().threads {
+            messages.append(&mut state.mail);
         }
     }
 
@@ -144,14 +146,13 @@ impl Rendezvous {
         exchange: &mut Exchange,
         readiness: Readiness,
         assignment: &Assignment,
-    ) -> Instruction {
-        let instruction = self
-            .board
-            .lock()
-            .meet(thread, exchange, readiness, assignment);
-        // A thread that wakes wants the lock at once, so it is woken after that has been released.
+    ) -> NextAction {
+        let mut shared = self.shared.lock();
+        let action = shared.meet(thread, exchange, readiness, assignment);
+        drop(shared);
+        // A thread that wakes wants the lock at once, so the lock is released first.
         self.wake(&mut exchange.threads_to_wake);
-        instruction
+        action
     }
 
     /// Returns when another thread has woken `thread`.
@@ -166,7 +167,7 @@ impl Rendezvous {
     }
 }
 
-impl Posting {
+impl ThreadState {
     /// Notes that the thread's gate is about to be raised.
     fn end_waiting(&mut self) {
         self.is_waiting = false;
@@ -174,24 +175,24 @@ impl Posting {
     }
 }
 
-impl Board {
+impl SharedState {
     fn meet(
         &mut self,
         thread: usize,
         exchange: &mut Exchange,
         readiness: Readiness,
         assignment: &Assignment,
-    ) -> Instruction {
+    ) -> NextAction {
         self.post(thread, exchange, assignment);
         if self.is_over {
-            return Instruction::Stop;
+            return NextAction::Stop;
         }
-        exchange.received.append(&mut self.postings[thread].mail);
+        exchange.received.append(&mut self.threads[thread].mail);
 
         let common_limit = self.common_limit();
-        for other in 0..self.postings.len() {
-            if self.postings[other].is_waiting && self.can_resume(other, common_limit, assignment) {
-                self.postings[other].end_waiting();
+        for other in 0..self.threads.len() {
+            if self.threads[other].is_waiting && self.can_resume(other, common_limit, assignment) {
+                self.threads[other].end_waiting();
                 exchange.threads_to_wake.push(other);
             }
         }
@@ -199,26 +200,27 @@ impl Board {
         let mut has_new_work = !exchange.received.is_empty();
         for &cell in assignment.running_cells(thread) {
             let limit = self.limit_of(cell, thread).min(common_limit);
-            has_new_work |= (exchange.limits[cell]..limit).contains(&exchange.next_events[cell]);
+            let newly_allowed = exchange.limits[cell]..limit;
+            has_new_work |= newly_allowed.contains(&exchange.next_events[cell]);
             exchange.limits[cell] = limit;
         }
         if readiness == Readiness::Ready || has_new_work {
-            return Instruction::Run;
+            return NextAction::Run;
         }
 
-        let waiting_threads = self.postings.iter().filter(|posting| posting.is_waiting);
-        if waiting_threads.count() + 1 == self.postings.len() {
+        let waiting_threads = self.threads.iter().filter(|state| state.is_waiting);
+        if waiting_threads.count() + 1 == self.threads.len() {
             self.stop_all(&mut exchange.threads_to_wake);
-            return Instruction::Stop;
+            return NextAction::Stop;
         }
-        Instruction::Wait(self.begin_waiting(thread, exchange, assignment))
+        NextAction::Wait(self.begin_waiting(thread, exchange, assignment))
     }
 
     fn stop_all(&mut self, threads_to_wake: &mut Vec<usize>) {
         self.is_over = true;
-        for (thread, posting) in self.postings.iter_mut().enumerate() {
-            if posting.is_waiting {
-                posting.end_waiting();
+        for (thread, state) in self.threads.iter_mut().enumerate() {
+            if state.is_waiting {
+                state.end_waiting();
                 threads_to_wake.push(thread);
             }
         }
@@ -232,6 +234,7 @@ impl Board {
         self.instants[thread * self.cell_count + cell]
     }
 
+    /// Takes in what `thread` has brought, and passes its messages to their receivers' threads.
     fn post(&mut self, thread: usize, exchange: &mut Exchange, assignment: &Assignment) {
         self.end = self.end.min(exchange.end);
         exchange.end = self.end;
@@ -241,11 +244,11 @@ impl Board {
             next_event = next_event.min(exchange.next_events[cell]);
         }
         // The thread has not seen its mail yet, so what it has brought does not cover that.
-        for message in &self.postings[thread].mail {
+        for message in &self.threads[thread].mail {
             next_event = next_event.min(message.envelope.arrival);
             assignment.lower_for_message(&mut exchange.bounds, message);
         }
-        self.postings[thread].next_event = next_event;
+        self.threads[thread].next_event = next_event;
         self.row(thread).copy_from_slice(&exchange.bounds);
 
         for message in exchange.sent.drain(..) {
@@ -254,15 +257,15 @@ impl Board {
             let row = self.row(receiver);
             row[message.cell] = row[message.cell].min(arrival);
             assignment.lower_for_message(row, &message);
-            let posting = &mut self.postings[receiver];
-            posting.next_event = posting.next_event.min(arrival);
-            posting.mail.push(message);
+            let state = &mut self.threads[receiver];
+            state.next_event = state.next_event.min(arrival);
+            state.mail.push(message);
         }
     }
 
     /// The instant at which all cells must stop for now, whatever their own limits.
     fn common_limit(&self) -> Nanos {
-        let next_events = self.postings.iter().map(|posting| posting.next_event);
+        let next_events = self.threads.iter().map(|state| state.next_event);
         let earliest = next_events.fold(NEVER, Nanos::min);
         self.end.min(earliest.saturating_add(self.max_lead))
     }
@@ -270,7 +273,7 @@ impl Board {
     /// The least bound for a cell of `thread`'s, among those that the other threads have posted.
     fn limit_of(&self, cell: usize, thread: usize) -> Nanos {
         let mut limit = NEVER;
-        for other in 0..self.postings.len() {
+        for other in 0..self.threads.len() {
             if other != thread {
                 limit = limit.min(self.instant(other, cell));
             }
@@ -286,6 +289,7 @@ impl Board {
         })
     }
 
+    /// Marks `thread` as waiting, and notes the events for which another thread is to wake it.
     fn begin_waiting(
         &mut self,
         thread: usize,
@@ -298,8 +302,8 @@ impl Board {
             let is_held = next_event >= exchange.limits[cell];
             self.row(thread)[cell] = if is_held { next_event } else { NEVER };
         }
-        let posting = &mut self.postings[thread];
-        posting.is_waiting = true;
-        Ticket(posting.raises + 1)
+        let state = &mut self.threads[thread];
+        state.is_waiting = true;
+        Ticket(state.raises + 1)
     }
 }

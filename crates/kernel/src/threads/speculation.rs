@@ -29,6 +29,7 @@ pub struct Speculation {
     total_cost: u64,
     /// For each pair of cells: the total cost when a message between them was last noticed.
     last_messages: BTreeMap<CellPair, u64>,
+    /// The cost of the work for which a cell must at present have sent nothing, to count as silent.
     silence: u64,
     /// The total cost from which guesses may be made.
     paused_until: u64,

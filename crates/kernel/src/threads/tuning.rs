@@ -29,7 +29,7 @@ const INTERVAL_WEIGHT: f64 = 0.125;
 const WORTHWHILE: f64 = 0.95;
 
 /// If threads take less than this fraction, there is little to gain from trying one thread again
-/// soon, and the pause grows twice.
+/// soon, and the pause is multiplied by [`PAUSE_GROWTH`] a second time.
 const CLEAR_GAIN: f64 = 0.75;
 
 /// What has been done in some host time.
@@ -57,7 +57,7 @@ pub struct ThreadTuner {
     pause: u32,
     /// The work of the present interval so far.
     interval: Work,
-    /// The running average of host seconds for each unit of cost, in the preferred mode.
+    /// The running average of the preferred mode's *pace*: its host seconds for each unit of cost.
     usual_pace: Option<f64>,
 }
 

@@ -23,11 +23,11 @@ use crate::cell::Cells;
 const WORKER_STACK: usize = 64 << 20;
 
 /// What passes between the leader and one worker.
-struct Work {
+struct Handover {
     group: Group,
     /// A worker that is woken with no task exits.
     task: Option<Task>,
-    /// It holds any panic of an element, for the leader to raise again.
+    /// Holds any panic of an element, for the leader to raise again.
     result: thread::Result<()>,
 }
 
@@ -37,12 +37,12 @@ struct Mailbox {
     task_ready: Gate,
     /// The worker raises it when it has done the task.
     task_done: Gate,
-    work: CachePadded<Mutex<Work>>,
+    handover: CachePadded<Mutex<Handover>>,
 }
 
 impl Mailbox {
     fn new(thread: usize) -> Self {
-        let work = Work {
+        let handover = Handover {
             group: Group::new(thread),
             task: None,
             result: Ok(()),
@@ -50,7 +50,7 @@ impl Mailbox {
         Self {
             task_ready: Gate::default(),
             task_done: Gate::default(),
-            work: CachePadded::new(Mutex::new(work)),
+            handover: CachePadded::new(Mutex::new(handover)),
         }
     }
 
@@ -58,13 +58,13 @@ impl Mailbox {
     fn run_tasks(&self) {
         for task_number in 1.. {
             self.task_ready.wait_for(task_number);
-            let mut work = self.work.lock();
-            let Some(task) = work.task.take() else {
+            let mut handover = self.handover.lock();
+            let Some(task) = handover.task.take() else {
                 return;
             };
             task.leaders_core.leave();
-            work.result = work.group.run(&task);
-            drop(work);
+            handover.result = handover.group.run(&task);
+            drop(handover);
             self.task_done.raise();
         }
     }
@@ -120,10 +120,10 @@ impl WorkerPool {
         let assignment = &task.assignment;
         let workers = &mut self.workers[..assignment.thread_count() - 1];
         for worker in workers.iter_mut() {
-            let mut work = worker.mailbox.work.lock();
-            work.group.swap_cells(cells, assignment);
-            work.task = Some(task.clone());
-            drop(work);
+            let mut handover = worker.mailbox.handover.lock();
+            handover.group.swap_cells(cells, assignment);
+            handover.task = Some(task.clone());
+            drop(handover);
             worker.tasks_sent += 1;
             worker.mailbox.task_ready.raise();
         }
@@ -135,10 +135,11 @@ impl WorkerPool {
 
         for worker in workers {
             worker.mailbox.task_done.wait_for(worker.tasks_sent);
-            let mut work = worker.mailbox.work.lock();
-            work.group.swap_cells(cells, assignment);
-            finish(&mut work.group);
-            result = result.and(std::mem::replace(&mut work.result, Ok(())));
+            let mut handover = worker.mailbox.handover.lock();
+            handover.group.swap_cells(cells, assignment);
+            finish(&mut handover.group);
+            let workers_result = std::mem::replace(&mut handover.result, Ok(()));
+            result = result.and(workers_result);
         }
         if let Err(panic) = result {
             resume_unwind(panic);

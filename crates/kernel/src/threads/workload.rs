@@ -58,8 +58,8 @@ pub struct CellPair {
 pub struct Measurements {
     /// For each cell: the host time of its turns.
     times: Vec<Duration>,
-    /// The two cells, for each turn and each cell to which that turn has sent anything.
-    sendings: Vec<CellPair>,
+    /// A pair for each turn and each cell to which that turn has sent anything.
+    talking_pairs: Vec<CellPair>,
     /// For each cell: the number of the last turn that sent it anything.
     last_turn_to_send: Vec<u64>,
     turns: u64,
@@ -71,14 +71,14 @@ impl Measurements {
         let sender = cell.plan.index;
         let start = Instant::now();
         cell.run();
-        *grown_to_hold(&mut self.times, sender) += start.elapsed();
+        *item_or_default(&mut self.times, sender) += start.elapsed();
         self.turns += 1;
         for message in &cell.state.outbox {
             let receiver = message.cell;
-            let last_turn = grown_to_hold(&mut self.last_turn_to_send, receiver);
+            let last_turn = item_or_default(&mut self.last_turn_to_send, receiver);
             if *last_turn != self.turns {
                 *last_turn = self.turns;
-                self.sendings.push(CellPair { sender, receiver });
+                self.talking_pairs.push(CellPair { sender, receiver });
             }
         }
     }
@@ -86,14 +86,14 @@ impl Measurements {
     /// Adds the measurements of another thread, which is left with none.
     pub fn take_from(&mut self, other: &mut Self) {
         for (cell, time) in other.times.drain(..).enumerate() {
-            *grown_to_hold(&mut self.times, cell) += time;
+            *item_or_default(&mut self.times, cell) += time;
         }
-        self.sendings.append(&mut other.sendings);
+        self.talking_pairs.append(&mut other.talking_pairs);
     }
 }
 
 /// The item at `index`. The list is first lengthened with default items if it is too short.
-fn grown_to_hold<T: Default + Clone>(items: &mut Vec<T>, index: usize) -> &mut T {
+fn item_or_default<T: Default + Clone>(items: &mut Vec<T>, index: usize) -> &mut T {
     if items.len() <= index {
         items.resize(index + 1, T::default());
     }
@@ -135,18 +135,24 @@ impl Workload {
     }
 
     /// Takes the measurements of the slice that was last added.
-    pub fn add_measurements(&mut self, cells: &Cells, simulated: Nanos, found: &mut Measurements) {
-        for (index, time) in found.times.drain(..).enumerate() {
+    pub fn add_measurements(
+        &mut self,
+        cells: &Cells,
+        simulated: Nanos,
+        measurements: &mut Measurements,
+    ) {
+        for (index, time) in measurements.times.drain(..).enumerate() {
             let cost = cells[index].state.cost;
             if cost > 0 {
                 self.factors[index].add_measurement(time, cost);
             }
         }
-        let fading = fading_after(std::mem::take(&mut self.cost_since_measurement));
+        let fading = fading_after(self.cost_since_measurement);
+        self.cost_since_measurement = 0;
         for sum in self.traffic.values_mut() {
             *sum *= fading;
         }
-        for pair in found.sendings.drain(..) {
+        for pair in measurements.talking_pairs.drain(..) {
             *self.traffic.entry(pair).or_default() += 1.0;
         }
         self.simulated_while_measured = fading * self.simulated_while_measured + simulated as f64;

@@ -14,13 +14,13 @@ const TRANSLATION_GAIN: u64 = 5;
 
 /// A processor's counts at one moment, leaving out the polling loops that were jumped over, because
 /// those cost the host nothing.
-pub(super) struct Effort {
+pub(super) struct CostMeter {
     cycles: u64,
     instructions: u64,
     translated_instructions: u64,
 }
 
-impl Effort {
+impl CostMeter {
     /// Notes the counts at the start of a run.
     #[inline]
     pub fn start(counts: Counts, cx: &mut Context) -> Self {
@@ -47,7 +47,8 @@ impl Effort {
     ) {
         let end = Self::start(counts, cx);
         let translated = end.translated_instructions - self.translated_instructions;
-        cx.stats().interpreted += end.instructions.wrapping_sub(self.instructions) - translated;
+        let executed = end.instructions.wrapping_sub(self.instructions);
+        cx.stats().interpreted += executed - translated;
         // Work is measured by cycles, because a long block move is only one instruction.
         let work = end.cycles.wrapping_sub(self.cycles) / shortest_instruction;
         let weighted_work = work.saturating_sub(translated) + translated / TRANSLATION_GAIN;
