@@ -163,7 +163,7 @@ fn costly_timers_that_a_processor_has_passed_end_the_slice_early() {
         let mut batches = Batches::default();
         machine.run_until(END, &mut batches).unwrap();
 
-        assert!(batches.largest < 1_000, "{} records", batches.largest);
+        assert!(batches.largest < 500, "{} records", batches.largest);
         assert!(batches.records == expected_records);
         assert_eq!(machine.digest().unwrap(), reference.digest().unwrap());
     }

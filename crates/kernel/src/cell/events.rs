@@ -20,7 +20,11 @@ const EVENT_COST: u64 = 30;
 /// The host nanoseconds after which a cell asks for the slice to end early. A slice is the stretch
 /// of a run between two instants at which all cells stand together. Ending it early bounds the log
 /// and the number of messages in flight.
-const MAX_SLICE_COST: u64 = 40_000_000;
+pub const MAX_SLICE_COST: u64 = 40_000_000;
+
+/// The further host nanoseconds that such a cell may spend on the timers that a processor has
+/// passed.
+const OVERDUE_TIMERS_COST: u64 = 2_000_000;
 
 impl CellState {
     /// Moves the cell to the first event of the agenda, and gives that event's slot.
@@ -133,7 +137,7 @@ impl CellState {
     /// To be called after each event. Asks for the slice to end early if it has cost too much.
     #[inline(always)]
     pub(super) fn check_slice_cost(&mut self) {
-        if self.cost > MAX_SLICE_COST + self.excused_cost && !self.is_replaying {
+        if self.cost > self.cost_limit && !self.is_replaying {
             self.end_slice_early();
         }
     }
@@ -149,7 +153,7 @@ impl CellState {
         };
         self.early_slice_end = Some(end);
         self.stop_before(end);
-        self.excused_cost = self.cost;
+        self.cost_limit = self.cost + OVERDUE_TIMERS_COST;
     }
 
     /// Makes sure that no event or instruction starts at or after `time` in this run of the cell.

@@ -28,6 +28,7 @@ use std::time::Instant;
 use flatsat_base::time::{NEVER, Nanos};
 
 pub(crate) use self::agenda::Agenda;
+pub(crate) use self::events::MAX_SLICE_COST;
 pub(crate) use self::placement::window_bytes;
 pub(crate) use self::plan::{
     AddressRoute, CellPlan, Destination, ElementPlan, EventSource, LocalId, OUTSIDE_RANK, Route,

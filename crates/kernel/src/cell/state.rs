@@ -198,9 +198,8 @@ pub struct CellState {
 
     /// An estimate of the host nanoseconds spent in this slice.
     pub cost: u64,
-    /// The part of `cost` that is no reason to end the slice early: work that will not recur, and
-    /// work for which an early end has been asked already.
-    pub excused_cost: u64,
+    /// The `cost` above which the cell asks for the slice to end early.
+    pub cost_limit: u64,
     /// The inboxes that have got a message from another cell since the threads last looked.
     pub used_inboxes: SlotSet,
     pub engine: Engine,

@@ -259,9 +259,10 @@ impl<'a> Context<'a> {
         self.cell.cost += cost;
     }
 
-    /// Like [`Context::charge`], for work that will not recur, such as compiling.
+    /// Like [`Context::charge`], for work that will not recur, such as compiling. Such work is no
+    /// reason to end a slice early.
     pub fn charge_once(&mut self, cost: u64) {
         self.charge(cost);
-        self.cell.excused_cost += cost;
+        self.cell.cost_limit += cost;
     }
 }

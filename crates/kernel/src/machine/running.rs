@@ -19,7 +19,7 @@ use super::Machine;
 use super::merging::merge_logs;
 use super::snapshot::ReplayStart;
 use crate::cell::layout::Location;
-use crate::cell::{OUTSIDE_RANK, Stepping};
+use crate::cell::{MAX_SLICE_COST, OUTSIDE_RANK, Stepping};
 use crate::element::ElementId;
 use crate::horizon::{self, LimitedCell};
 use crate::log::{Entry, Observer, Record};
@@ -252,7 +252,7 @@ impl Machine {
         for cell in &mut self.cells {
             cell.state.halt_request = None;
             cell.state.early_slice_end = None;
-            cell.state.excused_cost = 0;
+            cell.state.cost_limit = MAX_SLICE_COST;
             cell.state.engine = self.settings.engine;
             // A processor that was being stepped is told that it has no goal now.
             if let Some(stepping) = cell.state.stepping.take() {
