@@ -19,6 +19,11 @@ ROUTINES_PER_TASK = 8
 LEAVES = 16
 
 
+def scattered(count: int, random: Random) -> list[int]:
+    """The order of the routines in memory. A callee seldom lies near its caller."""
+    return random.sample(range(count), count)
+
+
 def callees(routine: int, count: int) -> list[int]:
     """The routines that one calls. Those of a task form a binary tree."""
     position = routine % ROUTINES_PER_TASK
@@ -49,7 +54,7 @@ def compiled_1750a(size: int, random: Random) -> Lines:
     lines = [" org 0x100", "start lim r15,0xfff0", "frame"]
     lines += [f" sjs r15,f{task}" for task in range(0, count, ROUTINES_PER_TASK)]
     lines += [" j frame"]
-    for routine in range(count):
+    for routine in scattered(count, random):
         lines += [f"f{routine} pshm r10,r11"]
         lines += statement_1750a(random, f"p{routine}")
         lines += [f" lim r10,{random.randint(1, 6)}", f"l{routine}"]
@@ -108,7 +113,7 @@ def subroutines_1802(size: int, random: Random) -> Lines:
     for task in range(0, count, ROUTINES_PER_TASK):
         lines += [" sep 4", f" word f{task}"]
     lines += [" lbr frame"]
-    for routine in range(count):
+    for routine in scattered(count, random):
         lines += [f"f{routine}", *statement_1802(random, f"p{routine}")]
         lines += [f" ldi {random.randint(1, 6)}", " plo 12", f"l{routine}"]
         for number in range(random.randint(2, 6)):
@@ -147,7 +152,7 @@ def threaded_1802(size: int, random: Random) -> Lines:
         for word in range(task, min(task + ROUTINES_PER_TASK, count)):
             lines += [f" word w{word}", f" word leaf{random.randrange(LEAVES)}"]
         lines += [" word unnest"]
-    for word in range(count):
+    for word in scattered(count, random):
         lines += [f"w{word} inc 12"]
         for number in range(random.randint(3, 9)):
             lines += statement_1802(random, f"s{word}x{number}")

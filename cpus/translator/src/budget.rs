@@ -9,11 +9,11 @@
 use crate::thresholds::Thresholds;
 
 /// Compiling may take one credit for every so many that go on interpreting.
-const INTERPRETED_PER_CREDIT: u64 = 14;
+const INTERPRETED_PER_CREDIT: u64 = 20;
 
 /// One region may overdraw the budget by one credit for every so many that the program has run.
 /// Without that, regions would be compiled as soon as they could be, and would all be small.
-const RUN_PER_OVERDRAWN_CREDIT: u64 = 32;
+const RUN_PER_OVERDRAWN_CREDIT: u64 = 40;
 
 /// A translated instruction is taken to save so many quarters of a credit.
 const QUARTERS_SAVED: u64 = 3;

@@ -33,7 +33,7 @@ use crate::guest::{Guest, GuestAddress};
 use crate::host::{self, Code, Effort, SharedCode, Trampoline};
 use crate::memory::Memory;
 use crate::plan::Plan;
-use crate::profile::{Kind, Position, Profile};
+use crate::profile::{Frontier, Position, Profile};
 use crate::thresholds::Thresholds;
 
 /// The waste at which a region is compiled again doubles with each time, up to so many times.
@@ -95,7 +95,7 @@ pub(crate) struct Compiler {
     /// The hot code cannot have earned its price before so many credits have been earned in all.
     next_choice: u64,
     /// Where the last choice of hot code ended, if it was lukewarm and has been compiled.
-    frontier: Option<Position>,
+    frontier: Option<Frontier>,
     job: Option<Box<Job>>,
     /// What has been compiled since this was last taken.
     pub report: Option<Box<CompileReport>>,
@@ -132,10 +132,7 @@ impl Compiler {
         let frontier = self.frontier.take();
         let choice = self.profile.choose(present, frontier, size, thresholds);
         let mut chosen = choice.addresses;
-        let effort = match choice.kind {
-            Kind::Compact | Kind::HotSpot => Effort::Full,
-            Kind::Lukewarm { .. } => Effort::Quick,
-        };
+        let effort = choice.effort;
         let earned = self.profile.earnings(&chosen, thresholds);
         let price = thresholds.price(chosen.len(), effort, permit.is_some());
         if chosen.is_empty() || earned < price {
@@ -145,9 +142,7 @@ impl Compiler {
             self.next_choice = self.budget.interpreted + shortfall.max(least_wait);
             return false;
         }
-        if let Kind::Lukewarm { end } = choice.kind {
-            self.frontier = Some(end);
-        }
+        self.frontier = choice.frontier;
         self.profile.add_shared_routines(&mut chosen);
         let replaced = Vec::new();
         self.compile(chosen, replaced, effort, permit, run);
@@ -253,7 +248,7 @@ impl Compiler {
         for &address in &addresses {
             self.profile.cool(Position::of::<M, G>(address));
         }
-        match self.build(&addresses, run) {
+        match self.build(&addresses, effort, run) {
             Ok((region, function)) => {
                 self.submit(NewRegion { region, replaced }, function, effort, permit)
             }
@@ -266,6 +261,7 @@ impl Compiler {
     fn build<M: Memory, G: Guest<M>>(
         &mut self,
         addresses: &[GuestAddress],
+        effort: Effort,
         run: Circumstances<M, G>,
     ) -> Result<(Region, Option<Function>), String> {
         let target = host::instruction_set()?.frontend_config();
@@ -284,7 +280,7 @@ impl Compiler {
         for node in &mut nodes {
             node.is_entry = old_entries.contains(&node.address);
         }
-        let plan = Plan::new(nodes, &self.profile, G::REGISTERS.len());
+        let plan = Plan::new(nodes, &self.profile, G::REGISTERS.len(), effort);
         let has_entry = plan.entries().next().is_some();
         let function = has_entry.then(|| compile::build(target, run.guest, &plan, &recorder));
         let region = Region {

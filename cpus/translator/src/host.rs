@@ -34,7 +34,7 @@ const MAX_SHARED_BYTES: usize = 4 << 20;
 /// How hard Cranelift works on a function.
 #[derive(Clone, Copy)]
 pub(crate) enum Effort {
-    /// The code is not optimised, which makes it a little slower and takes a quarter less time.
+    /// The code is not optimised, which makes it a little slower and takes a third less time.
     Quick,
     Full,
 }

@@ -301,6 +301,7 @@ impl<M: Memory, G: Guest<M>> Run<'_, M, G> {
             translator.trace_weight = thresholds.trace_weight(earned);
             translator.next_trace = thresholds.next_trace(earned);
             translator.trace_steps_left = thresholds.trace_length;
+            compiler.profile.begin_trace();
             let has_hot_code = if thresholds.is_eager() {
                 compiler.profile.is_hot(address, thresholds)
             } else {

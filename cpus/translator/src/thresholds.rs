@@ -17,15 +17,15 @@ use crate::jump_table::{HASH_FACTOR, HASH_SHIFT};
 const BACKGROUND_DISCOUNT: u64 = 3;
 
 /// An instruction costs this percentage of the full price if its code is not optimised.
-const QUICK_PERCENTAGE: u64 = 65;
+const QUICK_PERCENTAGE: u64 = 67;
 
 /// After a choice, the next waits for the price of one instruction for every so many hot ones.
-const INSTRUCTIONS_PER_WAIT: u64 = 24;
+const INSTRUCTIONS_PER_WAIT: u64 = 12;
 
 /// Tracing is slow, and code that stays cold for long is large or rare. So traces grow further apart
 /// by one interval each time that so many intervals have passed, up to the greatest weight.
 const INTERVALS_PER_TRACE_WEIGHT: u64 = 128;
-const MAX_TRACE_WEIGHT: u64 = 5;
+const MAX_TRACE_WEIGHT: u64 = 8;
 
 /// A smaller region is left too often, so one of this size is compiled even if the budget does not
 /// cover all of its price.

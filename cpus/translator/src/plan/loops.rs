@@ -111,6 +111,7 @@ mod tests {
     use crate::compile::Survey;
     use crate::emitter::CurrentInstruction;
     use crate::guest::GuestAddress;
+    use crate::host::Effort;
 
     /// Plans a loop of the instructions at 0, 1 and 2, which is left for 3 after so many iterations,
     /// and has a side entry at 1. Gives the addresses on the path from its head to the next entry.
@@ -125,7 +126,7 @@ mod tests {
         }
         nodes[1].is_entry = true;
         let register_count = 0;
-        let plan = Plan::new(nodes, &profile, register_count);
+        let plan = Plan::new(nodes, &profile, register_count, Effort::Full);
         assert!(plan.nodes[1].is_entry);
 
         let mut path = Vec::new();

@@ -17,6 +17,7 @@ use crate::cache::{Instruction, Role};
 use crate::compile::Survey;
 use crate::emitter::CurrentInstruction;
 use crate::guest::GuestAddress;
+use crate::host::Effort;
 use crate::profile::Profile;
 
 /// A computed jump with many targets is compared only with those that it takes once in so many.
@@ -40,6 +41,10 @@ const ACCESSES_PER_CROSSING: u64 = 2;
 /// the host's registers, and would make compiling slower.
 const LARGE_REGION_INSTRUCTIONS: usize = 256;
 const MAX_PINNED_IN_LARGE_REGION: usize = 7;
+
+/// A region that is to be compiled quickly pins fewer still. That leaves the host registers to
+/// spare, so that Cranelift seldom has to think again about which to use.
+const MAX_PINNED_IN_QUICK_REGION: usize = 3;
 
 /// The position of a node in its plan.
 pub(crate) type NodeId = usize;
@@ -113,7 +118,7 @@ struct Distance {
 impl Plan {
     /// Plans the region of `nodes`, which are in the order of their addresses. Those that are
     /// marked as entries stay so.
-    pub fn new(nodes: Vec<Node>, profile: &Profile, register_count: usize) -> Self {
+    pub fn new(nodes: Vec<Node>, profile: &Profile, register_count: usize, effort: Effort) -> Self {
         let node_ids = nodes.iter().map(|node| node.address).zip(0..).collect();
         let mut plan = Self {
             nodes,
@@ -127,7 +132,7 @@ impl Plan {
         let postorder = plan.mark_loop_heads();
         plan.divide_long_paths(&postorder);
         plan.count_cycles(&postorder);
-        plan.pin_registers(profile, register_count);
+        plan.pin_registers(profile, register_count, effort);
         plan
     }
 
@@ -301,7 +306,7 @@ impl Plan {
 
     /// Pins the registers that are used more often than the region is entered or makes a call,
     /// which are the times at which a pinned register has to be loaded or stored.
-    fn pin_registers(&mut self, profile: &Profile, register_count: usize) {
+    fn pin_registers(&mut self, profile: &Profile, register_count: usize, effort: Effort) {
         let mut uses = vec![0_u64; register_count];
         let mut crossings = 0;
         for node in &self.nodes {
@@ -325,7 +330,10 @@ impl Plan {
         registers.retain(|&register| uses[register] > ACCESSES_PER_CROSSING * crossings);
         registers.sort_by_key(|&register| std::cmp::Reverse(uses[register]));
         if self.nodes.len() > LARGE_REGION_INSTRUCTIONS {
-            registers.truncate(MAX_PINNED_IN_LARGE_REGION);
+            registers.truncate(match effort {
+                Effort::Quick => MAX_PINNED_IN_QUICK_REGION,
+                Effort::Full => MAX_PINNED_IN_LARGE_REGION,
+            });
         }
         registers.sort_unstable();
         self.pinned_registers = registers;

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::choice::Kind;
+pub(crate) use self::choice::Frontier;
 use crate::guest::{Guest, GuestAddress};
 use crate::memory::Memory;
 use crate::thresholds::Thresholds;
@@ -47,6 +47,9 @@ pub(crate) struct Samples {
     pub heat: u32,
     /// The commonest is first.
     pub successors: Vec<Successor>,
+    /// Where a trace last went on, when it could not follow this instruction to its successor. For a
+    /// call of a routine that has been compiled, this is where the routine returns to.
+    resumption: Option<GuestAddress>,
 }
 
 static NO_SAMPLES: Samples = Samples {
@@ -54,6 +57,7 @@ static NO_SAMPLES: Samples = Samples {
     traps: 0,
     heat: 0,
     successors: Vec::new(),
+    resumption: None,
 };
 
 impl Samples {
@@ -130,7 +134,8 @@ pub(crate) struct Profile {
     /// the next by its index, and so mostly reads neighbouring memory and needs no hashing.
     instructions: Vec<Samples>,
     indexes: FxHashMap<GuestAddress, SamplesIndex>,
-    /// Where the last instruction that was recorded has led.
+    /// The last instruction that the present trace has recorded, with its mode, and where it led.
+    last_recorded: Option<(SamplesIndex, u64)>,
     last_successor: Option<Successor>,
     hot_instructions: BTreeSet<Position>,
     /// The number of instructions that have any heat, and the sum of their heats.
@@ -166,6 +171,21 @@ impl Profile {
         })
     }
 
+    /// Says that the next instruction to be recorded has nothing to do with the last.
+    pub fn begin_trace(&mut self) {
+        self.last_recorded = None;
+    }
+
+    /// Notes that the trace goes on elsewhere than at the last successor, and gives the index there.
+    fn resume_at(&mut self, position: Position) -> SamplesIndex {
+        if let Some((last, mode)) = self.last_recorded
+            && mode == position.mode
+        {
+            self.instructions[last as usize].resumption = Some(position.address);
+        }
+        self.index_of(position.address)
+    }
+
     pub fn record(
         &mut self,
         position: Position,
@@ -178,8 +198,9 @@ impl Profile {
         }
         let index = match self.last_successor {
             Some(last) if last.address == position.address => last.index,
-            _ => self.index_of(position.address),
+            _ => self.resume_at(position),
         };
+        self.last_recorded = Some((index, position.mode));
         let samples = &mut self.instructions[index as usize];
         self.heated_count += usize::from(samples.heat == 0);
         let was_hot = samples.heat >= thresholds.heat;
