@@ -143,7 +143,10 @@ impl Compiler {
             return false;
         }
         self.frontier = choice.frontier;
-        self.profile.add_shared_routines(&mut chosen);
+        // A small program's regions are merged instead, and copies would only take their entries.
+        if !choice.is_compact {
+            self.profile.add_shared_routines(&mut chosen);
+        }
         let replaced = Vec::new();
         self.compile(chosen, replaced, effort, permit, run);
         true

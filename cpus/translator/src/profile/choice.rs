@@ -35,6 +35,8 @@ pub(crate) struct Choice {
     pub addresses: FxHashSet<GuestAddress>,
     /// Lukewarm instructions in broad code have too little of the time to be worth optimising.
     pub effort: Effort,
+    /// Whether all the hot code fits in one region.
+    pub is_compact: bool,
     /// This is `None` unless the instructions are lukewarm.
     pub frontier: Option<Frontier>,
 }
@@ -44,6 +46,7 @@ impl Choice {
         Self {
             addresses,
             effort: Effort::Full,
+            is_compact: false,
             frontier: None,
         }
     }
@@ -68,7 +71,10 @@ impl Profile {
         let is_broad = self.heated_count > BROAD_REGIONS * thresholds.region_size;
         let fits = !is_broad && self.hot_count() <= size;
         if fits || thresholds.is_eager() {
-            return Choice::optimised(self.choose_compact(present, size, thresholds));
+            return Choice {
+                is_compact: true,
+                ..Choice::optimised(self.choose_compact(present, size, thresholds))
+            };
         }
         if let Some(addresses) = self.choose_hot_spot(present, size, thresholds) {
             return Choice::optimised(addresses);
@@ -85,6 +91,7 @@ impl Profile {
             } else {
                 Effort::Full
             },
+            is_compact: false,
             frontier: Some(frontier),
         }
     }
