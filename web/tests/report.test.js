@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { HOSTILE, ROOT, browse, flatsat, folder, press } from "./harness.js";
+import { HOSTILE, ROOT, browse, flatsat, folder, isFirefox, press, testInBothBrowsers } from "./harness.js";
 
 const UNSAFE = readFileSync(join(ROOT, "firmware-samples/sequences/unsafe-imaging.seqn"), "utf8");
 
@@ -24,7 +24,7 @@ async function open(t, files, words, colorScheme) {
   return { status, report, cwd, ...(await browse(t, pathToFileURL(join(cwd, "r.html")).href, colorScheme)) };
 }
 
-test("a violation leads to its line and its time", async (t) => {
+testInBothBrowsers("a violation leads to its line and its time", async (t) => {
   const { page, check, status, report } = await open(t, { "a.seqn": UNSAFE }, ["galileo", "a.seqn"]);
   assert.equal(status, 1);
   assert.match(await page.locator("main").innerText(), /^FAIL: 4 violations/);
@@ -55,10 +55,10 @@ test("a violation leads to its line and its time", async (t) => {
   await check();
   await press(page, "Light or dark");
   await check();
-  assert.ok((await page.pdf()).length > 10_000);
+  if (!isFirefox(t)) assert.ok((await page.pdf()).length > 10_000);
 });
 
-test("what a user typed is shown as typed", async (t) => {
+testInBothBrowsers("what a user typed is shown as typed", async (t) => {
   const name = "<b>'a&.seqn";
   const files = {
     [name]: `R1 POWER "HEATER_A" "ON" # ${HOSTILE}\n`,
