@@ -5,11 +5,13 @@
 
 mod bad_input;
 mod building;
+mod bytes;
 mod commands;
 mod elements;
 mod embedding;
 #[cfg(feature = "fmi")]
 mod fmu;
+mod fractions;
 #[cfg(target_os = "linux")]
 mod lost_output;
 mod manual;
@@ -19,8 +21,10 @@ mod mil1750a;
 mod monitors;
 mod running;
 mod scripted;
+mod stuck_bits;
 mod support;
 mod taps;
+mod unsplicing;
 
 #[path = "../common/folder.rs"]
 mod folder;

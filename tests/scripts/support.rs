@@ -44,6 +44,22 @@ pub fn assert_passes(script: &str) {
     run_script(script).passes();
 }
 
+/// Asserts that a script passes on every engine, and that it ends on the same digest on each.
+#[track_caller]
+pub fn assert_passes_on_every_engine(script: &str, files: &[(&str, &str)]) {
+    let folder = Folder::with(files);
+    let script = with_prelude(&format!("{script}\nprint(digest());"));
+    folder.write("script.rhai", script.as_bytes());
+    let printed = |engine| {
+        folder
+            .run(&format!("run script.rhai --engine {engine}"))
+            .passes()
+    };
+    let expected = printed("interpreter");
+    assert_eq!(printed("translator"), expected);
+    assert_eq!(printed("eager"), expected);
+}
+
 impl Output {
     /// Asserts that the program has succeeded, and has printed just these lines.
     #[track_caller]

@@ -58,6 +58,9 @@ pub struct Cpu {
     pub cycles: u64,
     /// How many instructions have run.
     pub instructions: u64,
+    /// The processor is in the LOAD mode, in which it stays idle and serves only DMA.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub loading: bool,
 }
 
 /// What one [`Cpu::step`] did.
@@ -99,6 +102,7 @@ impl Default for Cpu {
             just_reset: true,
             cycles: 0,
             instructions: 0,
+            loading: false,
         }
     }
 }
@@ -115,6 +119,13 @@ impl Cpu {
         self.just_reset = true;
     }
 
+    /// Enters the LOAD mode, which holds the processor in `IDL` (data sheet, "Load").
+    pub fn begin_loading(&mut self) {
+        self.loading = true;
+        self.idle = true;
+        self.just_reset = false;
+    }
+
     /// Returns the address of the next instruction.
     pub fn pc(&self) -> u16 {
         self.r[usize::from(self.p & 15)]
@@ -128,7 +139,7 @@ impl Cpu {
 
     #[inline]
     fn takes_interrupt(&self) -> bool {
-        self.interrupt && self.ie && !self.just_reset
+        self.interrupt && self.ie && !self.just_reset && !self.loading
     }
 
     /// Returns whether the next thing to do is an ordinary instruction, which [`Cpu::run`] can do.
@@ -166,8 +177,8 @@ impl Cpu {
             };
         };
         self.cycles += 1;
-        // DMA and interrupts both end an `IDL`.
-        self.idle = step == Step::Idle;
+        // DMA and interrupts both end an `IDL`, except in the LOAD mode.
+        self.idle = step == Step::Idle || self.loading;
         self.just_reset = false;
         step
     }

@@ -4,7 +4,7 @@
 //! The channel has at most one request outstanding in each direction. The processor answers a
 //! request on the same port once it has run the cycle, and the channel then makes the next.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use flatsat_base::Result;
 use flatsat_kernel::{
@@ -82,6 +82,9 @@ struct Channel {
     stored: u64,
     fetched: u64,
     lost: u64,
+    /// The ports that have lost their splice, and with it any request, and have no new one yet.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    cut_ports: BTreeSet<PortId>,
 }
 
 impl Channel {
@@ -133,6 +136,22 @@ impl Channel {
 }
 
 impl Element for Channel {
+    fn unspliced(&mut self, port: PortId, _: &mut Context) {
+        if port == DMA_IN || port == DMA_OUT {
+            self.cut_ports.insert(port);
+        }
+    }
+
+    /// A request that was lost with a splice is made again over the next.
+    fn spliced(&mut self, cx: &mut Context) {
+        if cx.is_spliced(DMA_IN) && self.cut_ports.remove(&DMA_IN) {
+            self.request_next_store(cx);
+        }
+        if cx.is_spliced(DMA_OUT) && self.cut_ports.remove(&DMA_OUT) {
+            self.request_next_fetch(cx);
+        }
+    }
+
     fn reset(&mut self, _: &mut Context) {
         // The processor will still answer a request that it has already been sent, so the first
         // byte in each direction stays queued.

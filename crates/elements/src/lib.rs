@@ -23,6 +23,7 @@ mod interrupts;
 mod latch;
 mod memory;
 mod serial;
+mod serial_pins;
 pub mod tap;
 mod timer;
 
@@ -67,6 +68,7 @@ pub fn built_in_kinds() -> Registry {
         mil1750a::kind(),
         node::kind(),
         serial::kind(),
+        serial_pins::kind(),
         tap::kind(),
         timer::kind(),
     ];

@@ -9,7 +9,7 @@
 
 use flatsat_base::files::guard;
 use flatsat_base::{Error, Result, refuse};
-use flatsat_kernel::{FaultKind, Policy, Schedule, SpliceOptions};
+use flatsat_kernel::{FaultKind, Policy, Schedule, Splice, SpliceOptions};
 use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
 use serde_json::Value as Json;
 
@@ -82,6 +82,12 @@ fn register_splicing(engine: &mut Engine) {
     });
     engine.register_fn("splice", |first: &str, second: &str, options: Map| {
         with_craft(|craft| splice(craft, first, second, options))
+    });
+    engine.register_fn("unsplice", |first: &str, second: &str| {
+        with_craft(|craft| unsplice(craft, first, second, Map::new()))
+    });
+    engine.register_fn("unsplice", |first: &str, second: &str, options: Map| {
+        with_craft(|craft| unsplice(craft, first, second, options))
     });
     engine.register_fn("tap", |name: &str, first: &str, second: &str| {
         with_craft(|craft| tap(craft, name, first, second, Map::new()))
@@ -191,6 +197,28 @@ fn splice_options(options: Map) -> Result<SpliceOptions> {
         offset: fields.integer("offset")?,
         latency: fields.duration("latency")?,
     })
+}
+
+/// Removes every splice between two ports, or only the address splice that begins at the option `at`.
+fn unsplice(craft: &mut Craft, first: &str, second: &str, options: Map) -> Result<()> {
+    let at: Option<u32> = Fields::new(options, &["at"])?.integer("at")?;
+    let [first, second] = [first, second].map(|path| craft.full_name(path));
+    let machine = &mut craft.machine;
+    let earliest = machine.splices()[machine.find_splice(&first, &second)?];
+    let is_unwanted = |splice: &Splice| {
+        let start = splice.mapping.map(|mapping| mapping.at);
+        (splice.source, splice.sink) == (earliest.source, earliest.sink)
+            && (at.is_none() || at == start)
+    };
+    if let Some(at) = at
+        && !machine.splices().iter().any(is_unwanted)
+    {
+        refuse!("no splice between `{first}` and `{second}` begins at the address 0x{at:X}");
+    }
+    while let Some(position) = machine.splices().iter().position(is_unwanted) {
+        machine.unsplice(position);
+    }
+    Ok(())
 }
 
 fn tap(craft: &mut Craft, name: &str, first: &str, second: &str, options: Map) -> Result<()> {

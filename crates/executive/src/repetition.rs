@@ -1,6 +1,6 @@
 //! The schedule of something that happens once in every period: an event or an element's timer.
 
-use flatsat_base::time::{Nanos, Period};
+use flatsat_base::time::{Fraction, Nanos, Period};
 use serde::{Deserialize, Serialize};
 
 /// Each instant is computed from the start and a count, so a period such as 1/15 s never drifts.
@@ -31,6 +31,11 @@ impl Repetition {
     pub fn next_instant(&self) -> Nanos {
         self.start
             .saturating_add(self.period.time_of(self.count + 1))
+    }
+
+    /// How far the exact time of the next occurrence lies beyond its instant.
+    pub fn next_fraction(&self) -> Fraction {
+        self.period.exact_time_of(self.count + 1).fraction
     }
 
     /// The schedule once the next occurrence is over.

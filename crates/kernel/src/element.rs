@@ -40,6 +40,11 @@ pub trait Element: Any + Send + dyn_clone::DynClone {
     /// has already been sent.
     fn spliced(&mut self, cx: &mut Context) {}
 
+    /// Called when `port` has lost a splice, and before [`Element::spliced`] for any that replaces
+    /// it. What was in flight on the splice is lost, so an answer that the element awaits there will
+    /// not come. If the port holds a value, the kernel gives it zero afterwards.
+    fn unspliced(&mut self, port: PortId, cx: &mut Context) {}
+
     /// The last call before the element is switched off. The kernel then cancels its timer, and
     /// sets its outputs to zero.
     fn switched_off(&mut self, cx: &mut Context) {}

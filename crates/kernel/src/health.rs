@@ -29,7 +29,8 @@ const POWER_CYCLE: &str = "power_cycle";
 const RESET: &str = "reset";
 
 /// A way of restarting an element, which may clear its failures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Restart {
     /// Clears the failures that are marked `reset`.
     Reset,
@@ -142,6 +143,7 @@ impl Context<'_> {
             .kept
             .health
             .clear_failures(restart);
+        self.cell.clear_stuck_bits(self.plan, self.local, restart);
     }
 
     /// For each output that holds a value other than zero, sends `message_for` that value.
@@ -200,10 +202,9 @@ impl CellState {
     }
 
     fn switch_on(&mut self, plan: &CellPlan, local: LocalId) {
-        let health = &mut self.instances[local].kept.health;
-        health.is_off = false;
-        health.clear_failures(Restart::PowerCycle);
+        self.instances[local].kept.health.is_off = false;
         self.call(plan, local, |element, cx| {
+            cx.clear_failures(Restart::PowerCycle);
             cx.resend_outputs(Message::clone);
             element.start(cx);
             element.reset(cx);

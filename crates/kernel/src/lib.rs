@@ -100,6 +100,7 @@ pub use access::{Access, AccessSize, ByteOrder, FULL_SPAN, WIDE_PORT, unit_bits}
 pub use addresses::Addresses;
 pub use blueprint::Blueprint;
 pub use bytes::Bytes;
+pub use cell::StuckBit;
 pub use context::Context;
 pub use element::{Data, Element, ElementId, from_data, to_data};
 pub use engine::{ElementTiming, Engine, Stats};

@@ -145,6 +145,8 @@ pub struct Port {
     pub span: u64,
     /// See [`Port::of_state`].
     pub(crate) is_state: bool,
+    /// See [`Port::saved_when_used`].
+    pub(crate) is_saved_when_used: bool,
     /// See [`Port::at_station`].
     pub(crate) station: Option<u8>,
     /// When the port can send. It is `None` for a port that may send at any moment.
@@ -178,6 +180,7 @@ impl Port {
             required: false,
             span: 0,
             is_state: false,
+            is_saved_when_used: false,
             station: None,
             promise: None,
         }
@@ -224,6 +227,17 @@ impl Port {
     pub fn of_state(self) -> Self {
         Self {
             is_state: true,
+            ..self
+        }
+    }
+
+    /// Leaves the port out of saved states and digests while it holds zero, provided that the same
+    /// goes for every port after it. So a kind can gain a port, as its last, and the crafts that do
+    /// not use the port keep their digests and checkpoints.
+    #[must_use]
+    pub fn saved_when_used(self) -> Self {
+        Self {
+            is_saved_when_used: true,
             ..self
         }
     }

@@ -4,14 +4,15 @@
 //! is parsed as an exact ratio, and never passes through a float.
 
 mod divider;
+mod exact;
 mod period;
 mod quantity;
 #[cfg(test)]
 mod tests;
 
+pub use self::exact::{ExactTime, Fraction};
 pub use self::period::Period;
-use self::quantity::Quantity;
-use crate::{Result, refuse};
+use crate::Result;
 
 /// Nanoseconds: an instant counted from the craft's creation, or a duration.
 pub type Nanos = u64;
@@ -36,13 +37,7 @@ pub const MAX_TIME: Nanos = 3_653 * DAY;
 
 /// Parses a duration such as `20 us`, `1/15 s` or `7 d`, and rounds it down to a nanosecond.
 pub fn parse_duration(text: &str) -> Result<Nanos> {
-    let quantity = Quantity::parse(text)?;
-    let exact = quantity.as_nanoseconds()?;
-    let nanoseconds = exact.numerator / exact.denominator;
-    if nanoseconds > MAX_TIME.into() {
-        refuse!("`{text}` is longer than the limit of {} d", MAX_TIME / DAY);
-    }
-    Ok(nanoseconds as Nanos)
+    Ok(ExactTime::parse(text)?.nanoseconds)
 }
 
 /// Parses a duration that may have a minus sign, such as a time before the start of a command

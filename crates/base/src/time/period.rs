@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::divider::Divider;
 use super::quantity::{Quantity, Ratio};
-use super::{DAY, MAX_TIME, NEVER, Nanos};
+use super::{DAY, ExactTime, MAX_TIME, NEVER, Nanos};
 use crate::{Result, refuse};
 
 /// The time between a clock's ticks, as an exact ratio of nanoseconds in its lowest terms.
@@ -109,6 +109,15 @@ impl Period {
             .unwrap_or(NEVER)
     }
 
+    /// Like [`Period::time_of`], with the part of a nanosecond that it rounds away.
+    pub fn exact_time_of(self, tick: u64) -> ExactTime {
+        ExactTime::from_ratio(Ratio {
+            numerator: u128::from(tick) * u128::from(self.numerator),
+            // Only a damaged file can hold a denominator of 0.
+            denominator: self.denominator.max(1).into(),
+        })
+    }
+
     /// The number of ticks before `time`, which is also the number of the first tick at or after
     /// it.
     #[inline]
@@ -128,7 +137,7 @@ impl Period {
 }
 
 /// Euclid's algorithm.
-fn greatest_common_divisor(first: u128, second: u128) -> u128 {
+pub(super) fn greatest_common_divisor(first: u128, second: u128) -> u128 {
     if second == 0 {
         first
     } else {

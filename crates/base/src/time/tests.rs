@@ -1,6 +1,8 @@
 //! Tests of parsing durations and periods, and that clocks do not drift.
 
-use super::{DAY, MILLISECOND, Period, parse_duration, parse_time, time_as_argument};
+use super::{
+    DAY, ExactTime, MILLISECOND, Period, SECOND, parse_duration, parse_time, time_as_argument,
+};
 
 #[test]
 fn durations_are_read_exactly() {
@@ -61,4 +63,21 @@ fn impossible_clocks_are_refused() {
     for text in ["0 Hz", "0 s", "2 GHz", "1 mHz", "1e-18 Hz"] {
         assert!(Period::parse(text).is_err(), "{text}");
     }
+}
+
+#[test]
+fn fractions_of_a_nanosecond_add_up() {
+    let sum_of = |texts: &[&str]| {
+        let durations = texts.iter().map(|text| ExactTime::parse(text).unwrap());
+        durations.fold(ExactTime::default(), ExactTime::plus)
+    };
+    assert_eq!(sum_of(&["1/15 s"; 15]), SECOND.into());
+    assert_eq!(
+        sum_of(&["1/2 s", "1/3 s", "1/7 s", "1/42 s"]),
+        SECOND.into()
+    );
+    assert_eq!(sum_of(&["0.25 ns"; 8]), 2.into());
+    // These denominators have no common factor, and their product has more than 64 bits.
+    let finest = ["1/9999999999 ns", "1/9999999998 ns"];
+    assert_eq!(sum_of(&finest), sum_of(&finest[1..]));
 }

@@ -5,6 +5,7 @@
 //! memory. Those that reach a device or a watched address are *stepped*: run singly, through the
 //! ports.
 
+mod control;
 mod instrumented;
 mod pins;
 #[cfg(feature = "translator")]
@@ -19,7 +20,8 @@ use flatsat_kernel::{
 };
 use serde::{Deserialize, Serialize};
 
-use self::pins::{DMA_IN, DMA_OUT, EF1, INTERRUPT, MEMORY, Pins, Q};
+use self::control::{Control, StateCode};
+use self::pins::{CLEAR, DMA_IN, DMA_OUT, EF1, EF4, INTERRUPT, MEMORY, Pins, Q, WAIT};
 use crate::processor::{
     self, Core, Counts, CycleClock, Heuristics, Processor, StepReport, processor_kind,
 };
@@ -33,6 +35,7 @@ pub fn kind() -> Kind {
         let element = Cdp1802Element {
             cpu: Cpu::default(),
             clock: CycleClock::new(options.period("clock")?),
+            control: Control::default(),
             heuristics: Heuristics::default(),
             #[cfg(feature = "translator")]
             translator: Default::default(),
@@ -53,6 +56,7 @@ pub fn kind() -> Kind {
 struct Cdp1802Element {
     cpu: Cpu,
     clock: CycleClock<CLOCKS_PER_CYCLE>,
+    control: Control,
     /// What the run loop has learnt about the program. It affects only speed.
     heuristics: Heuristics,
     #[cfg(feature = "translator")]
@@ -64,6 +68,8 @@ struct Cdp1802Element {
 struct State {
     cpu: Cpu,
     clock: CycleClock<CLOCKS_PER_CYCLE>,
+    #[serde(default, skip_serializing_if = "Control::is_default")]
+    control: Control,
 }
 
 impl Cdp1802Element {
@@ -77,15 +83,18 @@ impl Cdp1802Element {
         }
     }
 
-    /// Puts the `word` of a message on the input `port`.
+    /// Puts the `word` of a message on the input `port`. It gives `None`, and does nothing, if that
+    /// is CLEAR or WAIT.
     #[inline]
-    fn set_input(&mut self, port: PortId, word: u64) {
+    fn set_input(&mut self, port: PortId, word: u64) -> Option<()> {
         match port {
             INTERRUPT => self.cpu.interrupt = word != 0,
             DMA_IN => self.cpu.dma_in = Some(word as u8),
             DMA_OUT => self.cpu.dma_out = true,
-            _ => self.cpu.ef[port - EF1] = word != 0,
+            EF1..=EF4 => self.cpu.ef[port - EF1] = word != 0,
+            _ => return None,
         }
+        Some(())
     }
 
     /// Asks to be woken for the next cycle, unless the processor is waiting.
@@ -146,7 +155,9 @@ impl Processor for Cdp1802Element {
 
     #[inline]
     fn is_waiting(&self) -> bool {
-        self.cpu.idle && !self.cpu.has_request()
+        // Even an idle processor must lower SC0 and SC1 when their cycle is over.
+        let is_idle = self.cpu.idle && !self.cpu.has_request() && self.control.state_code.is_none();
+        is_idle || self.control.mode.is_held()
     }
 
     #[inline]
@@ -156,7 +167,7 @@ impl Processor for Cdp1802Element {
 
     #[inline]
     fn is_running(&self) -> bool {
-        self.cpu.is_running()
+        self.cpu.is_running() && self.control.state_code.is_none()
     }
 
     #[inline]
@@ -187,6 +198,13 @@ impl Processor for Cdp1802Element {
         let address = u32::from(self.cpu.pc());
         let q_before = self.cpu.q;
         let time = self.clock.start_of(self.cpu.cycles);
+        if self.control.state_code.is_some() && !self.cpu.has_request() {
+            // This step takes no time. It lets devices see the end of a DMA or interrupt cycle
+            // before they see anything of the next instruction.
+            cx.begin_cycle(time, None);
+            self.clear_state_code(cx);
+            return StepReport::default();
+        }
         if self.cpu.idle || self.cpu.has_request() {
             // An idle, DMA or interrupt cycle is reported as part of no instruction.
             cx.begin_cycle(time, None);
@@ -198,38 +216,59 @@ impl Processor for Cdp1802Element {
             Step::Illegal => cx.fault(FaultKind::IllegalInstruction, address, || {
                 "illegal opcode 68".into()
             }),
-            // The answer says only that the byte has been stored, so its word is unused.
-            Step::DmaIn => cx.send(DMA_IN, Message::Word(0)),
-            Step::DmaOut(byte) => cx.send(DMA_OUT, Message::Word(byte.into())),
-            Step::Interrupt => cx.took_interrupt(ONLY_INTERRUPT, address),
+            Step::DmaIn => {
+                self.show_state_code(StateCode::Dma, cx);
+                // The answer says only that the byte has been stored, so its word is unused.
+                cx.send(DMA_IN, Message::Word(0));
+            }
+            Step::DmaOut(byte) => {
+                self.show_state_code(StateCode::Dma, cx);
+                cx.send(DMA_OUT, Message::Word(byte.into()));
+            }
+            Step::Interrupt => {
+                self.show_state_code(StateCode::Interrupt, cx);
+                cx.took_interrupt(ONLY_INTERRUPT, address);
+            }
             Step::Instruction | Step::Idle => {}
         }
-        cx.take_own_message(|port, word| {
-            self.set_input(port, word);
-            Some(())
-        });
+        cx.take_own_message(|port, word| self.set_input(port, word));
         StepReport::default()
     }
 }
 
 impl Element for Cdp1802Element {
     fn start(&mut self, cx: &mut Context) {
-        self.clock.restart(self.cpu.cycles, cx.now(), RESET_CLOCKS);
+        self.enter_mode(RESET_CLOCKS, cx);
         self.poked(cx);
+    }
+
+    /// A request for DMA ends with the splice that carried it.
+    fn unspliced(&mut self, port: PortId, cx: &mut Context) {
+        match port {
+            DMA_IN => self.cpu.dma_in = None,
+            DMA_OUT => self.cpu.dma_out = false,
+            _ => return,
+        }
+        self.set_timer(cx);
     }
 
     fn switched_off(&mut self, cx: &mut Context) {
         self.cpu.cycles = self.cycles_at(cx.now());
         self.clock.stop(self.cpu.cycles);
+        self.clear_state_code(cx);
     }
 
     fn reset(&mut self, cx: &mut Context) {
         self.cpu.cycles = self.cycles_at(cx.now());
         self.cpu.reset();
+        self.clear_state_code(cx);
         self.start(cx);
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
+        if port == CLEAR || port == WAIT {
+            return self.set_control_pin(port, message.word() != 0, cx);
+        }
         let was_waiting = self.is_waiting();
         self.set_input(port, message.word());
         if was_waiting != self.is_waiting() {
@@ -254,6 +293,7 @@ impl Element for Cdp1802Element {
                 ..self.cpu.clone()
             },
             clock: self.clock,
+            control: self.control,
         })
     }
 
@@ -261,6 +301,7 @@ impl Element for Cdp1802Element {
         let state: State = from_data(state)?;
         self.cpu = state.cpu;
         self.clock = state.clock;
+        self.control = state.control;
         self.heuristics = Heuristics::default();
         Ok(())
     }

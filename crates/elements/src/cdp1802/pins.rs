@@ -13,6 +13,13 @@ pub const DMA_IN: PortId = 3;
 pub const DMA_OUT: PortId = 4;
 pub const Q: PortId = 5;
 pub const EF1: PortId = 6;
+pub const EF4: PortId = 9;
+pub const CLEAR: PortId = 10;
+pub const WAIT: PortId = 11;
+pub const SC0: PortId = 12;
+pub const SC1: PortId = 13;
+pub const INTERRUPT_ACKNOWLEDGE: PortId = 14;
+pub const DMA_ACKNOWLEDGE: PortId = 15;
 
 /// The width of the data bus.
 const DATA_BITS: u8 = 8;
@@ -53,7 +60,41 @@ pub fn ports() -> Vec<Port> {
             "An external flag; 1 is asserted",
         ));
     }
+    ports.extend(control_ports().map(Port::saved_when_used));
     ports
+}
+
+/// The inputs that choose the control mode, and the outputs that show the state code.
+fn control_ports() -> [Port; 6] {
+    [
+        Port::input(
+            "clear",
+            PortType::Line,
+            "1 is asserted (the pin is low). Alone it holds the processor reset",
+        ),
+        Port::input(
+            "wait",
+            PortType::Line,
+            "1 is asserted (the pin is low). Alone it pauses the processor, and with `clear` it \
+             gives the LOAD mode",
+        ),
+        Port::output("sc0", PortType::Line, "High during an interrupt cycle (S3)"),
+        Port::output(
+            "sc1",
+            PortType::Line,
+            "High during a DMA cycle (S2) or an interrupt cycle (S3)",
+        ),
+        Port::output(
+            "interrupt_acknowledge",
+            PortType::Pulse,
+            "A pulse at the start of each interrupt cycle (S3)",
+        ),
+        Port::output(
+            "dma_acknowledge",
+            PortType::Pulse,
+            "A pulse at the start of each DMA cycle (S2)",
+        ),
+    ]
 }
 
 /// The bus that the core uses while it runs one instruction through the element's ports.

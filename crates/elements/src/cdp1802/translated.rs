@@ -4,7 +4,7 @@ use flatsat_cdp1802::Translator;
 use flatsat_kernel::{Context, PortId};
 use flatsat_translator::{LineLevel, PortAccess, Space};
 
-use super::pins::{EF1, INTERRUPT, IO, MEMORY};
+use super::pins::{EF1, EF4, INTERRUPT, IO, MEMORY};
 use crate::processor::{Ports, try_unit_access};
 
 pub struct TranslatedPorts;
@@ -30,7 +30,7 @@ impl Ports for TranslatedPorts {
         let line = match port {
             INTERRUPT if !is_asserted => Translator::INTERRUPT_LINE,
             // The translator numbers the flags EF1 to EF4 from 1.
-            EF1.. => 1 + port - EF1,
+            EF1..=EF4 => 1 + port - EF1,
             _ => return None,
         };
         Some(LineLevel { line, is_asserted })

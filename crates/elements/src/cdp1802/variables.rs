@@ -8,6 +8,7 @@ use flatsat_cdp1802::register;
 use flatsat_kernel::{ValueType, Variable};
 
 use super::Cdp1802Element;
+use super::control::Mode;
 
 const WORD: ValueType = ValueType::Unsigned { bits: 16 };
 
@@ -70,7 +71,7 @@ pub fn variables() -> Vec<Variable> {
 }
 
 /// The variables that show how far the program has got. None can be poked.
-fn progress() -> [Variable; 4] {
+fn progress() -> [Variable; 5] {
     [
         Variable::new(
             "pc",
@@ -101,5 +102,12 @@ fn progress() -> [Variable; 4] {
             "The number of instructions that have run",
             |element: &Cdp1802Element, _| element.cpu.instructions,
         ),
+        Variable::new(
+            "mode",
+            ValueType::Choice(Mode::NAMES),
+            "The control mode, which the inputs `clear` and `wait` choose",
+            |element: &Cdp1802Element, _| Mode::NAMES[element.control.mode as usize],
+        )
+        .unchanged_in_batches(),
     ]
 }

@@ -41,6 +41,14 @@ impl<const TICKS: u64> CycleClock<TICKS> {
         self.first_tick = u64::MAX;
     }
 
+    /// How many ticks there are from `now` until a cycle starts. Given as the `delay` of a later
+    /// [`CycleClock::restart`], it makes the processor go on from where a stop has found it.
+    pub fn ticks_until(&self, cycle: u64, now: Nanos) -> u64 {
+        let ticks = (cycle - self.first_cycle) * TICKS;
+        let start = self.first_tick.saturating_add(ticks);
+        start.saturating_sub(self.period.ticks_before(now))
+    }
+
     /// The instant at which a cycle starts. The cycle must not be from before the last gap.
     #[inline]
     pub fn start_of(&self, cycle: u64) -> Nanos {

@@ -4,7 +4,7 @@
 //! event* instead begins or ends a trace, which is a file that logs a run. *Time zero* is the
 //! instant from which scripts count time: the start of the sequence, if one is flown.
 
-use flatsat_base::time::{NEVER, Nanos, Period, seconds};
+use flatsat_base::time::{ExactTime, NEVER, Nanos, Period, seconds};
 use flatsat_base::{Result, refuse};
 use flatsat_kernel::Ending;
 use rhai::{Dynamic, Engine, FnPtr, INT, NativeCallContext};
@@ -13,7 +13,7 @@ use super::{Event, FiredEvent};
 use crate::caller::{Caller, with_simulation};
 use crate::repetition::Repetition;
 use crate::scripting::Callback;
-use crate::scripting::convert::duration;
+use crate::scripting::convert::exact_duration;
 use crate::simulation::Simulation;
 
 /// Calls the next event's function. The result is [`Ending::Halted`] if that called `halt`.
@@ -67,16 +67,17 @@ pub(crate) fn call_at(
     function: FnPtr,
     instant: Nanos,
 ) -> Result<INT> {
-    add(simulation, context, function, instant, None)
+    add(simulation, context, function, instant.into(), None)
 }
 
 fn add(
     simulation: &mut Simulation,
     context: &NativeCallContext,
     function: FnPtr,
-    instant: Nanos,
+    time: ExactTime,
     repeat: Option<Repetition>,
 ) -> Result<INT> {
+    let instant = time.nanoseconds;
     let action = Callback::new(simulation, context, function, Callback::NO_ARGUMENTS)?;
     let now = simulation.now();
     if instant < now {
@@ -93,6 +94,7 @@ fn add(
         action,
         repeat,
         added_at: is_added_by_event.then_some(now),
+        fraction: time.fraction,
     };
     Ok(simulation.craft.events.add(instant, event))
 }
@@ -102,8 +104,8 @@ pub(crate) fn register(engine: &mut Engine) {
         "at",
         |context: NativeCallContext, time: Dynamic, function: FnPtr| {
             with_simulation(|simulation| {
-                let instant = simulation.zero() + duration(&time)?;
-                call_at(simulation, &context, function, instant)
+                let time = exact_duration(&time)?.plus(simulation.zero().into());
+                add(simulation, &context, function, time, None)
             })
         },
     );
@@ -111,8 +113,8 @@ pub(crate) fn register(engine: &mut Engine) {
         "after",
         |context: NativeCallContext, delay: Dynamic, function: FnPtr| {
             with_simulation(|simulation| {
-                let instant = simulation.now() + duration(&delay)?;
-                call_at(simulation, &context, function, instant)
+                let time = simulation.exact_now().plus(exact_duration(&delay)?);
+                add(simulation, &context, function, time, None)
             })
         },
     );
@@ -121,7 +123,7 @@ pub(crate) fn register(engine: &mut Engine) {
         |context: NativeCallContext, period: &str, function: FnPtr| {
             with_simulation(|simulation| {
                 let repetition = Repetition::new(simulation.now(), Period::parse(period)?);
-                let first = repetition.next_instant();
+                let first = repetition.next_instant().into();
                 add(simulation, &context, function, first, Some(repetition))
             })
         },

@@ -10,15 +10,17 @@
 //! commands is delivered and rules are checked.
 
 mod calling;
+mod fractions;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use flatsat_base::time::{NEVER, Nanos, seconds};
+use flatsat_base::time::{Fraction, NEVER, Nanos, seconds};
 use flatsat_base::{Error, Result};
 use rhai::{FnPtr, INT};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::calling::{call_at, call_next, register, run_due_trace_events};
+use self::fractions::Fractions;
 use crate::repetition::Repetition;
 use crate::scripting::Callback;
 use crate::traces::TraceId;
@@ -40,6 +42,9 @@ struct Event {
     /// The instant at which the run itself added the event, by another event or by a condition.
     /// `None` if a script added it between runs.
     added_at: Option<Nanos>,
+    /// For an event that does not repeat: how far its exact time lies beyond its instant.
+    #[serde(default, skip_serializing_if = "Fraction::is_zero")]
+    fraction: Fraction,
 }
 
 /// An event that has been called for the last time. History keeps it in case the craft goes back.
@@ -75,6 +80,8 @@ pub struct Events {
     /// The instants at which the events of `--fault` have been called.
     #[serde(default)]
     past_faults: BTreeSet<Nanos>,
+    #[serde(default, skip_serializing_if = "Fractions::has_nothing_to_save")]
+    pub(crate) fractions: Fractions,
     /// In time order. Like the traces themselves, they are not saved.
     #[serde(skip)]
     trace_events: Vec<TraceEvent>,
@@ -173,6 +180,7 @@ impl Events {
             action,
             repeat: None,
             added_at: Some(time.saturating_sub(1)),
+            fraction: Fraction::default(),
         };
         self.add(time, event);
     }
@@ -243,7 +251,9 @@ impl Events {
                 seconds(time.saturating_sub(zero))
             ))));
         }
+        self.fractions.of_current_event = event.fraction;
         if let Some(repetition) = event.repeat {
+            self.fractions.of_current_event = repetition.next_fraction();
             let repetition = repetition.after_one_more();
             let again = Event {
                 repeat: Some(repetition),

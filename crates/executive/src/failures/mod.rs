@@ -1,12 +1,12 @@
-//! Breaking things on purpose: failure modes, switching elements off, and flipped bits.
+//! Breaking things on purpose: failure modes, switching elements off, and flipped or stuck bits.
 //!
-//! All of these are *pokes*: they set variables of the craft from outside. So history logs them
-//! like any other poke, and repeats them when the past is replayed. A failure that is asked for at
-//! a later time becomes an event, which calls the same script function again when that time has
-//! come.
+//! All of these but stuck bits are *pokes*: they set variables of the craft from outside. History
+//! logs both, and repeats them when the past is replayed. A failure that is asked for at a later
+//! time becomes an event, which calls the same script function again when that time has come.
 
 mod flips;
 mod modes;
+mod stuck;
 
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;
@@ -15,9 +15,14 @@ use rhai::{Dynamic, Engine, FnPtr, Map, NativeCallContext};
 
 pub use self::flips::Words;
 pub use self::modes::{FailureEntry, failures};
+use self::stuck::StuckText;
 use crate::caller::with_simulation;
 use crate::events::call_at;
+use crate::scripting::calling_script;
 use crate::simulation::Simulation;
+
+/// The name of the one-line script that adds the failure of a command-line option.
+const OPTION_SCRIPT: &str = "--fault";
 
 pub(crate) fn register(engine: &mut Engine) {
     modes::register(engine);
@@ -28,14 +33,14 @@ pub(crate) fn register(engine: &mut Engine) {
 }
 
 /// Injects the failure that the option `--fault` describes as `WHAT[@TIME][,MORE]`. `WHAT` is
-/// `ELEMENT.MODE`, `VARIABLE.bitN` or `TARGET.flips`, which flips bits at random. `MORE` is what
-/// clears a failure, or the mean time between flips.
+/// `ELEMENT.MODE`, `VARIABLE.bitN`, `ADDRESSES.bitN=LEVEL` or `TARGET.flips`, which flips bits at
+/// random. `MORE` is what clears a failure, or the mean time between flips.
 pub fn add_fault(simulation: &mut Simulation, text: &str) -> Result<()> {
     // An event must belong to some script, so this runs a one-line script that calls `fault`.
     let script = format!("fault({})", serde_json::Value::from(text));
     let events_before = simulation.craft.events.added();
     simulation
-        .run_source("--fault".as_ref(), &script)
+        .run_source(OPTION_SCRIPT.as_ref(), &script)
         .map_err(|error| error.without_locations().about(format!("--fault {text}")))?;
     simulation.craft.events.mark_as_faults_after(events_before);
     Ok(())
@@ -78,6 +83,14 @@ fn fault(simulation: &mut Simulation, context: &NativeCallContext, text: &str) -
         None => simulation.since_zero(simulation.now()).max(0).into(),
     };
     let mut options = Map::from([("at".into(), at)]);
+
+    // A script's next poke or peek must find a bit stuck, if the fault is due now. The option's
+    // fault is always an event, by which a flight knows of it.
+    let is_stuck_bit = StuckText::parse(what).is_some_and(|text| text.has_level());
+    let is_due = time.is_none() && simulation.now() >= simulation.zero();
+    if is_stuck_bit && is_due && calling_script(context).as_os_str() != OPTION_SCRIPT {
+        options.remove("at");
+    }
 
     let (target, mode) = what.rsplit_once('.').unwrap_or_default();
     let bit = mode.strip_prefix("bit").and_then(|bit| bit.parse().ok());

@@ -1,14 +1,15 @@
 //! Failure modes: the named ways in which a part of the craft, an *element*, can be broken on
 //! purpose. An element declares each of its modes as a flag, `NAME.failures.MODE`, and users call
 //! it `NAME.MODE`. Every element also has the mode `off`, and so has every *assembly*, which is a
-//! named group of elements.
+//! named group of elements. A memory's [stuck bits](super::stuck) are set and cleared as modes are.
 
 use flatsat_base::time::Nanos;
 use flatsat_base::{Error, Result, refuse};
-use flatsat_kernel::{SWITCHED_ON, Value};
+use flatsat_kernel::{Restart, SWITCHED_ON, Value};
 use rhai::{Dynamic, Engine, FnPtr, Map, NativeCallContext};
 use serde::Serialize;
 
+use super::stuck::{self, MemoryBit, StuckText};
 use super::{call_later, poke_all};
 use crate::caller::with_simulation;
 use crate::craft::Craft;
@@ -34,7 +35,8 @@ pub struct FailureEntry {
     pub help: String,
 }
 
-/// The failure modes of all elements, or of those `under` one element's or assembly's name.
+/// The failure modes and stuck bits of all elements, or of those `under` one element's or assembly's
+/// name.
 pub fn failures(craft: &Craft, under: Option<&str>) -> Result<Vec<FailureEntry>> {
     let mut entries = Vec::new();
     for variable in listing::variables(craft, under)? {
@@ -51,6 +53,13 @@ pub fn failures(craft: &Craft, under: Option<&str>) -> Result<Vec<FailureEntry>>
             });
         }
     }
+    let elements = match under {
+        Some(name) => craft.group(name)?,
+        None => (0..craft.machine.elements().len()).collect(),
+    };
+    for element in elements {
+        entries.extend(stuck::entries(&craft.machine, element));
+    }
     Ok(entries)
 }
 
@@ -65,7 +74,7 @@ pub(super) fn register(engine: &mut Engine) {
         },
     );
     engine.register_fn(CLEAR_FUNCTION, |path: &str| {
-        with_simulation(|simulation| Failure::find(&simulation.craft, path)?.clear(simulation))
+        with_simulation(|simulation| clear_failure(simulation, path))
     });
     engine.register_fn("switch_off", |name: &str| {
         with_simulation(|simulation| {
@@ -148,9 +157,8 @@ impl Failure {
 /// The option `clears`: what ends a failure.
 enum Clears {
     Never,
-    /// The kernel ends the failure when the element restarts in the way that the text names:
-    /// `reset` or `power_cycle`.
-    OnRestart(String),
+    /// The kernel ends the failure when the element restarts in this way.
+    OnRestart(Restart),
     After(Nanos),
 }
 
@@ -162,7 +170,8 @@ impl Clears {
         let text = option.to_string();
         match text.as_str() {
             "never" => Ok(Self::Never),
-            "reset" | "power_cycle" => Ok(Self::OnRestart(text)),
+            "reset" => Ok(Self::OnRestart(Restart::Reset)),
+            "power_cycle" => Ok(Self::OnRestart(Restart::PowerCycle)),
             _ => match duration(&option) {
                 Ok(length) => Ok(Self::After(length)),
                 Err(_) => {
@@ -173,16 +182,85 @@ impl Clears {
     }
 }
 
+/// The options of `set_failure`.
+struct Timing {
+    /// When the failure begins, from time zero, if that is not at once.
+    at: Option<Nanos>,
+    clears: Clears,
+    /// The options but `at`, with which `set_failure` is called when that time has come.
+    other_options: Map,
+}
+
+impl Timing {
+    fn read(mut options: Map) -> Result<Self> {
+        let mut fields = Fields::new(options.clone(), &["at", "clears"])?;
+        options.remove("at");
+        Ok(Self {
+            clears: Clears::read(fields.read("clears", Ok)?)?,
+            at: fields.duration("at")?,
+            other_options: options,
+        })
+    }
+
+    /// Has the failure at `path` set at `time`.
+    fn begin_later(
+        &self,
+        simulation: &mut Simulation,
+        context: &NativeCallContext,
+        path: String,
+        time: Nanos,
+    ) -> Result<()> {
+        // `at` counts from time zero, which is the start of the sequence if one is flown.
+        let instant = simulation.zero() + time;
+        let arguments = vec![path.into(), self.other_options.clone().into()];
+        call_later(simulation, context, instant, SET_FUNCTION, arguments)
+    }
+
+    /// Has the failure at `path`, which has just begun, cleared after any duration.
+    fn schedule_end(
+        &self,
+        simulation: &mut Simulation,
+        context: &NativeCallContext,
+        path: String,
+    ) -> Result<()> {
+        // If this failure was set before with a duration, the event that was to clear it then must
+        // not clear it now.
+        simulation.craft.events.cancel(|function: &FnPtr| {
+            let is_this_path = |argument: &Dynamic| argument.to_string() == path;
+            function.fn_name() == CLEAR_FUNCTION && function.curry().iter().any(is_this_path)
+        });
+        let Clears::After(length) = self.clears else {
+            return Ok(());
+        };
+        let instant = simulation.now() + length;
+        call_later(
+            simulation,
+            context,
+            instant,
+            CLEAR_FUNCTION,
+            vec![path.into()],
+        )
+    }
+}
+
 pub(super) fn set_failure(
     simulation: &mut Simulation,
     context: &NativeCallContext,
     path: &str,
-    mut options: Map,
+    options: Map,
 ) -> Result<()> {
-    let mut fields = Fields::new(options.clone(), &["at", "clears"])?;
+    let timing = Timing::read(options)?;
+    if let Some(text) = StuckText::parse(path) {
+        for bit in text.resolve(&simulation.craft)? {
+            set_stuck_bit(simulation, context, &bit, &timing)?;
+        }
+        return Ok(());
+    }
     let failure = Failure::find(&simulation.craft, path)?;
-    let clears = Clears::read(fields.read("clears", Ok)?)?;
-    if matches!((&failure, &clears), (Failure::Off(_), Clears::OnRestart(_))) {
+    if matches!(
+        (&failure, &timing.clears),
+        (Failure::Off(_), Clears::OnRestart(_))
+    ) {
         refuse!("`{path}` can end only after a time");
     }
     // The path is rewritten without aliases, so that the events of one failure can be found by
@@ -191,39 +269,51 @@ pub(super) fn set_failure(
         Failure::Mode(flag) => format!("/{}", flag.replace(".failures.", ".")),
         Failure::Off(_) => format!("/{}", simulation.craft.full_name(path.trim())),
     };
-    if let Some(time) = fields.duration("at")? {
-        options.remove("at");
-        // `at` counts from time zero, which is the start of the sequence if one is flown.
-        let instant = simulation.zero() + time;
-        let arguments = vec![path.into(), options.into()];
-        return call_later(simulation, context, instant, SET_FUNCTION, arguments);
+    if let Some(time) = timing.at {
+        return timing.begin_later(simulation, context, path, time);
     }
 
     if let Failure::Mode(flag) = &failure {
-        let restart = match &clears {
-            Clears::OnRestart(restart) => restart.clone(),
-            Clears::Never | Clears::After(_) => "never".into(),
+        let restart = match timing.clears {
+            Clears::OnRestart(Restart::Reset) => "reset",
+            Clears::OnRestart(Restart::PowerCycle) => "power_cycle",
+            Clears::Never | Clears::After(_) => "never",
         };
         let setting = format!("{flag}.clears");
         poke_all(simulation, &[setting], &Value::Text(restart.into()))?;
     }
     failure.set(simulation)?;
+    timing.schedule_end(simulation, context, path)
+}
 
-    // If this failure was set before with a duration, the event that was to clear it then must not
-    // clear it now.
-    simulation.craft.events.cancel(|function: &FnPtr| {
-        let is_this_path = |argument: &Dynamic| argument.to_string() == path;
-        function.fn_name() == CLEAR_FUNCTION && function.curry().iter().any(is_this_path)
-    });
-    if let Clears::After(length) = clears {
-        let instant = simulation.now() + length;
-        call_later(
-            simulation,
-            context,
-            instant,
-            CLEAR_FUNCTION,
-            vec![path.into()],
-        )?;
+fn set_stuck_bit(
+    simulation: &mut Simulation,
+    context: &NativeCallContext,
+    bit: &MemoryBit,
+    timing: &Timing,
+) -> Result<()> {
+    let Some(level) = bit.level else {
+        refuse!("a stuck bit needs its level: add `=0` or `=1`")
+    };
+    let path = bit.path(&simulation.craft.machine);
+    if let Some(time) = timing.at {
+        let path = format!("{path}={}", u8::from(level));
+        return timing.begin_later(simulation, context, path, time);
+    }
+    let cleared_by = match timing.clears {
+        Clears::OnRestart(restart) => Some(restart),
+        Clears::Never | Clears::After(_) => None,
+    };
+    simulation.change(|craft| bit.stick(&mut craft.machine, cleared_by))?;
+    timing.schedule_end(simulation, context, path)
+}
+
+fn clear_failure(simulation: &mut Simulation, path: &str) -> Result<()> {
+    let Some(text) = StuckText::parse(path) else {
+        return Failure::find(&simulation.craft, path)?.clear(simulation);
+    };
+    for bit in text.resolve(&simulation.craft)? {
+        simulation.change(|craft| bit.release(&mut craft.machine))?;
     }
     Ok(())
 }

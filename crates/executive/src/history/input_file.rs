@@ -2,15 +2,15 @@
 //!
 //! The heading has the craft's digest at the log's start and at its end. A replay checks both.
 //!
-//! An *input* is a poke, an injected message or a reset that the machine got from outside. The
-//! *digest* is a hash of the craft's whole state.
+//! An *input* is a poke, an injected message, a reset, or the start or end of a stuck bit, that the
+//! machine got from outside. The *digest* is a hash of the craft's whole state.
 
 use std::path::Path;
 
 use flatsat_base::files::{self, EARLIER_CRAFT};
 use flatsat_base::time::{MAX_TIME, Nanos, seconds};
 use flatsat_base::{Error, Result, SourceLocation, refuse};
-use flatsat_kernel::{Input, Machine, Message, Role, Value};
+use flatsat_kernel::{Addresses, Input, Machine, Message, Role, StuckBit, Value};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -74,6 +74,17 @@ enum Line {
         nanoseconds: Nanos,
         element: String,
     },
+    StickBit {
+        nanoseconds: Nanos,
+        memory: String,
+        stuck: StuckBit,
+    },
+    ReleaseBit {
+        nanoseconds: Nanos,
+        memory: String,
+        bit: u8,
+        addresses: Addresses,
+    },
 }
 
 impl Line {
@@ -93,6 +104,17 @@ impl Line {
                 nanoseconds,
                 element: machine.elements()[element].name.clone(),
             },
+            Input::StickBit(memory, stuck) => Self::StickBit {
+                nanoseconds,
+                memory: machine.elements()[memory].name.clone(),
+                stuck,
+            },
+            Input::ReleaseBit(memory, bit, addresses) => Self::ReleaseBit {
+                nanoseconds,
+                memory: machine.elements()[memory].name.clone(),
+                bit,
+                addresses,
+            },
         }
     }
 
@@ -100,7 +122,9 @@ impl Line {
         match self {
             Self::Poke { nanoseconds, .. }
             | Self::Inject { nanoseconds, .. }
-            | Self::Reset { nanoseconds, .. } => *nanoseconds,
+            | Self::Reset { nanoseconds, .. }
+            | Self::StickBit { nanoseconds, .. }
+            | Self::ReleaseBit { nanoseconds, .. } => *nanoseconds,
         }
     }
 
@@ -110,6 +134,15 @@ impl Line {
                 variable, value, ..
             } => Ok(Input::Poke(machine.handle(&variable)?, value)),
             Self::Reset { element, .. } => Ok(Input::Reset(machine.element(&element)?)),
+            Self::StickBit { memory, stuck, .. } => {
+                Ok(Input::StickBit(machine.element(&memory)?, stuck))
+            }
+            Self::ReleaseBit {
+                memory,
+                bit,
+                addresses,
+                ..
+            } => Ok(Input::ReleaseBit(machine.element(&memory)?, bit, addresses)),
             Self::Inject {
                 port: path,
                 message,

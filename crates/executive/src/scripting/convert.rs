@@ -2,7 +2,7 @@
 //! what a variable of the craft holds. [`Data`] is *plain data*: any tree of values without
 //! functions, in which form state is saved.
 
-use flatsat_base::time::{DAY, MAX_TIME, Nanos, parse_duration};
+use flatsat_base::time::{DAY, ExactTime, MAX_TIME, Nanos};
 use flatsat_base::{Error, Result, refuse};
 use flatsat_kernel::{Data, Value};
 use rhai::{Array, Dynamic, Map};
@@ -122,13 +122,18 @@ pub fn from_json(value: &impl serde::Serialize) -> Result<Dynamic> {
 
 /// A duration: text with a unit, or a whole number of nanoseconds such as `now()` gives.
 pub fn duration(value: &Dynamic) -> Result<Nanos> {
+    Ok(exact_duration(value)?.nanoseconds)
+}
+
+/// Like [`duration`], without rounding it down to a nanosecond.
+pub fn exact_duration(value: &Dynamic) -> Result<ExactTime> {
     if let Ok(text) = value.as_immutable_string_ref() {
-        return parse_duration(&text);
+        return ExactTime::parse(&text);
     }
     if let Ok(number) = value.as_int()
         && let Ok(nanoseconds @ 0..=MAX_TIME) = Nanos::try_from(number)
     {
-        return Ok(nanoseconds);
+        return Ok(nanoseconds.into());
     }
     refuse!(
         "`{value}` is not a duration from 0 to {} d: give text such as \"2 s\", or nanoseconds",

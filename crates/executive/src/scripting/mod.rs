@@ -2,12 +2,14 @@
 //! functions and errors cross between Rhai and Rust. The functions that act on the simulated
 //! spacecraft are registered from outside this folder.
 
+mod blobs;
 mod bounded;
 mod callback;
 mod comparisons;
 mod compiling;
 pub(crate) mod constant_copies;
 pub(crate) mod convert;
+mod crc;
 mod errors;
 mod fields;
 mod imports;
@@ -100,6 +102,8 @@ impl Scripts {
             parameters::register(&mut engine, &library);
             errors::register(&mut engine);
             bounded::register(&mut engine);
+            blobs::register(&mut engine);
+            crc::register(&mut engine);
             maths::register(&mut engine);
             comparisons::register(&mut engine);
             limits.register(&mut engine);

@@ -4,7 +4,7 @@
 //! craft's whole state. The functions that run the craft return false if something halted it early.
 //! Scripts count time from `simulation.zero()`, which is the start of the sequence if one is flown.
 
-use flatsat_base::time::{Nanos, seconds};
+use flatsat_base::time::{ExactTime, Nanos, seconds};
 use flatsat_base::{Result, refuse};
 use flatsat_kernel::{ElementId, Goal, Role};
 use rhai::{Dynamic, Engine, INT};
@@ -13,7 +13,7 @@ use super::{STEP_LIMIT, Simulation};
 use crate::caller::{changing_craft, with_simulation};
 use crate::craft::Craft;
 use crate::scripted::to_message;
-use crate::scripting::convert::{duration, to_value};
+use crate::scripting::convert::{duration, exact_duration, to_value};
 
 /// Says of a run that no processor is being stepped to a goal.
 const NO_STEPPING: Option<(ElementId, Goal)> = None;
@@ -21,8 +21,8 @@ const NO_STEPPING: Option<(ElementId, Goal)> = None;
 pub(super) fn register(engine: &mut Engine) {
     engine.register_fn("run_for", |length: Dynamic| {
         with_simulation(|simulation| {
-            let end = simulation.now() + duration(&length)?;
-            simulation.run_for_script(end, NO_STEPPING)
+            let end = simulation.exact_now().plus(exact_duration(&length)?);
+            run_to(simulation, end)
         })
     });
     engine.register_fn("run_until", |time: Dynamic| {
@@ -55,12 +55,22 @@ pub(super) fn register(engine: &mut Engine) {
 }
 
 fn run_until(simulation: &mut Simulation, time: &Dynamic) -> Result<bool> {
-    let end = simulation.zero() + duration(time)?;
-    if end < simulation.now() {
+    let end = exact_duration(time)?.plus(simulation.zero().into());
+    if end.nanoseconds < simulation.now() {
         let now = seconds(simulation.now() - simulation.zero());
         refuse!("`{time}` has passed: the craft is at {now} s");
     }
-    simulation.run_for_script(end, NO_STEPPING)
+    run_to(simulation, end)
+}
+
+/// Runs to the last whole nanosecond by `end`, and keeps the rest of `end` for the next run.
+fn run_to(simulation: &mut Simulation, end: ExactTime) -> Result<bool> {
+    let has_reached_end = simulation.run_for_script(end.nanoseconds, NO_STEPPING)?;
+    if simulation.now() == end.nanoseconds {
+        let can_go_back = simulation.history.is_some();
+        simulation.craft.events.fractions.note_run(end, can_go_back);
+    }
+    Ok(has_reached_end)
 }
 
 /// Runs the craft until a processor has run `count` instructions, but for no longer than `limit`.

@@ -21,7 +21,7 @@ mod time_zero;
 use std::path::Path;
 use std::sync::Arc;
 
-use flatsat_base::time::Nanos;
+use flatsat_base::time::{ExactTime, Nanos};
 use flatsat_base::{Error, Result, files};
 use flatsat_kernel::Machine;
 use rhai::{Dynamic, Engine};
@@ -165,6 +165,18 @@ impl Simulation {
     /// The machine's instant, which counts from the craft's creation.
     pub fn now(&self) -> Nanos {
         self.craft.machine.now()
+    }
+
+    /// The machine's instant, with the part of a nanosecond by which the caller meant it to be later.
+    pub(crate) fn exact_now(&self) -> ExactTime {
+        let fractions = &self.craft.events.fractions;
+        ExactTime {
+            nanoseconds: self.now(),
+            fraction: match self.caller {
+                Caller::Event => fractions.of_current_event,
+                _ => fractions.at(self.now()),
+            },
+        }
     }
 
     /// The machine's instant from which scripts and reports count time.

@@ -22,6 +22,7 @@ use crate::access::AccessSize;
 use crate::blueprint::Activity;
 use crate::element::ElementId;
 use crate::horizon;
+use crate::memory::flags::{FlagChange, RESTRICTED};
 use crate::memory::{Image, Region};
 use crate::probes::CellProbes;
 use crate::wiring::{Link, Wiring};
@@ -346,9 +347,8 @@ impl Cell {
             if let Some(slot) = plan.elements[local].timer_slot {
                 state.agenda.set(slot, element.timer);
             }
-            let protected = element.instance.kept.protected.clone();
             state.instances.push(element.instance);
-            state.protect(&plan, local, protected);
+            state.flag_restrictions(&plan, local, FlagChange::Set(RESTRICTED));
         }
         Self { plan, state }
     }

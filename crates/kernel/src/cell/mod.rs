@@ -20,6 +20,7 @@ pub(crate) mod layout;
 mod placement;
 mod plan;
 mod queues;
+mod restrictions;
 mod snapshot;
 mod state;
 
@@ -35,6 +36,7 @@ pub(crate) use self::plan::{
     SAMPLER_SLOT, find_route,
 };
 pub(crate) use self::queues::{WithRoom, discard_last};
+pub use self::restrictions::StuckBit;
 pub(crate) use self::snapshot::CellSnapshot;
 pub(crate) use self::state::{
     CellState, Envelope, FaultHandling, Instance, KeptState, Outgoing, PortMessage, Stepping,

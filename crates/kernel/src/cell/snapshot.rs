@@ -110,10 +110,13 @@ impl Cell {
 
     /// Puts an element back, with all of its ports at zero.
     fn restore_instance(&mut self, local: LocalId, mut saved: Instance) {
-        // The flags that make a memory's addresses refuse writes must match the saved ranges.
-        if saved.kept.protected != self.state.instances[local].kept.protected {
-            self.state
-                .protect(&self.plan, local, saved.kept.protected.clone());
+        // A memory's trap flags must match its saved protection and stuck bits.
+        let kept = &self.state.instances[local].kept;
+        if saved.kept.protected != kept.protected || saved.kept.stuck_bits != kept.stuck_bits {
+            self.state.change_restrictions(&self.plan, local, |kept| {
+                kept.protected.clone_from(&saved.kept.protected);
+                kept.stuck_bits.clone_from(&saved.kept.stuck_bits);
+            });
         }
         let current = &mut self.state.instances[local];
         saved.faults.policies = current.faults.policies;

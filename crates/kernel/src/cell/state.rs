@@ -14,14 +14,14 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::agenda::Agenda;
-use super::plan::{CellPlan, LocalId};
+use super::plan::LocalId;
+use super::restrictions::StuckBit;
 use crate::element::Element;
 use crate::engine::{Engine, Stats};
 use crate::health::Health;
 use crate::log::{Cause, FaultKind, Policy, Record};
 use crate::machine::Goal;
 use crate::memory::Memory;
-use crate::memory::flags::{FlagChange, PROTECTED};
 use crate::message::Message;
 use crate::port::PortId;
 use crate::probes::CellProbes;
@@ -71,6 +71,9 @@ pub struct KeptState {
     /// Whether the element is switched off, and which of its failure modes are active.
     #[serde(default, skip_serializing_if = "Health::is_default")]
     pub health: Health,
+    /// For a memory: the bits that no write can change.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stuck_bits: Vec<StuckBit>,
 }
 
 /// How the faults that an element's flight code commits are treated, for each [`FaultKind`]. This
@@ -209,24 +212,4 @@ pub struct CellState {
     pub stats: Stats,
     /// Counts the accesses through ports that may have changed something.
     pub changing_accesses: u64,
-}
-
-impl CellState {
-    /// Makes `ranges` the only addresses of a memory that refuse writes.
-    pub fn protect(&mut self, plan: &CellPlan, local: LocalId, ranges: Vec<Range<u32>>) {
-        let protected = &mut self.instances[local].kept.protected;
-        let old_ranges = std::mem::replace(protected, ranges);
-        let Some(contents) = plan.elements[local].contents else {
-            return;
-        };
-        let addresses = |range: &Range<u32>| range.start as usize..range.end as usize;
-        for range in &old_ranges {
-            self.memory
-                .change_flags(contents, addresses(range), FlagChange::Clear(PROTECTED));
-        }
-        for range in protected.iter() {
-            self.memory
-                .change_flags(contents, addresses(range), FlagChange::Set(PROTECTED));
-        }
-    }
 }

@@ -16,7 +16,7 @@ use super::Context;
 use crate::cell::{AddressRoute, find_route};
 use crate::log::{FaultKind, Overwrite};
 use crate::memory::Backing;
-use crate::memory::flags::{GUARDED, PROTECTED, WRITE_WATCHED};
+use crate::memory::flags::{GUARDED, RESTRICTED, WRITE_WATCHED};
 use crate::port::PortId;
 use crate::probes::Category;
 
@@ -146,21 +146,26 @@ impl<'a> Context<'a> {
     ) -> Option<()> {
         let memory_address = route.target_address(address);
         let flags = self.cell.memory.flags(contents, memory_address as usize);
-        if flags & PROTECTED != 0 {
-            return None;
+        let mut stored = value;
+        if flags & RESTRICTED != 0 {
+            let kept = &self.cell.instances[route.target].kept;
+            if kept.is_protected(memory_address..memory_address + 1) {
+                return None;
+            }
+            stored = kept.with_stuck_bits(memory_address, value);
         }
         let old = self.cell.memory.get(contents, memory_address as usize);
-        self.cell.changing_accesses += u64::from(old != value);
+        self.cell.changing_accesses += u64::from(old != stored);
         self.cell
             .memory
-            .set(contents, memory_address as usize, value);
+            .set(contents, memory_address as usize, stored);
         // A guarded address holds flight code. If the write has changed it, that is logged.
         if flags & GUARDED != 0 {
             let overwrite = Overwrite {
                 by: Some(self.id()),
                 address: memory_address,
                 old,
-                value,
+                value: stored,
             };
             self.cell.log_overwrite(self.plan, route.target, overwrite);
         }

@@ -8,7 +8,7 @@ use super::Context;
 use crate::access::{Access, AccessSize, WIDE_PORT};
 use crate::cell::AddressRoute;
 use crate::memory::Backing;
-use crate::memory::flags::{PROTECTED, WRITE_TRAPS, WRITE_WATCHED};
+use crate::memory::flags::{RESTRICTED, WRITE_TRAPS, WRITE_WATCHED};
 use crate::port::PortId;
 
 impl<'a> Context<'a> {
@@ -53,7 +53,9 @@ impl<'a> Context<'a> {
             .cell
             .memory
             .flags_in(contents, first..first + size.bytes());
-        if flags & PROTECTED != 0 {
+        let addresses = first as u32..(first + size.bytes()) as u32;
+        let kept = &self.cell.instances[route.target].kept;
+        if flags & RESTRICTED != 0 && kept.is_protected(addresses) {
             return self.fault_protected(route, access.address);
         }
         let old = self.read_memory(contents, target_access);

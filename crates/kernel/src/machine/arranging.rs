@@ -89,6 +89,8 @@ impl Machine {
             self.detached_elements().collect(),
             self.messages_in_flight(),
         );
+        let cut_ends = std::mem::take(&mut self.cut_ends);
+        self.announce_cuts(&cut_ends);
         let has_new_splice = self.connect_new_splices();
         for id in self.wiring.flow_order() {
             let kernel_state = &mut self.instance_mut(id).kept;
@@ -99,6 +101,7 @@ impl Machine {
                 self.call_element(id, |element, cx| element.spliced(cx));
             }
         }
+        self.zero_cut_inputs(cut_ends);
     }
 
     /// Sends over each new splice the present value of its source port, if that holds one. Returns,

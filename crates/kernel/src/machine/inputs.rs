@@ -8,8 +8,9 @@
 use flatsat_base::Result;
 
 use super::Machine;
+use crate::addresses::Addresses;
 use crate::cell::layout::Location;
-use crate::cell::{CellPlan, CellState, LocalId};
+use crate::cell::{CellPlan, CellState, LocalId, StuckBit};
 use crate::context::Context;
 use crate::element::{Element, ElementId};
 use crate::health::Restart;
@@ -27,6 +28,10 @@ pub enum Input {
     Inject(End, Message),
     /// See [`Machine::reset`].
     Reset(ElementId),
+    /// See [`Machine::stick_bit`].
+    StickBit(ElementId, StuckBit),
+    /// See [`Machine::release_bit`].
+    ReleaseBit(ElementId, u8, Addresses),
 }
 
 impl Machine {
@@ -108,6 +113,10 @@ impl Machine {
             Input::Poke(handle, value) => self.poke(handle, value)?,
             Input::Inject(to, message) => self.inject(to, message),
             Input::Reset(element) => self.reset(element),
+            Input::StickBit(memory, stuck) => self.stick_bit(memory, stuck)?,
+            Input::ReleaseBit(memory, bit, addresses) => {
+                self.release_bit(memory, bit, &addresses)?
+            }
         }
         Ok(())
     }
@@ -125,7 +134,7 @@ impl Machine {
         self.inputs.replace(Vec::new()).unwrap_or_default()
     }
 
-    fn keep_input(&mut self, input: impl FnOnce() -> Input) {
+    pub(super) fn keep_input(&mut self, input: impl FnOnce() -> Input) {
         if let Some(inputs) = &mut self.inputs {
             inputs.push(input());
         }

@@ -19,6 +19,8 @@ mod running;
 mod saved;
 mod snapshot;
 mod state;
+mod stuck_bits;
+mod unsplicing;
 mod variables;
 
 use std::any::Any;
@@ -33,6 +35,7 @@ pub use self::running::{Ending, Goal};
 pub use self::saved::SavedMachine;
 pub use self::snapshot::Snapshot;
 pub use self::state::State;
+use self::unsplicing::CutEnd;
 use crate::cell::layout::{self, Location};
 use crate::cell::{Cells, FaultHandling, Instance};
 use crate::element::{Element, ElementId};
@@ -102,6 +105,8 @@ pub struct Machine {
     is_arranged: bool,
     /// The splices whose sinks have been told what their sources hold.
     connected_splices: BTreeSet<usize>,
+    /// The ports that have lost a splice since the cells were last arranged.
+    cut_ends: Vec<CutEnd>,
     /// The schedule (which cells may run at once), as a list of steps for the threads. It is `None`
     /// until the present wiring has been checked, as for missing splices, before a run.
     phases: Option<Vec<Phase>>,
@@ -138,6 +143,7 @@ impl Machine {
             locations: Vec::new(),
             is_arranged: true,
             connected_splices: BTreeSet::new(),
+            cut_ends: Vec::new(),
             phases: None,
             probes: BTreeMap::new(),
             next_probe: 0,

@@ -19,6 +19,7 @@ use super::contents::Contents;
 use crate::cell::layout::DetachedElement;
 use crate::cell::{Envelope, KeptState};
 use crate::element::{Data, Element, ElementId};
+use crate::port::Port;
 use crate::wiring::{Declaration, Link};
 
 /// Everything that decides what a craft does next, given its wiring and its seed. It holds nothing
@@ -50,11 +51,12 @@ impl ElementState {
     /// Gives this state to an element. Fails if it was saved from an element of another name, kind
     /// or shape.
     fn apply(&self, declaration: &Declaration, detached: &mut DetachedElement) -> Result<()> {
-        // `held` has an entry for each port.
+        let ports = declaration.ports();
+        let unsaved_ports = ports.get(self.kept.held.len()..);
         let fits = self.name == declaration.name
             && self.kind == declaration.kind
             && self.contents.image.length() == detached.contents.length()
-            && self.kept.held.len() == declaration.ports().len();
+            && unsaved_ports.is_some_and(|ports| ports.iter().all(|port| port.is_saved_when_used));
         if !fits {
             refuse!(
                 "the state of {} `{}` does not fit {} `{}`",
@@ -70,10 +72,22 @@ impl ElementState {
                 .map_err(|error| error.about(format!("`{}`", self.name)))?;
         }
         detached.instance.kept = self.kept.clone();
+        detached.instance.kept.held.resize(ports.len(), None);
         detached.timer = self.timer.unwrap_or(NEVER);
         detached.contents = self.contents.image.clone();
         Ok(())
     }
+}
+
+/// Drops the last entries of `held`, for as long as they are zeros on ports that are
+/// [saved only when they are used](Port::saved_when_used).
+fn without_unused_ports(mut kept: KeptState, ports: &[Port]) -> KeptState {
+    while let Some(None) = kept.held.last()
+        && ports[kept.held.len() - 1].is_saved_when_used
+    {
+        kept.held.pop();
+    }
+    kept
 }
 
 impl State {
@@ -146,7 +160,7 @@ impl Machine {
                 name: declaration.name.clone(),
                 kind: declaration.kind.clone(),
                 data: data.map_err(|error| error.about(format!("`{}`", declaration.name)))?,
-                kept: detached.instance.kept,
+                kept: without_unused_ports(detached.instance.kept, declaration.ports()),
                 timer: (detached.timer != NEVER).then_some(detached.timer),
                 contents: Contents::new(detached.contents, declaration.spec.storage, craft_bytes),
             });
@@ -185,6 +199,7 @@ impl Machine {
         // The state already has the effects of starting each element and connecting each splice,
         // so neither is to be done again.
         self.is_arranged = true;
+        self.cut_ends.clear();
         self.connected_splices = (0..self.splices().len()).collect();
         Ok(())
     }

@@ -13,8 +13,9 @@ use std::ops::Range;
 /// Only in a flat window: a read must go through the processor's port. The flag is set wherever
 /// [`NOT_IN_WINDOW`] or [`READ_WATCHED`] is, so that a processor tests a single bit.
 pub const TRAP_READ: u8 = 1;
-/// A write is refused, and is reported as a mistake of the emulated software.
-pub const PROTECTED: u8 = 2;
+/// A write cannot be stored as it is: the address is write-protected, or has a stuck bit. The
+/// memory's kept state says which.
+pub const RESTRICTED: u8 = 2;
 /// A probe wants to know of writes.
 pub const WRITE_WATCHED: u8 = 4;
 /// Only in a flat window: the address is a device, an unmapped address, or a memory that is stored
@@ -31,7 +32,7 @@ pub const GUARDED: u8 = 64;
 pub const TRAP_FETCH: u8 = 128;
 
 /// The flags that a write through a port must deal with.
-pub const WRITE_TRAPS: u8 = PROTECTED | WRITE_WATCHED | CODE | GUARDED;
+pub const WRITE_TRAPS: u8 = RESTRICTED | WRITE_WATCHED | CODE | GUARDED;
 
 /// A mask of flags to set or to clear.
 #[derive(Clone, Copy, Debug)]

@@ -243,8 +243,9 @@ impl CellState {
         }
     }
 
-    /// Sets a unit of the memory `local`, protected or not, and tells any guard. `by` is the
-    /// element that writes, or `None` for a write from outside the craft.
+    /// Sets a unit of the memory `local`, protected or not, and tells any guard. Its stuck bits
+    /// stay as they are. `by` is the element that writes, or `None` for a write from outside the
+    /// craft.
     pub(crate) fn store_unit(
         &mut self,
         plan: &CellPlan,
@@ -256,6 +257,8 @@ impl CellState {
         let Some(contents) = plan.elements[local].contents else {
             return;
         };
+        let kept = &self.instances[local].kept;
+        let value = kept.with_stuck_bits(address as u32, value);
         let old = self.memory.get(contents, address);
         self.memory.set(contents, address, value);
         if self.memory.flags(contents, address) & GUARDED != 0 {

@@ -5,3 +5,4 @@ mod board;
 mod cost;
 mod halts;
 mod model;
+mod stuck_bits;

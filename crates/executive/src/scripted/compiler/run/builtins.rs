@@ -98,7 +98,7 @@ impl Run<'_> {
         let receiver = &call.receiver;
         let result = match call.function {
             Builtin::Numeric(function) => {
-                let first = self.first_number(function, receiver)?;
+                let first = self.first_number(receiver)?;
                 let second = match call.arguments.first() {
                     Some(argument) => Some(number_in(&self.slots[argument.slot])?),
                     None => None,
@@ -123,21 +123,14 @@ impl Run<'_> {
 
     /// The receiver of a numeric function, if it is a number.
     #[inline(always)]
-    fn first_number(&self, function: Numeric, receiver: &Path) -> Option<Scalar> {
+    fn first_number(&self, receiver: &Path) -> Option<Scalar> {
         if receiver.steps.is_empty() {
-            let number = number_in(&self.slots[receiver.root]);
-            return number.or_else(|| self.byte(function, receiver.root));
+            return number_in(&self.slots[receiver.root]);
         }
         if let Some(item) = self.number_in_array(receiver) {
             return Some(item);
         }
         number_in(&self.read_path(receiver)?)
-    }
-
-    /// A loop over a blob gives items of the type `u8`. `to_int` treats one like an integer.
-    fn byte(&self, function: Numeric, slot: Slot) -> Option<Scalar> {
-        let byte = *self.object(slot)?.read_lock::<u8>()?;
-        matches!(function, Numeric::ToInt).then_some(Scalar::Integer(byte.into()))
     }
 
     /// The argument at `index` as a position or a count. One that is left out is `usize::MAX`.

@@ -1,8 +1,8 @@
 //! How compiled code decides where to go next: conditions, `switch` and `for`.
 //!
 //! A *slot* is a place in which compiled code keeps a value, and a *label* is a place to jump to.
-//! A loop over integers or an array keeps its state in two slots. For any other value, such as a
-//! blob, a text or `range(0, 10, 2)`, one of Rhai's own iterators gives the items.
+//! A loop over integers, an array or a blob keeps its state in two slots. For any other value, such
+//! as a text or `range(0, 10, 2)`, one of Rhai's own iterators gives the items.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::mem;
@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 use rhai::packages::{BasicIteratorPackage, Package};
 use rhai::{
-    Array, Dynamic, Engine, EvalAltResult, GlobalRuntimeState, INT, Map, Module, Position,
+    Array, Blob, Dynamic, Engine, EvalAltResult, GlobalRuntimeState, INT, Map, Module, Position,
     RangeCase,
 };
 
@@ -58,6 +58,15 @@ fn can_be_case(value: &Dynamic) -> bool {
         return map.values().all(can_be_case);
     }
     !value.is_variant() && !value.is_fnptr()
+}
+
+/// An item of an array, or a byte of a blob as an integer.
+fn item_of_list(list: &Dynamic, index: usize) -> Option<SlotValue> {
+    if let Some(items) = list.read_lock::<Array>() {
+        return items.get(index).map(SlotValue::copy_of);
+    }
+    let byte = *list.read_lock::<Blob>()?.get(index)?;
+    Some(SlotValue::Integer(byte.into()))
 }
 
 impl Run<'_> {
@@ -142,7 +151,8 @@ impl Run<'_> {
     #[inline(never)]
     pub(super) fn begin_items(&mut self, iteration: Iteration, position: Position) -> ScriptResult {
         let Iteration { source, cursor } = iteration;
-        if self.object(source).is_some_and(Dynamic::is_array) {
+        let is_list = |value: &Dynamic| value.is_array() || value.is_blob();
+        if self.object(source).is_some_and(is_list) {
             self.slots[cursor].set(Scalar::Integer(0));
             return Ok(());
         }
@@ -193,9 +203,7 @@ impl Run<'_> {
             self.integer(iteration.cursor),
         ) {
             (Some(source), Some(index)) => {
-                let items = source.read_lock::<Array>();
-                let item =
-                    items.and_then(|items| items.get(index as usize).map(SlotValue::copy_of));
+                let item = item_of_list(source, index as usize);
                 self.slots[iteration.cursor].set(Scalar::Integer(index + 1));
                 item
             }
