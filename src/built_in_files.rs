@@ -29,6 +29,7 @@ fn list_files() -> Vec<BuiltInFile> {
     // The shell's `help` reads these pages' tables, and lists the functions in this order.
     let mut files = Vec::from(manual_pages![
         "debugging",
+        "images",
         "checkpoints",
         "traces",
         "scripting",

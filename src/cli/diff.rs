@@ -51,7 +51,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     other_seed: Option<u64>,
     /// An image, such as a patch, for the second craft; --load is for the first alone
-    #[arg(long, value_name = "MEMORY=FILE", value_parser = parse_image)]
+    #[arg(long, value_name = "NAME=FILE", value_parser = parse_image)]
     other_load: Vec<(String, PathBuf)>,
     /// Compare only this variable, port, range of a memory, element or assembly; `*` stands for any
     /// characters and `?` for one; may be repeated

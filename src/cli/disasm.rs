@@ -22,7 +22,7 @@ pub struct Arguments {
     /// is for, or cdp1802]
     #[arg(long)]
     cpu: Option<String>,
-    /// intel, riley, srec, tektronix, tld, xtc, coff, raw or asm [default: by the file's name and
+    /// intel, riley, srec, tektronix, tld, xtc, coff, dump, raw or asm [default: by the file's name and
     /// contents]
     #[arg(long)]
     format: Option<Format>,
@@ -35,7 +35,7 @@ pub struct Arguments {
     /// The last address to show [default: the image's last]
     #[arg(long, value_name = "ADDRESS", value_parser = number)]
     to: Option<u32>,
-    /// Take labels from a file that `asm --symbols` wrote
+    /// Take labels from a file of `NAME EQU VALUE` lines, such as `asm --symbols` writes
     #[arg(long, value_name = "FILE")]
     symbols: Option<PathBuf>,
 }

@@ -100,7 +100,7 @@ pub fn supersede_results_of_words(words: &[String]) -> Result<()> {
                 results.push((word, Path::new(file)));
             }
         } else {
-            // Any other word may name an input. `--load` has its file after `MEMORY=`.
+            // Any other word may name an input. `--load` has its file after `NAME=`.
             let file = word.split_once('=').map_or(word, |(_memory, file)| file);
             guard::note_input(Path::new(file))?;
         }

@@ -26,7 +26,7 @@ pub struct Arguments {
     /// is for, or cdp1802]
     #[arg(long)]
     cpu: Option<String>,
-    /// intel, riley, srec, tektronix, tld, xtc, coff, raw or asm [default: by the file's name and
+    /// intel, riley, srec, tektronix, tld, xtc, coff, dump, raw or asm [default: by the file's name and
     /// contents]
     #[arg(long)]
     format: Option<Format>,

@@ -45,8 +45,9 @@ pub struct FlightOptions {
     /// Set one variable at time zero; may be repeated
     #[arg(long = "poke", value_name = "PATH=VALUE", value_parser = parse_poke)]
     pokes: Vec<(String, Json)>,
-    /// Put an image, such as a patch, over what a memory holds before the run
-    #[arg(long = "load", value_name = "MEMORY=FILE", value_parser = parse_image)]
+    /// Put an image, such as a patch, over what memory holds before the run; NAME is a processor,
+    /// by whose addresses it is loaded, or a memory
+    #[arg(long = "load", value_name = "NAME=FILE", value_parser = parse_image)]
     images: Vec<(String, PathBuf)>,
     /// Move each timed command by a random time, drawn from this range; SEED defaults to --seed
     #[arg(long, value_name = "FROM..TO[,SEED]", allow_hyphen_values = true)]
@@ -73,7 +74,7 @@ fn parse_poke(text: &str) -> Result<(String, Json)> {
     Ok((path, serde_json::from_str(&value).unwrap_or(value.into())))
 }
 
-/// Parses `MEMORY=FILE`.
+/// Parses `NAME=FILE`.
 pub fn parse_image(text: &str) -> Result<(String, PathBuf)> {
     let (memory, file) = setting(text)?;
     Ok((memory, file.into()))

@@ -12,6 +12,7 @@ mod diff;
 mod fast_watching;
 mod history;
 mod hunt;
+mod images;
 mod large_memory;
 mod monitors;
 mod rewinding;

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use flatsat_cpu_common::assembler::{Target, hex};
 use flatsat_cpu_common::calls::{CallStack, CallTracker, Transfer};
 use flatsat_cpu_common::disassembler::Instruction;
+use flatsat_cpu_common::flow::{FoundCode, ProgramReader};
 use flatsat_cpu_common::{Architecture, Board, ByteOrder, StopFlag};
 
 use crate::calls::SepConvention;
@@ -74,6 +75,10 @@ impl Architecture for Cdp1802 {
 
     fn call_tracker(&self, code: &BTreeMap<u32, u16>) -> Box<dyn CallTracker> {
         CallStack::new(self.address_bits()).tracked_by(SepConvention::new(code))
+    }
+
+    fn find_code(&self, entries: &[u32], read: ProgramReader) -> Option<FoundCode> {
+        Some(crate::flow::find_code(entries, read))
     }
 
     fn assembler(&self) -> Option<&dyn Target> {

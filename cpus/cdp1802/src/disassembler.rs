@@ -61,8 +61,8 @@ fn decode(address: u16, opcode: u8, following: &[u8]) -> Option<Instruction> {
 /// Returns the source of a program whose segments lie below 10000H, with each line's address and
 /// bytes as its comment.
 ///
-/// `labels` maps names in upper case to addresses. A label is used if it falls on the start of an
-/// instruction. `start` becomes the operand of `END`.
+/// `labels` maps names in upper case to addresses. Decoding starts afresh at each.
+/// `start` becomes the operand of `END`.
 pub fn disassemble(
     segments: &[Segment],
     labels: &BTreeMap<String, u32>,

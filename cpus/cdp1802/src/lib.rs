@@ -14,6 +14,7 @@ mod bus;
 mod calls;
 mod cpu;
 mod execute;
+mod flow;
 #[cfg(feature = "translator")]
 mod translate;
 

@@ -12,6 +12,7 @@ use crate::assembler::Target;
 use crate::board::Board;
 use crate::calls::{CallStack, CallTracker, PlainConvention, Transfer};
 use crate::disassembler::Instruction;
+use crate::flow::{FoundCode, ProgramReader};
 
 /// The order in which the bytes of a wider value lie in memory and in files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +109,19 @@ pub trait Architecture: Send + Sync {
     fn call_tracker(&self, code: &BTreeMap<u32, u16>) -> Box<dyn CallTracker> {
         let convention = PlainConvention::new(self.longest_instruction());
         CallStack::new(self.address_bits()).tracked_by(convention)
+    }
+
+    /// Finds the instructions that can be reached from `entries`, or gives `None` if that cannot be
+    /// done for this processor.
+    #[expect(unused_variables, reason = "by default no jump is followed")]
+    fn find_code(&self, entries: &[u32], read: ProgramReader) -> Option<FoundCode> {
+        None
+    }
+
+    /// Whether the processor's load modules are made for a loader that starts them, and not to be
+    /// entered by a reset.
+    fn has_loader(&self) -> bool {
+        false
     }
 
     /// The processor's instructions for the shared assembler, if it has an assembler.

@@ -2,7 +2,7 @@
 //!
 //! A *unit* is what one address holds: a byte, or a 16-bit word.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use crate::assembler::is_symbol_name;
@@ -38,20 +38,21 @@ struct Row<'a> {
 /// Writes the source of a program, with each line's address and code as its comment.
 ///
 /// The segments must lie within the processor's logical addresses. `labels` gives addresses by
-/// upper-case name, and only the labels that fall on the start of an instruction are used. `start`
-/// is the program's entry point.
+/// upper-case name. Decoding starts afresh at each of them, so that data before a label cannot hide
+/// its instruction. `start` is the program's entry point.
 pub fn disassemble(
     architecture: &dyn Architecture,
     segments: &[Segment],
     labels: &BTreeMap<String, u32>,
     start: Option<u32>,
 ) -> String {
-    let rows = decode_segments(architecture, segments);
-    let labels_by_address = labels_of_rows(architecture, &rows, labels);
+    let restarts = labels.values().copied().chain(start).collect();
+    let rows = decode_segments(architecture, segments, &restarts);
+    let labels_by_address = labels_of_rows(&rows, labels);
     let name_of = |address: u32| {
         let label = labels_by_address
             .get(&address)
-            .and_then(|names| names.first());
+            .and_then(|names| names.iter().find(|name| can_be_label(architecture, name)));
         match label {
             Some(&label) => label.to_owned(),
             None => architecture.format_address(address),
@@ -68,7 +69,12 @@ pub fn disassemble(
         }
         next_address = address.checked_add(row.units.len() as u32);
         for label in &labels_by_address[&address] {
-            source += &format!("{label}:\n");
+            let comment_mark = if can_be_label(architecture, label) {
+                ""
+            } else {
+                "; "
+            };
+            source += &format!("{comment_mark}{label}:\n");
         }
         let mut operand = row.instruction.operand.clone();
         if let Some(target) = row.instruction.target {
@@ -88,12 +94,18 @@ pub fn disassemble(
     source
 }
 
-fn decode_segments<'a>(architecture: &dyn Architecture, segments: &'a [Segment]) -> Vec<Row<'a>> {
+fn decode_segments<'a>(
+    architecture: &dyn Architecture,
+    segments: &'a [Segment],
+    restarts: &BTreeSet<u32>,
+) -> Vec<Row<'a>> {
     let mut rows = Vec::new();
     for segment in segments {
         let mut address = segment.address;
         let mut remaining = segment.units.as_slice();
-        while let Some(instruction) = architecture.decode(address, remaining) {
+        while let Some(instruction) =
+            architecture.decode(address, before_restart(address, remaining, restarts))
+        {
             let (units, rest) = remaining.split_at(instruction.length);
             rows.push(Row {
                 address,
@@ -107,25 +119,31 @@ fn decode_segments<'a>(architecture: &dyn Architecture, segments: &'a [Segment])
     rows
 }
 
-/// For the address of each row, the labels that can be written there.
+/// Those of the `units` at `address` that lie before the next restart.
+fn before_restart<'a>(address: u32, units: &'a [u16], restarts: &BTreeSet<u32>) -> &'a [u16] {
+    match restarts.range(address.saturating_add(1)..).next() {
+        Some(restart) => &units[..units.len().min((restart - address).max(1) as usize)],
+        None => units,
+    }
+}
+
+/// The labels at the address of each row.
 fn labels_of_rows<'a>(
-    architecture: &dyn Architecture,
     rows: &[Row],
     labels: &'a BTreeMap<String, u32>,
 ) -> BTreeMap<u32, Vec<&'a str>> {
     let mut by_address: BTreeMap<u32, Vec<&str>> =
         rows.iter().map(|row| (row.address, Vec::new())).collect();
     for (name, address) in labels {
-        // A label such as R2 would hide the register.
-        let is_register = architecture
-            .assembler()
-            .is_some_and(|assembler| assembler.register(name).is_some());
-        if is_symbol_name(name)
-            && !is_register
-            && let Some(names) = by_address.get_mut(address)
-        {
+        if let Some(names) = by_address.get_mut(address) {
             names.push(name);
         }
     }
     by_address
+}
+
+/// Whether source can have a label of this name. One such as R2 would hide the register.
+fn can_be_label(architecture: &dyn Architecture, name: &str) -> bool {
+    let assembler = architecture.assembler();
+    is_symbol_name(name) && assembler.is_none_or(|assembler| assembler.register(name).is_none())
 }

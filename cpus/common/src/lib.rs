@@ -2,8 +2,8 @@
 //!
 //! The [`Architecture`] trait is all that loaders, debuggers and traces know of a processor. The
 //! rest of the crate is what an architecture is built from: program images as [`Segment`]s, an
-//! [`assembler`], a [`disassembler`], and the tracking of [`calls`]. The [`instruments`] let a core
-//! be watched at nearly its full speed.
+//! [`assembler`], a [`disassembler`], the tracking of [`calls`], and the following of a program's
+//! [`flow`]. The [`instruments`] let a core be watched at nearly its full speed.
 
 #![warn(missing_docs)]
 
@@ -12,6 +12,7 @@ pub mod assembler;
 mod board;
 pub mod calls;
 pub mod disassembler;
+pub mod flow;
 pub mod instruments;
 mod segment;
 

@@ -3,6 +3,7 @@
 use flatsat_cpu_common::assembler::Target;
 use flatsat_cpu_common::calls::{PlainConvention, Transfer};
 use flatsat_cpu_common::disassembler::Instruction;
+use flatsat_cpu_common::flow::{FoundCode, ProgramReader};
 use flatsat_cpu_common::{Architecture, Board, ByteOrder, Reference, Registers, Segment, StopFlag};
 
 use crate::{EXPANDED_SPACE, assembler, disassembler, map};
@@ -113,6 +114,14 @@ impl Architecture for Mil1750a {
             }),
             _ => None,
         }
+    }
+
+    fn find_code(&self, entries: &[u32], read: ProgramReader) -> Option<FoundCode> {
+        Some(crate::flow::find_code(entries, read))
+    }
+
+    fn has_loader(&self) -> bool {
+        true
     }
 
     fn assembler(&self) -> Option<&dyn Target> {

@@ -32,8 +32,8 @@ pub fn instruction(address: u16, words: &[u16]) -> Option<Instruction> {
 /// Returns the source of a program whose segments lie below 0x10000, with each line's address and
 /// words as its comment.
 ///
-/// `labels` maps names in upper case to addresses. A label is used if it falls on the start of an
-/// instruction. `start` becomes the operand of `END`.
+/// `labels` maps names in upper case to addresses. Decoding starts afresh at each.
+/// `start` becomes the operand of `END`.
 pub fn disassemble(
     segments: &[Segment],
     labels: &BTreeMap<String, u32>,

@@ -17,6 +17,7 @@ mod cpu;
 pub mod disassembler;
 mod execute;
 mod float;
+mod flow;
 mod map;
 mod model;
 mod status_word;

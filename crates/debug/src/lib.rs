@@ -8,6 +8,7 @@
 #![warn(missing_docs)]
 
 mod breakpoints;
+mod call_stack;
 mod cause;
 pub mod dap;
 pub mod diff;
@@ -33,6 +34,7 @@ pub fn testbed(settings: Settings) -> Testbed {
 /// Registers the script functions of debugging.
 pub fn register(engine: &mut Engine) {
     breakpoints::register(engine);
+    call_stack::register(engine);
     cause::register(engine);
     shell::register(engine);
     stepping::register(engine);

@@ -88,9 +88,9 @@ impl<'a> Processor<'a> {
         Some(self.peek(&self.path(address, reference)?)? as u16)
     }
 
-    /// The present contents of the addresses that hold its programs' instructions.
+    /// The present contents of the addresses that may hold its programs' instructions.
     pub fn code(&self) -> BTreeMap<u32, u16> {
-        let code_addresses = self.listing.code();
+        let code_addresses = self.listing.possible_code();
         let addresses = code_addresses.ranges().iter().cloned().flatten();
         let mut code = BTreeMap::new();
         for address in addresses.take(MAX_CODE_ADDRESSES) {
@@ -113,19 +113,18 @@ impl<'a> Processor<'a> {
     /// The start of the instruction that ends just before `address`.
     ///
     /// Where instructions differ in length, several starts may fit. A start at which the source has
-    /// a statement is preferred. If there is none, the longest instruction that fits is taken.
+    /// a statement, or at which a symbol stands, is preferred. If there is none, the longest instruction that fits is taken.
     pub fn previous(&self, address: u32) -> Option<u32> {
         let earliest = address.saturating_sub(self.architecture().longest_instruction());
         let mut unconfirmed = None;
         for start in earliest..address {
             let length = self
-                .decode(start)
+                .decode_row(start)
                 .map(|(instruction, _)| instruction.length);
             if length != Some((address - start) as usize) {
                 continue;
             }
-            let mut programs = self.listing.programs.iter();
-            if programs.any(|program| program.statements.contains_key(&start)) {
+            if self.listing.is_boundary(start) {
                 return Some(start);
             }
             unconfirmed.get_or_insert(start);
@@ -135,7 +134,27 @@ impl<'a> Processor<'a> {
 
     /// The instruction at an address, and its units.
     pub fn decode(&self, address: u32) -> Option<(Instruction, Vec<u16>)> {
-        let addresses = self.addresses_from(address, self.architecture().longest_instruction());
+        self.decode_within(address, self.architecture().longest_instruction())
+    }
+
+    /// The row of a disassembly at an address, and its units. A row ends before a symbol, a source
+    /// statement or the next instruction, so that data cannot swallow the start of those.
+    pub fn decode_row(&self, address: u32) -> Option<(Instruction, Vec<u16>)> {
+        let (instruction, units) = self.decode(address)?;
+        let pc = self.pc();
+        let starts_row = |&length: &u32| {
+            let next = address.saturating_add(length);
+            next == pc || self.listing.is_boundary(next)
+        };
+        match (1..units.len() as u32).find(starts_row) {
+            // The next instruction is shown whole, as that is how it will run.
+            Some(length) if address != pc => self.decode_within(address, length),
+            _ => Some((instruction, units)),
+        }
+    }
+
+    fn decode_within(&self, address: u32, length: u32) -> Option<(Instruction, Vec<u16>)> {
+        let addresses = self.addresses_from(address, length);
         let mut units: Vec<u16> = addresses
             .map_while(|address| self.read(address, Reference::Instruction))
             .collect();

@@ -4,11 +4,17 @@
 //! The craft's *directory* has the names of its elements, and a *listing* for each processor: its
 //! memory map, and the symbols and source lines of its programs.
 
+use std::collections::BTreeMap;
+
 use flatsat_base::{Result, refuse};
-use flatsat_executive::symbols::Listing;
-use flatsat_executive::{ScriptResult, with_simulation};
+use flatsat_cpu_common::Reference;
+use flatsat_executive::symbols::{CodeOrigin, Listing};
+use flatsat_executive::{Craft, ScriptResult, with_simulation};
 use flatsat_kernel::Addresses;
 use rhai::{Array, Dynamic, Engine, INT, Map};
+
+use crate::breakpoints::places;
+use crate::processor::Processor;
 
 pub(super) fn register(engine: &mut Engine) {
     engine.register_fn("processors", || {
@@ -36,6 +42,9 @@ pub(super) fn register(engine: &mut Engine) {
             Err(_) => refuse!("{address} is no address"),
         })
     });
+    engine.register_fn("find_code", |processor: &str, entries: Dynamic| {
+        with_simulation(|simulation| find_code(&mut simulation.craft, processor, &places(entries)?))
+    });
     engine.register_fn("code_ranges", |processor: &str| {
         with_listing(processor, |listing| Ok(to_ranges(&listing.code())))
     });
@@ -52,6 +61,66 @@ fn with_listing<T>(processor: &str, action: impl FnOnce(&Listing) -> Result<T>) 
         let craft = &simulation.craft;
         action(&craft.directory().listings[&craft.processor(processor)?])
     })
+}
+
+/// Follows a processor's programs from their entry points, and notes what is reached as their code.
+/// It gives the addresses of the jumps that could not be followed.
+fn find_code(craft: &mut Craft, name: &str, entries: &str) -> Result<Array> {
+    let id = craft.processor(name)?;
+    let directory = craft.directory();
+    let listing = &directory.listings[&id];
+    let processor = Processor::new(craft, id, listing);
+    let read = |address: u32| {
+        listing.program_at(address)?;
+        processor.read(address, Reference::Instruction)
+    };
+    let mut entry_addresses = Vec::new();
+    for entry in listing
+        .addresses(entries)?
+        .ranges()
+        .iter()
+        .cloned()
+        .flatten()
+    {
+        if read(entry).is_none() {
+            refuse!("no program of `{name}` was loaded at 0x{entry:04X}");
+        }
+        entry_addresses.push(entry);
+    }
+    let architecture = listing.architecture;
+    let Some(found) = architecture.find_code(&entry_addresses, &read) else {
+        refuse!("the jumps of a {architecture} cannot be followed; use `declare_code`")
+    };
+
+    // A memory in which no instruction is found holds only data.
+    let mut ranges_by_memory: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for program in &listing.programs {
+        ranges_by_memory.entry(program.memory).or_default();
+    }
+    for (&start, &length) in &found.instructions {
+        for address in start..start.saturating_add(length) {
+            let physical =
+                architecture.physical_address(address, Reference::Instruction, &processor);
+            if let Some((memory, own)) = listing.target(physical) {
+                ranges_by_memory
+                    .entry(memory)
+                    .or_default()
+                    .push(own..own + 1);
+            }
+        }
+    }
+    let origin = if found.computed_jumps.is_empty() {
+        CodeOrigin::Followed
+    } else {
+        CodeOrigin::PartlyFollowed
+    };
+    for (memory, ranges) in ranges_by_memory {
+        craft.add_code(memory, &ranges.into_iter().collect(), origin);
+    }
+    let unfollowed = found.computed_jumps.into_iter();
+    Ok(unfollowed
+        .map(|address| INT::from(address).into())
+        .collect())
 }
 
 /// The symbols of all of a processor's programs. A later program's symbol hides an earlier one's.

@@ -16,6 +16,7 @@ use flatsat_kernel::{ElementId, Handle, Machine};
 use crate::assemblies::Assemblies;
 use crate::checkpoint::ScriptValue;
 use crate::events::Events;
+use crate::scripting::Callback;
 use crate::subscriptions::{Hit, Subscription, SubscriptionId, Subscriptions};
 use crate::symbols::{Directory, Program};
 
@@ -32,6 +33,8 @@ pub struct Craft {
     pub breakpoint_hit: Option<Hit>,
     /// The programs that have been loaded, in order.
     pub programs: Vec<Arc<Program>>,
+    /// For each processor whose call stack a script supplies: the function that gives it.
+    pub call_stacks: BTreeMap<ElementId, Callback>,
     /// The cached directory of the craft's names and symbols, with the revision of the machine's
     /// wiring for which it was made.
     pub(crate) directory: RefCell<Option<(u64, Arc<Directory>)>>,
@@ -58,6 +61,7 @@ impl Craft {
             events: Events::default(),
             breakpoint_hit: None,
             programs: Vec::new(),
+            call_stacks: BTreeMap::new(),
             directory: RefCell::default(),
             scripted_kinds: BTreeMap::new(),
             assemblies: Assemblies::default(),
@@ -72,11 +76,13 @@ impl Craft {
     /// Checks that the craft can run, and starts its new elements.
     pub fn prepare(&mut self) -> Result<()> {
         let creation_sites = &self.creation_sites;
-        self.machine
-            .prepare_with_locations(|element, error| match creation_sites.get(element) {
+        self.machine.prepare_with_locations(|element, error| {
+            match creation_sites.get(element) {
                 Some(Some(site)) => error.or_at(site),
                 _ => error,
-            })
+            }
+        })?;
+        self.start_loaded_modules()
     }
 
     /// Starts a monitor or a tracepoint at the craft's instant.
@@ -169,6 +175,8 @@ impl Craft {
         self.creation_sites.truncate(element_count);
         self.programs
             .retain(|program| program.memory < element_count);
+        self.call_stacks
+            .retain(|_, function| is_craft_script(function.file()));
         self.scripted_kinds
             .retain(|_, definition| is_kept(&definition.origin.location));
         self.assemblies

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use flatsat_base::files::{cannot_write, guard};
+use flatsat_base::time::{NEVER, Nanos};
 use flatsat_base::{Error, Result, refuse};
 use flatsat_kernel::{Machine, Registry};
 
@@ -41,6 +42,13 @@ pub struct Window {
 pub trait Tracer: Send {
     /// Starts to watch the craft, and gives the subscriptions that are to end with the trace.
     fn begin(&mut self, craft: &mut Craft) -> Result<Vec<SubscriptionId>>;
+
+    /// Looks at the paused craft, and gives the instant at which the craft must next pause for that.
+    /// It is also called at other pauses.
+    #[expect(unused_variables, reason = "by default a tracer takes no samples")]
+    fn sample(&mut self, craft: &Craft, console: &dyn Console) -> Result<Nanos> {
+        Ok(NEVER)
+    }
 
     /// Completes the file. A tracer that is dropped without this leaves no file.
     fn finish(self: Box<Self>, craft: &mut Craft) -> io::Result<()>;
@@ -141,6 +149,17 @@ impl Traces {
             self.apply(craft, event)?;
         }
         Ok(())
+    }
+
+    /// Lets the traces that have begun take their samples, and gives the instant of the next.
+    pub(crate) fn sample(&mut self, craft: &Craft) -> Result<Nanos> {
+        let mut next_sample = NEVER;
+        for trace in self.open.values_mut() {
+            if trace.subscriptions.is_some() {
+                next_sample = next_sample.min(trace.tracer.sample(craft, &*self.console)?);
+            }
+        }
+        Ok(next_sample)
     }
 
     /// Begins or ends a trace.

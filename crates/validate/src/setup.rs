@@ -64,7 +64,7 @@ pub type SharedSetup = Arc<Mutex<MissionSetup>>;
 /// run any script code, as the setup is locked meanwhile.
 pub fn with_setup(
     setup: &SharedSetup,
-    statement: impl FnOnce(&mut MissionSetup, &Simulation) -> Result<()>,
+    statement: impl FnOnce(&mut MissionSetup, &mut Simulation) -> Result<()>,
 ) -> ScriptResult {
     with_simulation(|simulation| statement(&mut setup.lock(), simulation))
 }

@@ -116,7 +116,7 @@ fn instructions_from(processor: Processor, start: u32, count: usize) -> Vec<Json
     let mut next_address = Some(start);
     while instructions.len() < count
         && let Some(address) = next_address
-        && let Some((instruction, units)) = processor.decode(address)
+        && let Some((instruction, units)) = processor.decode_row(address)
     {
         next_address = address.checked_add(units.len() as u32);
         let mut listed = json!(ListedInstruction::new(

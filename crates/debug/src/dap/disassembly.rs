@@ -80,7 +80,7 @@ impl Target {
             line: None,
         };
         if let Ok(address) = u32::try_from(address)
-            && let Some((decoded, units)) = processor.decode(address)
+            && let Some((decoded, units)) = processor.decode_row(address)
         {
             let listed = ListedInstruction::new(processor.listing, address, Some(decoded));
             let digits = 2 * bytes_per_unit(processor) as usize;
@@ -93,7 +93,9 @@ impl Target {
                 presentation_hint: InstructionHint::Normal,
                 instruction_bytes: Some(code),
                 // Only a label is shown, and not `LABEL+3`.
-                symbol: listed.symbol.filter(|symbol| !symbol.contains('+')),
+                symbol: listed
+                    .symbol
+                    .filter(|_| matches!(processor.listing.label(address), Some((_, 0)))),
                 line: listed.line.map(|line| self.numbering.line_to_editor(line)),
                 ..invalid
             };

@@ -51,6 +51,9 @@ pub struct Difference {
     pub nanoseconds: i64,
     /// The variable, address, port or bus that differs.
     pub path: String,
+    /// The same address as a processor sees it, such as `cpu[0x4080]`, if that is another number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub processor_path: Option<String>,
     /// What the first craft did. It is null if that craft has no such change or message.
     pub first: Option<Observation>,
     /// What the second craft did. It is null if that craft has no such change or message.
@@ -81,7 +84,7 @@ impl fmt::Display for Difference {
             Some(side) => format!("{} at {} s", side.text, exact_seconds(side.nanoseconds)),
             None => "nothing".into(),
         };
-        let path = &self.path;
+        let path = self.processor_path.as_ref().unwrap_or(&self.path);
         let first = describe(&self.first);
         let second = describe(&self.second);
         write!(out, "{path}: {first} in the first, {second} in the second")

@@ -36,6 +36,7 @@ impl Comparison<'_> {
             let difference = Difference {
                 nanoseconds: time,
                 path: self.path_of(key)?,
+                processor_path: self.processor_path_of(key),
                 first: self.observe(0, first)?,
                 second: self.observe(1, second)?,
             };
@@ -129,6 +130,17 @@ impl Comparison<'_> {
             }
             Kind::Variable | Kind::Messages => path.clone(),
         })
+    }
+
+    /// An address of a memory as a processor sees it, unless that is the memory's own address.
+    fn processor_path_of(&self, key: Key) -> Option<String> {
+        let Compared { path, kind, .. } = &self.compared[key.path_index];
+        let craft = &self.simulations[0].craft;
+        let memory = craft.machine.handle(path).ok()?.element();
+        let directory = craft.directory();
+        let (processor, address) = directory.seen_by_processor(memory, key.item, None)?;
+        let is_worth_showing = *kind == Kind::Memory && address != key.item;
+        is_worth_showing.then(|| format!("{}[0x{address:04X}]", directory.names[processor]))
     }
 
     fn observe(&self, side: usize, change: Option<Change>) -> Result<Option<Observation>> {

@@ -219,6 +219,9 @@ fn is_earlier_in_same_line(earlier: &ListedInstruction, later: &ListedInstructio
 
 /// Where a processor is, and then each call or interrupt that has led there, the innermost first.
 pub fn backtrace(simulation: &mut Simulation, id: ElementId) -> Result<Vec<BacktraceEntry>> {
+    if let Some(entries) = crate::call_stack::supplied_backtrace(simulation, id)? {
+        return Ok(entries);
+    }
     let calls = Calls::from_history(simulation, id, LONG_REPLAY)?;
     inspect(simulation, id, |processor| {
         let mut entries = vec![BacktraceEntry {

@@ -1,6 +1,7 @@
 //! Writes the coverage of flight code as an LCOV tracefile.
 //!
-//! A label counts as a function. Processors that run the same source are added together.
+//! A label counts as a function. Processors that run the same source are added together. An image with
+//! no source is listed by address: its "line" is the address plus one, as lines count from 1.
 //!
 //! A *tally* has one processor's counts of how often each instruction ran and jumped. Its *listing*
 //! has the source lines of its programs. A *patch* is a program that was loaded over another.
@@ -42,7 +43,19 @@ pub fn write(output: &mut impl Write, tallies: &[(&Listing, &Tally)]) -> io::Res
     let mut files = BTreeMap::new();
     for (listing, tally) in tallies {
         for program in &listing.programs {
-            add_program(&mut files, program, listing, tally);
+            if program.has_source() {
+                add_program(&mut files, program, listing, tally);
+            } else {
+                let file = files.entry(&program.file).or_default();
+                add_image(file, program, listing, tally);
+            }
+        }
+        // Code that was poked into memory has no file, so it stands under its processor's name.
+        if listing.programs.is_empty() {
+            let file = files.entry(Path::new(&tally.name)).or_default();
+            for (&address, count) in &tally.counts {
+                file.lines.insert(line_of(address), count.runs);
+            }
         }
     }
     for (path, coverage) in files {
@@ -86,20 +99,55 @@ fn add_program<'a>(
             .max();
         *file.lines.entry(line).or_default() += most_runs.unwrap_or(0);
         if let Some(name) = program.labels.get(&first_address) {
-            let label = file
-                .labels
-                .entry(name)
-                .or_insert(LabelCoverage { line, runs: 0 });
-            label.runs += count_at(first_address).runs;
+            file.add_label(name, line, count_at(first_address));
         }
         let branches = addresses
             .iter()
             .filter(|address| tally.plan.branches.contains_key(address));
         for (position, &address) in branches.enumerate() {
-            let count = count_at(address);
-            let branch = file.branches.entry((line, position)).or_default();
-            branch.jumped += count.jumps;
-            branch.went_straight_on += count.runs.saturating_sub(count.jumps);
+            file.add_branch(line, position, count_at(address));
+        }
+    }
+}
+
+fn line_of(address: u32) -> usize {
+    address as usize + 1
+}
+
+/// Adds the instructions of a program that has no source, as far as no patch lies over them.
+fn add_image<'a>(
+    file: &mut FileCoverage<'a>,
+    image: &Program,
+    listing: &'a Listing,
+    tally: &Tally,
+) {
+    let has_run = |address: u32| tally.count_at(address).runs > 0;
+    // What has not run is decoded onwards from each symbol, and from each instruction that has.
+    let mut next_instruction = 0;
+    for address in image.extent.ranges().iter().cloned().flatten() {
+        let is_instruction = has_run(address)
+            || image.code.contains(address)
+                && (address >= next_instruction || listing.is_boundary(address));
+        if !is_instruction {
+            continue;
+        }
+        let length = tally.lengths.get(&address).copied().unwrap_or(1);
+        next_instruction = address.saturating_add(length);
+        let is_patched = listing
+            .program_at(address)
+            .is_none_or(|top| !std::ptr::eq(top, image));
+        let count = if is_patched {
+            Count::default()
+        } else {
+            tally.count_at(address)
+        };
+        let line = line_of(address);
+        *file.lines.entry(line).or_default() += count.runs;
+        if let Some((name, 0)) = listing.label(address) {
+            file.add_label(name, line, count);
+        }
+        if tally.plan.branches.contains_key(&address) {
+            file.add_branch(line, 0, count);
         }
     }
 }
@@ -120,7 +168,18 @@ fn instructions_by_line(program: &Program) -> Vec<(Statement, Vec<u32>)> {
     lines
 }
 
-impl FileCoverage<'_> {
+impl<'a> FileCoverage<'a> {
+    fn add_label(&mut self, name: &'a str, line: usize, count: Count) {
+        let label = self.labels.entry(name);
+        label.or_insert(LabelCoverage { line, runs: 0 }).runs += count.runs;
+    }
+
+    fn add_branch(&mut self, line: usize, position: usize, count: Count) {
+        let branch = self.branches.entry((line, position)).or_default();
+        branch.jumped += count.jumps;
+        branch.went_straight_on += count.runs.saturating_sub(count.jumps);
+    }
+
     fn write_labels(&self, output: &mut impl Write) -> io::Result<()> {
         for (name, label) in &self.labels {
             writeln!(output, "FN:{},{name}", label.line)?;

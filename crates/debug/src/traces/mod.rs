@@ -8,6 +8,7 @@ mod coverage;
 mod functions;
 mod profile;
 mod rows;
+mod sampling;
 mod tally;
 mod trace;
 mod waves;

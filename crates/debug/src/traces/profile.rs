@@ -59,10 +59,14 @@ fn total_time(rows: &[Row]) -> Duration {
     rows.iter().map(|row| row.time).sum()
 }
 
-/// Writes a table of each processor's time by symbol.
+/// Writes a table of each processor's time by symbol, and another if its call stack was sampled.
 pub fn write(output: &mut impl Write, tallies: &[(&Listing, &Tally)]) -> io::Result<()> {
     for (position, (listing, tally)) in tallies.iter().enumerate() {
         if position > 0 {
+            writeln!(output)?;
+        }
+        if let Some(sampler) = &tally.sampler {
+            sampler.write(output, &tally.name)?;
             writeln!(output)?;
         }
         writeln!(output, "{}", tally.name)?;
@@ -74,6 +78,14 @@ pub fn write(output: &mut impl Write, tallies: &[(&Listing, &Tally)]) -> io::Res
         )?;
     }
     Ok(())
+}
+
+/// The name under which a profile counts an address: its label, or the start of its block.
+pub fn row_name(listing: &Listing, address: u32) -> String {
+    match listing.label(address) {
+        Some((label, _)) => label.into(),
+        None => format!("0x{:04X}", address - address % UNLABELLED_BLOCK),
+    }
 }
 
 /// The addresses that may belong to another row of a profile than the address before them does,
@@ -99,10 +111,7 @@ pub fn starts_of_rows(listing: &Listing) -> BTreeSet<u32> {
 fn rows_by_symbol(listing: &Listing, tally: &Tally) -> Vec<Row> {
     let mut rows: BTreeMap<String, Row> = BTreeMap::new();
     for (&address, count) in &tally.counts {
-        let name = match listing.label(address) {
-            Some((label, _)) => label.into(),
-            None => format!("0x{:04X}", address - address % UNLABELLED_BLOCK),
-        };
+        let name = row_name(listing, address);
         let row = rows.entry(name.clone()).or_default();
         row.name = name;
         row.count += count.runs;

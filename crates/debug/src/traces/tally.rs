@@ -4,16 +4,21 @@
 //! memory map, and the symbols and source lines of its programs.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use flatsat_base::time::{NEVER, Nanos};
 use flatsat_base::{Result, refuse};
 use flatsat_cpu_common::instruments::{Count, CountingPlan, Counts};
-use flatsat_executive::symbols::Listing;
-use flatsat_executive::{Craft, Simulation};
+use flatsat_executive::subscriptions::SubscriptionId;
+use flatsat_executive::symbols::{Directory, Listing};
+use flatsat_executive::traces::Tracer;
+use flatsat_executive::{Console, Craft, Simulation};
 use flatsat_kernel::{ElementId, Progress};
 
-use super::{Window, close, coverage, open, profile, schedule};
+use super::sampling::Sampler;
+use super::{Output, Window, close, coverage, open, profile};
 use crate::processor::Processor;
 use crate::selection;
 
@@ -27,7 +32,6 @@ pub enum Summary {
 }
 
 /// The counts of one processor.
-#[derive(Clone)]
 pub struct Tally {
     processor: ElementId,
     /// The processor's name.
@@ -36,14 +40,19 @@ pub struct Tally {
     pub plan: Arc<CountingPlan>,
     /// The count of each instruction that has run. It is empty until the counting has ended.
     pub counts: Counts,
+    /// The length of the instruction at each address that may hold one, for coverage by address.
+    pub lengths: BTreeMap<u32, u32>,
+    /// For a profile of a processor whose call stack a script supplies: the samples of that.
+    pub sampler: Option<Sampler>,
 }
 
 impl Tally {
     fn new(craft: &Craft, id: ElementId, listing: &Listing, summary: Summary) -> Self {
         let processor = Processor::new(craft, id, listing);
         let mut plan = CountingPlan::default();
+        let mut lengths = BTreeMap::new();
         match summary {
-            Summary::Coverage => plan.branches = conditional_branches(processor),
+            Summary::Coverage => (lengths, plan.branches) = decode_everywhere(processor),
             Summary::Profile => plan.sections = Some(profile::starts_of_rows(listing)),
         }
         Self {
@@ -51,6 +60,8 @@ impl Tally {
             name: processor.name.into(),
             plan: Arc::new(plan),
             counts: Counts::new(),
+            lengths,
+            sampler: None,
         }
     }
 
@@ -76,21 +87,27 @@ impl Tally {
     }
 }
 
-/// Decodes a processor's programs from end to end, to find where each conditional branch goes on.
-fn conditional_branches(processor: Processor) -> BTreeMap<u32, u32> {
+/// Decodes a processor's programs at every address, as it is not known yet where instructions start.
+/// It gives the length of each instruction, and where each conditional branch goes on.
+fn decode_everywhere(processor: Processor) -> (BTreeMap<u32, u32>, BTreeMap<u32, u32>) {
+    let architecture = processor.architecture();
+    let code = processor.code();
+    let mut lengths = BTreeMap::new();
     let mut branches = BTreeMap::new();
-    let mut next_instruction = 0;
-    for address in processor.code().into_keys() {
-        if address >= next_instruction
-            && let Some((_, units)) = processor.decode(address)
-        {
-            next_instruction = address.saturating_add(units.len() as u32);
-            if processor.architecture().is_conditional_branch(&units) {
-                branches.insert(address, next_instruction);
+    for &address in code.keys() {
+        let addresses = processor.addresses_from(address, architecture.longest_instruction());
+        let units: Vec<u16> = addresses
+            .map_while(|unit| code.get(&unit).copied())
+            .collect();
+        if let Some(instruction) = architecture.decode(address, &units) {
+            let length = instruction.length as u32;
+            lengths.insert(address, length);
+            if architecture.is_conditional_branch(&units) {
+                branches.insert(address, address.saturating_add(length));
             }
         }
     }
-    branches
+    (lengths, branches)
 }
 
 /// Starts to count the instructions of the named processors, or of all if none is named. It gives
@@ -105,39 +122,64 @@ pub fn count(
     let craft = &simulation.craft;
     let directory = craft.directory();
     let mut tallies = Vec::new();
-    for id in chosen_processors(craft, names, summary)? {
+    for id in chosen_processors(craft, names)? {
         tallies.push(Tally::new(craft, id, &directory.listings[&id], summary));
     }
-    let mut output = open(path)?;
+    let counting = Box::new(Counting {
+        summary,
+        directory,
+        tallies,
+        output: open(path)?,
+    });
+    simulation
+        .traces
+        .add(&mut simulation.craft, path, window, counting)
+}
 
-    let tallies_to_start = tallies.clone();
-    let begin = move |craft: &mut Craft| {
-        for tally in tallies_to_start {
-            craft.machine.start_counting(tally.processor, tally.plan);
+/// Coverage or a profile that is being gathered.
+struct Counting {
+    summary: Summary,
+    directory: Arc<Directory>,
+    tallies: Vec<Tally>,
+    output: Output,
+}
+
+impl Tracer for Counting {
+    fn begin(&mut self, craft: &mut Craft) -> Result<Vec<SubscriptionId>> {
+        for tally in &mut self.tallies {
+            let processor = tally.processor;
+            craft.machine.start_counting(processor, tally.plan.clone());
+            if self.summary == Summary::Profile && craft.call_stacks.contains_key(&processor) {
+                tally.sampler = Some(Sampler::new(processor, craft.machine.now()));
+            }
         }
         Ok(Vec::new())
-    };
-    let finish = move |craft: &mut Craft| {
+    }
+
+    fn sample(&mut self, craft: &Craft, console: &dyn Console) -> Result<Nanos> {
+        let mut next_sample = NEVER;
+        for sampler in self.tallies.iter_mut().flat_map(|tally| &mut tally.sampler) {
+            next_sample = next_sample.min(sampler.sample(craft, console)?);
+        }
+        Ok(next_sample)
+    }
+
+    fn finish(mut self: Box<Self>, craft: &mut Craft) -> io::Result<()> {
         let mut finished: Vec<(&Listing, &Tally)> = Vec::new();
-        for tally in &mut tallies {
-            let listing = &directory.listings[&tally.processor];
+        for tally in &mut self.tallies {
+            let listing = &self.directory.listings[&tally.processor];
             tally.finish(craft, listing);
             finished.push((listing, tally));
         }
-        match summary {
-            Summary::Coverage => coverage::write(&mut output, &finished)?,
-            Summary::Profile => profile::write(&mut output, &finished)?,
+        match self.summary {
+            Summary::Coverage => coverage::write(&mut self.output, &finished)?,
+            Summary::Profile => profile::write(&mut self.output, &finished)?,
         }
-        close(output)
-    };
-    schedule(simulation, path, window, Box::new(begin), Box::new(finish))
+        close(self.output)
+    }
 }
 
-fn chosen_processors(
-    craft: &Craft,
-    names: &[String],
-    summary: Summary,
-) -> Result<BTreeSet<ElementId>> {
+fn chosen_processors(craft: &Craft, names: &[String]) -> Result<BTreeSet<ElementId>> {
     let directory = craft.directory();
     let mut ids = if names.is_empty() {
         directory.listings.keys().copied().collect()
@@ -145,10 +187,6 @@ fn chosen_processors(
         selection::processors(craft, names)?
     };
     ids.retain(|id| directory.listings.contains_key(id));
-    let mut programs = ids.iter().flat_map(|id| &directory.listings[id].programs);
-    if summary == Summary::Coverage && !programs.any(|program| program.has_source()) {
-        refuse!("there is no processor whose program was loaded from source");
-    }
     if ids.is_empty() {
         refuse!("there is no processor");
     }

@@ -20,7 +20,7 @@ pub(super) fn disassembly(processor: Processor, start: u32, count: u32) -> Resul
     let mut next_address = Some(start);
     while rows.len() < count as usize
         && let Some(address) = next_address
-        && let Some((instruction, units)) = processor.decode(address)
+        && let Some((instruction, units)) = processor.decode_row(address)
     {
         let mut listed = ListedInstruction::new(processor.listing, address, Some(instruction));
         // A macro makes several instructions of one line, which is shown beside the first.

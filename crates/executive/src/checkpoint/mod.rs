@@ -92,6 +92,8 @@ struct Contents {
     subscriptions: Data,
     events: Data,
     flight: Option<Data>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    call_stacks: Option<Data>,
 }
 
 pub(crate) fn register(engine: &mut Engine) {
@@ -157,6 +159,11 @@ fn gather_contents(simulation: &mut Simulation) -> Result<(Contents, Vec<Dynamic
     let assemblies = packer.packing(|| to_data(&craft.assemblies.recipes))?;
     let subscriptions = packer.packing(|| craft.subscriptions.to_stored(&craft.machine))?;
     let events = packer.packing(|| to_data(&craft.events))?;
+    let mut call_stacks = None;
+    if !craft.call_stacks.is_empty() {
+        let functions = Vec::from_iter(&craft.call_stacks);
+        call_stacks = Some(packer.packing(|| to_data(&functions))?);
+    }
     let (scripts, captured) = packer.finish()?;
 
     let mut file_hashes = BTreeMap::new();
@@ -186,6 +193,7 @@ fn gather_contents(simulation: &mut Simulation) -> Result<(Contents, Vec<Dynamic
         subscriptions,
         events,
         flight,
+        call_stacks,
     };
     Ok((contents, captured))
 }

@@ -112,6 +112,10 @@ fn unpack<F>(
     let subscriptions: StoredSubscriptions =
         unpacker.unpacking(|| from_data(&contents.subscriptions))?;
     let events = unpacker.unpacking(|| from_data(&contents.events))?;
+    let call_stacks: Vec<_> = match &contents.call_stacks {
+        Some(saved) => unpacker.unpacking(|| from_data(saved))?,
+        None => Vec::new(),
+    };
     let flight = match &contents.flight {
         Some(saved) => Some(unpacker.unpacking(|| read_flight(saved))?),
         None => None,
@@ -130,6 +134,7 @@ fn unpack<F>(
     craft.subscriptions = subscriptions.attach_to(&mut craft.machine)?;
     craft.assemblies.recipes = recipes;
     craft.events = events;
+    craft.call_stacks = call_stacks.into_iter().collect();
     craft.creation_sites = contents.creation_sites;
     craft.programs = contents.programs.into_iter().map(Arc::new).collect();
 

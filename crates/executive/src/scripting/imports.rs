@@ -97,8 +97,9 @@ fn built_in_craft(name: &str) -> Option<PathBuf> {
     Some(built_in_scripts().join(folder).join(CRAFT_FILE))
 }
 
-fn built_in_monitor(name: &str) -> Option<PathBuf> {
-    if !name.starts_with("monitors/") {
+/// A ready-made monitor, or a script that supplies a call stack.
+fn built_in_tool(name: &str) -> Option<PathBuf> {
+    if !name.starts_with("monitors/") && !name.starts_with("stacks/") {
         return None;
     }
     let path = built_in_scripts().join(name).with_extension("rhai");
@@ -112,7 +113,7 @@ fn path_of_import(importer: &Path, name: &str) -> PathBuf {
         return beside;
     }
     built_in_craft(name)
-        .or_else(|| built_in_monitor(name))
+        .or_else(|| built_in_tool(name))
         .unwrap_or(beside)
 }
 

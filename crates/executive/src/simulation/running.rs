@@ -244,6 +244,7 @@ impl Simulation {
         triggered_events: TriggeredEvents,
     ) -> Result<Ending> {
         let mut until = end.min(events::run_due_trace_events(self)?);
+        until = until.min(self.traces.sample(&self.craft)?);
         if let Some(history) = &mut self.history {
             let craft = &mut self.craft;
             let is_at_present = craft.machine.now() >= history.present();

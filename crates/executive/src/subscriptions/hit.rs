@@ -23,12 +23,13 @@ use crate::symbols::{Directory, Listing};
 
 /// The fields that a script may ask any hit for. One that does not apply to the hit is `()`. The
 /// last five are those that buses commonly have, and a bus's protocol may add more.
-const FIELDS: [&str; 21] = [
+const FIELDS: [&str; 22] = [
     "kind",
     "nanoseconds",
     "element",
     "monitor",
     "address",
+    "processor_address",
     "value",
     "old",
     "by",
@@ -239,6 +240,12 @@ impl Hit {
                 | Read { address, .. }
                 | Write { address, .. },
             ) => INT::from(*address).into(),
+            ("processor_address", Read { address, .. } | Write { address, .. }) => {
+                let directory = &self.directory;
+                let (_, seen) =
+                    directory.seen_by_processor(self.element, *address, self.processor())?;
+                INT::from(seen).into()
+            }
             ("value", Read { value, .. } | Write { value, .. }) => from_value((*value).into()),
             ("old", Write { old, .. }) => from_value((*old)?.into()),
             ("by", Read { by, .. } | Write { by, .. }) => self.name_of(*by).into(),
@@ -270,6 +277,12 @@ impl Hit {
             Some(listing) => listing.describe(address),
             None => format!("0x{address:04X}"),
         }
+    }
+
+    /// One of the watched element's own addresses, as the processor sees it.
+    fn describe_accessed(&self, own_address: u32) -> String {
+        self.directory
+            .describe_own_address(self.element, own_address, self.processor())
     }
 
     /// Says which instruction or other event made `actor` do what it did.
@@ -308,9 +321,10 @@ impl fmt::Display for Hit {
                 by, address, value, ..
             } => {
                 let reader = self.name_of(*by);
+                let address = self.describe_accessed(*address);
                 write!(
                     f,
-                    "`{reader}` read 0x{value:02X} from `{element}` at 0x{address:04X}"
+                    "`{reader}` read 0x{value:02X} from `{element}` at {address}"
                 )?;
                 self.write_cause(f, *by)
             }
@@ -325,7 +339,7 @@ impl fmt::Display for Hit {
                 if let Some(old) = old {
                     write!(f, " over 0x{old:02X}")?;
                 }
-                write!(f, " to `{element}` at 0x{address:04X}")?;
+                write!(f, " to `{element}` at {}", self.describe_accessed(*address))?;
                 self.write_cause(f, *by)
             }
             Occurrence::Sent { port, message, .. } => {

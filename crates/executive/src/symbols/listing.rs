@@ -8,7 +8,9 @@ use flatsat_base::{Error, Result, refuse};
 use flatsat_cpu_common::Architecture;
 use flatsat_kernel::{Addresses, ElementId, Machine, Mapping};
 
-use super::address_text::{parse_address, parse_range};
+use super::address_text::{parse_address, parse_range, quoted_if_needed};
+use super::memory_map::{MemoryMap, master_address};
+use super::placement::placed;
 use super::program::{Program, SourceLine};
 
 /// One processor's memory map, and the symbols and source lines of its programs.
@@ -18,8 +20,8 @@ pub struct Listing {
     /// Each range of physical addresses on the processor's memory port, with the memory or device
     /// that answers there.
     pub map: Vec<(Mapping, ElementId)>,
-    /// The programs, the last to be loaded first, so that a patch is found before the program that
-    /// it has overwritten.
+    /// The programs, at this processor's addresses. The last to be loaded comes first, so that a
+    /// patch is found before the program that it has overwritten.
     pub programs: Vec<Arc<Program>>,
 }
 
@@ -36,30 +38,26 @@ impl Listing {
         architecture: &'static dyn Architecture,
         all_programs: &[Arc<Program>],
     ) -> Self {
-        let memory_port = machine.elements()[processor].memory_port();
-        let mut map = Vec::new();
-        // A processor can also run code through another port, such as that of a start-up ROM.
-        let mut reached = Vec::new();
-        for splice in machine.splices() {
-            if splice.source.element != processor {
-                continue;
-            }
-            let element = splice.sink.element;
-            reached.push(element);
-            if Some(splice.source.port) == memory_port
-                && let Some(mapping) = splice.mapping
-            {
-                map.push((mapping, element));
+        let map = MemoryMap::of(machine, processor);
+        let mut programs = Vec::new();
+        for program in all_programs.iter().rev() {
+            if map.reached.contains(&program.memory) {
+                programs.extend(placed(program, &map.ranges, architecture.address_count()));
             }
         }
-        let mut programs = all_programs.to_vec();
-        programs.retain(|program| reached.contains(&program.memory));
-        programs.reverse();
         Self {
             architecture,
-            map,
+            map: map.ranges,
             programs,
         }
+    }
+
+    /// The physical address that reaches one of an element's own addresses. Of several, it is one
+    /// that has a label, or else the first.
+    pub fn address_of(&self, element: ElementId, own_address: u32) -> Option<u32> {
+        let ranges = self.map.iter().filter(|&&(_, mapped)| mapped == element);
+        let addresses = ranges.filter_map(|&(mapping, _)| master_address(mapping, own_address));
+        addresses.min_by_key(|&address| self.label(address).is_none())
     }
 
     /// The element that a physical address reaches, and that element's own address.
@@ -84,33 +82,60 @@ impl Listing {
         Err(Error::unknown("symbol", name, known))
     }
 
-    fn program_at(&self, address: u32) -> Option<&Program> {
+    /// The latest program that has filled an address.
+    pub fn program_at(&self, address: u32) -> Option<&Program> {
         let mut programs = self.programs.iter().map(Arc::as_ref);
         programs.find(|program| program.extent.contains(address))
     }
 
     /// The last label at or before an address, and how far before the address it is.
     ///
-    /// An address that no program has filled, such as a variable's, gets a label only if that label
-    /// is at exactly that address.
+    /// A label counts if it lies in the same memory as the address. A patch that has none of its own
+    /// there leaves those of the program under it. An address that no program has filled, such as a
+    /// variable's, gets a label only if that label is at exactly that address.
     pub fn label(&self, address: u32) -> Option<(&str, u32)> {
-        if let Some(program) = self.program_at(address)
-            && let Some((start, name)) = program.labels.range(..=address).next_back()
-        {
-            return Some((name, address - start));
+        let mut programs = self.programs.iter();
+        if let Some(program) = self.program_at(address) {
+            let element_at = |address| self.target(address).map(|(element, _)| element);
+            // A symbol file that came with one image may name what another has filled.
+            let candidates = programs.filter(|other| {
+                other.memory == program.memory && other.extent.contains(address)
+                    || !program.has_source() && !other.has_source()
+            });
+            let nearest = candidates.filter_map(|other| other.labels.range(..=address).next_back());
+            let mut nearest =
+                nearest.filter(|&(&start, _)| element_at(start) == element_at(address));
+            let label = if program.has_source() {
+                nearest.next()
+            } else {
+                nearest.min_by_key(|&(&start, _)| address - start)
+            };
+            return label.map(|(start, name)| (name.as_str(), address - start));
         }
-        let name = self
-            .programs
-            .iter()
-            .find_map(|program| program.labels.get(&address))?;
+        let name = programs.find_map(|program| program.labels.get(&address))?;
         Some((name, 0))
+    }
+
+    /// Whether an instruction may start at an address, whatever the bytes before it seem to be: it
+    /// has a label or a statement, or known code begins there.
+    pub fn is_boundary(&self, address: u32) -> bool {
+        let Some(program) = self.program_at(address) else {
+            return false;
+        };
+        if program.has_source() {
+            return program.statements.contains_key(&address);
+        }
+        let follows_code = address > 0 && program.code.contains(address - 1);
+        let begins_code = program.code.contains(address) && !follows_code;
+        let is_told_apart = program.code_origin.is_some();
+        is_told_apart && begins_code || matches!(self.label(address), Some((_, 0)))
     }
 
     /// An address as `LABEL` or `LABEL+3`.
     pub fn name(&self, address: u32) -> Option<String> {
         match self.label(address)? {
-            (label, 0) => Some(label.into()),
-            (label, offset) => Some(format!("{label}+{offset}")),
+            (label, 0) => Some(quoted_if_needed(label)),
+            (label, offset) => Some(format!("{}+{offset}", quoted_if_needed(label))),
         }
     }
 
@@ -142,6 +167,14 @@ impl Listing {
             .iter()
             .flat_map(|program| program.code.ranges());
         ranges.cloned().collect()
+    }
+
+    /// The addresses that may hold instructions: [`Listing::code`], and all of each program that has
+    /// no source.
+    pub fn possible_code(&self) -> Addresses {
+        let without_source = self.programs.iter().filter(|program| !program.has_source());
+        let ranges = without_source.flat_map(|program| program.extent.ranges());
+        self.code().with(&ranges.cloned().collect())
     }
 
     /// Finds the first line at or after `line` that makes code. It gives that line, and the address
@@ -200,6 +233,10 @@ impl Listing {
 
     /// Reads addresses, `FILE:LINE` and ranges `FROM..END`, with commas between them.
     pub fn addresses(&self, text: &str) -> Result<Addresses> {
+        // A symbol's name may itself hold a comma, a colon or two dots.
+        if let Ok(address) = self.address(text) {
+            return Ok(Addresses::one(address));
+        }
         let mut ranges = Vec::new();
         for part in text.split(',') {
             if let Some((file, line)) = part.trim().rsplit_once(':')

@@ -6,6 +6,8 @@
 
 mod address_text;
 mod listing;
+mod memory_map;
+mod placement;
 mod program;
 mod targets;
 
@@ -15,11 +17,12 @@ use std::sync::Arc;
 use flatsat_base::{Result, refuse};
 use flatsat_elements::bus_protocol::{SharedProtocol, announcing_protocol_of};
 use flatsat_elements::processor::architecture_of;
-use flatsat_kernel::{ElementId, Machine};
+use flatsat_kernel::{Addresses, ElementId, Machine};
 
 pub use self::address_text::parse_range;
 pub use self::listing::Listing;
-pub use self::program::{Program, SourceFile, SourceLine, Statement};
+pub(crate) use self::memory_map::MemoryMap;
+pub use self::program::{CodeOrigin, Program, SourceFile, SourceLine, Statement};
 use crate::craft::Craft;
 
 /// The names and listings of a craft. It is a copy, so it can be read while the craft runs.
@@ -52,6 +55,38 @@ impl Directory {
         }
         directory
     }
+
+    /// A processor that sees one of an element's own addresses, and its address for that. It is
+    /// `preferred` if that processor sees the address.
+    pub fn seen_by_processor(
+        &self,
+        element: ElementId,
+        own_address: u32,
+        preferred: Option<ElementId>,
+    ) -> Option<(ElementId, u32)> {
+        let mut processors = preferred.into_iter().chain(self.listings.keys().copied());
+        processors.find_map(|processor| {
+            let listing = self.listings.get(&processor)?;
+            Some((processor, listing.address_of(element, own_address)?))
+        })
+    }
+
+    /// One of an element's own addresses as a processor sees it, for a message. The element's own
+    /// follows if it differs, as in ``0x4007 (`ram[0x0007]`)``.
+    pub fn describe_own_address(
+        &self,
+        element: ElementId,
+        own_address: u32,
+        preferred: Option<ElementId>,
+    ) -> String {
+        match self.seen_by_processor(element, own_address, preferred) {
+            Some((_, address)) if address != own_address => {
+                let name = &self.names[element];
+                format!("0x{address:04X} (`{name}[0x{own_address:04X}]`)")
+            }
+            _ => format!("0x{own_address:04X}"),
+        }
+    }
 }
 
 impl Craft {
@@ -73,6 +108,17 @@ impl Craft {
     pub(crate) fn add_program(&mut self, program: Program) {
         self.programs.retain(|earlier| **earlier != program);
         self.programs.push(program.into());
+        self.directory.take();
+    }
+
+    /// Notes that these of a memory's own addresses hold instructions. In each of its programs that
+    /// has no source, only what has been noted so is code from now on.
+    pub fn add_code(&mut self, memory: ElementId, addresses: &Addresses, origin: CodeOrigin) {
+        for program in &mut self.programs {
+            if program.memory == memory {
+                Arc::make_mut(program).add_code(addresses, origin);
+            }
+        }
         self.directory.take();
     }
 

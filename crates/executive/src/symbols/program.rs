@@ -3,7 +3,7 @@
 //! `load` is the script function that reads a file as an *image* and stores it in a memory. A
 //! *unit* is what one address holds: a byte, or a 16-bit word.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -14,11 +14,15 @@ use flatsat_kernel::{Addresses, ElementId};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::placement::shifted;
+use crate::loading::Start;
+
 /// A program that has been loaded.
 ///
-/// There are two kinds of address here. Most are the processor's, which the program's instructions
-/// use. "The memory's own" addresses count from the start of the memory: in a ROM at 0x8000, the
-/// processor's address 0x8010 is the memory's own address 0x10.
+/// There are two kinds of address here. Most are those of the image, or in a
+/// [`Listing`](super::Listing) those of its processor. "The memory's own" addresses count from the
+/// start of the memory: in a ROM at 0x8000, the processor's address 0x8010 is the memory's own
+/// address 0x10.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
     /// The memory that it was loaded into.
@@ -31,7 +35,7 @@ pub struct Program {
     pub loaded: Addresses,
     /// The addresses that it filled.
     pub extent: Addresses,
-    /// The addresses of its instructions. With no source to tell them from data, it is all of them.
+    /// The addresses of its instructions. With nothing to tell them from data, it is all of them.
     pub code: Addresses,
     /// The value of each symbol, by its name in upper case.
     pub symbols: BTreeMap<String, i64>,
@@ -41,6 +45,28 @@ pub struct Program {
     pub statements: BTreeMap<u32, Statement>,
     /// The source files, in the order of their paths.
     pub sources: Vec<SourceFile>,
+    /// The labels that move with the program to where a processor sees its memory. With `None` the
+    /// program stays at the image's addresses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub movable_labels: Option<BTreeSet<String>>,
+    /// For a program with no source: how its `code` was told from its data, if it has been.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code_origin: Option<CodeOrigin>,
+    /// How the program is started, if its processor has nothing else to run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) start: Option<Start>,
+}
+
+/// How the instructions of a program with no source came to be known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CodeOrigin {
+    /// Its jumps were followed, but some were computed, so it may have more code.
+    PartlyFollowed,
+    /// All of its jumps were followed.
+    Followed,
+    /// A script has declared them.
+    Declared,
 }
 
 /// Where a statement stands in a program's source.
@@ -102,6 +128,9 @@ impl Program {
             statements: statements_within(image, &extent, &source_paths),
             sources: source_paths.into_iter().map(SourceFile::read).collect(),
             extent,
+            movable_labels: None,
+            code_origin: None,
+            start: None,
         }
     }
 
@@ -110,20 +139,31 @@ impl Program {
         !self.statements.is_empty()
     }
 
-    /// What is added to the program's addresses to give the memory's own, modulo 2^32.
-    fn displacement(&self) -> u32 {
+    /// What is added to the program's addresses to give the memory's own.
+    pub(super) fn displacement(&self) -> i64 {
         let first =
             |addresses: &Addresses| addresses.ranges().first().map_or(0, |range| range.start);
-        first(&self.loaded).wrapping_sub(first(&self.extent))
+        i64::from(first(&self.loaded)) - i64::from(first(&self.extent))
     }
 
     /// The memory's own addresses at which the program's instructions lie.
     pub fn code_in_memory(&self) -> Addresses {
-        let in_memory = |address: u32| address.wrapping_add(self.displacement());
-        let ranges = self.code.ranges().iter();
-        ranges
-            .map(|range| in_memory(range.start)..in_memory(range.end))
-            .collect()
+        shifted(&self.code, self.displacement())
+    }
+
+    /// Notes that these of the memory's own addresses hold instructions. In a program with no source,
+    /// only what has been noted so is code from now on.
+    pub(super) fn add_code(&mut self, in_memory: &Addresses, origin: CodeOrigin) {
+        let within = in_memory.without(&self.loaded.complement(u32::MAX));
+        let added = shifted(&within, -self.displacement());
+        if self.has_source() || self.code_origin.is_some() {
+            self.code = self.code.with(&added);
+        } else {
+            self.code = added;
+        }
+        if !self.has_source() {
+            self.code_origin = self.code_origin.max(Some(origin));
+        }
     }
 
     /// The line that gave one of the memory's own addresses its contents.
@@ -131,7 +171,7 @@ impl Program {
         if !self.loaded.contains(memory_address) {
             return None;
         }
-        let address = memory_address.wrapping_sub(self.displacement());
+        let address = memory_address.wrapping_sub(self.displacement() as u32);
         let (_, &statement) = self.statements.range(..=address).next_back()?;
         self.source_of(statement)
     }

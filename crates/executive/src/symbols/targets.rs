@@ -10,7 +10,7 @@
 use std::ops::Range;
 
 use flatsat_base::{Error, Result, refuse};
-use flatsat_kernel::{Addresses, ElementId, Handle, Mapping, PortType, Role};
+use flatsat_kernel::{Addresses, ElementId, Handle, Mapping, PortType, Role, whole_number};
 
 use super::address_text::{parse_address, parse_range};
 use super::listing::Listing;
@@ -37,6 +37,9 @@ impl Craft {
     /// in any form that [`Craft::addressed`] takes.
     pub fn handle(&self, path: &str) -> Result<Handle> {
         let path = self.full_name(path);
+        if let Some(handle) = self.unit_of_processor(&path) {
+            return Ok(handle);
+        }
         let variable_error = match self.machine.handle(&path) {
             Ok(handle) => return Ok(handle),
             Err(error) => error,
@@ -67,6 +70,20 @@ impl Craft {
                 .handle(&format!("{memory}.data[{}]", range.start));
         }
         refuse!("`{path}` is not one address of a memory")
+    }
+
+    /// Resolves a path such as `cpu[0x4000]`. Scripts that walk through memory use many of those,
+    /// and the general way first works out an error, with its suggestions, for each.
+    fn unit_of_processor(&self, full_path: &str) -> Option<Handle> {
+        let (name, index) = split_index(full_path);
+        let address = whole_number(index?)?;
+        let directory = self.directory();
+        let mut listings = directory.listings.iter();
+        let (_, listing) = listings.find(|&(&id, _)| directory.names[id] == name)?;
+        let (memory, own_address) = listing.target(address)?;
+        let unit = format!("{}.data[{own_address}]", directory.names[memory]);
+        self.is_memory(memory)
+            .then(|| self.machine.handle(&unit).ok())?
     }
 
     /// The memories and devices that `text` stands for, each with its own addresses.

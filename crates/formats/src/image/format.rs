@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use flatsat_base::{Error, Result, files};
 
-use super::{IntendedProcessor, coff, records};
+use super::{IntendedProcessor, coff, dump, records};
 
 /// The format of a load module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,14 +28,16 @@ pub enum Format {
     Xtc,
     /// A linked COFF file of the GNU tools for the 1750A.
     Coff,
-    /// A dump of memory, with no addresses.
+    /// The contents of memory as hexadecimal text, with or without addresses.
+    Dump,
+    /// The contents of memory as they are, with no addresses.
     Raw,
     /// Assembly source.
     Asm,
 }
 
 impl Format {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
         Self::Intel,
         Self::Riley,
         Self::Srec,
@@ -43,6 +45,7 @@ impl Format {
         Self::Tld,
         Self::Xtc,
         Self::Coff,
+        Self::Dump,
         Self::Raw,
         Self::Asm,
     ];
@@ -57,6 +60,7 @@ impl Format {
             Self::Tld => "tld",
             Self::Xtc => "xtc",
             Self::Coff => "coff",
+            Self::Dump => "dump",
             Self::Raw => "raw",
             Self::Asm => "asm",
         }
@@ -68,6 +72,7 @@ impl Format {
         match extension.as_str() {
             "asm" | "a18" | "s" => Some(Self::Asm),
             "bin" | "rom" => Some(Self::Raw),
+            "dump" => Some(Self::Dump),
             "ihex" | "ihx" => Some(Self::Intel),
             "srec" | "s19" | "s28" | "mot" => Some(Self::Srec),
             "tek" => Some(Self::Tektronix),
@@ -78,9 +83,10 @@ impl Format {
     }
 
     /// The format of a file, if its extension alone decides that. It does so only for source and
-    /// for raw dumps: the other formats are known by their contents, whatever the file is called.
+    /// for dumps: the other formats are known by their contents, whatever the file is called.
     pub fn of_name(path: &Path) -> Option<Self> {
-        Self::suggested_by(path).filter(|format| matches!(format, Self::Asm | Self::Raw))
+        Self::suggested_by(path)
+            .filter(|format| matches!(format, Self::Asm | Self::Dump | Self::Raw))
     }
 
     /// The format of the first record that clearly has one. Earlier records may be damaged.
@@ -105,13 +111,13 @@ impl Format {
             [b'%', ..] if hex_digits_from(1) >= 6 => Some(Self::Tektronix),
             [b'/', _, b' ', ..] if hex_digits_from(3) >= 9 => Some(Self::Xtc),
             [b'/', ..] if hex_digits_from(2) >= 10 => Some(Self::Tld),
-            _ => None,
+            _ => dump::is_addressed_row(record).then_some(Self::Dump),
         }
     }
 
-    /// Whether the format's addresses count bytes, rather than 16-bit words.
+    /// Whether the format's addresses count bytes, whatever the processor's do.
     pub(super) fn counts_bytes(self) -> bool {
-        !matches!(self, Self::Tld | Self::Xtc)
+        !matches!(self, Self::Tld | Self::Xtc | Self::Dump)
     }
 
     /// The name of the processor that the format belongs to, if it is particular to one.
@@ -130,7 +136,7 @@ impl Format {
                 name: "mil1750a",
                 unit_bits: 16,
             }),
-            Self::Intel | Self::Srec | Self::Raw | Self::Asm => None,
+            Self::Intel | Self::Srec | Self::Dump | Self::Raw | Self::Asm => None,
         }
     }
 }

@@ -8,6 +8,7 @@
 
 mod coff;
 mod contents;
+mod dump;
 mod format;
 mod intel;
 mod ldm;
@@ -122,6 +123,7 @@ pub fn read(path: &Path, options: &ImageOptions) -> Result<Image> {
         Format::Srec => srec::read(path, &text())?,
         Format::Tektronix => tektronix::read(path, &text())?,
         Format::Coff => coff::read(path, &bytes)?,
+        Format::Dump => dump::read(path, &text(), options.architecture.unit_bits())?,
         Format::Raw | Format::Asm => raw::read(path, &bytes, options)?,
     };
     if needs_words_converted(format, options.architecture) {
@@ -149,7 +151,7 @@ pub fn encode(image: &Image, architecture: &dyn Architecture, format: Format) ->
         Format::Tektronix => tektronix::write(image).into_bytes(),
         Format::Tld => tld::write(image).into_bytes(),
         Format::Raw => raw::write(image, origin),
-        Format::Xtc | Format::Coff | Format::Asm => refuse!(
+        Format::Xtc | Format::Coff | Format::Dump | Format::Asm => refuse!(
             "a load module is written as intel, riley, srec, tektronix, tld or raw, not as {}",
             format.name()
         ),

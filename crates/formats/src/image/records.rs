@@ -101,8 +101,8 @@ pub fn cut_off(path: &Path, text: &str) -> Error {
 
 /// The error for a file that has none of the formats.
 pub fn unrecognised(path: &Path, text: &str) -> Error {
-    let message = "this is no known kind of load module; for a dump or a source file, give the \
-                   format raw or asm";
+    let message = "this is no known kind of load module; for plain hexadecimal, binary or source, \
+                   give the format dump, raw or asm";
     match records(text).next() {
         Some(first) => Error::at(path, first.line, message),
         None => nothing_to_load(path),

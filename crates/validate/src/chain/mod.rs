@@ -228,9 +228,9 @@ impl PreviousRun {
         images: &[(String, PathBuf)],
     ) {
         let mut loaded_afterwards = BTreeSet::new();
-        for (memory, file) in images {
-            if let Ok(data) = craft.handle(&format!("{memory}.data")) {
-                loaded_afterwards.insert((data.element(), file));
+        for (destination, file) in images {
+            for (memory, _) in craft.addressed(destination).unwrap_or_default() {
+                loaded_afterwards.insert((memory, file));
             }
         }
         let mut changed_files = BTreeSet::new();

@@ -2,7 +2,7 @@
 //! an instruction.
 //!
 //! Where the code lies is known from the images that have source, and from the script functions
-//! `declare_code` and `declare_writable`.
+//! `declare_code`, `find_code` and `declare_writable`.
 //!
 //! A *unit* is what one address holds, and an *image* is a program that is loaded into a memory.
 //! *Time zero* is the instant at which the sequences start, after the craft's boot.
@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use flatsat_base::time::SECOND;
 use flatsat_base::{Result, refuse};
-use flatsat_executive::symbols::Program;
+use flatsat_executive::symbols::{CodeOrigin, Program};
 use flatsat_executive::{Craft, Simulation};
 use flatsat_formats::text::counted;
 use flatsat_kernel::{Addresses, ElementId, Overwrite};
@@ -52,7 +52,16 @@ pub fn register(engine: &mut Engine, shared_setup: &SharedSetup) {
     let setup = shared_setup.clone();
     engine.register_fn("declare_code", move |target: &str| {
         with_setup(&setup, |setup, simulation| {
-            setup.code.code.extend(declared_parts(simulation, target)?);
+            let parts = declared_parts(simulation, target)?;
+            let craft = &mut simulation.craft;
+            for (name, addresses) in &parts {
+                craft.add_code(
+                    craft.machine.element(name)?,
+                    addresses,
+                    CodeOrigin::Declared,
+                );
+            }
+            setup.code.code.extend(parts);
             Ok(())
         })
     });
@@ -197,15 +206,20 @@ impl CodeCheck {
         memories_with_declared_code: &BTreeSet<ElementId>,
     ) {
         for program in &craft.programs {
-            if program.has_source() || memories_with_declared_code.contains(&program.memory) {
+            let is_known =
+                program.has_source() || program.code_origin >= Some(CodeOrigin::Followed);
+            if is_known || memories_with_declared_code.contains(&program.memory) {
                 continue;
             }
             let known = code.get(&program.memory).cloned().unwrap_or_default();
             if !program.loaded.without(&known).ranges().is_empty() {
                 let memory = name_of(craft, program.memory);
                 let file = program.file.display();
-                let message =
-                    format!("`{memory}` holds {file}, whose code cannot be told from its data");
+                let doubt = match program.code_origin {
+                    Some(_) => "whose computed jumps may lead to code that was not found",
+                    None => "whose code cannot be told from its data",
+                };
+                let message = format!("`{memory}` holds {file}, {doubt}");
                 self.unchecked
                     .push(Unchecked::new(UncheckedKind::Code, memory, message));
             }
@@ -277,10 +291,12 @@ impl CodeCheck {
     }
 }
 
-/// The addresses of the instructions in each memory, as far as the images' source shows them.
+/// The addresses of the instructions in each memory, as far as they have been told from data.
 fn code_of_images(programs: &[Arc<Program>]) -> BTreeMap<ElementId, Addresses> {
     let mut code = BTreeMap::<ElementId, Addresses>::new();
-    for program in programs.iter().filter(|program| program.has_source()) {
+    let is_told_apart =
+        |program: &&Arc<Program>| program.has_source() || program.code_origin.is_some();
+    for program in programs.iter().filter(is_told_apart) {
         let known = code.entry(program.memory).or_default();
         // A later image lies over the earlier ones.
         *known = known
@@ -314,9 +330,10 @@ fn describe_change(craft: &Craft, memory: ElementId, change: &Overwrite) -> Stri
         Some(line) => format!(" ({line})"),
         None => String::new(),
     };
+    let address = craft.directory().describe_own_address(memory, address, by);
     let memory = name_of(craft, memory);
     format!(
         "{writer} wrote 0x{value:02X} over 0x{old:02X} in the code of `{memory}` at \
-         0x{address:04X}{source}"
+         {address}{source}"
     )
 }

@@ -4,6 +4,7 @@
 //! memory. Reading one gives an `Image`. The 1802 processor addresses bytes, and the 1750A
 //! addresses 16-bit words.
 
+mod dump;
 mod mil1750a;
 
 use flatsat_cdp1802::Cdp1802;
