@@ -4,6 +4,7 @@
 //! `create_computer()` creates a CDP1802 `cpu` with 256 bytes of `ram`, whose machine cycle takes
 //! 1 us.
 
+use crate::folder::Folder;
 use crate::support::{REFUSED, assert_passes, assert_passes_on_every_engine, run_script};
 
 /// A `source` passes on what is injected into it, and a `sink` writes down what it gets.
@@ -215,6 +216,69 @@ fn a_terminal_that_is_taken_off_its_bus_is_silent_until_it_is_back() {
         assert_is("controller.answers", 2);
         "#,
     );
+}
+
+#[test]
+fn a_unit_that_has_lost_its_fuel_or_its_power_does_not_do_without() {
+    for cut in [
+        r#""tank.fuel", "jet.fuel""#,
+        r#""source.line", "jet.power""#,
+    ] {
+        assert_passes_with_sink(&format!(
+            r#"
+            const UNTIL_STOPPED = 65535;
+            create("thruster", "jet", #{{ thrust: 500 }});
+            create("tank", "tank", #{{ mass: 50 }});
+            splice("tank.fuel", "jet.fuel");
+            splice("source.line", "jet.power");
+            inject("source.level", 1);
+            poke("jet.orders[0]", UNTIL_STOPPED);
+            assert_is("jet.thrust", 500.0);
+            unsplice({cut});
+            run_for("1 s");
+            assert_is("jet.thrust", 0.0);
+            switch_off("jet");
+            switch_on("jet");
+            poke("jet.orders[0]", UNTIL_STOPPED);
+            assert_is("jet.thrust", 0.0);
+            "#
+        ));
+    }
+}
+
+#[test]
+fn a_cable_that_is_cut_in_one_flight_stays_cut_in_the_next() {
+    let craft = r#"
+        import "galileo";
+        create("clock", "ticker", #{ period: "1 s" });
+        define_element("counter", #{
+            variables: #{ ticks: 0 },
+            inputs: #{ tick: #{ type: "pulse", receive: || this.ticks += 1 } },
+        });
+        create("counter", "counter");
+        splice("ticker.tick", "counter.tick");
+        at("3500 ms", || unsplice("ticker.tick", "counter.tick"));
+    "#;
+    let compare = r#"
+        restore("first.ckpt");
+        let ticks = peek("counter.ticks");
+        restore("third.ckpt");
+        assert(ticks > 0 && peek("counter.ticks") == ticks);
+    "#;
+    let folder = Folder::with(&[
+        ("craft.rhai", craft),
+        ("one.seqn", r#"R00:00:05 POWER "CAMERA" "OFF""#),
+        ("compare.rhai", compare),
+    ]);
+    for options in [
+        "--save-end first.ckpt",
+        "--from first.ckpt --save-end second.ckpt",
+        "--from second.ckpt --save-end third.ckpt",
+    ] {
+        let output = folder.run(&format!("validate craft.rhai one.seqn {options}"));
+        assert_eq!(output.status, 0, "{output:#?}");
+    }
+    folder.run("run compare.rhai").passes();
 }
 
 #[test]

@@ -199,7 +199,7 @@ fn splice_options(options: Map) -> Result<SpliceOptions> {
     })
 }
 
-/// Removes every splice between two ports, or only the address splice that begins at the option `at`.
+/// Removes every splice between two ports, or only the one that begins at the address `at`.
 fn unsplice(craft: &mut Craft, first: &str, second: &str, options: Map) -> Result<()> {
     let at: Option<u32> = Fields::new(options, &["at"])?.integer("at")?;
     let [first, second] = [first, second].map(|path| craft.full_name(path));

@@ -184,3 +184,52 @@ fn a_board_that_starts_in_the_load_mode_runs_nothing() {
         "#,
     );
 }
+
+/// A device in another cell works every input pin at random. The first run is one piece. The
+/// second is watched, and is paused at random instants.
+#[test]
+fn random_use_of_the_pins_has_one_answer() {
+    assert_passes_on_board(
+        r#"
+        define_element("operator", #{
+            variables: #{ ends: 0 },
+            inputs: #{ sc1: #{ type: "line", receive: |level| this.ends += 1 - level } },
+            outputs: #{ clear: "line", wait: "line", interrupt: "line", bytes: "bytes" },
+            start: || set_timer("act", 1),
+            timers: #{ act: || {
+                switch (random() * 5.0).to_int() {
+                    0 => send("clear", random() < 0.2),
+                    1 => send("wait", random() < 0.3),
+                    2 => send("interrupt", random() < 0.5),
+                    _ => send("bytes", [0x17, 0xC4]),
+                }
+                set_timer("act", (random() * 90000.0).to_int());
+            } },
+        });
+        create("operator", "operator");
+        for pin in ["clear", "wait", "interrupt"] {
+            splice(`operator.${pin}`, `cpu.${pin}`, #{ latency: "3 us" });
+        }
+        splice("operator.bytes", "dma.input", #{ latency: "3 us" });
+        splice("cpu.sc1", "operator.sc1", #{ latency: "3 us" });
+        poke("ram.data", blob(256, INCREMENT_R7));
+        poke("ram.data[0xFA]", [BRANCH, 0, BRANCH, 0, BRANCH, 0]);
+        on_fault("any", "ignore");
+        save("start.ckpt");
+        run_until("50 ms");
+        let unwatched = digest();
+        assert(peek("operator.ends") > 100 && peek("cpu.instructions") > 1000);
+
+        restore("start.ckpt");
+        on_change("cpu.r[7]", |count| ());
+        on_change("cpu.mode", |mode| ());
+        let length = 1;
+        while now() < 49_000_000 {
+            length = (length * 7919 + 13) % 100_003;
+            run_for(length);
+        }
+        run_until("50 ms");
+        assert_equal(digest(), unwatched);
+        "#,
+    );
+}

@@ -7,6 +7,8 @@
 //! sets its kind apart. To *poke* a variable is to set it from outside the craft. A *splice* is a
 //! connection between two ports.
 
+use std::collections::BTreeSet;
+
 use flatsat_base::time::{NEVER, Nanos};
 use flatsat_kernel::{Access, Context, Element, Message, Policy, PortId, Restart, serde_state};
 use flatsat_mil1553::{Command, Subsystem, Terminal};
@@ -58,6 +60,10 @@ pub(super) struct Device<M: Model> {
     /// The instant at which the model's outputs will next change by themselves.
     #[serde(rename = "due")]
     next_update: Nanos,
+    /// The ports that have lost a splice. A unit that never had a source of power or fuel needs
+    /// none, but one that has lost its source does.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    cut_ports: BTreeSet<PortId>,
 }
 
 impl<M: Model> Device<M> {
@@ -70,6 +76,7 @@ impl<M: Model> Device<M> {
         let mut model_cx = ModelContext {
             is_powered: self.is_powered,
             noise_deviation: self.noise_deviation,
+            cut_ports: &self.cut_ports,
             element: cx,
         };
         self.model.advance_to(model_cx.now());
@@ -123,6 +130,7 @@ impl<M: Model> Device<M> {
         let mut model_cx = ModelContext {
             is_powered: true,
             noise_deviation: self.noise_deviation,
+            cut_ports: &self.cut_ports,
             element: cx,
         };
         self.model.measure(&mut self.readings, &mut model_cx);
@@ -181,6 +189,7 @@ impl<M: Model> Unit<M> {
             orders: Orders::default(),
             poked_orders: 0,
             next_update: NEVER,
+            cut_ports: BTreeSet::new(),
         };
         Self {
             device,
@@ -242,7 +251,8 @@ impl<M: Model> Element for Unit<M> {
         if let Some(terminal) = &mut self.terminal {
             terminal.sender = sender_id(cx);
         }
-        self.device.is_powered = self.power_level || !cx.is_spliced(POWER);
+        let needs_source = cx.is_spliced(POWER) || self.device.cut_ports.contains(&POWER);
+        self.device.is_powered = self.power_level || !needs_source;
         self.device.model.start(cx.now());
         self.poked(cx);
     }
@@ -253,6 +263,10 @@ impl<M: Model> Element for Unit<M> {
             self.set_power(self.power_level, cx);
         }
         self.poked(cx);
+    }
+
+    fn unspliced(&mut self, port: PortId, _: &mut Context) {
+        self.device.cut_ports.insert(port);
     }
 
     fn switched_off(&mut self, cx: &mut Context) {

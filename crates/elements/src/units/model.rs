@@ -4,6 +4,7 @@
 //! A *unit* is a sensor or an actuator. Software reads its *readings* (status and measurements) and
 //! writes its *orders* (commands), which are both 16-bit registers.
 
+use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
 use flatsat_base::time::{NEVER, Nanos};
@@ -60,6 +61,8 @@ pub struct ModelContext<'a, 'b> {
     pub is_powered: bool,
     /// The option `noise`: the standard deviation of the unit's errors.
     pub(super) noise_deviation: f64,
+    /// The element's ports that have lost a splice.
+    pub(super) cut_ports: &'a BTreeSet<PortId>,
 }
 
 impl ModelContext<'_, '_> {
@@ -71,8 +74,10 @@ impl ModelContext<'_, '_> {
         self.element.has_failed(FIRST_MODEL_FAILURE + mode)
     }
 
-    pub fn is_spliced(&self, port: PortId) -> bool {
-        self.element.is_spliced(FIRST_MODEL_PORT + port)
+    /// Whether a port has a splice, or has had one while the unit was running.
+    pub fn has_been_spliced(&self, port: PortId) -> bool {
+        let port = FIRST_MODEL_PORT + port;
+        self.element.is_spliced(port) || self.cut_ports.contains(&port)
     }
 
     pub fn drive(&mut self, port: PortId, value: Message) {

@@ -177,7 +177,7 @@ impl Model for Thruster {
         let is_ordered = self.is_ordered_to_fire(cx.now());
         let is_valve_open =
             (is_ordered || cx.has_failed(STUCK_OPEN)) && !cx.has_failed(STUCK_CLOSED);
-        let gets_propellant = !self.is_isolated && (self.has_fuel || !cx.is_spliced(FUEL));
+        let gets_propellant = !self.is_isolated && (self.has_fuel || !cx.has_been_spliced(FUEL));
         self.thrust = if is_valve_open && gets_propellant {
             self.rated_thrust * (1.0 + self.thrust_error)
         } else {

@@ -167,7 +167,7 @@ impl Simulation {
         self.craft.machine.now()
     }
 
-    /// The machine's instant, with the part of a nanosecond by which the caller meant it to be later.
+    /// The machine's instant, with any part of a nanosecond that the caller meant to add.
     pub(crate) fn exact_now(&self) -> ExactTime {
         let fractions = &self.craft.events.fractions;
         ExactTime {

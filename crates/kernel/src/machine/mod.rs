@@ -33,6 +33,7 @@ pub use self::inputs::Input;
 use self::running::RunState;
 pub use self::running::{Ending, Goal};
 pub use self::saved::SavedMachine;
+use self::saved::SavedSplice;
 pub use self::snapshot::Snapshot;
 pub use self::state::State;
 use self::unsplicing::CutEnd;
@@ -107,6 +108,8 @@ pub struct Machine {
     connected_splices: BTreeSet<usize>,
     /// The ports that have lost a splice since the cells were last arranged.
     cut_ends: Vec<CutEnd>,
+    /// The splices that have been removed, which a craft that goes on from this one must lack too.
+    removed_splices: Vec<SavedSplice>,
     /// The schedule (which cells may run at once), as a list of steps for the threads. It is `None`
     /// until the present wiring has been checked, as for missing splices, before a run.
     phases: Option<Vec<Phase>>,
@@ -144,6 +147,7 @@ impl Machine {
             is_arranged: true,
             connected_splices: BTreeSet::new(),
             cut_ends: Vec::new(),
+            removed_splices: Vec::new(),
             phases: None,
             probes: BTreeMap::new(),
             next_probe: 0,

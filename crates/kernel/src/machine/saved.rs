@@ -16,7 +16,7 @@ use crate::element::ElementId;
 use crate::log::{FaultKind, Policy};
 use crate::registry::Registry;
 use crate::schedule::Schedule;
-use crate::wiring::{Mapping, SpliceOptions};
+use crate::wiring::{Mapping, Splice, SpliceOptions};
 
 /// All that [`Machine::restored`] needs, besides the kinds of element.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,6 +26,8 @@ pub struct SavedMachine {
     pub seed: u64,
     elements: Vec<SavedElement>,
     splices: Vec<SavedSplice>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    removed_splices: Vec<SavedSplice>,
     aliases: BTreeMap<String, String>,
     schedule: Schedule,
     /// The longest simulated time before the threads wait for each other, if the schedule gave one.
@@ -47,7 +49,7 @@ struct SavedElement {
 
 /// A splice, with its ports by their paths.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct SavedSplice {
+pub(super) struct SavedSplice {
     source: String,
     sink: String,
     latency: Nanos,
@@ -80,6 +82,7 @@ impl Machine {
                 .map(|id| self.saved_element(id))
                 .collect(),
             splices: self.saved_splices(),
+            removed_splices: self.removed_splices.clone(),
             aliases: self.names.aliases.clone(),
             schedule: self.schedule.clone(),
             slice: self.schedule_slice,
@@ -100,14 +103,18 @@ impl Machine {
         }
     }
 
-    fn saved_splices(&self) -> Vec<SavedSplice> {
-        let saved = self.splices().iter().map(|splice| SavedSplice {
+    pub(super) fn saved_splice(&self, splice: &Splice) -> SavedSplice {
+        SavedSplice {
             source: self.path(splice.source),
             sink: self.path(splice.sink),
             latency: splice.latency,
             mapping: splice.mapping,
-        });
-        saved.collect()
+        }
+    }
+
+    fn saved_splices(&self) -> Vec<SavedSplice> {
+        let splices = self.splices().iter();
+        splices.map(|splice| self.saved_splice(splice)).collect()
     }
 
     /// A machine that goes on as the saved one would have. The saved seed overrides the settings'.
@@ -160,6 +167,7 @@ impl Machine {
         for splice in &saved.splices {
             machine.splice(&splice.source, &splice.sink, splice.options())?;
         }
+        machine.removed_splices = saved.removed_splices.clone();
         machine.names.aliases = saved.aliases.clone();
         machine.schedule(saved.schedule.clone(), saved.slice)?;
         Ok(machine)
@@ -167,8 +175,18 @@ impl Machine {
 
     /// Takes on the state and the seed of an `earlier` craft. This craft must have all the earlier
     /// craft's elements and splices, and may have more. What has been added starts at the earlier
-    /// craft's instant. Gives the position in this craft of each of the earlier craft's elements.
+    /// craft's instant, and a splice that the earlier craft has lost is removed from this one too.
+    /// Gives the position in this craft of each of the earlier craft's elements.
     pub fn continue_from(&mut self, earlier: &Self) -> Result<Vec<ElementId>> {
+        let earlier_splices = earlier.saved_splices();
+        for removed in &earlier.removed_splices {
+            let is_removed = |splice: &Splice| self.saved_splice(splice) == *removed;
+            if !earlier_splices.contains(removed)
+                && let Some(position) = self.splices().iter().position(is_removed)
+            {
+                self.unsplice(position);
+            }
+        }
         let elements = find_in_order(
             earlier.elements(),
             self.elements(),
@@ -176,7 +194,7 @@ impl Machine {
             |element| format!("the {} `{}`", element.kind, element.name),
         )?;
         let splices = find_in_order(
-            &earlier.saved_splices(),
+            &earlier_splices,
             &self.saved_splices(),
             PartialEq::eq,
             |splice| format!("the splice of `{}` to `{}`", splice.source, splice.sink),

@@ -17,7 +17,7 @@ pub(super) struct CutEnd {
 }
 
 impl Machine {
-    /// Removes the splice at `position` in [`Machine::splices`]. Each later splice moves down by one.
+    /// Removes the splice at `position` in [`Machine::splices`]. Later splices move down by one.
     ///
     /// Messages in flight on it are lost. An input that holds a value falls to zero, unless a new
     /// splice gives it another before the craft is next run or poked.
@@ -33,6 +33,10 @@ impl Machine {
             link.splice = renumber(link.splice);
         }
         let splice = self.wiring.splices.remove(position);
+        let saved = self.saved_splice(&splice);
+        if !self.removed_splices.contains(&saved) {
+            self.removed_splices.push(saved);
+        }
         let was_connected = self.connected_splices.remove(&position);
         self.connected_splices = self
             .connected_splices

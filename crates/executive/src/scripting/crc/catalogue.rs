@@ -34,6 +34,7 @@ macro_rules! entries {
 
 const ENTRY_COUNT: usize = 112;
 
+#[allow(clippy::unnecessary_cast, reason = "some entries have 64 bits already")]
 pub static ENTRIES: [Entry; ENTRY_COUNT] = entries! {
     CRC_3_GSM CRC_3_ROHC CRC_4_G_704 CRC_4_INTERLAKEN CRC_5_EPC_C1G2 CRC_5_G_704 CRC_5_USB
     CRC_6_CDMA2000_A CRC_6_CDMA2000_B CRC_6_DARC CRC_6_G_704 CRC_6_GSM CRC_7_MMC CRC_7_ROHC
