@@ -41,6 +41,7 @@ mod sabotage;
 mod starting_state;
 mod state_from_packets;
 mod timing;
+mod timing_margins;
 mod true_state;
 mod tutorial;
 mod vacuous_rules;

@@ -46,7 +46,9 @@ fn table_row(cell_tag: &str, headings: &[&str], cells: &[String]) -> String {
         } else {
             ""
         };
-        row += &format!("<{cell_tag}{class}>{cell}</{cell_tag}>");
+        // On a narrow screen the style sheet lists a row's cells, each after its heading.
+        let label = text(heading.trim_start_matches(NUMBER_COLUMN_MARK));
+        row += &format!("<{cell_tag}{class} data-heading=\"{label}\">{cell}</{cell_tag}>");
     }
     row + "</tr>\n"
 }

@@ -2,6 +2,8 @@
 //!
 //! When a plot has too many points, it is *thinned*: time is cut into equal intervals, and only the
 //! first, the lowest, the highest and the last point of each are kept. So no peak is ever lost.
+//! The plot notes where it has dropped points, since a line through those that are left there does
+//! not show what the variable did.
 
 use flatsat_base::time::SECOND;
 use flatsat_kernel::{Value, ValueType, Variable};
@@ -39,6 +41,9 @@ pub struct Plot {
     rate: f64,
     /// The intervals of thinning are two to this power nanoseconds long.
     coarseness: u32,
+    /// The first and the last time of each stretch in which points have been dropped, in time order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    thinned_spans: Vec<[i64; 2]>,
 }
 
 /// A plot in the form in which the scripts of the report's page and of the console read it.
@@ -50,6 +55,8 @@ pub struct Series<'a> {
     flag: bool,
     stepped: bool,
     thinned: bool,
+    /// The stretches of time, in seconds, in which points have been dropped.
+    outlined: Vec<[f64; 2]>,
     seconds: Vec<f64>,
     values: Vec<f64>,
 }
@@ -69,6 +76,7 @@ impl Plot {
             points: Vec::new(),
             rate: 0.0,
             coarseness: 0,
+            thinned_spans: Vec::new(),
         }
     }
 
@@ -112,6 +120,10 @@ impl Plot {
     /// Forgets the points from `time` on. The next value is joined to the others by a line.
     pub fn truncate(&mut self, time: i64) {
         self.points.truncate(self.count_before(time));
+        self.thinned_spans.retain(|&[start, _]| start < time);
+        if let Some([_, end]) = self.thinned_spans.last_mut() {
+            *end = time.min(*end);
+        }
         self.rate = f64::NAN;
     }
 
@@ -119,7 +131,10 @@ impl Plot {
     pub fn part(&self, from: i64, to: i64) -> Self {
         let first = self.count_before(from).saturating_sub(1);
         let end = self.count_before(to);
+        let mut thinned_spans = self.thinned_spans.clone();
+        thinned_spans.retain(|&[span_start, span_end]| span_start < to && span_end >= from);
         Self {
+            thinned_spans,
             path: self.path.clone(),
             unit: self.unit.clone(),
             labels: self.labels.clone(),
@@ -144,8 +159,15 @@ impl Plot {
         while self.points.len() > max_points {
             let mut kept = Vec::new();
             for interval in intervals(&self.points, self.coarseness) {
+                let count_before = kept.len();
                 keep_outline(interval, &mut kept);
+                if kept.len() - count_before < interval.len() {
+                    let (start, _) = interval[0];
+                    let (end, _) = interval[interval.len() - 1];
+                    self.thinned_spans.push([start, end]);
+                }
             }
+            join_overlapping(&mut self.thinned_spans);
             if kept.len() > max_points {
                 self.coarseness += 1;
             }
@@ -164,6 +186,11 @@ impl Plot {
             flag: self.is_flag,
             stepped: self.is_stepped,
             thinned: self.coarseness > 0,
+            outlined: self
+                .thinned_spans
+                .iter()
+                .map(|span| span.map(|time| time as f64 / SECOND as f64))
+                .collect(),
             seconds,
             values,
         }
@@ -181,6 +208,18 @@ fn label_index(labels: &mut Vec<String>, text: &str) -> usize {
         labels.push("other".into());
     }
     labels.len() - 1
+}
+
+/// Sorts spans of time, and makes one of any that overlap.
+fn join_overlapping(spans: &mut Vec<[i64; 2]>) {
+    spans.sort_unstable();
+    spans.dedup_by(|[start, end], [_, earlier_end]| {
+        let overlaps = *start <= *earlier_end;
+        if overlaps {
+            *earlier_end = (*earlier_end).max(*end);
+        }
+        overlaps
+    });
 }
 
 /// Groups points by the interval of two to the power `coarseness` nanoseconds that they fall in.
@@ -227,6 +266,7 @@ mod tests {
             points: Vec::new(),
             rate: 0.0,
             coarseness: 0,
+            thinned_spans: Vec::new(),
         }
     }
 
@@ -265,6 +305,11 @@ mod tests {
 
             prop_assert!(plot.points.len() <= capacity);
             prop_assert_eq!(plot.points.last(), all_points.last());
+            prop_assert!(plot.thinned_spans.len() <= capacity);
+            for (time, value) in &all_points {
+                let is_noted = plot.thinned_spans.iter().any(|[start, end]| (start..=end).contains(&time));
+                prop_assert!(is_noted || plot.points.contains(&(*time, *value)));
+            }
             let by_value = |(_, left): &&Point, (_, right): &&Point| left.total_cmp(right);
             for interval in intervals(&all_points, plot.coarseness) {
                 prop_assert!(plot.points.contains(interval.iter().min_by(by_value).unwrap()));

@@ -33,6 +33,10 @@ impl Clock {
         }
     }
 
+    pub fn now(&self) -> Nanos {
+        self.now
+    }
+
     pub fn has_reached(&mut self, time: Nanos) -> bool {
         if self.now < time {
             self.deadline = self.deadline.min(time);
@@ -82,6 +86,29 @@ pub(super) struct Truth {
     pub now: bool,
     /// What it will be once each `held_for` that is counting has run out, if no variable changes.
     pub eventually: bool,
+}
+
+impl Truth {
+    pub fn negated(self) -> Self {
+        Self {
+            now: !self.now,
+            eventually: !self.eventually,
+        }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            now: self.now && other.now,
+            eventually: self.eventually && other.eventually,
+        }
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            now: self.now || other.now,
+            eventually: self.eventually || other.eventually,
+        }
+    }
 }
 
 impl From<bool> for Truth {
@@ -231,28 +258,14 @@ impl Evaluator {
                 let order = readings[*position].compare(value, clock);
                 order.is_some_and(|order| comparison.accepts(order)).into()
             }
-            Self::Not(inner) => {
-                let inner = inner.evaluate(readings, clock)?;
-                Truth {
-                    now: !inner.now,
-                    eventually: !inner.eventually,
-                }
-            }
+            Self::Not(inner) => inner.evaluate(readings, clock)?.negated(),
             Self::Both(parts) => {
                 let left = parts[0].evaluate(readings, clock)?;
-                let right = parts[1].evaluate(readings, clock)?;
-                Truth {
-                    now: left.now && right.now,
-                    eventually: left.eventually && right.eventually,
-                }
+                left.and(parts[1].evaluate(readings, clock)?)
             }
             Self::Either(parts) => {
                 let left = parts[0].evaluate(readings, clock)?;
-                let right = parts[1].evaluate(readings, clock)?;
-                Truth {
-                    now: left.now || right.now,
-                    eventually: left.eventually || right.eventually,
-                }
+                left.or(parts[1].evaluate(readings, clock)?)
             }
             Self::HeldFor {
                 inner,

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evaluate::{Clock, Evaluator, Timed, Timer};
 use super::quiet_ranges::quiet_ranges;
-use super::{Condition, MonitorInput, Reading, SubscriptionId};
+use super::{Condition, MonitorInput, Reading, Stopwatch, SubscriptionId, Timing};
 use crate::scripting::Callback;
 
 type NativeAction = Box<dyn Fn(Nanos, &[Reading]) -> Result<()> + Send>;
@@ -70,6 +70,8 @@ pub struct MonitorReport {
     pub values: Vec<Value>,
     /// The first variable's rate of change, per second.
     pub rate: f64,
+    /// The [`Stopwatch::overrun`] so far, if the monitor has a stopwatch.
+    pub overrun: Option<Timing>,
 }
 
 /// A subscription to variables.
@@ -105,6 +107,9 @@ pub(super) struct MonitorState {
     pub is_counting: bool,
     /// The next instant at which the condition could change with no variable changing.
     pub deadline: Nanos,
+    /// Only a monitor that was made [`Monitor::with_stopwatch`] has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stopwatch: Option<Box<Stopwatch>>,
 }
 
 impl MonitorState {
@@ -121,6 +126,9 @@ impl MonitorState {
             return false;
         }
         self.deadline = now + length;
+        if let Some(stopwatch) = &mut self.stopwatch {
+            stopwatch.count_again(now);
+        }
         true
     }
 }
@@ -150,10 +158,22 @@ impl Monitor {
                 holds: false,
                 is_counting: false,
                 deadline: NEVER,
+                stopwatch: None,
             },
             has_read_clock: false,
             handles: Vec::new(),
         }
+    }
+
+    /// Has the monitor measure how near the timers of its condition come to making it true.
+    pub fn with_stopwatch(mut self) -> Self {
+        self.state.stopwatch = Some(Box::default());
+        self
+    }
+
+    /// What the monitor has measured up to its last evaluation, if it has a stopwatch.
+    pub fn stopwatch(&self) -> Option<&Stopwatch> {
+        self.state.stopwatch.as_deref()
     }
 
     /// The variables as the monitor last saw them.
@@ -224,6 +244,9 @@ impl Monitor {
         let read = |&handle: &Handle| Reading::new(machine.peek(handle), machine.rate(handle), now);
         state.readings = self.handles.iter().map(read).collect();
         state.deadline = NEVER;
+        if let Some(stopwatch) = &mut state.stopwatch {
+            stopwatch.restart(now);
+        }
         if let Some(condition) = &mut state.condition {
             state.deadline = now;
             condition.clear_timers();
@@ -276,6 +299,7 @@ impl Monitor {
             is_counting: self.state.is_counting,
             values: declared.iter().map(|reading| reading.at(now)).collect(),
             rate: readings.first().map_or(0.0, |reading| reading.rate),
+            overrun: self.stopwatch().and_then(|stopwatch| stopwatch.overrun),
         }
     }
 }
@@ -311,6 +335,7 @@ pub(super) struct ConditionState<'a> {
     pub holds: &'a mut bool,
     pub is_counting: &'a mut bool,
     pub deadline: &'a mut Nanos,
+    pub stopwatch: Option<&'a mut Stopwatch>,
 }
 
 impl ConditionState<'_> {
@@ -319,7 +344,10 @@ impl ConditionState<'_> {
         // condition goes from false to true, so it cannot then fire just because of the error.
         let held = std::mem::replace(self.holds, true);
         let mut clock = Clock::at(now);
-        let truth = self.evaluator.evaluate(readings, &mut clock)?;
+        let truth = match self.stopwatch {
+            Some(stopwatch) => stopwatch.evaluate(self.evaluator, held, readings, &mut clock)?,
+            None => self.evaluator.evaluate(readings, &mut clock)?,
+        };
         let is_counting = truth.eventually && !truth.now;
         let change = ConditionChange {
             has_flipped: truth.now != held,

@@ -7,7 +7,9 @@
 use flatsat_base::Result;
 use flatsat_executive::{Craft, Simulation};
 
-use super::{CommandEntry, Report, Seconds, StartingState, Verdict, Violation, Warning};
+use super::{
+    CommandEntry, Report, Seconds, StartingState, TimingEntry, Verdict, Violation, Warning,
+};
 use crate::commands::TrackedCommand;
 use crate::flight::{Flight, FlightOutcome};
 use crate::waivers::{self, Waiver};
@@ -35,6 +37,14 @@ impl Flight {
         let craft = &simulation.craft;
         let unused_waivers = waivers::apply(waivers, &mut violations, self.start);
         let incomplete = self.shortfalls(craft);
+        let (limits, timings) = if self.checker.has_judged(craft) {
+            (
+                self.checker.limit_entries(),
+                self.timing_entries(simulation),
+            )
+        } else {
+            (Vec::new(), Vec::new())
+        };
         let rule_names = self.checker.rule_set.names();
         Ok(Report {
             verdict: Verdict::of(&self.outcome, &violations, &incomplete),
@@ -65,7 +75,8 @@ impl Flight {
             warnings: self.all_warnings(),
             unchecked: self.unchecked(craft),
             unused_waivers,
-            limits: self.checker.limit_entries(),
+            limits,
+            timings,
             commands: self.command_entries(),
             events,
             plots: self.checker.plots.all,
@@ -83,6 +94,14 @@ impl Flight {
             .iter()
             .map(|raw| self.describe(raw))
             .collect()
+    }
+
+    fn timing_entries(&self, simulation: &Simulation) -> Vec<TimingEntry> {
+        let mut entries = self.checker.timing_entries(simulation);
+        for deadline in &self.checker.rule_set.deadlines {
+            entries.extend(deadline.timing_entry(self));
+        }
+        entries
     }
 
     pub(crate) fn command_entry(&self, command: &TrackedCommand) -> CommandEntry {

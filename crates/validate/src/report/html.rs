@@ -14,9 +14,9 @@ use std::io::{self, Write};
 use flatsat_formats::html::{page, table, text as escape};
 use flatsat_kernel::Value;
 
+use super::margins::{MarginRow, Standing};
 use super::text::assignments;
-use super::{LimitEntry, Report, Verdict, Violation, WaiverEntry};
-use crate::rules::with_unit;
+use super::{Report, Verdict, Violation, WaiverEntry};
 
 const STYLE: &str = include_str!("../../assets/report.css");
 const SCRIPT: &str = include_str!("../../assets/report.js");
@@ -111,7 +111,7 @@ impl Report {
         vec![
             section("timeline", "Timeline", script_placeholder("charts")),
             section("violations", "Violations", self.violations_html()),
-            section("limits", "Margins", self.limits_html()),
+            section("limits", "Margins", self.margins_html()),
             section("waivers", "Waivers", self.waivers_html()),
             section("warnings", "Warnings", self.warnings_html()),
             section("unchecked", "Not checked", self.unchecked_html()),
@@ -191,6 +191,9 @@ impl Report {
             "When",
             format!("<a href=\"#when-{number}\">{interval}</a>; {date}"),
         );
+        if let Some(timing) = &violation.timing {
+            details.add("Timing", escape(&timing.message));
+        }
         details.add_variables("Values", &violation.values);
         if let Some(waiver) = &violation.waiver {
             details.add(
@@ -224,17 +227,18 @@ impl Report {
         )
     }
 
-    fn limits_html(&self) -> String {
+    fn margins_html(&self) -> String {
         let headings = [
             "Rule",
-            "Variable",
+            "Variable or time",
             "Limit",
             "#Worst value",
             "#At (s)",
             "#Margin",
             "State",
         ];
-        table_unless_empty(headings, self.limits.iter().map(limit_row).collect())
+        let rows = self.margin_rows().into_iter().map(margin_cells);
+        table_unless_empty(headings, rows.collect())
     }
 
     fn waivers_html(&self) -> String {
@@ -305,32 +309,23 @@ impl Report {
     }
 }
 
-fn limit_row(limit: &LimitEntry) -> [String; 7] {
-    // Six significant digits, and the unit.
-    let amount = |number: f64| {
-        let rounded: f64 = format!("{number:.5e}").parse().unwrap_or(number);
-        escape(with_unit(&rounded.into(), &limit.unit))
-    };
-    let mut bounds = Vec::new();
-    if let Some(min) = limit.min {
-        bounds.push(format!("at least {}", amount(min)));
-    }
-    if let Some(max) = limit.max {
-        bounds.push(format!("at most {}", amount(max)));
-    }
-    let state = if limit.margin >= 0.0 {
-        "<span class=\"badge good\">kept</span>"
-    } else {
-        "<span class=\"badge bad\">broken</span>"
+fn margin_cells(row: MarginRow) -> [String; 7] {
+    let tone = match row.standing {
+        Standing::Kept => "good",
+        Standing::Waived => "warn",
+        Standing::Broken => "bad",
     };
     [
-        escape(&limit.rule),
-        code(&limit.variable),
-        bounds.join(", "),
-        amount(limit.worst),
-        limit.time.to_string(),
-        amount(limit.margin),
-        state.into(),
+        escape(row.rule),
+        code(row.subject),
+        escape(row.bounds),
+        escape(row.worst),
+        row.time.to_string(),
+        escape(row.margin),
+        format!(
+            "<span class=\"badge {tone}\">{}</span>",
+            row.standing.word()
+        ),
     ]
 }
 

@@ -43,7 +43,11 @@ impl Report {
         let data = PageData {
             seconds: self.simulated_seconds,
             commands: &self.commands,
-            violations: self.violations.iter().map(violation_json).collect(),
+            violations: self
+                .violations
+                .iter()
+                .map(|violation| self.violation_json(violation))
+                .collect(),
             sources: self
                 .sequences
                 .iter()
@@ -55,6 +59,20 @@ impl Report {
         let mut writer = BufWriter::new(GzEncoder::new(Vec::new(), Compression::new(GZIP_LEVEL)));
         serde_json::to_writer(&mut writer, &data)?;
         Ok(BASE64_STANDARD.encode(writer.into_inner()?.finish()?))
+    }
+
+    fn violation_json(&self, violation: &Violation) -> Json {
+        let mut limits = self.limits.iter();
+        let limit = limits.find(|limit| Some(limit.rule_index) == violation.rule_index);
+        json!({
+            "rule": violation.rule,
+            "variable": limit.map(|limit| &limit.variable),
+            "start": violation.start,
+            "end": violation.end,
+            "waived": violation.is_waived(),
+            "file": violation.file,
+            "line": violation.line,
+        })
     }
 
     /// Halves the longest plot until all fit on a page.
@@ -85,15 +103,4 @@ impl Report {
         }
         json!({ "file": file, "lines": lines })
     }
-}
-
-fn violation_json(violation: &Violation) -> Json {
-    json!({
-        "rule": violation.rule,
-        "start": violation.start,
-        "end": violation.end,
-        "waived": violation.is_waived(),
-        "file": violation.file,
-        "line": violation.line,
-    })
 }

@@ -13,6 +13,7 @@ mod events;
 mod html;
 mod html_data;
 mod junit;
+mod margins;
 mod remarks;
 mod seconds;
 mod shortfalls;
@@ -29,6 +30,7 @@ use flatsat_kernel::Value;
 use serde::{Serialize, Serializer};
 
 use self::events::Event;
+pub use self::margins::{Duration, LimitEntry, Overrun, TimingEntry};
 pub use self::remarks::{Unchecked, UncheckedKind, Warning};
 pub use self::seconds::Seconds;
 pub use self::verdict::{Shortfall, ShortfallCause, Verdict};
@@ -79,6 +81,8 @@ pub struct Report {
     pub unused_waivers: Vec<UnusedWaiver>,
     /// How near each limit came to being broken.
     pub limits: Vec<LimitEntry>,
+    /// How near each timing rule came to being broken.
+    pub timings: Vec<TimingEntry>,
     /// Every command, in the order of the files and their lines.
     pub commands: Vec<CommandEntry>,
     /// Empty unless the flight was asked to keep its events.
@@ -143,28 +147,6 @@ pub struct CommandEntry {
     pub executed: Option<Seconds>,
     /// Why the craft rejected the command, if it did.
     pub rejected: Option<String>,
-}
-
-/// How near a variable came to a limit.
-#[derive(Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct LimitEntry {
-    /// The name of the limit's rule.
-    pub rule: String,
-    /// The path of the variable.
-    pub variable: String,
-    /// The unit of the variable and of the numbers here. It may be empty.
-    pub unit: String,
-    /// The lowest value that is allowed.
-    pub min: Option<f64>,
-    /// The highest value that is allowed.
-    pub max: Option<f64>,
-    /// The value that left the smallest margin.
-    pub worst: f64,
-    /// When the variable first had that value.
-    pub time: Seconds,
-    /// The distance from that value to the nearer bound. It is negative if the limit was broken.
-    pub margin: f64,
 }
 
 fn date_as_text<S: Serializer>(date: &Date, serializer: S) -> Result<S::Ok, S::Error> {

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use flatsat_formats::text::counted;
+use flatsat_formats::text::{aligned, counted};
 use flatsat_kernel::Value;
 
 use super::{Report, Seconds, StartingState, UnusedWaiver};
@@ -51,6 +51,7 @@ impl Display for Report {
         }
         self.write_warnings(f)?;
         self.write_unchecked(f)?;
+        self.write_margins(f)?;
         self.write_starting_state(f)?;
         self.write_commands(f)?;
         // The list of commands may have scrolled the first headline out of sight.
@@ -123,6 +124,34 @@ impl Report {
         }
         for message in messages {
             writeln!(f, "  {message}")?;
+        }
+        Ok(())
+    }
+
+    fn write_margins(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        const MARGIN_COLUMN: usize = 1;
+        const WORST_COLUMN: usize = 3;
+
+        let margins = self.margin_rows();
+        if margins.is_empty() {
+            return Ok(());
+        }
+        let mut rows = vec![["rule", "margin", "state", "worst", "limit", "of"].map(String::from)];
+        for row in margins {
+            let standing = row.standing.word().into();
+            rows.push([
+                row.rule,
+                row.margin,
+                standing,
+                row.worst,
+                row.bounds,
+                row.subject,
+            ]);
+        }
+        writeln!(f, "\nMargins")?;
+        let is_number = |column| [MARGIN_COLUMN, WORST_COLUMN].contains(&column);
+        for line in aligned(&rows, is_number).lines() {
+            writeln!(f, "  {line}")?;
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use flatsat_kernel::Value;
 use serde::Serialize;
 
 use super::text::assignments;
-use super::{Seconds, date_as_text};
+use super::{Overrun, Seconds, date_as_text};
 
 /// A time during which a flight rule or a built-in check was broken.
 #[derive(Serialize)]
@@ -39,6 +39,12 @@ pub struct Violation {
     pub command: Option<String>,
     /// What was wrong, in words.
     pub message: String,
+    /// By how much a timing rule was broken.
+    pub timing: Option<Overrun>,
+    /// The rule's position among the flight's rules, several of which can share a name. A built-in
+    /// check or a `command_deadline` has none.
+    #[serde(skip)]
+    pub(crate) rule_index: Option<usize>,
     /// The values of the variables that the rule shows, by their paths.
     pub values: BTreeMap<String, Value>,
     /// The worst value in each direction in which a variable could make the violation worse.
@@ -126,6 +132,9 @@ impl fmt::Display for Violation {
             self.interval(),
             self.date_and_clock()
         )?;
+        if let Some(timing) = &self.timing {
+            writeln!(f, "  timing  {}", timing.message)?;
+        }
         if !self.values.is_empty() {
             writeln!(f, "  values  {}", assignments(&self.values).join(", "))?;
         }

@@ -19,7 +19,7 @@ use crate::checks::{Blame, CheckViolation, NOT_EXECUTED};
 use crate::commands::TrackedCommand;
 use crate::flight::Flight;
 use crate::plan::PlannedCommand;
-use crate::rules::{Breach, RuleKind, rounded};
+use crate::rules::{Breach, RuleKind, describe_delay, rounded};
 
 /// A violation that has yet to be put into words.
 pub struct RawViolation<'a> {
@@ -34,6 +34,7 @@ enum ViolationSource<'a> {
     /// A command was late for the deadline that is called `rule`, or was rejected.
     Deadline {
         rule: &'a str,
+        allowed_delay: Time,
         command: &'a TrackedCommand,
     },
     BuiltInCheck(CheckViolation),
@@ -110,7 +111,11 @@ impl Flight {
             violations.push(RawViolation {
                 start,
                 end: command.executed.map(|executed| executed.max(start)),
-                source: ViolationSource::Deadline { rule, command },
+                source: ViolationSource::Deadline {
+                    rule,
+                    allowed_delay,
+                    command,
+                },
             });
         }
     }
@@ -128,6 +133,8 @@ impl Flight {
             line: None,
             command: None,
             message: String::new(),
+            timing: None,
+            rule_index: None,
             values: BTreeMap::new(),
             extremes: Vec::new(),
             waiver: None,
@@ -135,9 +142,18 @@ impl Flight {
         };
         match &raw.source {
             ViolationSource::Rule(breach) => self.describe_breach(breach, &mut violation),
-            ViolationSource::Deadline { rule, command } => {
+            ViolationSource::Deadline {
+                rule,
+                allowed_delay,
+                command,
+            } => {
                 violation.rule = (*rule).into();
                 violation.message = describe_lateness(command);
+                if let (Some(executed), Some(due)) = (command.executed, command.due)
+                    && executed - due > *allowed_delay
+                {
+                    violation.timing = Some(describe_delay(*allowed_delay, executed - due));
+                }
                 self.blame(&command.planned, &mut violation);
             }
             ViolationSource::BuiltInCheck(found) => {
@@ -151,6 +167,10 @@ impl Flight {
         let rule = &self.checker.rules()[breach.rule];
         violation.rule = rule.name.clone();
         violation.message = rule.describe(&breach.values);
+        violation.rule_index = Some(breach.rule);
+        violation.timing = breach
+            .overrun
+            .and_then(|timing| rule.describe_overrun(timing));
         violation.extremes = self.extremes_of(breach);
         for (input, value) in rule.shown.iter().zip(&breach.values) {
             violation.values.insert(input.path.clone(), value.clone());

@@ -8,7 +8,7 @@
 //! direction in which it makes a violation worse.
 
 use flatsat_base::Result;
-use flatsat_executive::subscriptions::MonitorReport;
+use flatsat_executive::subscriptions::{MonitorReport, Timing};
 use flatsat_executive::{Craft, Observation, Simulation};
 use flatsat_kernel::Value;
 use serde::{Deserialize, Serialize};
@@ -42,6 +42,10 @@ pub struct Breach {
     /// The worst value so far for each of the rule's severity measures.
     #[serde(rename = "furthest", default)]
     pub worst_values: Vec<WorstValue>,
+    /// For a timing rule, the time that went furthest past its bound. It is known once the breach
+    /// or the flight has ended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overrun: Option<Timing>,
 }
 
 /// The worst value that a variable has had during a breach, and when it first had it.
@@ -142,7 +146,7 @@ impl RuleChecker {
         self.spans.note(rule, time, keeps_craft_from_rest);
 
         if !report.holds {
-            self.end_breach(rule, time);
+            self.end_breach(rule, time, report.overrun);
         } else if self.open_breaches[rule].is_none() {
             self.begin_breach(rule, time, report.values);
         } else {
@@ -165,10 +169,11 @@ impl RuleChecker {
             blame_time: self.blame_times[rule].unwrap_or(time),
             values,
             worst_values,
+            overrun: None,
         });
     }
 
-    fn end_breach(&mut self, rule: usize, time: Time) {
+    fn end_breach(&mut self, rule: usize, time: Time, overrun: Option<Timing>) {
         let Some(mut breach) = self.open_breaches[rule].take() else {
             return;
         };
@@ -183,12 +188,18 @@ impl RuleChecker {
         } else {
             time
         });
+        breach.overrun = overrun;
         self.ended_breaches.push(breach);
     }
 
     /// Brings the plots, and the breaches that still last, up to the end of the flight.
     pub fn finish(&mut self, craft: &Craft, now: Time) -> Result<()> {
         self.plots.extend_to(craft, now);
+        for (index, stopwatch) in self.stopwatches(craft) {
+            if let Some(breach) = &mut self.open_breaches[index] {
+                breach.overrun = stopwatch.overrun;
+            }
+        }
         for index in 0..self.open_breaches.len() {
             let rule = &self.rule_set.rules[index];
             let mut values = Vec::new();

@@ -15,7 +15,7 @@ use flatsat_base::Result;
 use flatsat_base::time::Nanos;
 use flatsat_executive::Craft;
 use flatsat_executive::subscriptions::{
-    Action, Monitor, MonitorInput, SubscriptionId, Timed, Timer, Trigger,
+    Action, Monitor, MonitorInput, Stopwatch, SubscriptionId, Timed, Timer, Trigger,
 };
 use flatsat_kernel::Value;
 use serde::{Deserialize, Serialize};
@@ -161,6 +161,12 @@ impl RuleChecker {
         self.monitors.is_some()
     }
 
+    /// Whether the rules have been applied to any instant before the machine's. That is not so if
+    /// the craft has gone back to where they began.
+    pub fn has_judged(&self, craft: &Craft) -> bool {
+        self.has_begun() && self.began < craft.machine.now()
+    }
+
     /// Starts the monitors, unless that has been done.
     pub fn begin(&mut self, craft: &mut Craft, now: Time, logs_changes: bool) -> Result<()> {
         if self.has_begun() {
@@ -216,6 +222,20 @@ impl RuleChecker {
                 });
             }
         }
+    }
+
+    /// The stopwatch of each rule with a timed condition, with the rule's index, brought up to the
+    /// machine's instant. A flight from a checkpoint of Flatsat's first release has none.
+    pub(super) fn stopwatches(&self, craft: &Craft) -> Vec<(usize, Stopwatch)> {
+        let mut stopwatches = Vec::new();
+        for (id, index) in self.condition_monitors() {
+            if let Some(stopwatch) = craft.subscriptions.monitor(id).and_then(Monitor::stopwatch) {
+                let mut stopwatch = stopwatch.clone();
+                stopwatch.advance_to(craft.machine.now());
+                stopwatches.push((index, stopwatch));
+            }
+        }
+        stopwatches
     }
 
     /// Whether a script's function in a condition of the rule that has this index has called
@@ -306,11 +326,14 @@ fn monitors_of_rule(index: usize, rule: &Rule) -> Vec<(Monitor, MonitorPurpose)>
     } else {
         Action::Report
     };
-    let monitor = Monitor::new(
+    let mut monitor = Monitor::new(
         rule.shown.clone(),
         Trigger::Condition(rule.condition.clone()),
         action,
     );
+    if rule.applies_throughout() && !rule.condition.timed_parts().is_empty() {
+        monitor = monitor.with_stopwatch();
+    }
     monitors.push((monitor, MonitorPurpose::Condition(index)));
     if rule.is_limit() {
         monitors.push((

@@ -15,6 +15,7 @@ mod plots;
 mod script;
 mod severity;
 mod spans;
+mod timings;
 
 use std::collections::BTreeSet;
 
@@ -28,6 +29,7 @@ pub use self::checker::{RuleChecker, RuleState};
 pub use self::describing::{rounded, with_unit};
 pub use self::script::register;
 pub use self::spans::{Ending, RestStatus};
+pub use self::timings::describe_delay;
 use crate::Time;
 use crate::checks::{self, NOT_EXECUTED};
 use crate::stored::stored_as_tuple;

@@ -133,7 +133,7 @@ impl Plots {
 
     /// How near each limit's variable has come to its bounds.
     pub fn limit_entries(&self, rules: &[Rule]) -> Vec<LimitEntry> {
-        let entry = |(&rule, &plot): (&usize, &usize)| limit_entry(&rules[rule], &self.all[plot]);
+        let entry = |(&rule, &plot): (&usize, &usize)| limit_entry(rules, rule, &self.all[plot]);
         self.plot_of_limit.iter().filter_map(entry).collect()
     }
 }
@@ -151,7 +151,8 @@ fn items_of(input: &MonitorInput, craft: &Craft) -> Result<Vec<MonitorInput>> {
     }
 }
 
-fn limit_entry(rule: &Rule, plot: &Plot) -> Option<LimitEntry> {
+fn limit_entry(rules: &[Rule], rule_index: usize, plot: &Plot) -> Option<LimitEntry> {
+    let rule = &rules[rule_index];
     let RuleKind::Limit { min, max } = rule.kind else {
         return None;
     };
@@ -172,5 +173,6 @@ fn limit_entry(rule: &Rule, plot: &Plot) -> Option<LimitEntry> {
         worst,
         time: Seconds::from_nanos(time),
         margin: margin(worst),
+        rule_index,
     })
 }

@@ -119,6 +119,7 @@ impl Dispatcher<'_> {
                 holds: &mut state.holds,
                 is_counting: &mut state.is_counting,
                 deadline: &mut state.deadline,
+                stopwatch: state.stopwatch.as_deref_mut(),
             };
             let change = caller::within(&mut context, || condition.evaluate(readings, now))?;
             subscriptions.earliest_deadline = subscriptions.earliest_deadline.min(state.deadline);
