@@ -10,6 +10,7 @@
 #[allow(dead_code, reason = "it also serves the tests of validation")]
 #[path = "../validate/bench/mod.rs"]
 mod bench;
+mod causes;
 mod earlier_releases;
 mod inputs;
 mod results;

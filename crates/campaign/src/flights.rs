@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use flatsat_base::{Error, ErrorCause, Result, files, refuse};
+use flatsat_executive::Craft;
 use flatsat_validate::report::Report;
 use flatsat_validate::{Validation, prepare};
 use serde_json::{Value as Json, json};
@@ -17,7 +18,7 @@ use serde_json::{Value as Json, json};
 use crate::definition::Measure;
 use crate::pool::catch_panic;
 use crate::quiet_console::{QuietConsole, time_out_message};
-use crate::{Campaign, Inputs, Record, Verdict};
+use crate::{Campaign, Inputs, Record, Units, Verdict};
 
 /// The outcome of flying one run.
 pub struct FlownRun {
@@ -146,7 +147,28 @@ impl Campaign {
             let value = take_measure(measure, &validation, &report)?;
             record.measures.insert(name.clone(), value);
         }
+        record.units = Some(self.units_in(&validation.simulation.craft));
         Ok(report)
+    }
+
+    /// The units of the campaign's measures and starting values.
+    fn units_in(&self, craft: &Craft) -> Units {
+        let unit_of = |path: &str| {
+            let unit = &craft.machine.variable(craft.handle(path).ok()?).unit;
+            (!unit.is_empty()).then(|| unit.clone())
+        };
+        let mut units = Units::default();
+        for (name, measure) in &self.definition.measures {
+            if let Some(unit) = unit_of(measure.path()) {
+                units.measures.insert(name.clone(), unit);
+            }
+        }
+        for path in self.definition.poke.keys() {
+            if let Some(unit) = unit_of(path) {
+                units.poke.insert(path.clone(), unit);
+            }
+        }
+        units
     }
 
     /// Builds the craft of a run, and checks that its files are as they were at the campaign's
@@ -175,7 +197,7 @@ impl Campaign {
 
     /// Makes the paths in `text` relative to the campaign's folder, so that a record is the same
     /// on every machine.
-    fn with_relative_paths(&self, text: &str) -> String {
+    pub(crate) fn with_relative_paths(&self, text: &str) -> String {
         let mut text = text.to_owned();
         let folders = self.definition.file.ancestors().skip(1);
         for (levels_up, folder) in folders.enumerate() {

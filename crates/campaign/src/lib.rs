@@ -25,6 +25,7 @@ mod store;
 pub mod suite;
 mod summary;
 mod survey;
+mod varied;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -39,7 +40,7 @@ pub use self::definition::MAX_RUNS;
 pub use self::flights::FlownRun;
 pub use self::inputs::Inputs;
 pub use self::pool::Shard;
-pub use self::record::{Record, Shortfall, Verdict, Violation, Warning};
+pub use self::record::{Record, Shortfall, Units, Verdict, Violation, Warning};
 use self::shared_checkpoints::SharedCheckpoints;
 pub use self::shrink::Shrunk;
 pub use self::slurm::SlurmJob;

@@ -151,8 +151,27 @@ pub struct Violation {
     pub line: Option<usize>,
     /// What was wrong, in words.
     pub message: String,
+    /// By how much a timing rule was broken, in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timing: Option<String>,
     /// Whether a waiver accepts the violation.
     pub waived: bool,
+}
+
+/// The units of a run's numbers, by their names. A number with no unit is left out.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Units {
+    /// Those of the margins.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub margins: BTreeMap<String, String>,
+    /// Those of the measures.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub measures: BTreeMap<String, String>,
+    /// Those of the starting values.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub poke: BTreeMap<String, String>,
 }
 
 /// The result of one run.
@@ -188,10 +207,15 @@ pub struct Record {
     /// What the run could not check. That does not stop a pass.
     #[serde(default)]
     pub unchecked: Vec<String>,
-    /// For each rule that has limits, the smallest margin that any of them had.
+    /// For each rule that bounds a variable or a time, its smallest margin. Where rules of one name
+    /// have different units, the further ones are named `RULE (UNIT)`.
     pub margins: BTreeMap<String, Option<f64>>,
     /// The value of each of the campaign's measures, by name.
     pub measures: BTreeMap<String, Json>,
+    /// The units of the margins, measures and starting values. A run with no report has none, nor
+    /// has one that was flown before timing rules had margins.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub units: Option<Units>,
     /// The SHA-256 of each file that the run read and that the campaign's identity does not cover.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
@@ -219,6 +243,7 @@ impl Record {
             unchecked: Vec::new(),
             margins: BTreeMap::new(),
             measures: BTreeMap::new(),
+            units: None,
             files: BTreeMap::new(),
             campaign: campaign.into(),
             version: FORMAT_VERSION,
@@ -249,13 +274,37 @@ impl Record {
         self.findings().any(|name| name == finding)
     }
 
+    /// Whether two records of one run tell of the same flight. A record with no units has nothing
+    /// of timing rules either, so only what both have is compared.
+    pub(crate) fn agrees_with(&self, other: &Self) -> bool {
+        let (earlier, later) = match (&self.units, &other.units) {
+            (None, Some(_)) => (self, other),
+            (Some(_), None) => (other, self),
+            _ => return self == other,
+        };
+        let mut later = later.clone();
+        later.units = None;
+        later
+            .margins
+            .retain(|rule, _| earlier.margins.contains_key(rule));
+        for violation in &mut later.violations {
+            violation.timing = None;
+        }
+        later == *earlier
+    }
+
+    /// The first violation of a rule that no waiver accepts.
+    pub(crate) fn violation_of(&self, rule: &str) -> Option<&Violation> {
+        let mut violations = self.violations.iter();
+        violations.find(|violation| violation.rule == rule && !violation.waived)
+    }
+
     /// The message that explains one of the run's findings.
     pub(crate) fn message_for(&self, finding: &str) -> Option<&String> {
         if finding == INCOMPLETE {
             return self.incomplete.first().map(|shortfall| &shortfall.message);
         }
-        let mut violations = self.violations.iter();
-        match violations.find(|violation| violation.rule == finding && !violation.waived) {
+        match self.violation_of(finding) {
             Some(violation) => Some(&violation.message),
             None => self.stopped.as_ref(),
         }
@@ -285,6 +334,10 @@ impl Record {
                 file: violation.file.as_deref().map(&make_portable),
                 line: violation.line,
                 message: violation.message.clone(),
+                timing: violation
+                    .timing
+                    .as_ref()
+                    .map(|timing| timing.message.clone()),
                 waived: violation.is_waived(),
             });
         }
@@ -318,14 +371,34 @@ impl Record {
     }
 
     fn add_margins(&mut self, report: &Report) {
+        let mut entries = Vec::new();
         for limit in &report.limits {
-            let entry = self.margins.entry(limit.rule.clone()).or_default();
-            let smallest = match *entry {
-                Some(earlier) => earlier.min(limit.margin),
-                None => limit.margin,
+            entries.push((&limit.rule, limit.unit.as_str(), limit.margin));
+        }
+        for timing in &report.timings {
+            let margin = timing.duration.margin.unwrap_or(f64::NEG_INFINITY);
+            entries.push((&timing.rule, "s", margin));
+        }
+
+        let mut first_units = BTreeMap::new();
+        let mut smallest_margins = BTreeMap::new();
+        let units = self.units.get_or_insert_default();
+        for (rule, unit, margin) in entries {
+            let name = if *first_units.entry(rule).or_insert(unit) == unit {
+                rule.clone()
+            } else {
+                format!("{rule} ({unit})")
             };
+            if !unit.is_empty() {
+                units.margins.insert(name.clone(), unit.into());
+            }
+            let smallest = smallest_margins.entry(name).or_insert(margin);
+            *smallest = margin.min(*smallest);
+        }
+        for (name, margin) in smallest_margins {
             // JSON has no infinity.
-            *entry = smallest.is_finite().then_some(smallest);
+            self.margins
+                .insert(name, margin.is_finite().then_some(margin));
         }
     }
 

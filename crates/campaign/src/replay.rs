@@ -39,7 +39,7 @@ impl Campaign {
         }
         let is_same_campaign = stored.campaign == self.identity();
         let is_repeated = if is_same_campaign {
-            stored == replayed
+            stored.agrees_with(replayed)
         } else {
             self.reaches_stored_digest(stored, replayed)?
         };

@@ -26,7 +26,7 @@ pub enum ValueKind {
 
 impl ValueKind {
     /// Rounds a drawn number to a value of this kind. A time is rounded to microseconds.
-    fn value(self, number: f64) -> Json {
+    pub fn value(self, number: f64) -> Json {
         match self {
             Self::Integer => (number.round() as i64).into(),
             Self::Real => number.into(),

@@ -3,7 +3,8 @@
 //!
 //! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
 //! A *shard* is the share of the runs that one process flies. The *store* is the folder of results.
-//! To *shrink* a run is to find the fewest of its injected faults that still break the same rule.
+//! To *shrink* a run is to find the least of its injected faults and varied values that still break
+//! the same rule.
 
 mod replay;
 mod slurm;
@@ -49,7 +50,7 @@ pub struct Arguments {
     /// Print the summary, or the run that is replayed, as one JSON object
     #[arg(long)]
     json: bool,
-    /// Do not search for the fewest faults that make each failing run fail
+    /// Do not search for the fewest faults and the least values that make each failing run fail
     #[arg(long)]
     no_shrink: bool,
     /// Fly each run from its start, and not from a checkpoint of the beginning that runs have in

@@ -2,8 +2,9 @@
 //! or the console.
 //!
 //! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
-//! To *shrink* a run is to find the fewest of its injected faults that still break the same rule. A
-//! run's *findings* are the rules that it broke, and also its being stopped or incomplete.
+//! To *shrink* a run is to find the least of its injected faults and varied values that still break
+//! the same rule. A run's *findings* are the rules that it broke, and also its being stopped or
+//! incomplete.
 
 use std::process::ExitCode;
 
@@ -23,8 +24,8 @@ pub struct ReplayOptions {
     /// Fly this run again, check it against its result, and print its report
     #[arg(long, value_name = "N", group = "way")]
     pub replay: Option<u64>,
-    /// Then keep only the fewest faults that still break this rule [default: the first that it
-    /// broke]
+    /// Then keep only the fewest faults, and the least of the varied values, that still break this
+    /// rule [default: the first that it broke]
     #[arg(long, value_name = "RULE", num_args = 0..=1, default_missing_value = "")]
     #[arg(requires = "replay")]
     shrink: Option<String>,
@@ -94,7 +95,7 @@ impl Arguments {
     }
 }
 
-/// Flies the run with the fewest of its faults that still break `rule`.
+/// Flies the run with the least of its faults and varied values that still break `rule`.
 fn shrink(campaign: &Campaign, record: &Record, rule: Option<&str>) -> Result<FlownRun> {
     let run = record.run;
     let Some(rule) = rule else {

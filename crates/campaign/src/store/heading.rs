@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use flatsat_base::files::{self, EARLIER_CRAFT};
 use flatsat_base::{Error, Result, refuse};
+use flatsat_executive::craft_name;
 use serde::{Deserialize, Serialize};
 
 use crate::Campaign;
@@ -31,6 +32,9 @@ pub struct Heading {
     flatsat: String,
     /// The campaign's file.
     pub file: PathBuf,
+    /// The name of a built-in craft, or the craft's script from the folder of the campaign's file.
+    #[serde(default)]
+    pub craft: Option<String>,
     seed: u64,
     /// How many runs were last asked for.
     pub runs: u64,
@@ -46,6 +50,9 @@ impl Heading {
             campaign: campaign.identity().into(),
             flatsat: env!("CARGO_PKG_VERSION").into(),
             file: campaign.definition.file.clone(),
+            craft: Some(
+                campaign.with_relative_paths(&craft_name(&campaign.definition.flight.craft)),
+            ),
             seed: campaign.definition.seed,
             runs: campaign.runs,
             files: campaign.survey.files.clone(),

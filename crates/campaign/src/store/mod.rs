@@ -95,6 +95,7 @@ impl Store {
         guard::claim_all(outputs.map(|name| folder.join(name)))?;
         if let Some(store) = existing
             && store.requested_runs() == campaign.runs
+            && store.craft().is_some()
         {
             return Ok(store);
         }
@@ -156,6 +157,11 @@ impl Store {
     /// The file of the campaign whose results these are, as it was named when they were begun.
     pub fn campaign_file(&self) -> &Path {
         &self.heading.file
+    }
+
+    /// The craft that was flown, unless the results are of a release that did not note it.
+    pub(crate) fn craft(&self) -> Option<&str> {
+        self.heading.craft.as_deref()
     }
 
     pub(crate) fn campaign_identity(&self) -> &str {
@@ -299,7 +305,7 @@ impl Store {
                 continue;
             };
             let has_timed_out = [existing.verdict, record.verdict].contains(&Verdict::Timeout);
-            if existing != record && !has_timed_out {
+            if !existing.agrees_with(&record) && !has_timed_out {
                 refuse!(
                     "run {} differs between {} and {}",
                     record.run,

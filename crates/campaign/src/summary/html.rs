@@ -2,15 +2,15 @@
 //!
 //! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
 //! A *margin* is how far a variable stayed inside a rule's limits, and a *measure* is a value that
-//! the campaign records for each run. To *shrink* a run is to find the fewest of its injected
-//! faults that still break the same rule.
+//! the campaign records for each run. To *shrink* a run is to find the least of its injected faults
+//! and varied values that still break the same rule.
 
 use std::collections::BTreeMap;
 
 use flatsat_formats::html::{page, table, text as escape};
 
 use super::sections::{DISTRIBUTION_HEADINGS, VALUE_DIGITS, distribution_row};
-use super::statistics::{Distribution, to_significant_digits};
+use super::statistics::{Distribution, with_unit};
 use super::{BrokenRule, Summary};
 
 /// The distance from one bar of a histogram to the next, in pixels.
@@ -41,10 +41,12 @@ impl Summary {
         }
         let body = format!(
             "<main class=\"paper\"><header class=\"verdict {class}\"><h1>{headline}</h1>\
-             <p>{rate}</p><p><code>{file}</code>, campaign <code>{identity}</code>, \
+             <p>{subject}</p><p>{rate}</p>\
+             <p><code>{file}</code>, campaign <code>{identity}</code>, \
              Flatsat {version}</p></header>\n{sections}</main>",
             class = self.verdict().to_lowercase(),
             headline = self.headline(),
+            subject = self.subject_line(|name| format!("<code>{}</code>", escape(name))),
             rate = self.failure_rate_line(),
             file = escape(&self.file),
             identity = self.campaign,
@@ -56,13 +58,17 @@ impl Summary {
     }
 
     fn broken_rule_html(&self, broken: &BrokenRule) -> String {
-        let shrunk = match &broken.shrunk {
-            Some(shrunk) => format!("<dt>Shrunk</dt><dd>{}</dd>", escape(shrunk)),
-            None => String::new(),
-        };
+        let mut details = String::new();
+        if let Some(timing) = &broken.timing {
+            details += &format!("<dt>Timing</dt><dd>{}</dd>", escape(timing));
+        }
+        if let Some(shrunk) = &broken.shrunk {
+            let needs: Vec<String> = shrunk.needs.iter().map(escape).collect();
+            details += &format!("<dt>Cause</dt><dd>{}</dd>", needs.join("<br>"));
+        }
         format!(
             "<article class=\"finding\"><h3>{rule}: <span>{frequency}</span></h3>\
-             <dl><dt>Run {run}</dt><dd>{message}</dd>{shrunk}\
+             <dl><dt>Run {run}</dt><dd>{message}</dd>{details}\
              <dt>Replay</dt><dd><code class=\"whole\">{command}</code></dd></dl></article>\n",
             rule = escape(&broken.rule),
             frequency = broken.frequency(),
@@ -87,7 +93,7 @@ fn distributions_table(distributions: &BTreeMap<String, Distribution>) -> String
     table(headings, rows)
 }
 
-fn with_last_column<T: Clone>(cells: [T; 7], last: T) -> [T; 8] {
+fn with_last_column<T: Clone>(cells: [T; 8], last: T) -> [T; 9] {
     std::array::from_fn(|column| cells.get(column).unwrap_or(&last).clone())
 }
 
@@ -101,11 +107,20 @@ fn histogram_svg(distribution: &Distribution) -> String {
         // A bar is 7 pixels wide, which leaves a gap of 1 before the next.
         bars += &format!("M{} {BAR_HEIGHT}h7v-{height}h-7z", BAR_PITCH * bin);
     }
-    let min = to_significant_digits(distribution.min, VALUE_DIGITS);
-    let max = to_significant_digits(distribution.max, VALUE_DIGITS);
+    let min = escape(with_unit(
+        distribution.min,
+        VALUE_DIGITS,
+        &distribution.unit,
+    ));
+    let max = escape(with_unit(
+        distribution.max,
+        VALUE_DIGITS,
+        &distribution.unit,
+    ));
     // The picture is 24 bars wide, and as high as the tallest bar on a base line of 1 pixel.
     format!(
         "<svg role=\"img\" aria-label=\"Histogram from {min} to {max}\" width=\"192\" \
-         height=\"25\"><path fill=\"var(--accent)\" d=\"M0 24h191v1h-191z{bars}\"/></svg>"
+         height=\"25\" viewBox=\"0 0 192 25\">\
+         <path fill=\"var(--accent)\" d=\"M0 24h191v1h-191z{bars}\"/></svg>"
     )
 }

@@ -6,9 +6,9 @@
 //! A *margin* is how far a variable stayed inside a rule's limits, and a *measure* is a value that
 //! the campaign records for each run. A run is *judged* unless it is incomplete only because a
 //! random fault was drawn for a time after its end. Failure rates count only the judged runs. To
-//! *shrink* a run is to find the fewest of its injected faults that still break the same rule. A
-//! campaign's *identity* is a hash of everything that decides its results, by which stored results
-//! are matched to it.
+//! *shrink* a run is to find the least of its injected faults and varied values that still break
+//! the same rule. A campaign's *identity* is a hash of everything that decides its results, by
+//! which stored results are matched to it.
 
 mod html;
 mod sections;
@@ -25,6 +25,7 @@ use flatsat_base::{Error, Result, files};
 use parking_lot::Mutex;
 use serde::Serialize;
 
+pub(crate) use self::statistics::with_unit;
 use self::statistics::{Distribution, Rate, Sample};
 use self::suspects::Suspect;
 use self::tally::{RuleTally, Tally};
@@ -43,6 +44,10 @@ pub struct Summary {
     file: String,
     /// The identity of the campaign.
     campaign: String,
+    /// The craft that was flown. Results of an earlier release do not say.
+    craft: Option<String>,
+    /// The files of the sequences that any run has flown.
+    sequences: Vec<String>,
     /// The number of runs that the campaign has.
     runs: u64,
     /// The number of runs that passed.
@@ -95,7 +100,9 @@ struct BrokenRule {
     example: u64,
     /// The message of that run's violation.
     message: Option<String>,
-    /// That run, reduced to the faults that it needs.
+    /// By how much that violation broke a timing rule.
+    timing: Option<String>,
+    /// That run, reduced to the faults and the values that it needs.
     shrunk: Option<Shrunk>,
 }
 
@@ -135,6 +142,8 @@ impl Summary {
         Ok(Self {
             file,
             campaign: store.campaign_identity().into(),
+            craft: store.craft().map(String::from),
+            sequences: tally.sequences.into_iter().collect(),
             runs,
             passed: count(Verdict::Pass),
             failed: count(Verdict::Fail),
@@ -149,9 +158,9 @@ impl Summary {
             causes: tally.causes,
             warnings: tally.warnings,
             unchecked: tally.unchecked,
-            margins: distributions(tally.margins),
-            measures: distributions(tally.measures),
-            suspects: tally.inputs.suspects(),
+            margins: distributions(tally.margins, &tally.units.margins),
+            measures: distributions(tally.measures, &tally.units.measures),
+            suspects: tally.inputs.suspects(&tally.units.poke),
         })
     }
 
@@ -186,7 +195,9 @@ fn broken_rules(
     };
     let mut rules = Vec::new();
     for (rule, tally) in tallies {
+        let violation = tally.example.violation_of(&rule);
         rules.push(BrokenRule {
+            timing: violation.and_then(|violation| violation.timing.clone()),
             rate: Rate::new(tally.runs, judged_runs),
             example: tally.example.run,
             message: tally.example.message_for(&rule).cloned(),
@@ -197,17 +208,17 @@ fn broken_rules(
     Ok(rules)
 }
 
-/// Shrinks the examples of the first rules whose examples have faults.
+/// Shrinks the examples of the first rules whose examples have faults or varied values.
 fn shrink_examples(
     campaign: &Campaign,
     tallies: &[(String, RuleTally)],
 ) -> Result<BTreeMap<String, Shrunk>> {
-    let with_faults = tallies
+    let shrinkable = tallies
         .iter()
-        .filter(|(_, tally)| !tally.example.inputs.faults.is_empty())
+        .filter(|(_, tally)| campaign.can_shrink(&tally.example))
         .take(MAX_SHRUNK_RULES);
     let shrunk_by_rule = Mutex::new(BTreeMap::new());
-    for_each_in_parallel(campaign.options.threads, with_faults, |(rule, tally)| {
+    for_each_in_parallel(campaign.options.threads, shrinkable, |(rule, tally)| {
         let shrunk = campaign.shrink(&tally.example, rule)?;
         shrunk_by_rule.lock().insert(rule.clone(), shrunk);
         Ok(())
@@ -216,10 +227,14 @@ fn shrink_examples(
 }
 
 /// A name for which no run had a number is left out.
-fn distributions(samples_by_name: BTreeMap<String, Vec<Sample>>) -> BTreeMap<String, Distribution> {
+fn distributions(
+    samples_by_name: BTreeMap<String, Vec<Sample>>,
+    units: &BTreeMap<String, String>,
+) -> BTreeMap<String, Distribution> {
     let mut distributions = BTreeMap::new();
     for (name, samples) in samples_by_name {
-        if let Some(distribution) = Distribution::new(samples) {
+        let unit = units.get(&name).cloned().unwrap_or_default();
+        if let Some(distribution) = Distribution::new(samples, unit) {
             distributions.insert(name, distribution);
         }
     }

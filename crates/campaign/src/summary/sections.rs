@@ -10,14 +10,15 @@
 
 use flatsat_formats::text::counted;
 
-use super::statistics::{Distribution, Rate, percent, to_significant_digits};
+use super::statistics::{Distribution, Rate, percent, with_unit};
 use super::{BrokenRule, MessageCount, Summary};
 
 /// The significant digits with which a margin or a measure is shown.
 pub const VALUE_DIGITS: usize = 5;
 
-pub const DISTRIBUTION_HEADINGS: [&str; 7] = [
+pub const DISTRIBUTION_HEADINGS: [&str; 8] = [
     "Name",
+    "#Runs",
     "#Least",
     "#5 %",
     "#Median",
@@ -51,10 +52,11 @@ impl Table {
 }
 
 /// The cells that go under [`DISTRIBUTION_HEADINGS`].
-pub fn distribution_row(name: &str, distribution: &Distribution) -> [String; 7] {
-    let show = |value| to_significant_digits(value, VALUE_DIGITS);
+pub fn distribution_row(name: &str, distribution: &Distribution) -> [String; 8] {
+    let show = |value| with_unit(value, VALUE_DIGITS, &distribution.unit);
     [
         name.into(),
+        distribution.runs.to_string(),
         show(distribution.min),
         show(distribution.p5),
         show(distribution.median),
@@ -118,6 +120,29 @@ impl Summary {
         headline
     }
 
+    /// What was flown, such as `Flying a.seqn, b.seqn on galileo`. `show` writes a file's name.
+    pub(super) fn subject_line(&self, show: impl Fn(&str) -> String) -> String {
+        /// The most sequences that are named.
+        const MAX_NAMED: usize = 20;
+
+        let mut names: Vec<String> = self
+            .sequences
+            .iter()
+            .take(MAX_NAMED)
+            .map(|name| show(name))
+            .collect();
+        if names.is_empty() {
+            names.push("no sequence".into());
+        } else if self.sequences.len() > MAX_NAMED {
+            names.push(format!("and {} more", self.sequences.len() - MAX_NAMED));
+        }
+        let sequences = names.join(", ");
+        match &self.craft {
+            Some(craft) => format!("Flying {sequences} on {}", show(craft)),
+            None => format!("Flying {sequences}"),
+        }
+    }
+
     pub(super) fn failure_rate_line(&self) -> String {
         let rate = self.failure_rate;
         if rate.total == 0 {
@@ -134,7 +159,7 @@ impl Summary {
     /// The command line that flies again the run chosen as the example of a broken rule.
     pub(super) fn replay_command(&self, broken: &BrokenRule) -> String {
         let mut command = format!("flatsat campaign {} --replay {}", self.file, broken.example);
-        // To shrink a run is to reduce it to the faults that it needs to break the rule.
+        // To shrink a run is to reduce it to the faults and values that it needs to break the rule.
         if broken.shrunk.is_some() {
             let rule = shlex::try_quote(&broken.rule).unwrap_or_default();
             command += &format!(" --shrink {rule}");

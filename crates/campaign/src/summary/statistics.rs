@@ -83,6 +83,12 @@ pub fn to_significant_digits(number: f64, digits: usize) -> String {
     }
 }
 
+/// A rounded number followed by its unit, which may be empty.
+pub fn with_unit(number: f64, digits: usize, unit: &str) -> String {
+    let number = to_significant_digits(number, digits);
+    format!("{number} {unit}").trim_end().into()
+}
+
 /// The value that a margin or a measure had in one run.
 #[derive(Clone, Copy)]
 pub struct Sample {
@@ -94,6 +100,10 @@ pub struct Sample {
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Distribution {
+    /// The unit of the numbers. It may be empty.
+    pub unit: String,
+    /// How many runs had the number.
+    pub runs: usize,
     pub min: f64,
     /// The 5th percentile.
     pub p5: f64,
@@ -109,7 +119,7 @@ pub struct Distribution {
 
 impl Distribution {
     /// Returns `None` if there are no samples.
-    pub fn new(mut samples: Vec<Sample>) -> Option<Self> {
+    pub fn new(mut samples: Vec<Sample>, unit: String) -> Option<Self> {
         samples.sort_by(|left, right| left.value.total_cmp(&right.value));
         let smallest = *samples.first()?;
         let min = smallest.value;
@@ -123,6 +133,8 @@ impl Distribution {
             histogram[(bin as usize).min(HISTOGRAM_BINS - 1)] += 1;
         }
         Some(Self {
+            unit,
+            runs: samples.len(),
             min,
             p5: percentile(5),
             median: percentile(50),
@@ -165,7 +177,7 @@ mod tests {
             value: (200 - run) as f64,
             run,
         });
-        let distribution = Distribution::new(samples.collect()).unwrap();
+        let distribution = Distribution::new(samples.collect(), String::new()).unwrap();
         assert_eq!(distribution.min, 1.0);
         assert_eq!(distribution.p5, 10.0);
         assert_eq!(distribution.median, 100.0);

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use flatsat_base::time::{SECOND, parse_time};
 use serde::Serialize;
 
-use super::statistics::{Rate, to_significant_digits};
+use super::statistics::{Rate, with_unit};
 use crate::Inputs;
 use crate::inputs::{as_text, fault_target, fault_time};
 
@@ -77,8 +77,8 @@ impl FailureCount {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct NumberName {
     name: String,
-    /// What follows a value in the summary: nothing, or a space and the unit.
-    unit_suffix: &'static str,
+    /// It is empty unless the number is a time.
+    unit: &'static str,
 }
 
 /// The value of a number in one run.
@@ -99,11 +99,8 @@ pub struct InputTally {
 impl InputTally {
     pub fn add(&mut self, inputs: &Inputs, has_failed: bool) {
         let mut levels = BTreeSet::from([format!("flying {}", inputs.sequences.join(", "))]);
-        let mut add_number = |name: String, unit_suffix, value| {
-            let observations = self
-                .numbers
-                .entry(NumberName { name, unit_suffix })
-                .or_default();
+        let mut add_number = |name: String, unit, value| {
+            let observations = self.numbers.entry(NumberName { name, unit }).or_default();
             observations.push(Observation { value, has_failed });
         };
 
@@ -112,7 +109,7 @@ impl InputTally {
             if let Some(number) = value.as_f64() {
                 add_number(name.clone(), "", number);
             } else if let Some(Ok(time)) = value.as_str().map(parse_time) {
-                add_number(name.clone(), " s", time as f64 / SECOND as f64);
+                add_number(name.clone(), "s", time as f64 / SECOND as f64);
             }
             let level = format!("{name} = {}", as_text(value));
             let takes_new_reals = self.all_runs.runs < RUNS_WITH_NEW_REAL_LEVELS;
@@ -130,7 +127,7 @@ impl InputTally {
             } else if levels.insert(target.into()) {
                 // Only the run's first fault on a target gives a time.
                 let seconds = fault_time(fault) as f64 / SECOND as f64;
-                add_number(format!("{target}, at a time"), " s", seconds);
+                add_number(format!("{target}, at a time"), "s", seconds);
             }
         }
 
@@ -143,15 +140,23 @@ impl InputTally {
         self.all_runs.add(has_failed);
     }
 
-    /// The suspects, the most suspicious first.
-    pub fn suspects(self) -> Vec<Suspect> {
+    /// The suspects, the most suspicious first. `units` has those of the starting values, by path.
+    pub fn suspects(self, units: &BTreeMap<String, String>) -> Vec<Suspect> {
         let threshold = self.deviations_needed();
         let mut suspects = Vec::new();
         for (level, count) in self.levels {
-            suspects.extend(compare(level, count, self.all_runs));
+            let unit = level
+                .split_once(" = ")
+                .and_then(|(name, _)| units.get(name));
+            let input = match unit {
+                Some(unit) => format!("{level} {unit}"),
+                None => level,
+            };
+            suspects.extend(compare(input, count, self.all_runs));
         }
         for (name, observations) in self.numbers {
-            suspects.extend(most_suspicious_side(&name, observations));
+            let unit = units.get(&name.name).map_or(name.unit, String::as_str);
+            suspects.extend(most_suspicious_side(&name.name, unit, observations));
         }
         suspects.retain(|suspect| {
             suspect.with.count >= MIN_FAILURES && suspect.deviations >= threshold
@@ -197,7 +202,8 @@ fn compare(input: String, with_input: FailureCount, all: FailureCount) -> Option
 
 /// Cuts a number's range in two at each quantile, and returns the side that goes best with failing.
 fn most_suspicious_side(
-    number: &NumberName,
+    name: &str,
+    unit: &str,
     mut observations: Vec<Observation>,
 ) -> Option<Suspect> {
     observations.sort_by(|left, right| left.value.total_cmp(&right.value));
@@ -211,8 +217,8 @@ fn most_suspicious_side(
     }
     let all = FailureCount::of(&observations);
     let try_side = |relation: &str, bound: f64, side: &[Observation]| {
-        let bound = to_significant_digits(bound, BOUND_DIGITS);
-        let input = format!("{} {relation} {bound}{}", number.name, number.unit_suffix);
+        let bound = with_unit(bound, BOUND_DIGITS, unit);
+        let input = format!("{name} {relation} {bound}");
         compare(input, FailureCount::of(side), all)
     };
     let mut sides = Vec::new();

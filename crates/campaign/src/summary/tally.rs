@@ -14,7 +14,7 @@ use super::MessageCount;
 use super::statistics::Sample;
 use super::suspects::InputTally;
 use crate::inputs::fault_time;
-use crate::{Record, Verdict};
+use crate::{Record, Units, Verdict};
 
 /// The most messages of one kind that are counted separately.
 const MAX_DISTINCT_MESSAGES: usize = 20;
@@ -44,6 +44,9 @@ pub struct Tally {
     pub margins: BTreeMap<String, Vec<Sample>>,
     /// By the name of the measure.
     pub measures: BTreeMap<String, Vec<Sample>>,
+    pub units: Units,
+    /// The files of all the sequences that runs have flown.
+    pub sequences: BTreeSet<String>,
     /// The values that were chosen for the judged runs, with how those runs came out.
     pub inputs: InputTally,
 }
@@ -59,6 +62,13 @@ impl Tally {
         }
         if has_ended_before_a_fault(record) {
             self.ended_before_a_fault += 1;
+        }
+        self.sequences
+            .extend(record.inputs.sequences.iter().cloned());
+        if let Some(units) = &record.units {
+            self.units.margins.extend(units.margins.clone());
+            self.units.measures.extend(units.measures.clone());
+            self.units.poke.extend(units.poke.clone());
         }
         self.add_findings(record);
         self.add_messages(record);

@@ -2,8 +2,8 @@
 //!
 //! A *campaign* flies one emulated craft many times, and each of those flights is a numbered *run*.
 //! A *margin* is how far a variable stayed inside a rule's limits, and a *measure* is a value that
-//! the campaign records for each run. To *shrink* a run is to find the fewest of its injected
-//! faults that still break the same rule.
+//! the campaign records for each run. To *shrink* a run is to find the least of its injected faults
+//! and varied values that still break the same rule.
 
 use std::fmt;
 
@@ -16,12 +16,16 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.headline())?;
         writeln!(f, "{}", self.failure_rate_line())?;
+        writeln!(f, "{}", self.subject_line(str::to_owned))?;
         for broken in &self.rules {
             let message = broken.message.as_deref().unwrap_or_default();
             writeln!(f, "\n{}: {}", broken.rule, broken.frequency())?;
             writeln!(f, "  run {}: {message}", broken.example)?;
-            if let Some(shrunk) = &broken.shrunk {
-                writeln!(f, "  {shrunk}")?;
+            if let Some(timing) = &broken.timing {
+                writeln!(f, "  {timing}")?;
+            }
+            for need in broken.shrunk.iter().flat_map(|shrunk| &shrunk.needs) {
+                writeln!(f, "  {need}")?;
             }
             writeln!(f, "  {}", self.replay_command(broken))?;
         }

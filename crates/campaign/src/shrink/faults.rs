@@ -1,4 +1,4 @@
-//! Shrinks a failing run: finds the fewest of its faults that still break the same rule.
+//! Finds the fewest of a failing run's faults that still break the same rule.
 //!
 //! The search works on sets of positions in the run's list of faults, and flies each set that it
 //! tries.
@@ -7,60 +7,16 @@
 //! with only those faults.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use flatsat_base::Result;
-use flatsat_formats::text::counted;
-use serde::Serialize;
 
-use crate::{Campaign, Inputs, Record};
-
-/// The most flights that shrinking one run may take.
-const MAX_FLIGHTS: usize = 300;
-
-/// A failing run, reduced to the faults that it needs.
-#[derive(Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Shrunk {
-    /// The rule that the run still breaks.
-    pub rule: String,
-    /// How many faults the run had before.
-    #[serde(rename = "from")]
-    pub original_fault_count: usize,
-    /// No smaller set of the faults breaks the rule. If this is false, the search ran out of
-    /// flights before it could be sure.
-    #[serde(rename = "minimal")]
-    pub is_minimal: bool,
-    /// The result of the run with only the faults that are left.
-    pub record: Record,
-}
-
-impl fmt::Display for Shrunk {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let needed = &self.record.inputs.faults;
-        let original = counted(self.original_fault_count, "fault");
-        if needed.is_empty() {
-            write!(f, "it needs none of its {original}")?;
-        } else {
-            write!(
-                f,
-                "it needs {} of its {original}: {}",
-                needed.len(),
-                needed.join(" and ")
-            )?;
-        }
-        if !self.is_minimal {
-            f.write_str("; fewer may do")?;
-        }
-        Ok(())
-    }
-}
+use super::MAX_FLIGHTS;
 
 /// The smallest set of faults that was found to break the rule.
 #[derive(Debug, PartialEq)]
-struct SmallestSet {
-    positions: Vec<usize>,
-    is_minimal: bool,
+pub struct SmallestSet {
+    pub positions: Vec<usize>,
+    pub is_minimal: bool,
 }
 
 /// What flying one set of faults has shown.
@@ -140,7 +96,7 @@ impl<F: FnMut(&[usize]) -> Result<bool>> Search<F> {
 }
 
 /// Finds the smallest set of the positions below `fault_count` for which `breaks_rule` is true.
-fn smallest_set(
+pub fn smallest_set(
     fault_count: usize,
     breaks_rule: impl FnMut(&[usize]) -> Result<bool>,
 ) -> Result<SmallestSet> {
@@ -173,36 +129,6 @@ fn smallest_set(
         positions: kept,
         is_minimal: true,
     })
-}
-
-impl Campaign {
-    /// Finds the fewest of a run's faults that still break `rule`, which is one of the run's
-    /// [findings](Record::findings).
-    pub fn shrink(&self, record: &Record, rule: &str) -> Result<Shrunk> {
-        let all_faults = &record.inputs.faults;
-        let mut records_by_set = BTreeMap::new();
-        let smallest = smallest_set(all_faults.len(), |set| {
-            let inputs = Inputs {
-                faults: set
-                    .iter()
-                    .map(|&position| all_faults[position].clone())
-                    .collect(),
-                ..record.inputs.clone()
-            };
-            let trial_record = self.fly(record.run, inputs)?.record;
-            let breaks_rule = trial_record.has_finding(rule);
-            records_by_set.insert(set.to_vec(), trial_record);
-            Ok(breaks_rule)
-        })?;
-        // The set of all the faults is not flown again, as its record is the one that was given.
-        let smallest_record = records_by_set.remove(&smallest.positions);
-        Ok(Shrunk {
-            rule: rule.into(),
-            original_fault_count: all_faults.len(),
-            is_minimal: smallest.is_minimal,
-            record: smallest_record.unwrap_or_else(|| record.clone()),
-        })
-    }
 }
 
 #[cfg(test)]
