@@ -5,27 +5,14 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
 
-import { HOSTILE, ROOT, browse, flatsat, folder, isFirefox, press, testInBothBrowsers } from "./harness.js";
+import { HOSTILE, ROOT, isFirefox, press, testInBothBrowsers } from "./harness.js";
+import { openReport } from "./pages.js";
 
 const UNSAFE = readFileSync(join(ROOT, "firmware-samples/sequences/unsafe-imaging.seqn"), "utf8");
 
-/**
- * Runs `flatsat validate` with the arguments `words`, and opens its report. The returned `check` fails on an error in
- * the page, a serious fault of accessibility, or a sign that the markup in `HOSTILE` was not escaped.
- */
-async function open(t, files, words, colorScheme) {
-  const cwd = folder(t, files);
-  const { status, stdout, stderr } = flatsat(cwd, "validate", ...words, "--report", "r.html", "--json");
-  // The status is 0 for a pass, 1 for a failure, and 2 for an error.
-  assert.ok(status < 2, stderr);
-  const report = JSON.parse(stdout);
-  return { status, report, cwd, ...(await browse(t, pathToFileURL(join(cwd, "r.html")).href, colorScheme)) };
-}
-
 testInBothBrowsers("a violation leads to its line and its time", async (t) => {
-  const { page, check, status, report } = await open(t, { "a.seqn": UNSAFE }, ["galileo", "a.seqn"]);
+  const { page, check, status, report } = await openReport(t, { "a.seqn": UNSAFE }, ["galileo", "a.seqn"]);
   assert.equal(status, 1);
   assert.match(await page.locator("main").innerText(), /^FAIL: 4 violations/);
   const violation = page.locator("article", { hasText: "POWER_BUDGET" });
@@ -66,7 +53,7 @@ testInBothBrowsers("what a user typed is shown as typed", async (t) => {
       on_change("power.heater_a", |on| warn(${JSON.stringify(HOSTILE)}));`,
     "w.toml": `[[waiver]]\nrule = '''${HOSTILE}'''\nline = 1\nfrom = 0\nto = 99\nopen = true\nreason = '''${HOSTILE}'''`,
   };
-  const { page, check, status } = await open(
+  const { page, check, status } = await openReport(
     t,
     files,
     ["cassini", name, "--rules", "rule.rhai", "--waive", "w.toml"],
@@ -92,7 +79,7 @@ test("a peak of a nanosecond is drawn among 200,000 points", async (t) => {
     });
     create("gauge", "gauge");
     log_changes("gauge.level");`;
-  const { page, check } = await open(t, { "r.rhai": rules }, ["balloon", "--rules", "r.rhai", "--for", "20 s"]);
+  const { page, check } = await openReport(t, { "r.rhai": rules }, ["balloon", "--rules", "r.rhai", "--for", "20 s"]);
   const chart = page.locator("figure", { hasText: "gauge.level" });
   assert.match(await chart.innerText(), /from 0 to 100; thinned/);
   // The columns that have the line's blue in the top third.
@@ -107,10 +94,26 @@ test("a peak of a nanosecond is drawn among 200,000 points", async (t) => {
 
 test("a long sequence comes a page at a time", async (t) => {
   const sequence = 'R1 POWER "HEATER_A" "ON"\n'.repeat(450) + "R1 CAMERA_SHUTTER 10 # cold\n";
-  const { page } = await open(t, { "a.seqn": sequence }, ["cassini", "a.seqn"]);
+  const { page } = await openReport(t, { "a.seqn": sequence }, ["cassini", "a.seqn"]);
   await page.getByText("1 to 200 of 451 rows").waitFor();
   await page.getByRole("link", { name: "a.seqn:451" }).first().click();
   await page.getByText("401 to 451 of 451 rows").waitFor();
   await page.getByLabel("Find", { exact: true }).fill("COLD");
   await page.getByText("1 matching row").waitFor();
+});
+
+testInBothBrowsers("Find takes a rule's name", async (t) => {
+  const { page, report } = await openReport(t, { "a.seqn": UNSAFE }, ["galileo", "a.seqn"]);
+  await page.getByLabel("Find", { exact: true }).fill("tape_reversal ");
+  await page.getByText("1 matching row").waitFor();
+  const { line } = report.violations.find(({ rule }) => rule === "TAPE_REVERSAL");
+  assert.equal(await page.locator("#listing td").first().innerText(), `${line}`);
+});
+
+test("a timing rule says by how much it was broken, and has a margin", async (t) => {
+  const sequence = 'R1 POWER "CAMERA" "ON"\nR37 CAMERA_SHUTTER 10\n';
+  const { page } = await openReport(t, { "a.seqn": sequence }, ["galileo", "a.seqn"]);
+  await page.locator("article").getByText("camera.powered was on for 37 s of the 60 s required").waitFor();
+  const row = await page.locator("#limits tr", { hasText: "CAMERA_WARMUP" }).innerText();
+  assert.match(row, /at least 60 s\s+37 s\s+[\d.]+\s+-23 s\s+broken/);
 });

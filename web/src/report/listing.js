@@ -5,9 +5,10 @@ import { live } from "lit-html/directives/live.js";
 
 import { counted, fileName } from "../shared/words.js";
 
-/** @import { Command, Flight } from "./main.js" */
+/** @import { Command, Flight, Violation } from "./main.js" */
 
-/** @typedef {{ file: string, line: number, text: string, command?: Command, rules: string[] }} Row */
+/** @typedef {{ text: string, waived: boolean }} Finding */
+/** @typedef {{ file: string, line: number, text: string, command?: Command, rules: Finding[] }} Row */
 
 /** How many rows are on the screen at a time. */
 const PAGE = 200;
@@ -34,6 +35,16 @@ function byLine(items) {
 }
 
 /**
+ * The rules of some violations, each once.
+ * @param {Violation[]} violations
+ * @returns {Finding[]}
+ */
+function brokenRules(violations) {
+  const texts = new Map(violations.map(({ rule, waived }) => [waived ? `${rule} (waived)` : rule, waived]));
+  return [...texts].map(([text, waived]) => ({ text, waived }));
+}
+
+/**
  * One row for each source line. A line that gives several commands, or a command that its text does
  * not name, has a further row for each.
  * @param {Flight} flight
@@ -47,8 +58,7 @@ function rowsOf({ sources, commands, violations }) {
   for (const { file, lines } of sources) {
     for (const [index, text] of lines.entries()) {
       const line = index + 1;
-      const ruleNames = violationsAt(file, line).map(({ rule, waived }) => (waived ? `${rule} (waived)` : rule));
-      const rules = [...new Set(ruleNames)];
+      const rules = brokenRules(violationsAt(file, line));
       const lineCommands = commandsAt(file, line);
       if (lineCommands.length === 1 && text.includes(lineCommands[0].stem)) {
         rows.push({ file, line, text, command: lineCommands[0], rules });
@@ -66,13 +76,16 @@ function rowsOf({ sources, commands, violations }) {
 /**
  * The rules that a row has broken, and anything that went wrong with its command.
  * @param {Row} row
- * @returns {string[]}
+ * @returns {Finding[]}
  */
 function findings({ command, rules }) {
-  if (command?.rejected) return [...rules, `rejected: ${command.rejected}`];
-  if (command?.executed === null) return [...rules, "never executed"];
+  if (command?.rejected) return [...rules, { text: `rejected: ${command.rejected}`, waived: false }];
+  if (command?.executed === null) return [...rules, { text: "never executed", waived: false }];
   return rules;
 }
+
+/** @param {Finding} finding */
+const findingOf = ({ text, waived }) => html`<div class=${waived ? "waived" : "bad"}>${text}</div>`;
 
 export class Listing {
   /** The index in `shown` of the page's first row. */
@@ -100,8 +113,16 @@ export class Listing {
    * @param {boolean} onlyFindings
    */
   narrow(filter, onlyFindings) {
-    const wanted = filter.toLowerCase();
-    const fits = (/** @type {Row} */ row) => row.text.toLowerCase().includes(wanted) || `${row.line}` === wanted;
+    const wanted = filter.trim().toLowerCase();
+    /** @param {Row} row */
+    const fits = (row) => {
+      const texts = [row.text, ...findings(row).map(({ text }) => text)];
+      const places = [`${row.line}`, fileName(row.file), `${fileName(row.file)}:${row.line}`];
+      return (
+        texts.some((text) => text.toLowerCase().includes(wanted)) ||
+        places.some((place) => place.toLowerCase() === wanted)
+      );
+    };
     this.shown = this.rows.filter((row) => fits(row) && (!onlyFindings || findings(row).length > 0));
     this.filter = filter;
     this.onlyFindings = onlyFindings;
@@ -137,10 +158,10 @@ export class Listing {
     return html`<tr class=${isChosen ? "chosen" : ""} tabindex=${isChosen ? -1 : nothing} aria-current=${isChosen}>
       <td class="number quiet" title=${file}>${isChosen ? "▶ " : ""}${this.hasSeveralFiles ? `${fileName(file)}:` : ""}${line}</td>
       <td class="typed">${text}</td>
-      <td class="number">${due?.toFixed(3)}</td>
-      <td class="number">${executed?.toFixed(3)}</td>
-      <td class="number">${due === null || executed === null ? "" : (executed - due).toFixed(3)}</td>
-      <td class="bad">${findings(row).join(", ")}</td>
+      <td class="number" data-heading="Due (s)">${due?.toFixed(3)}</td>
+      <td class="number" data-heading="Executed (s)">${executed?.toFixed(3)}</td>
+      <td class="number" data-heading="Delay (s)">${due === null || executed === null ? "" : (executed - due).toFixed(3)}</td>
+      <td class="findings">${findings(row).map(findingOf)}</td>
     </tr>`;
   }
 

@@ -1,6 +1,8 @@
 // The interactive parts of a validation's report: the timeline, and the listing of the command sequences. The rest is
 // plain HTML. All times are in seconds.
 
+import "./report.css";
+
 import { setTheme, switchTheme } from "../shared/theme.js";
 import { Listing } from "./listing.js";
 import { Timeline } from "./timeline.js";
@@ -19,6 +21,7 @@ import { Timeline } from "./timeline.js";
 /**
  * @typedef {object} Violation
  * @property {string} rule
+ * @property {string | null} variable The variable that broke the rule, if that is a limit.
  * @property {number} start
  * @property {number} end
  * @property {boolean} waived
@@ -27,12 +30,17 @@ import { Timeline } from "./timeline.js";
  */
 
 /**
+ * @typedef {import("../shared/chart.js").Plot & { outlined: import("../shared/chart.js").Span[] }} FlownPlot
+ * Of the spans that are `outlined`, a plot has only a few values, the least and the most among them.
+ */
+
+/**
  * @typedef {object} Flight
  * @property {number} seconds
  * @property {Command[]} commands
  * @property {Violation[]} violations
  * @property {{ file: string, lines: string[] }[]} sources
- * @property {import("../shared/chart.js").Plot[]} plots
+ * @property {FlownPlot[]} plots
  * @property {(import("../shared/chart.js").Limit & { variable: string })[]} limits
  */
 

@@ -2,9 +2,9 @@
 
 import { html, render } from "lit-html";
 
-import { LineChart } from "../shared/chart.js";
-import { elapsed, quantity } from "../shared/words.js";
-import { lanesChart } from "./lanes.js";
+import { elapsed } from "../shared/words.js";
+import { lanesChart } from "./lanes-chart.js";
+import { VariableChart } from "./variable-chart.js";
 
 /** @import { Chart, Span } from "../shared/chart.js" */
 /** @import { Command, Flight } from "./main.js" */
@@ -13,7 +13,11 @@ import { lanesChart } from "./lanes.js";
 const SHORTEST = 1e-4;
 
 /** The width of the labels left of the charts, in pixels. */
-const GUTTER = 150;
+const GUTTER = 180;
+
+/** On a screen this narrow, the lanes' labels go above them, and the gutter need hold only numbers. */
+const NARROW = matchMedia("screen and (max-width: 600px)");
+const NARROW_GUTTER = 56;
 
 export class Timeline {
   /**
@@ -28,33 +32,32 @@ export class Timeline {
     /** @type {Span} */
     this.span = this.whole;
     this.tools = parent.appendChild(document.createElement("div"));
-    const options = { gutter: GUTTER, zoom: (/** @type {Span} */ span) => this.show(span) };
-    const limitsOf = (/** @type {string} */ path) => flight.limits.filter((limit) => limit.variable === path);
-    // A flag or a text that has no limit is shown as a lane, and any other variable as a line.
-    const states = flight.plots.filter((plot) => (plot.flag || plot.words) && limitsOf(plot.path).length === 0);
-
     /** @type {Chart[]} */
-    this.charts = [lanesChart(parent, options, flight, states, choose)];
-    for (const plot of flight.plots.filter((candidate) => !states.includes(candidate))) {
-      const limits = limitsOf(plot.path);
-      const broken = flight.violations.filter(({ rule }) => limits.some((limit) => limit.rule === rule));
-      const title = plot.unit ? `${plot.path} (${plot.unit})` : plot.path;
-      const chart = new LineChart(
-        parent,
-        { ...options, title, height: 150 },
-        limits,
-        broken.map(({ start, end }) => [start, end]),
-      );
-      const numbers = plot.values.filter((value) => value !== null);
-      // There can be too many numbers to pass as arguments.
-      const least = numbers.reduce((a, b) => Math.min(a, b), numbers[0] ?? null);
-      const most = numbers.reduce((a, b) => Math.max(a, b), numbers[0] ?? null);
-      chart.setPlot(plot, this.span);
-      chart.setNote(
-        `from ${quantity(least)} to ${quantity(most, plot.unit)}${plot.thinned ? "; thinned, with every peak kept" : ""}`,
-      );
-      this.charts.push(chart);
-    }
+    this.charts = [];
+    this.addCharts(flight, choose);
+    NARROW.addEventListener("change", () => {
+      this.charts.forEach((chart) => chart.remove());
+      this.addCharts(flight, choose);
+    });
+  }
+
+  /**
+   * @param {Flight} flight
+   * @param {(command: Command) => void} choose
+   */
+  addCharts(flight, choose) {
+    const { parent } = this;
+    parent.classList.toggle("narrow", NARROW.matches);
+    const gutter = NARROW.matches ? NARROW_GUTTER : GUTTER;
+    const options = { gutter, zoom: (/** @type {Span} */ span) => this.show(span) };
+    const hasLimit = (/** @type {string} */ path) => flight.limits.some((limit) => limit.variable === path);
+    // A flag or a text that has no limit is shown as a lane, and any other variable as a line.
+    const states = flight.plots.filter((plot) => (plot.flag || plot.words) && !hasLimit(plot.path));
+    const lines = flight.plots.filter((plot) => !states.includes(plot));
+    this.charts = [
+      lanesChart(parent, options, flight, states, choose),
+      ...lines.map((plot) => new VariableChart(parent, options, flight, plot)),
+    ];
     for (const { uplot } of this.charts) {
       uplot.over.addEventListener("dblclick", () => this.show(this.whole));
       uplot.over.addEventListener("wheel", (event) => {
@@ -63,7 +66,7 @@ export class Timeline {
         this.zoom(Math.exp(event.deltaY / 300), uplot.posToVal(event.offsetX, "x"));
       });
     }
-    this.show(this.whole);
+    this.show(this.span);
   }
 
   /** @param {Span} span */

@@ -192,6 +192,8 @@ export class Chart {
 export class LineChart extends Chart {
   /** @type {Plot | null} */
   plot = null;
+  /** Whether each limit's name and bound are written on its line. */
+  labelsLimits = true;
 
   /**
    * @param {HTMLElement} parent
@@ -284,6 +286,7 @@ export class LineChart extends Chart {
           if (bound === null) continue;
           const y = this.uplot.valToPos(bound, "y");
           pen.stroke(new Path2D(`M0 ${y}H${width}`));
+          if (!this.labelsLimits) continue;
           pen.fillText(`${rule}: ${words} ${quantity(bound, this.plot?.unit)}`, width - 4, y + textOffset);
         }
       }
