@@ -34,6 +34,13 @@ fn a_breakpoint_stops_the_run_and_steps_go_both_ways() {
     let code = console.call("code", json!({ "processor": "cpu", "count": 2 }));
     assert_eq!(code["next"]["line"], 2);
     assert_eq!(code["instructions"][1]["symbol"], "NEXT");
+    let stop = console.call("evaluate", json!({ "entry": "[now(), digest()]" }));
+    console.call("step", json!({ "processor": "cpu" }));
+    console.call("step", json!({ "processor": "cpu", "stride": "over" }));
+    console.call("step_back", json!({ "processor": "cpu" }));
+    console.call("step_back", json!({ "processor": "cpu" }));
+    let after_steps_back = console.call("evaluate", json!({ "entry": "[now(), digest()]" }));
+    assert_eq!(after_steps_back, stop);
     // One round of the loop is three instructions, and adds one to each count.
     console.call("step", json!({ "processor": "cpu", "count": 3 }));
     assert_eq!(counts(), [1_001.0, 1_000.0]);

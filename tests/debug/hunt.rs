@@ -106,3 +106,65 @@ fn a_hunt_that_is_halted_fails_and_says_so() {
         assert_eq!(report["end_nanoseconds"], 1_000_000_000);
     }
 }
+
+#[test]
+fn the_fault_that_did_it_is_named_among_the_inputs_of_its_instant() {
+    let faults = "--fault 'ram.data[0x201].bit0@2ms' --fault 'ram.data[0x200].bit3@2ms' \
+                  --fault 'ram.data[0x202].bit0@2ms'";
+    let hunt = format!(r#"hunt . --for 1s {faults} --when 'peek("ram.data[0x200]") == 8'"#);
+    let culprit = "the fault `ram.data[0x200].bit3@2ms`, which set `ram.data[512]` to 8";
+    let bench = counter();
+    let report = bench.run_json(&hunt, FAILURE);
+    assert_eq!(report["cause"], "input");
+    assert_eq!(report["input"], culprit);
+    assert_eq!(report["cause_nanoseconds"], 2_000_000);
+    bench.run_quoted(&hunt, "").assert_says(&[culprit]);
+}
+
+#[test]
+fn a_series_of_flips_and_a_failure_mode_are_named() {
+    for (fault, expression) in [
+        (
+            "ram.data[0x200].flips,1ms",
+            r#"peek("ram.data[0x200]") != 0"#,
+        ),
+        ("cpu.off@1ms", r#"peek("cpu.switched_on") == 0"#),
+    ] {
+        let hunt = format!("hunt . --for 1s --fault '{fault}' --when '{expression}'");
+        let output = counter().run_quoted(&hunt, "");
+        output.assert_ends(FAILURE, &[&format!("It came of the fault `{fault}`")]);
+    }
+}
+
+#[test]
+fn an_event_is_named_by_its_line_even_if_a_message_lies_between() {
+    // The poke sets the output Q of `cpu`, which reaches the flag EF1 of `far` 1 ms later.
+    let script = r#"create("cdp1802", "far");
+        create("ram", "far_ram", #{ size: 16 });
+        splice("far.memory", "far_ram.bus");
+        splice("cpu.q", "far.ef1", #{ latency: "1 ms" });
+        at("5 ms", || poke("cpu.d", 1));
+        at("5 ms", || poke("cpu.q", 1));
+        at("5 ms", || poke("cpu.d", 2));"#;
+    let bench = counter();
+    bench.write("a.rhai", &format!(r#"import "craft"; {script}"#));
+    let hunt = r#"hunt a.rhai --for 1s --when 'peek("far.ef1") == 1'"#;
+    let report = bench.run_json(hunt, FAILURE);
+    assert_eq!(report["nanoseconds"], 6_000_000);
+    assert_eq!(report["cause_nanoseconds"], 5_000_000);
+    assert_eq!(
+        report["input"],
+        "the event of a.rhai:6, which set `cpu.q` to 1"
+    );
+}
+
+#[test]
+fn the_last_write_and_the_last_change_name_a_fault() {
+    counter().check_on_craft(
+        r#"fault("ram.data[0x200].bit1@1ms");
+        run_for("2 ms");
+        let culprit = "the fault `ram.data[0x200].bit1@1ms`, which set `ram.data[512]` to 2";
+        assert_equal(last_write("cpu[0x200]").input, culprit);
+        assert_equal(last_change("ram.data[0x200]").input, culprit);"#,
+    );
+}

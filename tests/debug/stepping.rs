@@ -9,11 +9,13 @@
 //! `check_on_craft` does so after building the folder's craft and starting its history. In the
 //! scripts, `next_label()` is the label of the processor's next instruction.
 
+mod endless;
 mod programs;
+mod undoing;
 
 use self::programs::{CALLS_1750A, MARK_CALLS, SEP_CALLS, STANDARD_CALLS};
-use crate::bench::{Bench, INPUT_ERROR};
-use crate::support::{BOARD_1750A, BOARD_1802, FAILURE, PAGED_BOARD_1750A, computer};
+use crate::bench::Bench;
+use crate::support::{BOARD_1750A, BOARD_1802, PAGED_BOARD_1750A, computer};
 
 /// Returns the computers on which the instructions alone show what is a return.
 fn computers_with_plain_returns() -> Vec<Bench> {
@@ -166,13 +168,4 @@ fn an_interrupt_is_run_whole_and_can_be_stepped_out_of() {
     };
     check("galileo", "llm1a", "IDLING+1");
     check("cassini", "cds_b", "IDLE");
-}
-
-#[test]
-fn a_step_that_cannot_end_says_so() {
-    let bench = computer(BOARD_1802, " IDL\n");
-    let step_out = bench.run_on_craft(r#"step_out("cpu");"#);
-    step_out.assert_ends(INPUT_ERROR, &["in no call or interrupt"]);
-    let step_over = bench.run_on_craft(r#"step_over("cpu", "2 s");"#);
-    step_over.assert_ends(FAILURE, &["has not ended the step in 2 s"]);
 }

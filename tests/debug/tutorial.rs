@@ -67,5 +67,5 @@ fn the_tutorial_plants_an_overwrite_and_prints_what_it_shows() {
             }
         }
     }
-    assert_eq!(commands_run, 6);
+    assert_eq!(commands_run, 7);
 }

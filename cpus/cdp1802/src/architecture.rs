@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 
 use flatsat_cpu_common::assembler::{Target, hex};
-use flatsat_cpu_common::calls::{CallStack, CallTracker, Transfer};
+use flatsat_cpu_common::calls::{CallStack, CallTracker, Execution, Transfer};
 use flatsat_cpu_common::disassembler::Instruction;
 use flatsat_cpu_common::flow::{FoundCode, ProgramReader};
-use flatsat_cpu_common::{Architecture, Board, ByteOrder, StopFlag};
+use flatsat_cpu_common::{Architecture, Board, ByteOrder, Registers, StopFlag};
 
 use crate::calls::SepConvention;
 use crate::{ADDRESS_SPACE, assembler, disassembler};
@@ -70,6 +70,49 @@ impl Architecture for Cdp1802 {
         match units {
             [0x70 | 0x71, ..] => Some(Transfer::Resume),
             _ => None,
+        }
+    }
+
+    /// `IDL` ends at a request for DMA, or at an interrupt if those are enabled.
+    fn can_be_woken_by(&self, port: &str, registers: &dyn Registers) -> bool {
+        match port {
+            "interrupt" => registers.register("ie") == Some(1),
+            "ef1" | "ef2" | "ef3" | "ef4" => false,
+            _ => true,
+        }
+    }
+
+    fn successors(&self, execution: &Execution) -> Option<Vec<u32>> {
+        let instruction = self.decode(execution.address, execution.units)?;
+        let after = |bytes: u32| (execution.address + bytes) % ADDRESS_SPACE as u32;
+        let next = after(instruction.length as u32);
+        let opcode = *execution.units.first()?;
+        // `execution.register` is P, the number of the register that is the program counter.
+        let counter = execution.register?;
+        let names_counter = i64::from(opcode & 15) == counter;
+        match opcode {
+            // BR and LBR.
+            0x30 | 0xC0 => Some(vec![instruction.target?]),
+            // SKP and LSKP.
+            0x38 => Some(vec![after(2)]),
+            0xC8 => Some(vec![after(3)]),
+            // The long skips that have a condition.
+            0xC5..=0xC7 | 0xCC..=0xCF => Some(vec![after(1), after(3)]),
+            _ if self.is_conditional_branch(execution.units) => {
+                Some(vec![next, instruction.target?])
+            }
+            // In RCA's standard call, SEP R4 is followed by the subroutine's address.
+            0xD4 if counter == 3 => Some(vec![after(1), after(3)]),
+            // RET, DIS and any other SEP may return.
+            0x70 | 0x71 | 0xD0..=0xDF => None,
+            // INC, DEC, LDA, PLO and PHI of the program counter are jumps.
+            0x10..=0x2F | 0x40..=0x4F | 0xA0..=0xBF if names_counter => None,
+            // IRX, OUT and LDXA skip a byte if X equals P. But a BR or LBR there is taken for code,
+            // as that is how many loops end.
+            0x60..=0x67 | 0x72 if !matches!(execution.units, [_, 0x30 | 0xC0, ..]) => {
+                Some(vec![next, after(2)])
+            }
+            _ => Some(vec![next]),
         }
     }
 

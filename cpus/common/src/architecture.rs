@@ -10,7 +10,7 @@ use std::fmt;
 
 use crate::assembler::Target;
 use crate::board::Board;
-use crate::calls::{CallStack, CallTracker, PlainConvention, Transfer};
+use crate::calls::{CallStack, CallTracker, Execution, PlainConvention, Transfer};
 use crate::disassembler::Instruction;
 use crate::flow::{FoundCode, ProgramReader};
 
@@ -82,6 +82,20 @@ pub trait Architecture: Send + Sync {
         false
     }
 
+    /// Whether the processor is waiting, and none of its own timers will end the wait. A processor
+    /// that has no such timers need not say so, as it has nothing due while it waits.
+    #[expect(unused_variables, reason = "by default a processor has no timers")]
+    fn is_asleep(&self, registers: &dyn Registers) -> bool {
+        false
+    }
+
+    /// Whether a message on the input `port` could make a processor that is waiting go on. The
+    /// debugger refuses to step a processor that nothing can wake.
+    #[expect(unused_variables, reason = "by default any input may end a wait")]
+    fn can_be_woken_by(&self, port: &str, registers: &dyn Registers) -> bool {
+        true
+    }
+
     /// The number of units in the longest instruction, up to 8.
     fn longest_instruction(&self) -> u32;
 
@@ -99,6 +113,14 @@ pub trait Architecture: Send + Sync {
 
     /// How the instruction at the start of `units` calls or returns, if it does.
     fn transfer(&self, units: &[u16]) -> Option<Transfer>;
+
+    /// Every address at which a routine may go on after an instruction, where a call counts as
+    /// having returned. It is `None` if the instruction may leave the routine, or if its code does
+    /// not show where it leads. The debugger refuses to step out of a routine that has no way out.
+    #[expect(unused_variables, reason = "by default it is not known")]
+    fn successors(&self, execution: &Execution) -> Option<Vec<u32>> {
+        None
+    }
 
     /// Makes a tracker of the calls that a program has under way. `code` holds the program's
     /// instructions, by address.

@@ -1,7 +1,7 @@
 //! The MIL-STD-1750A as loaders, debuggers and traces see it. Paragraph numbers are the standard's.
 
 use flatsat_cpu_common::assembler::Target;
-use flatsat_cpu_common::calls::{PlainConvention, Transfer};
+use flatsat_cpu_common::calls::{Execution, PlainConvention, Transfer};
 use flatsat_cpu_common::disassembler::Instruction;
 use flatsat_cpu_common::flow::{FoundCode, ProgramReader};
 use flatsat_cpu_common::{Architecture, Board, ByteOrder, Reference, Registers, Segment, StopFlag};
@@ -13,6 +13,7 @@ const JC: u16 = 0x70;
 const JCI: u16 = 0x71;
 const JS: u16 = 0x72;
 const SOJ: u16 = 0x73;
+const BR: u16 = 0x74;
 const BEZ: u16 = 0x75;
 const BLT: u16 = 0x76;
 const BLE: u16 = 0x78;
@@ -73,6 +74,30 @@ impl Architecture for Mil1750a {
         registers.register("idle") == Some(1)
     }
 
+    fn is_asleep(&self, registers: &dyn Registers) -> bool {
+        registers.register("asleep") == Some(1) || registers.register("breakpoint") == Some(1)
+    }
+
+    /// Only an interrupt ends an idle loop, and nothing ends the stop at a `BPT`. Interrupts 0 and
+    /// 5 cannot be masked, and they and interrupt 1 cannot be disabled (4.6.1.3).
+    fn can_be_woken_by(&self, port: &str, registers: &dyn Registers) -> bool {
+        if registers.register("breakpoint") == Some(1) {
+            return false;
+        }
+        let digits = port
+            .strip_prefix("interrupt")
+            .or(port.strip_prefix("level"));
+        let number = match digits.map(str::parse::<u8>) {
+            Some(Ok(number @ 0..16)) => number,
+            // A fault raises the machine error interrupt.
+            _ if port == "faults" => 1,
+            _ => return false,
+        };
+        let is_unmasked = registers.register("mk").unwrap_or(0) & (0x8000 >> number) != 0;
+        let is_enabled = number == 1 || registers.register("interrupts_enabled") == Some(1);
+        matches!(number, 0 | 5) || is_unmasked && is_enabled
+    }
+
     fn longest_instruction(&self) -> u32 {
         2
     }
@@ -122,6 +147,29 @@ impl Architecture for Mil1750a {
 
     fn has_loader(&self) -> bool {
         true
+    }
+
+    fn successors(&self, execution: &Execution) -> Option<Vec<u32>> {
+        let instruction = self.decode(execution.address, execution.units)?;
+        let next = (execution.address + instruction.length as u32) & 0xFFFF;
+        match execution.transfer {
+            Some(Transfer::Call { .. }) => return Some(vec![next]),
+            Some(_) => return None,
+            None => {}
+        }
+        let word = *execution.units.first()?;
+        let is_indexed = word & 15 != 0;
+        let condition = word >> 4 & 15;
+        match word >> 8 {
+            SOJ if is_indexed => None,
+            _ if self.is_conditional_branch(execution.units) => {
+                Some(vec![next, instruction.target?])
+            }
+            // The condition 0 never holds (5.24).
+            JC if condition == 0 => Some(vec![next]),
+            JC | BR => Some(vec![instruction.target?]),
+            _ => Some(vec![next]),
+        }
     }
 
     fn assembler(&self) -> Option<&dyn Target> {

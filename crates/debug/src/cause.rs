@@ -13,8 +13,8 @@ use std::fmt;
 use flatsat_base::time::{Nanos, exact_seconds};
 use flatsat_base::{Result, refuse};
 use flatsat_executive::subscriptions::Hit;
-use flatsat_executive::{Simulation, Writer, from_json, with_simulation};
-use flatsat_kernel::{Cause, ElementId, Interest, Occurrence};
+use flatsat_executive::{GivenInput, InputSource, Simulation, Writer, from_json, with_simulation};
+use flatsat_kernel::{Cause, ElementId, Handle, Input, Interest, Machine, Occurrence, Value};
 use rhai::{Dynamic, Engine, Map};
 use serde::Serialize;
 
@@ -30,15 +30,36 @@ pub struct Origin {
     pub cause: Cause,
     /// The sending of each message in between, the latest first.
     messages: Vec<Hit>,
+    /// Which input it was, if the first cause came from outside the craft.
+    input: Option<GivenInput>,
 }
 
 impl Origin {
+    /// An origin that is one input from outside the craft. `None` is for one that is not known.
+    pub fn of_input(time: Nanos, input: Option<GivenInput>) -> Self {
+        Self {
+            time,
+            cause: Cause::Outside,
+            messages: Vec::new(),
+            input,
+        }
+    }
+
+    /// The origin of a variable's present value, which an input gave it at `time`.
+    fn of_value(simulation: &mut Simulation, time: Nanos, variable: Handle) -> Result<Self> {
+        let value = simulation.craft.machine.peek(variable);
+        let has_value = |machine: &Machine| machine.peek(variable) == value;
+        let input = simulation.past()?.input_behind(time, has_value)?;
+        Ok(Self::of_input(time, input))
+    }
+
     /// Follows a cause at `time` back through history, for as long as the cause is a message.
     pub fn find(simulation: &mut Simulation, time: Nanos, cause: Cause) -> Result<Self> {
         let mut origin = Self {
             time,
             cause,
             messages: Vec::new(),
+            input: None,
         };
         while let Cause::Arrival { sender, count } = origin.cause
             && origin.messages.len() < MAX_MESSAGES
@@ -47,6 +68,10 @@ impl Origin {
             origin.time = sending.time;
             origin.cause = sending.cause;
             origin.messages.push(sending);
+            if origin.cause == Cause::Outside {
+                let has_sent = |machine: &Machine| machine.messages_sent(sender) > count;
+                origin.input = simulation.past()?.input_behind(origin.time, has_sent)?;
+            }
         }
         Ok(origin)
     }
@@ -76,6 +101,9 @@ impl Origin {
                 explanation.source = Some(source.text.trim().into());
             }
         }
+        if let Some(given) = &self.input {
+            explanation.input = Some(describe_input(&simulation.craft.machine, given));
+        }
         for sending in self.messages.iter().rev() {
             let seconds = exact_seconds(sending.nanoseconds);
             let words = format!("at {seconds} s, {sending}");
@@ -83,6 +111,33 @@ impl Origin {
         }
         explanation
     }
+}
+
+/// Says who gave an input and what it did, as in "the fault `gyro.off`, which set ... to false".
+fn describe_input(machine: &Machine, given: &GivenInput) -> String {
+    let giver = match &given.source {
+        InputSource::Script => "a script".into(),
+        InputSource::Event(None) => "a script's event".into(),
+        InputSource::Event(Some(location)) => {
+            format!("the event of {}:{}", location.file.display(), location.line)
+        }
+        InputSource::Fault(fault) => format!("the fault `{fault}`"),
+        InputSource::Peer => "another program".into(),
+        InputSource::Sequence => "the delivery of the sequence's commands".into(),
+    };
+    let action = match &given.input {
+        Input::Poke(handle, Value::List(items)) => {
+            format!(
+                "set {} items of `{}`",
+                items.len(),
+                machine.path_of(*handle)
+            )
+        }
+        Input::Poke(handle, value) => format!("set `{}` to {value}", machine.path_of(*handle)),
+        Input::Inject(port, _) => format!("injected a message into `{}`", machine.path(*port)),
+        Input::Reset(element) => format!("reset `{}`", machine.elements()[*element].name),
+    };
+    format!("{giver}, which {action}")
 }
 
 /// Searches history, backwards from `before`, for the sending of one message. `number` is the
@@ -151,6 +206,8 @@ pub struct Explanation {
     pub line: Option<usize>,
     /// The text of that line.
     pub source: Option<String>,
+    /// If the cause is an input: the fault, event or sequence that gave it and what it did, in words.
+    pub input: Option<String>,
     /// The messages that led from the cause to its effect, in words.
     pub messages: Vec<String>,
 }
@@ -168,6 +225,7 @@ impl Explanation {
             file: None,
             line: None,
             source: None,
+            input: None,
             messages: Vec::new(),
         }
     }
@@ -184,7 +242,8 @@ impl fmt::Display for Explanation {
             CauseKind::Timer => write!(out, "the timer of `{element}`")?,
             CauseKind::Message => write!(out, "a message from `{element}`")?,
             CauseKind::Input => {
-                out.write_str("an input from outside the craft, such as a poke or an uplink")?;
+                let unknown = "an input from outside the craft, such as a poke or an uplink";
+                out.write_str(self.input.as_deref().unwrap_or(unknown))?;
             }
             CauseKind::Time | CauseKind::Start => out.write_str("the passing of time")?,
         }
@@ -219,11 +278,17 @@ fn last_write(simulation: &mut Simulation, addresses: &str) -> Result<Dynamic> {
         None => Ok(Dynamic::UNIT),
         Some(Writer::Poke(time)) => {
             let effect = format!("`{addresses}` was poked or loaded");
-            Ok(explain_to_script(simulation, time, Cause::Outside, &effect)?.into())
+            // A single address also serves as a variable's path.
+            let origin = match simulation.craft.handle(addresses) {
+                Ok(variable) => Origin::of_value(simulation, time, variable)?,
+                Err(_) => Origin::of_input(time, None),
+            };
+            Ok(explain_to_script(simulation, time, &origin, &effect)?.into())
         }
         Some(Writer::Element(write)) => {
             let effect = write.to_string();
-            let mut fields = explain_to_script(simulation, write.time, write.cause, &effect)?;
+            let origin = Origin::find(simulation, write.time, write.cause)?;
+            let mut fields = explain_to_script(simulation, write.time, &origin, &effect)?;
             let mut fields_of_write = write.to_map();
             fields_of_write.retain(|name, _| WRITE_FIELDS.contains(&name.as_str()));
             fields.extend(fields_of_write);
@@ -241,7 +306,11 @@ fn last_change(simulation: &mut Simulation, path: &str) -> Result<Dynamic> {
         return Ok(Dynamic::UNIT);
     };
     let effect = format!("`{path}` became {}", change.value);
-    Ok(explain_to_script(simulation, change.time, change.cause, &effect)?.into())
+    let origin = match change.cause {
+        Cause::Outside => Origin::of_value(simulation, change.time, handle)?,
+        cause => Origin::find(simulation, change.time, cause)?,
+    };
+    Ok(explain_to_script(simulation, change.time, &origin, &effect)?.into())
 }
 
 /// The fields of a hit that `last_write` passes on. In any other explanation they are `()`.
@@ -250,12 +319,12 @@ const WRITE_FIELDS: [&str; 3] = ["by", "value", "old"];
 /// Explains something that happened at `time`, as a map for a script. The map has the fields of an
 /// [`Explanation`], and a `text` that begins with the words of `effect`.
 fn explain_to_script(
-    simulation: &mut Simulation,
+    simulation: &Simulation,
     time: Nanos,
-    cause: Cause,
+    origin: &Origin,
     effect: &str,
 ) -> Result<Map> {
-    let explanation = Origin::find(simulation, time, cause)?.explain(simulation, time);
+    let explanation = origin.explain(simulation, time);
     let mut fields: Map = from_json(&explanation)?.try_cast().unwrap_or_default();
     for name in WRITE_FIELDS {
         fields.insert(name.into(), Dynamic::UNIT);

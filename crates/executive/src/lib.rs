@@ -69,7 +69,8 @@ pub use caller::{
 pub use craft::Craft;
 pub use events::Events;
 pub use history::{
-    DEFAULT_BUDGET, DEFAULT_PERIOD, InstantReplay, LastChange, Observation, Past, Poke, Writer,
+    DEFAULT_BUDGET, DEFAULT_PERIOD, GivenInput, InputSource, InstantReplay, LastChange,
+    Observation, Past, Poke, Writer,
 };
 pub use loading::load_image;
 pub use logging::{LogLevel, set_log_level};
@@ -87,5 +88,5 @@ pub use simulation::driver::{Checks, DriverHandle, SequenceDriver};
 pub use simulation::peers::CosimPeers;
 pub use simulation::{
     Console, Environment, Leg, Notice, Notices, RunOutcome, STEP_LIMIT, Settings, Simulation,
-    Supervisor, TimeZero, run_in_legs,
+    StepGoal, Supervisor, TimeZero, run_in_legs,
 };

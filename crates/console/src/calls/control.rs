@@ -110,9 +110,12 @@ fn stride_named(name: &str) -> Result<StepKind> {
 
 pub fn step_back(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     let processor = context.processor(arguments)?;
-    let count = arguments.count("count", DEFAULT_STEP_COUNT, usize::MAX)?;
+    let count: Option<u64> = arguments.get("count")?;
     context.move_craft(|simulation| {
-        simulation.step_back(processor, count as u64)?;
+        match count {
+            Some(count) => simulation.step_back(processor, count)?,
+            None => simulation.step_back_once(processor)?,
+        }
         Ok(true)
     })
 }

@@ -1,5 +1,5 @@
 //! `flatsat hunt`: finds the first instant at which a Rhai expression is true, and the instruction
-//! that made it so.
+//! or the input that made it so.
 //!
 //! A hunt has three steps. It runs the craft forwards until the expression is true (`search`). It
 //! bisects back to the exact instant, and replays that instant to see which event changed the
@@ -91,6 +91,11 @@ fn explain_instant(
     request: &Request,
     report: &mut Report,
 ) -> Result<Nanos> {
+    if let Some(input) = pinpoint::input_at(simulation, expression, instant)? {
+        let origin = Origin::of_input(instant, Some(input));
+        report.explanation = Some(origin.explain(simulation, instant));
+        return Ok(instant);
+    }
     let Some(cause) = pinpoint::cause_at(simulation, expression, instant)? else {
         let nanoseconds = simulation.since_zero(instant);
         report.explanation = Some(Explanation::new(CauseKind::Time, nanoseconds));

@@ -8,8 +8,8 @@
 
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;
-use flatsat_executive::{Simulation, with_values};
-use flatsat_kernel::{Addresses, Cause, Entry, Handle, Interest, Record, Value};
+use flatsat_executive::{GivenInput, Simulation, with_values};
+use flatsat_kernel::{Addresses, Cause, Entry, Handle, Interest, Machine, Record, Value};
 
 use super::expression::Expression;
 
@@ -35,6 +35,26 @@ pub fn bisect(
     }
     simulation.go_to(first_true)?;
     Ok(last_false)
+}
+
+/// The input from outside the craft, such as a fault, that made the expression true at `instant`, if
+/// one did. The craft must stand just after that instant.
+pub fn input_at(
+    simulation: &mut Simulation,
+    expression: &Expression,
+    instant: Nanos,
+) -> Result<Option<GivenInput>> {
+    let console = simulation.console.clone();
+    let holds = |machine: &Machine| {
+        let peek = |path: &str| match expression.variables.get(path) {
+            Some(&known) => Ok(machine.peek(known)),
+            None => Ok(machine.peek(machine.handle(path)?)),
+        };
+        let test = || expression.function.test([]);
+        let just_after = instant + 1;
+        with_values(&*console, &|| just_after, &peek, test) == Ok(true)
+    };
+    simulation.past()?.input_behind(instant, holds)
 }
 
 /// The cause of the event at `instant` that made the expression true, or `None` if only the passing

@@ -10,21 +10,23 @@
 //! interrupts that are under way are nested.
 
 mod calls;
+mod flow;
 
 use std::sync::Arc;
 
-use flatsat_base::time::{MAX_TIME, Nanos, seconds};
-use flatsat_base::{Error, Result, refuse};
+use flatsat_base::time::Nanos;
+use flatsat_base::{Result, refuse};
 use flatsat_cpu_common::calls::Depth;
 use flatsat_executive::subscriptions::{Hit, Reaction, Tracepoint};
-use flatsat_executive::{STEP_LIMIT, Simulation, duration, from_json, with_simulation};
-use flatsat_kernel::{Addresses, ElementId, Interest, Occurrence};
+use flatsat_executive::{STEP_LIMIT, Simulation, StepGoal, duration, from_json, with_simulation};
+use flatsat_kernel::{Addresses, ElementId, Interest, Occurrence, Value};
 use parking_lot::Mutex;
 use rhai::{Array, Dynamic, Engine, Map};
 
 use self::calls::{Calls, instructions_and_interrupts};
+use self::flow::{CodePoint, SeenCalls};
 use crate::listed::{ListedInstruction, recent};
-use crate::processor::inspect;
+use crate::processor::{Processor, inspect};
 
 /// How many instructions are replayed to find all the calls under way. It is enough to look back
 /// over a delay loop that counts a 16-bit register down to zero.
@@ -69,16 +71,57 @@ struct Step {
     /// step must not end, though an interrupt may run before that instruction.
     has_begun: bool,
     is_done: bool,
+    seen_calls: SeenCalls,
+    /// The last instruction of the routine in which the step began.
+    last_in_routine: CodePoint,
 }
 
 impl Step {
     /// Takes in an instruction that is about to run, or an interrupt.
     fn record(&mut self, hit: &Hit) {
-        if let Occurrence::Instruction { address, .. } = hit.occurrence {
-            self.calls.tracker.arrive(address);
-            self.has_begun |= self.calls.tracker.depth() <= self.start_depth;
+        let (address, is_instruction) = match hit.occurrence {
+            Occurrence::Instruction { address, .. } => (address, true),
+            Occurrence::Interrupt { address, .. } => (address, false),
+            _ => return,
+        };
+        self.calls.tracker.arrive(address);
+        let depth = self.calls.tracker.depth();
+        self.seen_calls.arrive(address, depth, is_instruction);
+        if is_instruction && depth <= self.start_depth {
+            self.has_begun = true;
+            let register = hit.values.first().and_then(Option::as_ref);
+            self.last_in_routine = CodePoint {
+                address,
+                register: register.map(Value::integer),
+            };
         }
         self.calls.record(hit);
+    }
+
+    /// Says why the step can never end, if it waits for the return of a routine that has none.
+    fn find_obstacle(&self, processor: Processor) -> Option<String> {
+        let never_returns = |start| self.seen_calls.never_returns(processor, start);
+        if self.kind == StepKind::Out && never_returns(self.last_in_routine) {
+            let place = processor.listing.describe(self.start_address);
+            return Some(format!(
+                "cannot step out of the code at {place}, which never returns"
+            ));
+        }
+
+        let next = next_code_point(processor, &self.calls);
+        let mut tracker = self.calls.tracker.clone();
+        tracker.arrive(next.address);
+        let waits_for_return = match self.kind {
+            StepKind::Into => tracker.is_interrupted_from(self.start_depth),
+            _ => tracker.depth() > self.start_depth,
+        };
+        if waits_for_return && never_returns(next) {
+            let place = processor.listing.describe(next.address);
+            return Some(format!(
+                "cannot end the step: it leads to {place}, which never returns"
+            ));
+        }
+        None
     }
 
     /// Decides whether the step ends before the instruction of a hit.
@@ -109,7 +152,8 @@ impl Step {
 }
 
 /// Runs the craft until a processor has made a step, and says whether it did so before any other
-/// halt. An interrupt that comes meanwhile is run whole. The step fails once `limit` has passed.
+/// halt. An interrupt that comes meanwhile is run whole. The step fails if it cannot end, or once
+/// `limit` has passed.
 pub fn step(
     simulation: &mut Simulation,
     id: ElementId,
@@ -130,8 +174,6 @@ pub fn step(
     let instructions = vec![(id, Interest::Instructions(Addresses::all()))];
 
     let craft = &mut simulation.craft;
-    // This lets the step pass a breakpoint on the instruction at which it begins.
-    craft.note_step(id)?;
     let mut subscriptions = Vec::new();
     for (targets, reaction) in [
         (instructions_and_interrupts(id), record),
@@ -141,23 +183,21 @@ pub fn step(
             Tracepoint::new("a step", targets, reaction).showing(craft, &needed_variables)?;
         subscriptions.push(craft.subscribe(tracepoint)?);
     }
-    let deadline = (simulation.now() + limit).min(MAX_TIME);
-    let has_reached_deadline = simulation.run_for_script(deadline, None);
+    let find_obstacle = &|simulation: &Simulation| {
+        inspect(simulation, id, |processor| {
+            Ok(step.lock().find_obstacle(processor))
+        })
+    };
+    let outcome = simulation.run_step(id, StepGoal::Halt { find_obstacle }, limit);
     let craft = &mut simulation.craft;
     for subscription in subscriptions {
         craft.unsubscribe(subscription);
     }
+    outcome?;
 
-    if has_reached_deadline? {
-        let name = &craft.machine.elements()[id].name;
-        return Err(Error::finding(format!(
-            "`{name}` has not ended the step in {} s, its limit",
-            seconds(limit)
-        )));
-    }
     let is_done = step.lock().is_done;
     if is_done {
-        // The next run likewise passes a breakpoint on the instruction at which the step has ended.
+        // The next run passes a breakpoint on the instruction at which the step has ended.
         craft.note_step(id)?;
     }
     Ok(is_done)
@@ -188,13 +228,27 @@ fn begin_step(simulation: &mut Simulation, id: ElementId, kind: StepKind) -> Res
             // does not wait for one.
             has_begun: processor.architecture().is_in_unreported_loop(&processor),
             is_done: false,
+            seen_calls: SeenCalls::default(),
+            last_in_routine: next_code_point(processor, &calls),
             calls,
         })
     })
 }
 
-/// Goes back to the start of the source line that a processor ran last.
+fn next_code_point(processor: Processor, calls: &Calls) -> CodePoint {
+    let register = calls.tracker.needed_register();
+    CodePoint {
+        address: processor.pc(),
+        register: register.and_then(|name| processor.register(name)),
+    }
+}
+
+/// Undoes the step that has led to the craft's instant. If no step has, it goes back to the start of
+/// the source line that a processor ran last.
 pub fn step_back_line(simulation: &mut Simulation, id: ElementId) -> Result<()> {
+    if simulation.undo_step(id)? {
+        return Ok(());
+    }
     let mut executed = recent(simulation, id, LONGEST_LINE)?;
     let Some(mut line_start) = executed.pop() else {
         return simulation.step_back(id, 1);

@@ -36,9 +36,17 @@ pub(crate) fn call_next(simulation: &mut Simulation) -> Result<Ending> {
         });
     }
     simulation.has_event_halted = false;
+    let events_before = simulation.craft.events.added();
     let _ignored_value = simulation.on_behalf_of(Caller::Event, |simulation| {
         simulation.call(&event.action, &mut [])
     })?;
+    // A fault may go on in later events, as a series of flipped bits does.
+    if let Some(fault) = &event.fault {
+        simulation
+            .craft
+            .events
+            .name_fault_after(events_before, fault);
+    }
     if simulation.has_event_halted {
         Ok(Ending::Halted)
     } else {
@@ -95,6 +103,7 @@ fn add(
         repeat,
         added_at: is_added_by_event.then_some(now),
         fraction: time.fraction,
+        fault: None,
     };
     Ok(simulation.craft.events.add(instant, event))
 }

@@ -13,6 +13,7 @@ mod calling;
 mod fractions;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use flatsat_base::time::{Fraction, NEVER, Nanos, seconds};
 use flatsat_base::{Error, Result};
@@ -21,6 +22,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::calling::{call_at, call_next, register, run_due_trace_events};
 use self::fractions::Fractions;
+use crate::history::InputSource;
 use crate::repetition::Repetition;
 use crate::scripting::Callback;
 use crate::traces::TraceId;
@@ -45,6 +47,9 @@ struct Event {
     /// For an event that does not repeat: how far its exact time lies beyond its instant.
     #[serde(default, skip_serializing_if = "Fraction::is_zero")]
     fraction: Fraction,
+    /// The fault that the event is a part of, as it was given to `--fault` or `fault`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fault: Option<String>,
 }
 
 /// An event that has been called for the last time. History keeps it in case the craft goes back.
@@ -181,6 +186,7 @@ impl Events {
             repeat: None,
             added_at: Some(time.saturating_sub(1)),
             fraction: Fraction::default(),
+            fault: None,
         };
         self.add(time, event);
     }
@@ -205,6 +211,27 @@ impl Events {
             self.pending.insert((time, number), event);
         }
         self.last_number = count as INT;
+    }
+
+    /// Notes that the events which were added after the first `count` are parts of `fault`.
+    pub(crate) fn name_fault_after(&mut self, count: usize, fault: &str) {
+        let new_numbers = count as INT + 1..FIRST_FAULT_NUMBER;
+        for ((_, number), event) in &mut self.pending {
+            if new_numbers.contains(number) {
+                event.fault = Some(fault.into());
+            }
+        }
+    }
+
+    /// What history is to log as the source of any inputs that the next event gives.
+    pub(crate) fn source_of_next(&self) -> InputSource {
+        let Some((_, event)) = self.pending.first_key_value() else {
+            return InputSource::Event(None);
+        };
+        match &event.fault {
+            Some(fault) => InputSource::Fault(fault.as_str().into()),
+            None => InputSource::Event(event.action.origin.location.clone().map(Arc::new)),
+        }
     }
 
     /// Cancels the events whose function `is_stale` accepts.

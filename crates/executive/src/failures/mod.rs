@@ -28,7 +28,15 @@ pub(crate) fn register(engine: &mut Engine) {
     modes::register(engine);
     flips::register(engine);
     engine.register_fn("fault", |context: NativeCallContext, text: &str| {
-        with_simulation(|simulation| fault(simulation, &context, text))
+        with_simulation(|simulation| {
+            let events_before = simulation.craft.events.added();
+            fault(simulation, &context, text)?;
+            simulation
+                .craft
+                .events
+                .name_fault_after(events_before, text);
+            Ok(())
+        })
     });
 }
 

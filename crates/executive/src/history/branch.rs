@@ -14,7 +14,7 @@
 use flatsat_base::Result;
 use flatsat_base::time::{Nanos, exact_seconds};
 
-use super::{History, InputTiming, Observers};
+use super::{History, InputSource, InputTiming, Observers};
 use crate::caller::Caller;
 use crate::events::Events;
 use crate::simulation::Simulation;
@@ -29,16 +29,20 @@ struct ObserverState {
 }
 
 impl History {
-    /// Drops the frames and inputs that came after the craft's arrival at `now`.
+    /// Drops the frames and steps that came after the craft's arrival at `now`, and the inputs
+    /// other than those that a script has given it there.
     fn drop_future(&mut self, now: Nanos) {
         self.present = now;
-        self.inputs.drop_after_arrival(now);
+        let script_inputs = self.inputs.drop_after_arrival(now);
+        self.steps.forget_from(now);
         self.drop_future_observations(now);
         while let [_, .., last] = &self.frames[..]
             && (last.instant() > now || last.inputs_before > self.inputs.given())
         {
             self.remove_frame(self.frames.len() - 1);
         }
+        self.inputs
+            .append(now, script_inputs, InputTiming::OnArrival);
     }
 }
 
@@ -60,6 +64,10 @@ impl Simulation {
         }
 
         let now = self.now();
+        let inputs_given = self
+            .history
+            .as_ref()
+            .map_or(0, |history| history.inputs.given());
         let present_state = self.observer_state()?;
         self.rewind_scripts();
         let result = self
@@ -68,9 +76,20 @@ impl Simulation {
             .and_then(|()| action(self));
         if let Some(history) = &mut self.history {
             history.journal.redo(now);
+            // The rewinding has left out any inputs of a departure that had begun.
+            history
+                .inputs
+                .repeat_until(&mut self.craft.machine, inputs_given);
         }
         self.restore_observers(present_state);
         result
+    }
+
+    /// Says who gives the inputs that are logged from now on.
+    pub(crate) fn set_input_source(&mut self, source: InputSource) {
+        if let Some(history) = &mut self.history {
+            history.inputs.source = source;
+        }
     }
 
     /// Logs the inputs that the machine has had since this was last called. In the past, any input

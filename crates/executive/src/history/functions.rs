@@ -28,7 +28,10 @@ pub(crate) fn register(engine: &mut Engine) {
     });
     engine.register_fn("history", || with_simulation(describe_history));
     engine.register_fn("step_back", |name: &str| {
-        with_simulation(|simulation| step_back(simulation, name, 1))
+        with_simulation(|simulation| {
+            let processor = simulation.craft.processor(name)?;
+            simulation.step_back_once(processor)
+        })
     });
     engine.register_fn("step_back", |name: &str, count: INT| {
         with_simulation(|simulation| step_back(simulation, name, count))

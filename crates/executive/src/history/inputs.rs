@@ -5,7 +5,9 @@
 //! back.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
+use flatsat_base::SourceLocation;
 use flatsat_base::time::{NEVER, Nanos};
 use flatsat_kernel::{Input, Machine, Value};
 
@@ -23,9 +25,26 @@ pub(crate) enum InputTiming {
     OnDeparture,
 }
 
+/// Who gave an input.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub enum InputSource {
+    /// A script or a user, between runs.
+    #[default]
+    Script,
+    /// A scheduled script function, with the line that scheduled it.
+    Event(Option<Arc<SourceLocation>>),
+    /// A fault, in the words in which it was given to `--fault` or `fault`.
+    Fault(Arc<str>),
+    /// A co-simulated program or a live link.
+    Peer,
+    /// The delivery of a sequence's commands.
+    Sequence,
+}
+
 pub(super) struct LoggedInput {
     pub time: Nanos,
     pub input: Input,
+    pub source: InputSource,
     timing: InputTiming,
 }
 
@@ -52,6 +71,8 @@ pub(super) struct InputLog {
     /// How many inputs the machine has had up to its current instant, which may be in the past.
     given: usize,
     bytes: usize,
+    /// Who is acting on the craft, and so is the source of any input that is logged now.
+    pub source: InputSource,
 }
 
 impl InputLog {
@@ -104,6 +125,7 @@ impl InputLog {
             let logged = LoggedInput {
                 time,
                 input,
+                source: self.source.clone(),
                 timing,
             };
             self.bytes += logged.bytes();
@@ -118,20 +140,42 @@ impl InputLog {
             && logged.time == machine.now()
             && logged.timing <= latest_timing
         {
-            // Errors and printed lines are dropped, because the user saw them when the input was
-            // first given.
-            let _ = machine.replay_input(&logged.input);
-            let _ = machine.take_reports();
-            self.given += 1;
+            self.repeat_next(machine);
         }
     }
 
-    /// Drops the inputs that came after the machine's arrival at `now`, where it stands.
-    pub fn drop_after_arrival(&mut self, now: Nanos) {
-        self.given = self.given_on_arrival(now);
-        for dropped in self.kept.drain(self.given - self.forgotten..) {
-            self.bytes -= dropped.bytes();
+    /// Gives the machine logged inputs of its instant, until it has had `given` in all.
+    pub fn repeat_until(&mut self, machine: &mut Machine, given: usize) {
+        while self.given < given && self.next_instant() == machine.now() {
+            self.repeat_next(machine);
         }
+    }
+
+    /// Gives the machine the next logged input, which must exist.
+    fn repeat_next(&mut self, machine: &mut Machine) {
+        // Errors and printed lines are dropped, because the user saw them when the input was first
+        // given.
+        let _ = machine.replay_input(&self.kept[self.given - self.forgotten].input);
+        let _ = machine.take_reports();
+        self.given += 1;
+    }
+
+    /// Drops the inputs that came after the machine's arrival at `now`, where it stands.
+    ///
+    /// A run can stop once a departure has begun. The result is the dropped inputs that a script
+    /// gave at such a stop, if the machine has had them: unlike an event, nothing would repeat them.
+    pub fn drop_after_arrival(&mut self, now: Nanos) -> Vec<Input> {
+        let given_before = self.given;
+        self.given = self.given_on_arrival(now);
+        let mut script_inputs = Vec::new();
+        let dropped_inputs = self.kept.drain(self.given - self.forgotten..);
+        for (position, dropped) in (self.given..).zip(dropped_inputs) {
+            self.bytes -= dropped.bytes();
+            if position < given_before && dropped.source == InputSource::Script {
+                script_inputs.push(dropped.input);
+            }
+        }
+        script_inputs
     }
 
     /// Forgets the first `count` inputs that were ever logged.

@@ -11,6 +11,7 @@
 //! part that judges the run, and *observations* are what they are given to judge. *Subscriptions*
 //! are the monitors, breakpoints and traces that watch the machine.
 
+mod attribution;
 mod branch;
 mod functions;
 mod input_file;
@@ -20,6 +21,7 @@ mod observations;
 mod past;
 mod replay;
 mod search;
+mod steps;
 mod travel;
 
 use std::collections::VecDeque;
@@ -29,14 +31,17 @@ use flatsat_base::time::{MAX_TIME, MILLISECOND, NEVER, Nanos, SECOND};
 use flatsat_base::{Result, refuse};
 use flatsat_kernel::{Machine, Snapshot};
 
+pub use self::attribution::GivenInput;
 pub(crate) use self::functions::register;
 use self::inputs::InputLog;
+pub use self::inputs::InputSource;
 pub(crate) use self::inputs::InputTiming;
 pub(crate) use self::journal::Journal;
 pub use self::observations::Observation;
 use self::observations::{ChecksCopy, ObservationLog};
 pub use self::past::Past;
 pub use self::search::{InstantReplay, LastChange, Poke, Writer};
+use self::steps::StepLog;
 use crate::events::FiredEvent;
 use crate::simulation::Simulation;
 use crate::simulation::driver::DriverSlot;
@@ -99,6 +104,7 @@ pub(crate) struct History {
     frame_bytes: usize,
     inputs: InputLog,
     observations: ObservationLog,
+    steps: StepLog,
     present: Nanos,
     /// The events (scripts' timed calls) that have been called for the last time, in time order.
     pub fired_events: VecDeque<FiredEvent>,
@@ -173,6 +179,11 @@ impl History {
 
     pub fn present(&self) -> Nanos {
         self.present
+    }
+
+    /// Whether the craft has gone back to before some of its inputs.
+    pub fn has_inputs_ahead(&self) -> bool {
+        self.inputs.next_instant() < NEVER
     }
 
     /// The first instant to which the craft can go back.

@@ -81,6 +81,19 @@ impl History {
         target: Option<InstructionCount>,
         observer: &mut dyn Observer,
     ) -> Result<()> {
+        self.replay_without_arriving(machine, end, target, observer)?;
+        self.arrive(machine);
+        Ok(())
+    }
+
+    /// Like [`History::replay_to_count`], but gives none of the inputs of the instant that it reaches.
+    pub(super) fn replay_without_arriving(
+        &mut self,
+        machine: &mut Machine,
+        end: Nanos,
+        target: Option<InstructionCount>,
+        observer: &mut dyn Observer,
+    ) -> Result<()> {
         while machine.now() < end {
             if let Some(target) = target
                 && machine.peek(target.counter).integer() as u64 >= target.count
@@ -107,7 +120,6 @@ impl History {
                 ending?;
             }
         }
-        self.arrive(machine);
         Ok(())
     }
 

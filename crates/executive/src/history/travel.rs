@@ -7,10 +7,9 @@
 
 use flatsat_base::time::{Nanos, SECOND};
 use flatsat_base::{Error, Result, refuse};
-use flatsat_kernel::{ElementId, Machine};
+use flatsat_kernel::Machine;
 
 use super::History;
-use super::replay::InstructionCount;
 use crate::caller::Caller;
 use crate::simulation::Simulation;
 use crate::subscriptions::{Hit, confirm_stops};
@@ -41,30 +40,6 @@ impl Simulation {
             Some(instant) => self.go_to(instant),
             None => Err(self.before_history()),
         }
-    }
-
-    /// Goes back by `count` of a processor's instructions, to where [`Simulation::step`] would
-    /// have stopped.
-    pub fn step_back(&mut self, processor: ElementId, count: u64) -> Result<()> {
-        let counter = self.craft.instruction_counter(processor)?;
-        let earlier_count = self.craft.instructions(processor)?.checked_sub(count);
-        let has_arrived = self.travel(|history, machine| match earlier_count {
-            None => Ok(false),
-            Some(_) if count == 0 => Ok(true),
-            Some(earlier_count) => {
-                let target = InstructionCount {
-                    processor,
-                    counter,
-                    count: earlier_count,
-                };
-                history.go_to_count(machine, target)
-            }
-        })?;
-        if !has_arrived {
-            let error = self.before_history();
-            return Err(error.about(format!("cannot step back {count} instructions")));
-        }
-        self.craft.note_step(processor)
     }
 
     /// Goes back to the last stop at a breakpoint before the craft's instant, and returns what set
@@ -116,7 +91,10 @@ impl Simulation {
     }
 
     /// Lets `go` move the machine within its history, and tells the subscriptions.
-    fn travel<T>(&mut self, go: impl FnOnce(&mut History, &mut Machine) -> Result<T>) -> Result<T> {
+    pub(super) fn travel<T>(
+        &mut self,
+        go: impl FnOnce(&mut History, &mut Machine) -> Result<T>,
+    ) -> Result<T> {
         // This fails if no history is kept.
         self.past()?;
         self.check_can_travel()?;

@@ -49,9 +49,16 @@ pub(super) fn register(engine: &mut Engine) {
     engine.register_fn("inject", |path: &str, value: Dynamic| {
         changing_craft(|craft| inject(craft, path, value))
     });
-    engine.register_fn("digest", || {
-        with_simulation(|simulation| simulation.craft.machine.digest())
-    });
+    engine.register_fn("digest", || with_simulation(digest));
+}
+
+fn digest(simulation: &mut Simulation) -> Result<String> {
+    // History begins once the elements have been started, so that is the state to which a craft that
+    // has yet to run would come back. A craft that is not yet whole has a digest all the same.
+    if simulation.has_history() {
+        let _ = simulation.craft.prepare();
+    }
+    simulation.craft.machine.digest()
 }
 
 fn run_until(simulation: &mut Simulation, time: &Dynamic) -> Result<bool> {

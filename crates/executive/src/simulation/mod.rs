@@ -14,6 +14,7 @@ mod notices;
 pub(crate) mod peers;
 mod running;
 mod settings;
+mod stepping;
 #[cfg(test)]
 mod tests;
 mod time_zero;
@@ -29,8 +30,9 @@ use rhai::{Dynamic, Engine};
 use self::driver::DriverSlot;
 pub use self::legs::{Leg, Supervisor, run_in_legs};
 pub use self::notices::{Console, Notice, Notices};
-pub use self::running::{RunOutcome, STEP_LIMIT};
+pub use self::running::RunOutcome;
 pub use self::settings::{Environment, Settings};
+pub use self::stepping::{STEP_LIMIT, StepGoal};
 pub use self::time_zero::TimeZero;
 use crate::caller::{self, Caller};
 use crate::craft::Craft;

@@ -10,20 +10,17 @@
 //! logs so that the past can be replayed. A *leg* is a stretch of the run that does not pass the
 //! flight's end.
 
-use flatsat_base::time::{DAY, MAX_TIME, NEVER, Nanos, SECOND, seconds};
-use flatsat_base::{Error, Result, refuse};
+use flatsat_base::time::{DAY, MAX_TIME, NEVER, Nanos, SECOND};
+use flatsat_base::{Result, refuse};
 use flatsat_kernel::{ElementId, Ending, Goal};
 
 use super::{Simulation, peers};
 use crate::caller::Caller;
 use crate::craft::Craft;
-use crate::history::{InputTiming, Observers};
+use crate::history::{InputSource, InputTiming, Observers};
 use crate::scripting::limits;
 use crate::subscriptions::{self, Dispatcher, Findings};
 use crate::{events, recording};
-
-/// How long `step` waits for its instructions, unless it is told otherwise.
-pub const STEP_LIMIT: Nanos = 3_600 * SECOND;
 
 /// Why [`Simulation::run_on`] has returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +66,7 @@ impl Simulation {
             let next_input = self.take_due_inputs()?;
             let next_event = self.craft.events.next_instant();
             let ending = if next_event <= now {
-                self.logging_inputs(events::call_next)
+                self.call_next_event()
             } else {
                 let until = end.min(next_input).min(next_event);
                 self.advance(until, goal, TriggeredEvents::Scheduled)
@@ -122,36 +119,6 @@ impl Simulation {
                 return Ok(RunOutcome::Halted);
             }
         }
-    }
-
-    /// Runs the craft for `count` of a processor's instructions, and says whether it ran them all
-    /// before a halt. It fails once the time `limit` has passed.
-    pub fn step(&mut self, processor: ElementId, count: u64, limit: Nanos) -> Result<bool> {
-        let wanted = self.craft.instructions(processor)?.saturating_add(count);
-        // This lets the processor pass any breakpoint on the instruction at which it stands.
-        self.craft.note_step(processor)?;
-        if count > 0 {
-            let goal = Goal {
-                instructions: wanted,
-                // The step goes on through any time for which the processor waits.
-                or_wait: false,
-            };
-            let deadline = (self.now() + limit).min(MAX_TIME);
-            let has_timed_out = self.run_for_script(deadline, Some((processor, goal)))?;
-            if has_timed_out {
-                let ran = count - (wanted - self.craft.instructions(processor)?);
-                let name = &self.craft.machine.elements()[processor].name;
-                return Err(Error::finding(format!(
-                    "`{name}` ran {ran} of {count} instructions in {} s, the step's limit",
-                    seconds(limit)
-                )));
-            }
-        }
-        let has_run_all = self.craft.instructions(processor)? >= wanted;
-        if has_run_all {
-            self.craft.note_step(processor)?;
-        }
-        Ok(has_run_all)
     }
 
     /// Does something to the craft between runs, and shows what its elements print because of it.
@@ -221,19 +188,35 @@ impl Simulation {
         if self.is_in_the_past() {
             return Ok(NEVER);
         }
-        let next_exchange = self.logging_inputs(peers::exchange)?;
-        let next_delivery = self.logging_inputs(|simulation| {
+        let next_exchange = self.logging_inputs(InputSource::Peer, peers::exchange)?;
+        let next_delivery = self.logging_inputs(InputSource::Sequence, |simulation| {
             simulation.drive(|flight, simulation| flight.deliver_due(simulation))
         })?;
         Ok(next_exchange.min(next_delivery.unwrap_or(NEVER)))
     }
 
+    fn call_next_event(&mut self) -> Result<Ending> {
+        // Describing an event takes time, which only a craft with a history has any use for.
+        let source = if self.has_history() {
+            self.craft.events.source_of_next()
+        } else {
+            InputSource::Event(None)
+        };
+        self.logging_inputs(source, events::call_next)
+    }
+
     /// Runs `action`, and logs the inputs that it gave the craft, even if it then failed.
-    fn logging_inputs<T>(&mut self, action: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn logging_inputs<T>(
+        &mut self,
+        source: InputSource,
+        action: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.set_input_source(source);
         let result = action(self);
         // A craft that goes back to this instant is given these inputs only when it runs on.
-        self.log_inputs(InputTiming::OnDeparture)?;
-        result
+        let logged = self.log_inputs(InputTiming::OnDeparture);
+        self.set_input_source(InputSource::Script);
+        logged.and(result)
     }
 
     /// Runs the machine towards `end`. It may pause sooner, which counts as [`Ending::Reached`].

@@ -142,7 +142,7 @@ pub struct Subscriptions {
 
     /// The instant at which the craft last stopped just before an instruction. Breakpoints on
     /// instructions are not checked again at that instant, so that the craft can run on from it.
-    passed: Option<Nanos>,
+    pub(crate) passed: Option<Nanos>,
     /// The processor that was last stepped, and its count of instructions then. No breakpoint
     /// stops the instruction that comes next.
     pub(crate) stepped: Option<(ElementId, u64)>,

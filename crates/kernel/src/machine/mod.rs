@@ -202,6 +202,12 @@ impl Machine {
             .unwrap_or(NEVER)
     }
 
+    /// How many messages an element has sent over crossing splices.
+    pub fn messages_sent(&self, element: ElementId) -> u64 {
+        let Location { cell, local } = self.locations[element];
+        self.cells[cell].state.instances[local].kept.sent
+    }
+
     /// When an element's timer is next due, or [`NEVER`].
     pub fn timer_of(&self, element: ElementId) -> Nanos {
         let Location { cell, local } = self.locations[element];
