@@ -23,15 +23,6 @@ test("a breakpoint on a comment moves to the next code, and is hit", async (t) =
   );
 });
 
-test("a run without debugging takes no breakpoints", async (t) => {
-  const editor = await Editor.open(t);
-  await editor.launch({ ...SMALL, cwd: editor.folder, stopOnEntry: true, noDebug: true });
-  const { breakpoints } = await editor.ask("setBreakpoints", { source: editor.source, breakpoints: [{ line: 5 }] });
-  assert.equal(breakpoints[0].verified, false);
-  await editor.ask("configurationDone");
-  assert.equal((await editor.move("pause")).reason, "pause");
-});
-
 test("steps go over, into, out and back, by line and by instruction", async (t) => {
   const editor = await Editor.open(t, SMALL);
   const lines = [];
@@ -45,6 +36,58 @@ test("steps go over, into, out and back, by line and by instruction", async (t) 
   // Line 6 begins at MAIN+1, and its first instruction has two bytes.
   assert.equal((await editor.move("stepIn", { granularity: "instruction" })).name, "MAIN+3");
   assert.equal((await editor.move("stepBack", { granularity: "instruction" })).name, "MAIN+1");
+});
+
+test("steps back undo steps of every kind, from a breakpoint", async (t) => {
+  const editor = await Editor.open(t, SMALL);
+  await editor.ask("setBreakpoints", { source: editor.source, breakpoints: [{ line: 5 }] });
+  await editor.move("continue");
+  await editor.evaluate('poke("cpu.r[12]", 7)');
+  // The first step goes over a call, and the fifth leaves one.
+  const steps = [["next"], ["next"], ["next"], ["stepIn"], ["stepOut"], ["stepIn", { granularity: "instruction" }]];
+  const states = [];
+  for (const [command, args] of steps) {
+    states.push(await editor.evaluate("[now(), digest()]"));
+    await editor.move(command, args);
+  }
+  while (states.length > 0) {
+    assert.equal((await editor.move("stepBack")).reason, "step");
+    assert.equal(await editor.evaluate("[now(), digest()]"), states.pop());
+  }
+});
+
+test("a step that cannot end says why, and leaves the craft", async (t) => {
+  const editor = await Editor.open(t, { program: "galileo", at: "1.06 s" });
+  assert.match((await editor.move("stepOut")).text, /never returns|no call/);
+  assert.equal(await editor.evaluate("history().present"), "1060000000");
+});
+
+test("a craft with no processor has a thread, which shows its variables", async (t) => {
+  const editor = await Editor.open(t);
+  const program = editor.write("bare.rhai", 'create("ram", "ram", #{ size: 4 }); at("1 s", || poke("ram.data[1]", 7));');
+  await Promise.all([editor.configurationSequence(), editor.launch({ program }), editor.waitForEvent("stopped")]);
+  assert.deepEqual((await editor.ask("threads")).threads, [{ id: 1, name: "craft" }]);
+  const { frames, text } = await editor.move("continue");
+  assert.deepEqual([frames.length, text], [1, "nothing more can happen"]);
+  assert.equal((await editor.members("Craft", "ram", "data"))["[1]"].value, "0x07");
+  assert.equal(await editor.evaluate("ram.data[1]", "hover"), "0x07");
+  await assert.rejects(editor.ask("next", { threadId: 1 }), /has no processor/);
+});
+
+test("a request for variables gets only the sort and the part that it asks for", async (t) => {
+  const editor = await Editor.open(t, SMALL);
+  const names = async ({ variablesReference }, args) => {
+    const { variables } = await editor.ask("variables", { variablesReference, ...args });
+    return variables.map(({ name }) => name);
+  };
+  const array = await editor.members("Craft", "ram", "data");
+  assert.deepEqual(await names(array, { filter: "named" }), []);
+  assert.deepEqual(await names(array, { filter: "indexed", start: 100, count: 2 }), ["[100]", "[101]"]);
+  assert.deepEqual(await names(array, { filter: "indexed", start: 511, count: 9 }), ["[511]"]);
+  const craft = await editor.members("Craft");
+  assert.deepEqual(await names(craft, { filter: "indexed" }), []);
+  assert.deepEqual(await names(craft, { filter: "named" }), ["cpu", "ram"]);
+  assert.deepEqual(await names(craft, { filter: "named", start: 1, count: 1 }), ["ram"]);
 });
 
 test("a data breakpoint with a condition is hit forwards and backwards", async (t) => {
@@ -181,14 +224,6 @@ test("a malformed message ends the server with status 2", () => {
     assert.equal(spawnSync(FLATSAT, ["dap"], { input }).status, 2);
   }
   assert.equal(spawnSync(FLATSAT, ["dap"], { input: "" }).status, 0);
-});
-
-test("columns count from where the editor says, whatever its lines do", async (t) => {
-  const editor = await Editor.open(t);
-  await editor.send("initialize", { adapterID: "flatsat", linesStartAt1: true, columnsStartAt1: false });
-  await editor.send("launch", { ...SMALL, cwd: editor.folder });
-  const { stackFrames } = await editor.ask("stackTrace", { threadId: 1 });
-  assert.deepEqual([stackFrames[0].line, stackFrames[0].column], [2, 0]);
 });
 
 test("what else is written to standard output stays out of the protocol", async (t) => {

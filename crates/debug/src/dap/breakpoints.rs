@@ -108,7 +108,7 @@ impl Target {
         let file = self.file_of(&wanted.source)?;
         let mut located = Vec::new();
         for breakpoint in wanted.breakpoints {
-            let line = self.numbering.line_from_editor(breakpoint.line);
+            let line = self.conventions.line_from_editor(breakpoint.line);
             located.push(self.locate_line(&file, line, breakpoint.condition));
         }
         Ok(self.replace_group(Group::File(file), located))
@@ -223,7 +223,7 @@ impl Target {
         Ok(Located {
             sites,
             condition,
-            line: Some(self.numbering.line_to_editor(nearest_line)),
+            line: Some(self.conventions.line_to_editor(nearest_line)),
         })
     }
 

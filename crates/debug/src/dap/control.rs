@@ -25,6 +25,11 @@ const LEG_HOST_TIME: Duration = Duration::from_millis(40);
 /// The simulated time of a run's first leg. Later legs grow or shrink towards [`LEG_HOST_TIME`].
 const FIRST_LEG: Nanos = MILLISECOND;
 
+// The exit codes of a run without debugging, which are those of the command line.
+const PASSED: u8 = 0;
+const FAILED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
 #[derive(Clone, Copy)]
 pub enum Step {
     /// One instruction, even into an interrupt routine.
@@ -110,8 +115,10 @@ impl Target {
                 outcome => self.report_outcome(outcome.map(drop)),
             },
             Motion::Step(processor, step) => {
-                self.focus = Some(processor);
                 let outcome = self.step(processor, step);
+                // A step back may have undone the step of another processor.
+                let stepped = self.simulation.craft.subscriptions.last_stepped();
+                self.focus = stepped.filter(|_| outcome.is_ok()).or(Some(processor));
                 self.report_outcome(outcome)
             }
         }
@@ -124,7 +131,7 @@ impl Target {
             Step::Forward(kind) => {
                 stepping::step(simulation, processor, kind, STEP_LIMIT).map(drop)
             }
-            Step::BackInstruction => simulation.step_back(processor, 1),
+            Step::BackInstruction => simulation.step_back_once(processor),
             Step::BackLine => stepping::step_back_line(simulation, processor),
         }
     }
@@ -144,6 +151,7 @@ impl Target {
                     Some(MAX_TIME.min(2 * leg))
                 };
             }
+            outcome if self.no_debug && !self.client.is_interrupted() => self.report_end(outcome),
             Ok(outcome @ (RunOutcome::FlightOver | RunOutcome::Still)) => {
                 self.report_stop(StopReason::Pause, explain(outcome))
             }
@@ -165,6 +173,37 @@ impl Target {
             return None;
         };
         Some(MAX_TIME.min(start + leg))
+    }
+
+    /// Ends a run without debugging, in which an editor has no way to show a stop.
+    fn report_end(&mut self, outcome: Result<RunOutcome>) {
+        let exit_code = match outcome.and_then(|outcome| self.judge_run(outcome)) {
+            Ok(true) => PASSED,
+            Ok(false) => FAILED,
+            Err(error) => {
+                self.client
+                    .show_line(OutputCategory::Stderr, &error.to_string());
+                if error.is_finding() {
+                    FAILED
+                } else {
+                    BAD_INPUT
+                }
+            }
+        };
+        self.client.send_event(Event::Exited { exit_code });
+        self.client.send_event(Event::Terminated {});
+    }
+
+    /// Says whether a run has passed, and shows the report of any flight.
+    fn judge_run(&mut self, outcome: RunOutcome) -> Result<bool> {
+        if !self.simulation.has_flight() {
+            return Ok(outcome != RunOutcome::Halted);
+        }
+        let report = self.simulation.call_function("report", Vec::new())?;
+        let report = report.to_string();
+        self.client.print(&report);
+        // A report begins with its verdict.
+        Ok(report.starts_with("PASS"))
     }
 
     /// Tells the editor how a run or a step has ended.

@@ -96,7 +96,9 @@ impl Target {
                 symbol: listed
                     .symbol
                     .filter(|_| matches!(processor.listing.label(address), Some((_, 0)))),
-                line: listed.line.map(|line| self.numbering.line_to_editor(line)),
+                line: listed
+                    .line
+                    .map(|line| self.conventions.line_to_editor(line)),
                 ..invalid
             };
             return Row {

@@ -7,6 +7,7 @@
 
 mod breakpoints;
 mod control;
+mod conventions;
 mod disassembly;
 mod memory;
 mod references;
@@ -21,11 +22,12 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use flatsat_base::{Error, Result};
-use flatsat_executive::{Console, Simulation};
+use flatsat_executive::{Console, Craft, Simulation};
 
+use self::conventions::Conventions;
 use self::requests::{Command, LaunchArguments, Movement, Query, Request};
 use self::responses::{Body, Capabilities, Event, StopReason};
-use self::target::{Numbering, Target};
+use self::target::Target;
 use self::wire::Client;
 use crate::shell::Session;
 
@@ -40,7 +42,7 @@ pub fn serve(open: Opener, heap_size: fn() -> usize) -> Result<()> {
     let mut server = Server {
         client,
         open,
-        numbering: Numbering::default(),
+        conventions: Conventions::default(),
         target: None,
     };
     loop {
@@ -65,7 +67,7 @@ pub fn serve(open: Opener, heap_size: fn() -> usize) -> Result<()> {
 struct Server {
     client: Arc<Client>,
     open: Opener,
-    numbering: Numbering,
+    conventions: Conventions,
     /// The craft, from the request `launch` until the request `terminate`.
     target: Option<Target>,
 }
@@ -76,7 +78,7 @@ impl Server {
         let client = self.client.clone();
         match (request.decode(), &mut self.target) {
             (Ok(Command::Initialize(arguments)), _) => {
-                self.numbering = Numbering::from(arguments);
+                self.conventions = Conventions::from(arguments);
                 client.respond(request, Ok(Body::Capabilities(Capabilities::new())));
             }
             (Ok(Command::Launch(arguments)), None) => match self.launch(arguments) {
@@ -118,11 +120,15 @@ impl Server {
 
     fn launch(&self, launch: LaunchArguments) -> Result<Target> {
         if let Some(folder) = &launch.cwd {
-            std::env::set_current_dir(folder)
+            let folder = self.conventions.path_from_editor(folder);
+            std::env::set_current_dir(&folder)
                 .map_err(|cause| Error::new(format!("cannot use {}: {cause}", folder.display())))?;
         }
-        let (mut simulation, session) =
-            (self.open)(&shell_arguments(&launch), self.client.clone())?;
+        let arguments = shell_arguments(&launch, self.conventions);
+        let (mut simulation, session) = (self.open)(&arguments, self.client.clone())?;
+        if launch.no_debug {
+            remove_breakpoints(&mut simulation.craft);
+        }
         // Stack traces and reverse steps need history, which is the record that lets a craft go
         // back in time. This call fails if the craft keeps none, so that such a craft is refused at
         // once.
@@ -132,24 +138,34 @@ impl Server {
             simulation,
             session,
             client,
-            self.numbering,
+            self.conventions,
             &launch,
         ))
     }
 }
 
 /// The command line with which `flatsat shell` would open the same craft.
-fn shell_arguments(launch: &LaunchArguments) -> Vec<String> {
+fn shell_arguments(launch: &LaunchArguments, conventions: Conventions) -> Vec<String> {
+    let path_of = |name: &str| conventions.path_from_editor(name).display().to_string();
     let mut arguments = Vec::new();
     for file in &launch.sequences {
-        arguments.push(format!("--sequence={file}"));
+        arguments.push(format!("--sequence={}", path_of(file)));
     }
     if let Some(time) = &launch.at {
         arguments.push(format!("--at={time}"));
     }
     arguments.extend(launch.args.iter().cloned());
-    arguments.extend(["--".into(), launch.program.clone()]);
+    arguments.extend(["--".into(), path_of(&launch.program)]);
     arguments
+}
+
+/// Removes the breakpoints that the craft's scripts have set.
+fn remove_breakpoints(craft: &mut Craft) {
+    let breakpoints = craft.subscriptions.breakpoints();
+    let subscriptions: Vec<_> = breakpoints.map(|(subscription, _)| subscription).collect();
+    for subscription in subscriptions {
+        craft.unsubscribe(subscription);
+    }
 }
 
 /// Handles a request that moves the craft. The protocol wants the response first, and then an event

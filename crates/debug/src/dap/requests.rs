@@ -7,8 +7,6 @@
 //! an entry of a stack trace. A *reference* to memory or to an instruction is text that names an
 //! address.
 
-use std::path::PathBuf;
-
 use flatsat_base::{Error, Result, refuse};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -133,6 +131,8 @@ impl Request {
 pub struct InitializeArguments {
     pub lines_start_at1: Option<bool>,
     pub columns_start_at1: Option<bool>,
+    /// `path` or `uri`.
+    pub path_format: Option<String>,
 }
 
 /// A launch configuration, whose keys `docs/dap.md` describes.
@@ -145,7 +145,7 @@ pub struct LaunchArguments {
     pub at: Option<String>,
     #[serde(default)]
     pub args: Vec<String>,
-    pub cwd: Option<PathBuf>,
+    pub cwd: Option<String>,
     #[serde(default)]
     pub stop_on_entry: bool,
     #[serde(default)]
@@ -178,7 +178,7 @@ pub enum Granularity {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct SourceName {
-    pub path: Option<PathBuf>,
+    pub path: Option<String>,
     /// It is 0 where the file has no number.
     pub source_reference: usize,
 }
@@ -310,9 +310,20 @@ pub struct ScopesArguments {
 #[serde(rename_all = "camelCase")]
 pub struct VariablesArguments {
     pub variables_reference: usize,
+    /// With none, members of both sorts are wanted.
+    pub filter: Option<MemberFilter>,
     pub start: Option<usize>,
     /// How many members to give. With none or 0, all are wanted.
     pub count: Option<usize>,
+}
+
+/// Which of a variable's members the editor wants.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum MemberFilter {
+    /// The items of an array.
+    Indexed,
+    Named,
 }
 
 #[derive(Deserialize)]
@@ -347,6 +358,6 @@ pub enum EvaluateContext {
 #[derive(Deserialize)]
 pub struct CompletionsArguments {
     pub text: String,
-    /// The position of the cursor in the text.
+    /// The position of the cursor in the text, in UTF-16 code units.
     pub column: usize,
 }

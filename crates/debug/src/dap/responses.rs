@@ -133,6 +133,11 @@ pub enum Event {
         category: OutputCategory,
         output: String,
     },
+    /// A run without debugging has come to its end.
+    #[serde(rename_all = "camelCase")]
+    Exited {
+        exit_code: u8,
+    },
     Terminated {},
 }
 
@@ -247,7 +252,8 @@ pub enum Source {
 pub struct StackFrame {
     pub id: u64,
     pub name: String,
-    pub instruction_pointer_reference: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instruction_pointer_reference: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
     /// The line and the column are 0 where there is no source.

@@ -11,7 +11,7 @@ use flatsat_kernel::ElementId;
 
 use super::requests::{SourceArguments, SourceName, StackTraceArguments};
 use super::responses::{Body, Source, StackFrame};
-use super::target::Target;
+use super::target::{CRAFT_THREAD, Target};
 use crate::stepping::{BacktraceEntry, backtrace};
 
 /// A frame's id is its thread's number times this, plus its depth in the stack.
@@ -19,6 +19,9 @@ const FRAMES_PER_THREAD: u64 = 10_000;
 
 impl Target {
     pub fn stack_trace(&mut self, arguments: StackTraceArguments) -> Result<Body> {
+        if self.is_craft_thread(arguments.thread_id) {
+            return Ok(craft_stack_trace(&arguments));
+        }
         let processor = self.processor_of_thread(arguments.thread_id)?;
         let entries = backtrace(&mut self.simulation, processor)?;
         let first_frame = arguments.start_frame.unwrap_or(0);
@@ -54,20 +57,25 @@ impl Target {
         let mut frame = StackFrame {
             id,
             name,
-            instruction_pointer_reference: self.reference_of(processor, listed.address)?,
+            instruction_pointer_reference: Some(self.reference_of(processor, listed.address)?),
             source: listed.file.as_ref().map(|file| self.describe_source(file)),
             line: 0,
             column: 0,
         };
         if let Some(line) = listed.line {
-            frame.line = self.numbering.line_to_editor(line);
-            frame.column = self.numbering.first_column;
+            frame.line = self.conventions.line_to_editor(line);
+            frame.column = self.conventions.first_column;
         }
         Ok(frame)
     }
 
-    pub fn processor_of_frame(&self, frame_id: u64) -> Result<ElementId> {
-        self.processor_of_thread(frame_id / FRAMES_PER_THREAD)
+    /// The processor that a frame is of. It is `None` in a craft that has no processor.
+    pub fn processor_of_frame(&self, frame_id: u64) -> Result<Option<ElementId>> {
+        let thread = frame_id / FRAMES_PER_THREAD;
+        if self.is_craft_thread(thread) {
+            return Ok(None);
+        }
+        self.processor_of_thread(thread).map(Some)
     }
 
     /// Tells the editor where to find a source file. If the file is built in, or has changed since
@@ -77,7 +85,7 @@ impl Target {
         let name = path.file_name().unwrap_or_default().display().to_string();
         if self.is_unchanged_on_disk(path) {
             let full_path = path.canonicalize().unwrap_or(path.into());
-            let path = full_path.display().to_string();
+            let path = self.conventions.path_to_editor(&full_path);
             return Source::OnDisk { name, path };
         }
         let known_index = self.served_sources.iter().position(|known| known == path);
@@ -114,9 +122,11 @@ impl Target {
         // References count from 1. The reference 0 means none, and wraps to an index that finds
         // nothing.
         let index = source.source_reference.wrapping_sub(1);
-        let file = self.served_sources.get(index).or(source.path.as_ref());
-        file.cloned()
-            .ok_or_else(|| Error::new("the source is not known"))
+        match (self.served_sources.get(index), &source.path) {
+            (Some(served), _) => Ok(served.clone()),
+            (None, Some(name)) => Ok(self.conventions.path_from_editor(name)),
+            (None, None) => Err(Error::new("the source is not known")),
+        }
     }
 
     pub fn source_text(&self, arguments: SourceArguments) -> Result<Body> {
@@ -130,5 +140,25 @@ impl Target {
         Ok(Body::SourceText {
             content: lines.join("\n"),
         })
+    }
+}
+
+/// The stack trace of a craft that has no processor. It has one frame, because an editor shows
+/// variables only for a frame.
+fn craft_stack_trace(arguments: &StackTraceArguments) -> Body {
+    let mut stack_frames = Vec::new();
+    if arguments.start_frame.unwrap_or(0) == 0 {
+        stack_frames.push(StackFrame {
+            id: arguments.thread_id * FRAMES_PER_THREAD,
+            name: CRAFT_THREAD.into(),
+            instruction_pointer_reference: None,
+            source: None,
+            line: 0,
+            column: 0,
+        });
+    }
+    Body::StackTrace {
+        stack_frames,
+        total_frames: 1,
     }
 }

@@ -7,48 +7,21 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use flatsat_base::time::Nanos;
-use flatsat_base::{Error, Result};
+use flatsat_base::{Error, Result, refuse};
 use flatsat_executive::Simulation;
 use flatsat_kernel::ElementId;
 
 use super::breakpoints::Breakpoints;
-use super::requests::{InitializeArguments, LaunchArguments, Query};
+use super::conventions::Conventions;
+use super::requests::{LaunchArguments, Query};
 use super::responses::{Body, Thread};
 use super::variables::Container;
 use super::wire::Client;
 use crate::shell::Session;
 
-/// Whether the editor counts lines and columns from 0 or from 1. Flatsat counts lines from 1.
-#[derive(Clone, Copy)]
-pub struct Numbering {
-    first_line: usize,
-    pub first_column: usize,
-}
-
-impl From<InitializeArguments> for Numbering {
-    fn from(arguments: InitializeArguments) -> Self {
-        Self {
-            first_line: arguments.lines_start_at1.unwrap_or(true).into(),
-            first_column: arguments.columns_start_at1.unwrap_or(true).into(),
-        }
-    }
-}
-
-impl Default for Numbering {
-    fn default() -> Self {
-        InitializeArguments::default().into()
-    }
-}
-
-impl Numbering {
-    pub fn line_to_editor(self, line: usize) -> usize {
-        line - 1 + self.first_line
-    }
-
-    pub fn line_from_editor(self, line: usize) -> usize {
-        line.saturating_add(1 - self.first_line)
-    }
-}
+/// The name of the only thread of a craft that has no processor. An editor can pause, continue and
+/// show variables only by way of a thread.
+pub const CRAFT_THREAD: &str = "craft";
 
 /// A craft that has been launched.
 pub struct Target {
@@ -56,7 +29,7 @@ pub struct Target {
     /// The variables and functions that the user's expressions have defined.
     pub session: Session,
     pub client: Arc<Client>,
-    pub numbering: Numbering,
+    pub conventions: Conventions,
     /// Whether to stop once the editor has set its breakpoints, before anything runs.
     pub stops_on_entry: bool,
     /// Whether the editor runs the craft without debugging, so that it takes no breakpoints.
@@ -79,7 +52,7 @@ impl Target {
         simulation: Simulation,
         session: Session,
         client: Arc<Client>,
-        numbering: Numbering,
+        conventions: Conventions,
         launch: &LaunchArguments,
     ) -> Self {
         // `at` is a time to run to and stop at.
@@ -88,7 +61,7 @@ impl Target {
             simulation,
             session,
             client,
-            numbering,
+            conventions,
             stops_on_entry: asks_for_stop && !launch.no_debug,
             no_debug: launch.no_debug,
             breakpoints: Breakpoints::default(),
@@ -127,7 +100,15 @@ impl Target {
         directory.listings.keys().copied().collect()
     }
 
+    /// Whether a thread is the one that stands for a craft with no processor.
+    pub fn is_craft_thread(&self, thread: u64) -> bool {
+        thread == 1 && self.processors().is_empty()
+    }
+
     pub fn processor_of_thread(&self, thread: u64) -> Result<ElementId> {
+        if self.is_craft_thread(thread) {
+            refuse!("the craft has no processor");
+        }
         let index = (thread as usize).wrapping_sub(1);
         let processor = self.processors().get(index).copied();
         processor.ok_or_else(|| Error::new(format!("there is no thread {thread}")))
@@ -146,6 +127,10 @@ impl Target {
         for (id, processor) in (1..).zip(self.processors()) {
             let name = directory.names[processor].clone();
             threads.push(Thread { id, name });
+        }
+        if threads.is_empty() {
+            let name = CRAFT_THREAD.into();
+            threads.push(Thread { id: 1, name });
         }
         Body::Threads { threads }
     }

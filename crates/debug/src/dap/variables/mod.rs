@@ -14,7 +14,7 @@ use flatsat_executive::to_value;
 pub use self::tree::Container;
 use self::tree::{Content, Member};
 use super::requests::{
-    CompletionsArguments, EvaluateArguments, EvaluateContext, ScopesArguments,
+    CompletionsArguments, EvaluateArguments, EvaluateContext, MemberFilter, ScopesArguments,
     SetVariableArguments, VariablesArguments,
 };
 use super::responses::{Body, CompletionItem, Scope, ValueShape, Variable};
@@ -39,12 +39,17 @@ impl Target {
             variables_reference: self.add_container(container),
             expensive: false,
         };
+        let mut scopes = Vec::new();
+        if let Some(processor) = processor {
+            scopes.push(scope(
+                "Registers",
+                "registers",
+                Container::Registers(processor),
+            ));
+            scopes.push(scope("Symbols", "locals", Container::Symbols(processor)));
+        }
         let prefix = String::new();
-        let scopes = vec![
-            scope("Registers", "registers", Container::Registers(processor)),
-            scope("Symbols", "locals", Container::Symbols(processor)),
-            scope("Craft", "globals", Container::Group { prefix }),
-        ];
+        scopes.push(scope("Craft", "globals", Container::Group { prefix }));
         Ok(Body::Scopes { scopes })
     }
 
@@ -56,6 +61,14 @@ impl Target {
         };
         let container = self.container(arguments.variables_reference)?;
         let mut variables = Vec::new();
+        // All the members of one container are of the same sort.
+        let sort = match container {
+            Container::Array { .. } => MemberFilter::Indexed,
+            _ => MemberFilter::Named,
+        };
+        if arguments.filter.is_some_and(|wanted| wanted != sort) {
+            return Ok(Body::Variables { variables });
+        }
         for member in container.members(&self.simulation.craft, start, count)? {
             variables.push(self.describe_member(member)?);
         }
@@ -102,15 +115,16 @@ impl Target {
     }
 
     pub fn completions(&self, arguments: CompletionsArguments) -> Body {
-        let first_column = self.numbering.first_column;
-        let characters_typed = arguments.column.saturating_sub(first_column);
-        let typed: String = arguments.text.chars().take(characters_typed).collect();
+        let first_column = self.conventions.first_column;
+        let units_typed = arguments.column.saturating_sub(first_column);
+        let units: Vec<u16> = arguments.text.encode_utf16().take(units_typed).collect();
+        let typed = String::from_utf16_lossy(&units);
         let (word_start, candidates) = self.session.complete(&self.simulation.craft, &typed);
         let (before_word, word) = typed.split_at(word_start);
         let item = |label| CompletionItem {
             label,
-            start: first_column + before_word.chars().count(),
-            length: word.chars().count(),
+            start: first_column + before_word.encode_utf16().count(),
+            length: word.encode_utf16().count(),
         };
         let targets = candidates.into_iter().map(item).collect();
         Body::Completions { targets }
@@ -130,8 +144,9 @@ impl Target {
     /// the frame's processor, and then as a path.
     pub fn path_of_name(&self, name: &str, frame_id: Option<u64>) -> Result<Option<String>> {
         let name = name.trim();
-        if let Some(frame_id) = frame_id {
-            let id = self.processor_of_frame(frame_id)?;
+        if let Some(frame_id) = frame_id
+            && let Some(id) = self.processor_of_frame(frame_id)?
+        {
             let path = inspect(&self.simulation, id, |processor| {
                 Ok(path_in_processor(processor, name))
             })?;
