@@ -122,12 +122,13 @@ fn the_fault_that_did_it_is_named_among_the_inputs_of_its_instant() {
 }
 
 #[test]
-fn a_series_of_flips_and_a_failure_mode_are_named() {
+fn a_series_of_flips_a_stuck_bit_and_a_failure_mode_are_named() {
     for (fault, expression) in [
         (
             "ram.data[0x200].flips,1ms",
             r#"peek("ram.data[0x200]") != 0"#,
         ),
+        ("cpu[0x200].bit2=1@1ms", r#"peek("cpu[0x200]") == 4"#),
         ("cpu.off@1ms", r#"peek("cpu.switched_on") == 0"#),
     ] {
         let hunt = format!("hunt . --for 1s --fault '{fault}' --when '{expression}'");

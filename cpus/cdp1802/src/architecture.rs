@@ -73,9 +73,20 @@ impl Architecture for Cdp1802 {
         }
     }
 
-    /// `IDL` ends at a request for DMA, or at an interrupt if those are enabled.
+    /// A pause is not among these states, as slow memories and devices pause a processor briefly.
+    fn held_in(&self, registers: &dyn Registers) -> Option<&'static str> {
+        match registers.choice("mode")?.as_str() {
+            "reset" => Some("reset"),
+            "load" => Some("the LOAD mode"),
+            _ => None,
+        }
+    }
+
+    /// `IDL` ends at a request for DMA, at a reset, or at an interrupt if those are enabled.
     fn can_be_woken_by(&self, port: &str, registers: &dyn Registers) -> bool {
         match port {
+            "clear" | "wait" => true,
+            _ if registers.choice("mode").is_some_and(|mode| mode != "run") => false,
             "interrupt" => registers.register("ie") == Some(1),
             "ef1" | "ef2" | "ef3" | "ef4" => false,
             _ => true,

@@ -36,6 +36,12 @@ pub enum Reference {
 pub trait Registers {
     /// The value of a register, or `None` if this processor has no register of that name.
     fn register(&self, name: &str) -> Option<i64>;
+
+    /// The value of a variable that holds one of several words, such as a mode's name.
+    #[expect(unused_variables, reason = "by default only numbers can be read")]
+    fn choice(&self, name: &str) -> Option<String> {
+        None
+    }
 }
 
 /// All that loaders, the debugger, traces and the console know of a type of processor.
@@ -80,6 +86,13 @@ pub trait Architecture: Send + Sync {
     #[expect(unused_variables, reason = "by default every instruction is run")]
     fn is_in_unreported_loop(&self, registers: &dyn Registers) -> bool {
         false
+    }
+
+    /// The state in which its pins hold the processor, such as "reset", if it cannot be stepped in
+    /// that state.
+    #[expect(unused_variables, reason = "by default no pin holds a processor")]
+    fn held_in(&self, registers: &dyn Registers) -> Option<&'static str> {
+        None
     }
 
     /// Whether the processor is waiting, and none of its own timers will end the wait. A processor

@@ -136,6 +136,13 @@ fn describe_input(machine: &Machine, given: &GivenInput) -> String {
         Input::Poke(handle, value) => format!("set `{}` to {value}", machine.path_of(*handle)),
         Input::Inject(port, _) => format!("injected a message into `{}`", machine.path(*port)),
         Input::Reset(element) => format!("reset `{}`", machine.elements()[*element].name),
+        Input::StickBit(memory, stuck) => {
+            let name = &machine.elements()[*memory].name;
+            format!("stuck bit {} in `{name}`", stuck.bit)
+        }
+        Input::ReleaseBit(memory, bit, _) => {
+            format!("freed bit {bit} in `{}`", machine.elements()[*memory].name)
+        }
     };
     format!("{giver}, which {action}")
 }

@@ -105,6 +105,23 @@ fn a_processor_that_is_off_takes_no_step() {
 }
 
 #[test]
+fn an_1802_that_its_pins_hold_takes_no_step() {
+    for (pins, cause) in [
+        (r#"["clear"]"#, "is held in reset"),
+        (r#"["clear", "wait"]"#, "is held in the LOAD mode"),
+        (r#"["wait"]"#, "nothing can wake it"),
+    ] {
+        let refusal = is_refused(r#"step("llm1a")"#, cause);
+        Bench::empty().check_script(&format!(
+            r#"import "galileo";
+            run_for("1 s");
+            for pin in {pins} {{ inject(`llm1a.cpu.${{pin}}`, 1); }}
+            {refusal}"#
+        ));
+    }
+}
+
+#[test]
 fn a_processor_that_nothing_can_wake_takes_no_step() {
     // The rest of each craft runs on, and goes on asking for interrupts.
     let deaf_1802 = r#"import "galileo"; run_for("1.06 s"); poke("llm1a.cpu.ie", 0);"#;

@@ -11,7 +11,7 @@ use flatsat_base::time::{MAX_TIME, MILLISECOND, NEVER, Nanos, SECOND, seconds};
 use flatsat_base::{Error, Result};
 use flatsat_cpu_common::Registers;
 use flatsat_elements::node::nodes_of;
-use flatsat_kernel::{ElementId, Goal, Machine, SWITCHED_ON};
+use flatsat_kernel::{ElementId, Goal, Machine, SWITCHED_ON, Value};
 
 use super::Simulation;
 use crate::history::History;
@@ -100,6 +100,9 @@ impl Simulation {
         if self.is_off(processor) {
             return Ok(Some(IS_OFF.into()));
         }
+        if let Some(state) = self.held_in(processor) {
+            return Ok(Some(format!("is held in {state}, and cannot be stepped")));
+        }
         let start_count = self.craft.instructions(processor)?;
         let machine_goal = match goal {
             StepGoal::Instructions(count) => Some(Goal {
@@ -158,6 +161,17 @@ impl Simulation {
         ProcessorRegisters { machine, processor }.register(SWITCHED_ON) == Some(0)
     }
 
+    fn held_in(&self, processor: ElementId) -> Option<&'static str> {
+        let machine = &self.craft.machine;
+        let architecture = self
+            .craft
+            .directory()
+            .listings
+            .get(&processor)?
+            .architecture;
+        architecture.held_in(&ProcessorRegisters { machine, processor })
+    }
+
     /// Whether a processor that is on can still get nearer to the step's goal.
     fn can_go_on(&self, processor: ElementId, goal: StepGoal) -> bool {
         let machine = &self.craft.machine;
@@ -202,10 +216,20 @@ struct ProcessorRegisters<'a> {
     processor: ElementId,
 }
 
-impl Registers for ProcessorRegisters<'_> {
-    fn register(&self, name: &str) -> Option<i64> {
+impl ProcessorRegisters<'_> {
+    fn value(&self, name: &str) -> Option<Value> {
         let element = &self.machine.elements()[self.processor].name;
         let handle = self.machine.handle(&format!("{element}.{name}")).ok()?;
-        Some(self.machine.peek(handle).integer())
+        Some(self.machine.peek(handle))
+    }
+}
+
+impl Registers for ProcessorRegisters<'_> {
+    fn register(&self, name: &str) -> Option<i64> {
+        Some(self.value(name)?.integer())
+    }
+
+    fn choice(&self, name: &str) -> Option<String> {
+        Some(self.value(name)?.to_string())
     }
 }
