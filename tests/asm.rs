@@ -216,6 +216,47 @@ fn each_text_format_is_written() {
 }
 
 #[test]
+fn a_program_for_as1750_is_linked_with_the_modules_beside_it() {
+    let folder = Folder::with(&[
+        ("main.s", " global leave\n br leave"),
+        ("leave.s", " global leave\nleave bpt"),
+    ]);
+    let output = folder.run("asm main.s -o main.bin");
+    output.assert_succeeded(&[]);
+    assert!(output.err.contains("belongs at 0x0100"), "{}", output.err);
+    assert_eq!(folder.read("main.bin"), [0x74, 0x01, 0xFF, 0xFF]);
+    assert_refused(&folder, "asm main.s -o leave.s", &["leave.s"]);
+}
+
+#[test]
+fn a_tld_module_keeps_the_page_registers_of_assign() {
+    let source = " assign 0.0i, 10, 1\n org 0x10040\nstart lim r1,start\n bpt";
+    let folder = Folder::with(&[("paged.s", source)]);
+    output_of(&folder, "asm paged.s -o paged.ldm");
+    for program in ["paged.s", "paged.ldm"] {
+        let result = output_of(&folder, &format!("exec {program} --json"));
+        let result: serde_json::Value = serde_json::from_str(&result).unwrap();
+        assert_eq!(result["stop"], "breakpoint", "{result}");
+        assert_eq!(result["registers"]["r"][1], 0x40, "{result}");
+    }
+}
+
+#[test]
+fn the_processor_is_told_from_a_source_in_any_dialect() {
+    let folder = Folder::with(&[
+        ("riley.asm", "#ifndef A\n mov r1,r2\n#endif"),
+        (
+            "as1750.s",
+            " name m\n macro ldi\n nop\n endmacro\n ldi\n ldi",
+        ),
+    ]);
+    output_of(&folder, "asm riley.asm -o riley.bin");
+    assert_eq!(folder.read("riley.bin"), [0x82, 0xA1, 0x92, 0xB1]);
+    output_of(&folder, "asm as1750.s -o as1750.bin");
+    assert_eq!(folder.read("as1750.bin"), [0xFF, 0, 0xFF, 0]);
+}
+
+#[test]
 fn a_raw_image_needs_a_file_and_has_its_gaps_filled() {
     let folder = Folder::with(&[("gap.asm", " BYTE 1\n BLK 2\n BYTE 2")]);
     assert_eq!(output_of(&folder, "asm gap.asm -o gap.bin"), "");

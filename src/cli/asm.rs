@@ -63,7 +63,16 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
     if format == Format::Raw && arguments.output.is_none() {
         refuse!("a raw image is not text; name a file for it with --out");
     }
-    let module = image::encode(&program.image, options.architecture, format)?;
+    let mut origin = image::raw_origin(&program.image, options.architecture);
+    let mut contents = program.image.clone();
+    // The addresses below a linked program are the linker's choice, and no part of its image.
+    if format == Format::Raw && program.is_linked {
+        origin = contents.segments.first().map_or(0, |first| first.address);
+        for segment in &mut contents.segments {
+            segment.address -= origin;
+        }
+    }
+    let module = image::encode(&contents, options.architecture, format)?;
     write_files(&[
         (arguments.output.as_deref(), &module),
         (
@@ -79,7 +88,9 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
         output::print(&files::decode_text(&module))?;
     }
 
-    let origin = image::raw_origin(&program.image, options.architecture);
+    if format != Format::Tld && !contents.registers.is_empty() {
+        output::log("note: only a tld module keeps the page registers that ASSIGN sets");
+    }
     if format == Format::Raw && origin != 0 {
         output::log(format!(
             "note: the raw image does not say that it belongs at {origin:#06X}"

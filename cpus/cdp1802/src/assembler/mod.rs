@@ -1,4 +1,5 @@
-//! An assembler for the 1802, in the dialect of William Colley's A18, with macros.
+//! An assembler for the 1802, in the dialect of William Colley's A18, with macros. It also takes
+//! sources for TASM, PseudoSam and Mike Riley's assemblers.
 //!
 //! The passes, expressions and macros are those of [`flatsat_cpu_common::assembler`]. This module
 //! adds the 1802's instructions and data directives.
@@ -23,6 +24,22 @@ const RETURN_REGISTER: u8 = 5;
 
 /// The directives that stand for instructions. The rest emit data, or nothing.
 const PSEUDO_INSTRUCTIONS: [&str; 3] = ["LOAD", "CALL", "RETN"];
+
+/// The operations that Mike Riley's rcasm adds to the instruction set, as `.op` would define them.
+const RCASM_TEMPLATES: &[[&str; 3]] = &[
+    ["PUSH", "N", "8$1 73 9$1 73"],
+    ["POP", "N", "60 72 B$1 F0 A$1"],
+    ["MOV", "NR", "8$2 A$1 9$2 B$1"],
+    ["MOV", "NW", "F8 L2 A$1 F8 H2 B$1"],
+    ["RTN", "", "D5"],
+];
+
+/// The instructions that the later processors of the family add, after the prefix 68.
+const LATER_INSTRUCTIONS: &[&str] = &[
+    "BCI", "BXI", "CID", "CIE", "DACI", "DADC", "DADD", "DADI", "DBNZ", "DSAV", "DSBI", "DSM",
+    "DSMB", "DSMI", "DTC", "ETQ", "GEC", "LDC", "RLDI", "RLXA", "RNX", "RSXD", "SCAL", "SCM1",
+    "SCM2", "SPM1", "SPM2", "SRET", "STM", "STPC", "XID", "XIE",
+];
 
 /// Assembles `source` with the symbols of `defines` already defined, or returns all of its errors.
 ///
@@ -74,10 +91,29 @@ impl Target for AssemblerTarget {
 
     fn encode(&self, mnemonic: &str, statement: &mut Statement) {
         if let Some(definition) = opcodes::by_mnemonic(mnemonic) {
-            encode_instruction(definition.opcode, definition.operand, statement);
+            // Assemblers other than A18 take these two for the skips, which have no address.
+            let is_skip = matches!(mnemonic, "NBR" | "NLBR")
+                && statement.dialect() != Dialect::A18
+                && statement.operand_count() == 0;
+            let operand = if is_skip {
+                OperandKind::NoOperand
+            } else {
+                definition.operand
+            };
+            encode_instruction(definition.opcode, operand, statement);
         } else if let Some(encode_directive) = find_directive(mnemonic) {
             encode_directive(statement);
         }
+    }
+
+    fn why_unsupported(&self, mnemonic: &str) -> Option<&'static str> {
+        LATER_INSTRUCTIONS
+            .contains(&mnemonic)
+            .then_some("it is an instruction of the 1804, 1805 or 1806")
+    }
+
+    fn templates(&self) -> &'static [[&'static str; 3]] {
+        RCASM_TEMPLATES
     }
 }
 

@@ -199,6 +199,26 @@ fn a_constant_can_refer_to_a_later_label() {
 }
 
 #[test]
+fn a_label_may_restate_a_constant() {
+    let assembly = assembly_of("NEXT EQU 1\n NOP\nNEXT BR NEXT");
+    assert_eq!(all_bytes(&assembly), [0xC4, 0x30, 1]);
+    assert!(assembly.labels.contains("NEXT"));
+}
+
+#[test]
+fn the_signs_of_another_dialect_do_not_change_a_source_that_a18_takes() {
+    let source = "
+.DB     MACRO
+        WORD HIGH 12FFH + 1
+        ENDM
+        IF   0
+#define X
+        ENDI
+PUSH    .DB";
+    assert_eq!(bytes_of(source), [0, 0x13]);
+}
+
+#[test]
 fn set_can_change_a_symbol() {
     assert_eq!(bytes_of("N SET 1\n BYTE N\nN SET N*5\n BYTE N"), [1, 5]);
 }

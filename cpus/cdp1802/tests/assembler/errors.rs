@@ -57,6 +57,11 @@ fn a_bad_statement_is_refused_with_its_cause() {
         (" LDI 1 +", "a value is missing"),
         (" LDI 1 load one", "the `;` of a comment"),
         (" CPU 1805", "only CPU 1802"),
+        (
+            " RLDI 1, 2",
+            "`RLDI` is not supported: it is an instruction of the 1804",
+        ),
+        (".. REMARK\n NOP;NOP", "RCA's own assembler"),
         (" EQU 1", "needs a name"),
         ("1ST NOP", "cannot be the name"),
         ("HIGH NOP", "cannot be the name"),
@@ -71,6 +76,11 @@ fn a_bad_statement_is_refused_with_its_cause() {
     ] {
         assert_refused(text, 1, cause);
     }
+    assert_refused(
+        " IF 0\n ELSEIF 1\n NOP\n ENDI",
+        2,
+        "ELSEIF is not supported",
+    );
     assert_refused(" IF 1\n ELSE\n ELSE\n ENDI", 3, "second ELSE");
 }
 
@@ -82,6 +92,7 @@ fn a_symbol_has_one_definition() {
         "A EQU 1\na EQU 2",
         "A SET 1\nA EQU 1",
         "A\nA SET 0",
+        "A EQU 1\nA NOP",
     ] {
         assert_refused(text, 2, "`A` is already defined at main:1");
     }

@@ -4,10 +4,13 @@
 //! that starts with a space has no label.
 
 mod dialect;
+mod dotted;
 mod errors;
 mod instructions;
 mod macros;
+mod preprocessor;
 mod properties;
+mod riley;
 
 use std::collections::BTreeMap;
 use std::path::Path;

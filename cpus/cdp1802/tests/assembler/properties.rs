@@ -12,13 +12,51 @@ use crate::{assemble_files, assembly_of};
 // The parts from which jumbled lines are made. Many lines have no label.
 const LABELS: &[&str] = &["", "", "", "", "A", "B:", "M", "R1", "1", "\u{E9}:"];
 const OPERATIONS: &[&str] = &[
-    "", "LDI", "BR", "LBR", "LDN", "BYTE", "TEXT", "FILL", "LOAD", "ORG", "BLK", "PAGE", "EQU",
-    "SET", "IF", "ELSE", "ENDI", "MACRO", "REPT", "ENDM", "LOCAL", "M", "END", "INCL",
+    "",
+    "LDI",
+    "BR",
+    "LBR",
+    "LDN",
+    "BYTE",
+    "TEXT",
+    "FILL",
+    "LOAD",
+    "ORG",
+    "BLK",
+    "PAGE",
+    "EQU",
+    "SET",
+    "IF",
+    "ELSE",
+    "ENDI",
+    "MACRO",
+    "REPT",
+    "ENDM",
+    "LOCAL",
+    "M",
+    "END",
+    "INCL",
+    "#define",
+    "#define A",
+    "#define M(A)",
+    "#defcont",
+    "#if",
+    "#elif",
+    "#endif",
+    ".DB",
+    ".EQU",
+    ".FILL",
+    ".op",
+    ".align",
+    "MOV",
+    "=",
+    "DD",
 ];
 #[rustfmt::skip]
 const OPERAND_PARTS: &[&str] = &[
     "A", "B", "R1", "main", "0", "2", "0FFFFH", "9223372036854775807", "$", "%", "@", ".1", ",",
     "(", ")", "-", "*", "/", "SHL", "NOT", "HIGH", "'", "\"", "\\", "x", ";", "\u{E9}", " ",
+    "H'", "!", "&&", "~", "M(",
 ];
 
 prop_compose! {

@@ -1,4 +1,4 @@
-//! The statements that stand for other lines: macros, `REPT` blocks and included files.
+//! The statements that stand for other lines: macros, `REPT` blocks, `WHILE` loops and included files.
 //!
 //! An error that a method here returns is fatal: it ends the pass.
 //!
@@ -13,48 +13,72 @@ use super::directives::is_directive;
 use super::limits::{MAX_INCLUDE_DEPTH, MAX_MACRO_DEPTH};
 use super::line::{Fields, Line};
 use super::listing::ListingEntry;
-use super::macros::{Macro, find_endm};
+use super::macros::{Macro, find_end};
 use super::pass::{MacroUse, Pass};
+use super::spellings::directive_name;
 use super::statement::wrong_operand_count;
-use super::token::{is_symbol_name, quoted};
+use super::token::{is_name_in, quoted};
 
 impl Pass<'_, '_> {
-    /// Handles a `MACRO` or `REPT` line and its body, which is at the start of `following`. Returns
-    /// the lines after the block's `ENDM`.
+    /// Handles a `MACRO`, `REPT` or `WHILE` line and its body, which is at the start of `following`.
+    /// Returns the lines after the block's last, whose operation is `end`.
     pub fn assemble_block<'lines>(
         &mut self,
         fields: &Fields,
+        end: &str,
         following: &'lines [Arc<Line>],
     ) -> Result<&'lines [Arc<Line>], Diagnostic> {
-        let Some(endm_index) = find_endm(following) else {
-            let message = format!("this {} has no ENDM", fields.operation);
+        let has_numbered_arguments =
+            fields.operation == "MACRO" && fields.label.is_none() && self.is_linked();
+        let Some(end_index) = find_end(following, end) else {
+            let end = if has_numbered_arguments {
+                "ENDMACRO"
+            } else {
+                end
+            };
+            let message = format!("this {} has no {end}", fields.operation);
             return Err(self.diagnostic(fields.line, message));
         };
-        for line in &following[..=endm_index] {
+        for line in &following[..=end_index] {
             self.check_limits(line)?;
         }
         self.list(fields.line, ListingEntry::Blank);
-        let body = &following[..endm_index];
-        if fields.operation == "MACRO" {
-            self.define_macro(fields, body)?;
-        } else {
-            self.repeat(fields, body)?;
+        let body = &following[..end_index];
+        match fields.operation {
+            "MACRO" => self.define_macro(fields, has_numbered_arguments, body)?,
+            "REPT" => self.repeat(fields, body)?,
+            _ => self.repeat_while(fields.line, body)?,
         }
-        // The `ENDM` may have neither a label nor operands.
-        self.check_bare_directive(&following[endm_index].fields());
-        Ok(&following[endm_index + 1..])
+        // The last line may have neither a label nor operands.
+        self.check_bare_directive(&following[end_index].fields());
+        Ok(&following[end_index + 1..])
     }
 
-    /// Handles `NAME MACRO PARAMETERS`.
-    fn define_macro(&mut self, fields: &Fields, body: &[Arc<Line>]) -> Result<(), Diagnostic> {
+    /// Handles `NAME MACRO PARAMETERS`, or as1750's `MACRO NAME`.
+    fn define_macro(
+        &mut self,
+        fields: &Fields,
+        has_numbered_arguments: bool,
+        body: &[Arc<Line>],
+    ) -> Result<(), Diagnostic> {
         let line = fields.line;
-        let parameters: Vec<_> = fields.split_operands().collect();
-        let definition =
-            Macro::new(&parameters, body).map_err(|message| self.diagnostic(line, message))?;
-        let name = fields.label.unwrap_or_default().to_ascii_uppercase();
+        let (name, definition) = if has_numbered_arguments {
+            (fields.operands, Macro::with_numbered_arguments(body))
+        } else {
+            let parameters: Vec<_> = fields.split_operands().collect();
+            (
+                fields.label.unwrap_or_default(),
+                Macro::new(&parameters, body),
+            )
+        };
+        let definition = definition.map_err(|message| self.diagnostic(line, message))?;
+        let name = name.to_ascii_uppercase();
+        // In as1750 an instruction hides a macro, so such a macro would never be used.
+        let is_hidden = has_numbered_arguments && self.target.knows(&name);
+        let is_reserved = is_directive(&name) || directive_name(&name, line.dialect).is_some();
         if name.is_empty() {
-            self.report(line, "MACRO needs a name before it");
-        } else if !is_symbol_name(&name) || is_directive(&name) {
+            self.report(line, "MACRO needs a name");
+        } else if !is_name_in(&name, line.dialect) || is_reserved || is_hidden {
             self.report(
                 line,
                 format!("{} cannot be the name of a macro", quoted(&name)),
@@ -82,7 +106,7 @@ impl Pass<'_, '_> {
         });
         for _ in 0..count {
             let expansion = self.expand(fields.line, &definition, &[])?;
-            self.assemble_expansion(&expansion)?;
+            self.assemble_expansion(fields.line, &expansion)?;
         }
         Ok(())
     }
@@ -92,8 +116,9 @@ impl Pass<'_, '_> {
         self.define_label(fields);
         self.list(fields.line, ListingEntry::Value(self.address.into()));
         let arguments: Vec<_> = fields.split_operands().collect();
-        let expected = definition.parameter_count();
-        if arguments.len() != expected {
+        if let Some(expected) = definition.parameter_count()
+            && arguments.len() != expected
+        {
             let message = wrong_operand_count(fields.operation, expected, arguments.len());
             self.report(fields.line, message);
             return Ok(());
@@ -102,8 +127,9 @@ impl Pass<'_, '_> {
         self.macro_uses.push(MacroUse {
             name: fields.operation.to_owned(),
             location: fields.line.location.clone(),
+            arguments: arguments.into_iter().map(str::to_owned).collect(),
         });
-        self.assemble_expansion(&expansion)?;
+        self.assemble_expansion(fields.line, &expansion)?;
         self.macro_uses.pop();
         Ok(())
     }
@@ -115,17 +141,22 @@ impl Pass<'_, '_> {
         definition: &Macro,
         arguments: &[&str],
     ) -> Result<Vec<Arc<Line>>, Diagnostic> {
-        if self.expansion_depth == MAX_MACRO_DEPTH {
-            let message = format!("macros nest deeper than the limit of {MAX_MACRO_DEPTH}");
-            return Err(self.diagnostic(line, message));
-        }
         // The count makes the local labels of each expansion unique.
         self.expansion_count += 1;
         let expansion = definition.expand(arguments, self.expansion_count, &mut self.budget);
         expansion.map_err(|message| self.diagnostic(line, message))
     }
 
-    fn assemble_expansion(&mut self, expansion: &[Arc<Line>]) -> Result<(), Diagnostic> {
+    /// Assembles the lines that `line` stands for.
+    pub fn assemble_expansion(
+        &mut self,
+        line: &Line,
+        expansion: &[Arc<Line>],
+    ) -> Result<(), Diagnostic> {
+        if self.expansion_depth == MAX_MACRO_DEPTH {
+            let message = format!("macros nest deeper than the limit of {MAX_MACRO_DEPTH}");
+            return Err(self.diagnostic(line, message));
+        }
         self.expansion_depth += 1;
         self.assemble_lines(expansion)?;
         self.expansion_depth -= 1;
@@ -147,6 +178,9 @@ impl Pass<'_, '_> {
             self.files.open(&fields.line.location.file, &name)
         };
         let lines = opened.map_err(|message| self.diagnostic(fields.line, message))?;
+        if self.is_linked() && !self.linker.claim_file(&lines) {
+            return Ok(());
+        }
         self.include_depth += 1;
         self.assemble_lines(&lines)?;
         self.include_depth -= 1;

@@ -1,5 +1,4 @@
-//! Evaluates expressions, with the operators and precedence of A18, an existing assembler for the
-//! CDP1802.
+//! Evaluates expressions, with the operators and precedence of a [`Dialect`].
 //!
 //! A18 computes in 16 unsigned bits. Here sums and products are exact, so that one that overflows
 //! is refused instead of wrapped. Every other operator sees a negative operand as A18 does, as its
@@ -10,42 +9,25 @@ use std::iter::Peekable;
 
 use super::Dialect;
 use super::limits::MAX_EXPRESSION_DEPTH;
+use super::precedence::{self, COMPARISONS};
 use super::token::{Token, quoted, tokenize};
 
-/// How tightly each group of operators binds. A higher number binds more tightly.
-mod precedence {
-    /// `HIGH` and `LOW` before a value, and `.1` and `.0` after one.
-    pub const BYTE_OF: u8 = 0;
-    pub const OR: u8 = 1;
-    pub const AND: u8 = 2;
-    pub const NOT: u8 = 3;
-    pub const COMPARISON: u8 = 4;
-    pub const SUM: u8 = 5;
-    pub const PRODUCT: u8 = 6;
-    /// `+`, `-` and `~` before a value.
-    pub const SIGN: u8 = 7;
-    pub const LOWEST: u8 = BYTE_OF;
-}
-
 const OVERFLOW: &str = "the result is too large";
+
+/// The name by which an expression looks up the address of its statement.
+pub const CURRENT_ADDRESS: &str = "$";
 
 /// A function that returns the value of a name, or says why it has none.
 type LookUp<'a> = dyn FnMut(&str) -> Result<i64, String> + 'a;
 
-/// Returns the value of `text`, in a statement at `current_address`.
-pub fn evaluate(
-    text: &str,
-    current_address: u32,
-    dialect: Dialect,
-    look_up: &mut LookUp,
-) -> Result<i64, String> {
+/// Returns the value of `text`.
+pub fn evaluate(text: &str, dialect: Dialect, look_up: &mut LookUp) -> Result<i64, String> {
     if text.is_empty() {
         return Err("a value is missing".into());
     }
     let mut parser = Parser {
         text,
         tokens: tokenize(text, dialect)?.into_iter().peekable(),
-        current_address,
         dialect,
         look_up,
         depth: 0,
@@ -63,7 +45,6 @@ struct Parser<'a, 'b> {
     /// The whole expression, for messages.
     text: &'a str,
     tokens: Peekable<std::vec::IntoIter<Token<'a>>>,
-    current_address: u32,
     dialect: Dialect,
     look_up: &'a mut LookUp<'b>,
     /// How many parentheses and prefix operators the parser is inside.
@@ -79,7 +60,7 @@ impl Parser<'_, '_> {
     fn expression(&mut self, min_precedence: u8) -> Result<i64, String> {
         let mut value = self.operand()?;
         while let Some(&Token::Operator(operator)) = self.tokens.peek()
-            && let Some(precedence) = precedence_after_value(operator)
+            && let Some(precedence) = precedence::after_value(operator, self.dialect)
             && precedence >= min_precedence
         {
             self.tokens.next();
@@ -115,17 +96,9 @@ impl Parser<'_, '_> {
         };
         match token {
             Token::Number(value) => Ok(value),
-            Token::CurrentAddress => Ok(self.current_address.into()),
+            Token::CurrentAddress => (self.look_up)(CURRENT_ADDRESS),
             Token::Name(name) => (self.look_up)(&name),
-            Token::String(characters) => match characters[..] {
-                [] => Ok(0),
-                [only] => Ok(only.into()),
-                [high, low] => Ok(u16::from_be_bytes([high, low]).into()),
-                _ => Err(format!(
-                    "a string in {} has more than two characters",
-                    quoted(self.text)
-                )),
-            },
+            Token::String(characters) => number_of_string(&characters, self.text),
             Token::Operator("(") => {
                 let value = self.nested(precedence::LOWEST)?;
                 if self.tokens.next() != Some(Token::Operator(")")) {
@@ -138,25 +111,31 @@ impl Parser<'_, '_> {
                 .nested(precedence::SIGN)?
                 .checked_neg()
                 .ok_or(OVERFLOW)?),
-            Token::Operator("NOT") => Ok(complement(self.nested(precedence::NOT)?, self.dialect)),
             Token::Operator("~") => Ok(complement(self.nested(precedence::SIGN)?, self.dialect)),
-            Token::Operator("HIGH") => Ok(high_byte(self.nested(precedence::BYTE_OF)?)),
-            Token::Operator("LOW") => Ok(low_byte(self.nested(precedence::BYTE_OF)?)),
+            Token::Operator("!") => Ok((self.nested(precedence::SIGN)? == 0).into()),
+            Token::Operator(prefix @ ("NOT" | "HIGH" | "LOW")) => {
+                let value = self.nested(precedence::of_prefix(prefix, self.dialect))?;
+                Ok(match prefix {
+                    "HIGH" => high_byte(value),
+                    "LOW" => low_byte(value),
+                    _ => complement(value, self.dialect),
+                })
+            }
             Token::Operator(_) => Err(self.missing("a value")),
         }
     }
 }
 
-/// Returns the precedence of an operator that can follow a value.
-fn precedence_after_value(operator: &str) -> Option<u8> {
-    match operator {
-        "*" | "/" | "MOD" | "SHL" | "SHR" => Some(precedence::PRODUCT),
-        "+" | "-" => Some(precedence::SUM),
-        "LT" | "LE" | "EQ" | "GE" | "GT" | "NE" => Some(precedence::COMPARISON),
-        "AND" => Some(precedence::AND),
-        "OR" | "XOR" => Some(precedence::OR),
-        ".0" | ".1" => Some(precedence::BYTE_OF),
-        _ => None,
+/// Returns the value of a string of up to two characters, which is part of `expression`.
+pub fn number_of_string(characters: &[u8], expression: &str) -> Result<i64, String> {
+    match *characters {
+        [] => Ok(0),
+        [only] => Ok(only.into()),
+        [high, low] => Ok(u16::from_be_bytes([high, low]).into()),
+        _ => Err(format!(
+            "a string in {} has more than two characters",
+            quoted(expression)
+        )),
     }
 }
 
@@ -171,25 +150,41 @@ fn high_byte(value: i64) -> i64 {
 /// Inverts every bit. If the value fits 16 bits, the result is a signed 16-bit number, so `NOT
 /// 0FF00H` is 00FFH. The exact complement, -0FF01H, would not fit a word.
 fn complement(value: i64, dialect: Dialect) -> i64 {
-    if dialect == Dialect::A18 || (0..=0xFFFF).contains(&value) {
+    if dialect.has_unsigned_words() || (0..=0xFFFF).contains(&value) {
         (!value as i16).into()
     } else {
         !value
     }
 }
 
-fn apply_binary(operator: &str, left: i64, right: i64, dialect: Dialect) -> Result<i64, String> {
+pub fn apply_binary(
+    operator: &str,
+    left: i64,
+    right: i64,
+    dialect: Dialect,
+) -> Result<i64, String> {
     let exact_result = match operator {
         "+" => left.checked_add(right),
         "-" => left.checked_sub(right),
         "*" => left.checked_mul(right),
         "SHL" | "SHR" => return shift(operator, left, right, dialect),
+        "&&" => Some((left != 0 && right != 0).into()),
+        "||" => Some((left != 0 || right != 0).into()),
+        "~" => Some((left | !right) & 0xFFFF),
+        // PseudoSam divides signed words.
+        "/" if dialect == Dialect::PseudoSam => {
+            return apply_to_words(operator, (left as i16).into(), (right as i16).into());
+        }
         _ => {
-            return apply_to_words(
-                operator,
-                as_seen_by(dialect, left),
-                as_seen_by(dialect, right),
-            );
+            let left = as_seen_by(dialect, left);
+            let right = as_seen_by(dialect, right);
+            let result = apply_to_words(operator, left, right)?;
+            // As in C, a true comparison gives 1 in these dialects.
+            if dialect.has_preprocessor() && COMPARISONS.contains(&operator) {
+                Some(result.abs())
+            } else {
+                Some(result)
+            }
         }
     };
     Ok(exact_result.ok_or(OVERFLOW)?)
@@ -197,7 +192,7 @@ fn apply_binary(operator: &str, left: i64, right: i64, dialect: Dialect) -> Resu
 
 /// Returns an operand as the dialect sees it. To A18, a negative value is an unsigned word.
 fn as_seen_by(dialect: Dialect, value: i64) -> i64 {
-    if dialect == Dialect::A18 && value < 0 {
+    if dialect.has_unsigned_words() && value < 0 {
         value & 0xFFFF
     } else {
         value
@@ -225,10 +220,7 @@ fn apply_to_words(operator: &str, left: i64, right: i64) -> Result<i64, String> 
 }
 
 fn shift(operator: &str, value: i64, count: i64, dialect: Dialect) -> Result<i64, String> {
-    let max_count = match dialect {
-        Dialect::A18 => 15,
-        Dialect::As1750 => 31,
-    };
+    let max_count = if dialect.has_unsigned_words() { 15 } else { 31 };
     let value = as_seen_by(dialect, value);
     let bits = as_seen_by(dialect, count);
     if !(0..=max_count).contains(&bits) {
@@ -236,7 +228,7 @@ fn shift(operator: &str, value: i64, count: i64, dialect: Dialect) -> Result<i64
     }
     if operator == "SHR" {
         Ok(value >> bits)
-    } else if dialect == Dialect::A18 {
+    } else if dialect.has_unsigned_words() {
         Ok((value << bits) & 0xFFFF)
     } else {
         Ok(value.checked_mul(1 << bits).ok_or(OVERFLOW)?)

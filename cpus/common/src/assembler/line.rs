@@ -1,19 +1,11 @@
-//! Splits source files into lines, and a line into its label, operation and operands.
+//! Splits a line into its label, operation and operands.
 
-use std::collections::HashMap;
 use std::ops::Range;
-use std::path::Path;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use super::limits::MAX_LINES;
-use super::{Include, Location, Source};
-
-/// Some editors begin a file with this character.
-const BYTE_ORDER_MARK: char = '\u{FEFF}';
-
-/// CP/M and DOS editors end a file with Ctrl-Z.
-const END_OF_FILE: char = '\x1A';
+use super::spellings::{directive_name, why_unsupported};
+use super::strings::{outside_strings, split_outside_strings};
+use super::{Dialect, Location};
 
 /// The directives that are recognised even in column one, where any other word is a label.
 const BLOCK_ENDS: [&str; 4] = ["ELSE", "ENDI", "ENDIF", "ENDM"];
@@ -23,6 +15,7 @@ const BLOCK_ENDS: [&str; 4] = ["ELSE", "ENDI", "ENDIF", "ENDM"];
 #[derive(Debug, PartialEq, Eq)]
 pub struct Line {
     pub location: Location,
+    pub dialect: Dialect,
     text: String,
     /// The offset in `text` of the comment, or of the end if there is no comment.
     comment_start: usize,
@@ -36,34 +29,47 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn parse(location: Location, text: String) -> Arc<Self> {
-        let code = without_comment(&text);
+    pub fn parse(location: Location, text: String, dialect: Dialect) -> Arc<Self> {
+        let code = without_comment(&text, dialect);
         let offset_of = |rest_of_code: &str| code.len() - rest_of_code.len();
 
-        let (first_word, after_first) = split_off_word(code);
+        let (first_word, after_first) = split_off_word(code, dialect);
         let first_word_end = offset_of(after_first);
         let first_word_range = first_word_end - first_word.len()..first_word_end;
         let has_colon = after_first.starts_with(':');
         let is_in_column_one = code.starts_with(|character: char| !character.is_whitespace());
-        let (label, (operation, after_operation)) = if has_colon {
-            (Some(first_word_range), split_off_word(&after_first[1..]))
-        } else if is_in_column_one && !is_block_end(code) {
-            (Some(first_word_range), split_off_word(after_first))
+        let (label, (operation, after_operation)) = if let Some(origin) = code.strip_prefix("*=") {
+            (None, ("ORG", origin))
+        } else if has_colon {
+            let after_colon = split_off_word(&after_first[1..], dialect);
+            (Some(first_word_range), after_colon)
+        } else if is_in_column_one && !is_block_end(code) && !is_never_label(first_word, dialect) {
+            (Some(first_word_range), split_off_word(after_first, dialect))
         } else {
             (None, (first_word, after_first))
         };
 
+        let mut operation = operation.to_ascii_uppercase();
+        if let Some(name) = directive_name(&operation, dialect) {
+            operation = name.into();
+        }
         let operands = after_operation.trim_start();
         let operands_start = offset_of(operands);
         Arc::new(Self {
             location,
+            dialect,
             comment_start: code.len(),
             label,
             has_colon,
-            operation: operation.to_ascii_uppercase(),
+            operation,
             operands: operands_start..operands_start + operands.trim_end().len(),
             text,
         })
+    }
+
+    /// Returns a line that has `text`, and stands in the place of this one.
+    pub fn with_text(&self, text: String) -> Arc<Self> {
+        Self::parse(self.location.clone(), text, self.dialect)
     }
 
     /// Returns the whole line.
@@ -74,6 +80,11 @@ impl Line {
     /// Returns the line without its comment.
     pub fn code(&self) -> &str {
         &self.text[..self.comment_start]
+    }
+
+    /// Returns the line's comment, with the mark that starts it.
+    pub fn comment(&self) -> &str {
+        &self.text[self.comment_start..]
     }
 
     pub fn fields(self: &Arc<Self>) -> Fields<'_> {
@@ -87,64 +98,14 @@ impl Line {
     }
 }
 
-/// The lines of a file.
-pub type FileLines = Rc<[Arc<Line>]>;
-
-/// Splits a file into lines, whichever line endings it has.
-pub fn split_into_lines(source: &Source) -> FileLines {
-    let file: Arc<Path> = source.file.as_path().into();
-    let text = source
-        .text
-        .trim_start_matches(BYTE_ORDER_MARK)
-        .trim_end_matches(|character: char| character == END_OF_FILE || character.is_whitespace())
-        .replace("\r\n", "\n");
-    let mut lines = Vec::new();
-    // One line more than the limit is enough for the pass to refuse the file.
-    for (number, text) in (1..=MAX_LINES + 1).zip(text.split(['\n', '\r'])) {
-        let location = Location {
-            file: file.clone(),
-            line: number,
-        };
-        lines.push(Line::parse(location, text.into()));
-    }
-    lines.into()
-}
-
-/// The included files. Each is read once, so that both passes see the same text.
-pub struct IncludedFiles<'a> {
-    include: Box<Include<'a>>,
-    /// The lines of each file, by the including file and the name that it used.
-    cache: HashMap<(Arc<Path>, String), FileLines>,
-}
-
-impl<'a> IncludedFiles<'a> {
-    pub fn new(include: &'a mut Include) -> Self {
-        Self {
-            include: Box::new(include),
-            cache: HashMap::new(),
-        }
-    }
-
-    /// Returns the lines of the file that `including_file` calls `name`.
-    pub fn open(&mut self, including_file: &Arc<Path>, name: &str) -> Result<FileLines, String> {
-        let key = (including_file.clone(), name.to_owned());
-        if let Some(lines) = self.cache.get(&key) {
-            return Ok(lines.clone());
-        }
-        let source = (self.include)(including_file, name)?;
-        let lines = split_into_lines(&source);
-        self.cache.insert(key, lines.clone());
-        Ok(lines)
-    }
-}
-
 /// A line read as `LABEL: OPERATION OPERANDS ; comment`, where any part may be missing.
 pub struct Fields<'a> {
     pub line: &'a Arc<Line>,
     pub label: Option<&'a str>,
     /// The label is followed by a colon. Without one, it must be in column one.
     pub has_colon: bool,
-    /// The mnemonic, directive or macro name, in upper case.
+    /// The mnemonic, directive or macro name, in upper case. A directive that has several spellings
+    /// has one name here.
     pub operation: &'a str,
     /// All the operands, with their commas.
     pub operands: &'a str,
@@ -159,20 +120,10 @@ impl<'a> Fields<'a> {
 
     /// Returns the operands, split at the commas that are outside strings.
     pub fn split_operands(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let text = self.operands;
-        let commas = outside_strings(text).filter(|&(_, byte)| byte == b',');
-        let last_end = if text.is_empty() {
-            None
-        } else {
-            Some(text.len())
-        };
-        let ends = commas.map(|(offset, _)| offset).chain(last_end);
-        let mut start = 0;
-        ends.map(move |end| {
-            let operand = text[start..end].trim();
-            start = end + 1;
-            operand
-        })
+        let has_operands = !self.operands.is_empty();
+        split_outside_strings(self.operands, b',', self.line.dialect)
+            .filter(move |_| has_operands)
+            .map(str::trim)
     }
 }
 
@@ -184,37 +135,52 @@ fn is_block_end(code: &str) -> bool {
         .any(|name| name.eq_ignore_ascii_case(code))
 }
 
+/// Returns whether `word`, with no colon after it, is an operation even in column one.
+fn is_never_label(word: &str, dialect: Dialect) -> bool {
+    if dialect.is_linked() {
+        return word.starts_with('.');
+    }
+    if !dialect.has_preprocessor() {
+        return false;
+    }
+    let word = word.to_ascii_uppercase();
+    let is_directive =
+        directive_name(&word, dialect).is_some() || why_unsupported(&word, dialect).is_some();
+    word == "INCLUDE" || word.starts_with('#') || (word.starts_with('.') && is_directive)
+}
+
 /// Returns the first label or operation in `text`, and the text after it.
-fn split_off_word(text: &str) -> (&str, &str) {
+fn split_off_word(text: &str, dialect: Dialect) -> (&str, &str) {
     let text = text.trim_start();
-    let ends_word =
-        |character: char| character.is_whitespace() || matches!(character, ':' | '(' | '"' | '\'');
+    let splits_at_equals = dialect.has_preprocessor();
+    if splits_at_equals && text.starts_with('=') {
+        return text.split_at(1);
+    }
+    let ends_word = |character: char| {
+        character.is_whitespace()
+            || matches!(character, ':' | '(' | '"' | '\'')
+            || (splits_at_equals && character == '=')
+    };
     text.split_at(text.find(ends_word).unwrap_or(text.len()))
 }
 
-/// Returns a line without its comment, which starts at a `;`, or at a `*` in column one.
-fn without_comment(text: &str) -> &str {
-    if text.starts_with('*') {
+/// Returns a line without its comment. That starts at a `;`, at a `*` in column one, or for as1750
+/// at a `#` in column one.
+fn without_comment(text: &str, dialect: Dialect) -> &str {
+    let is_comment_line = (text.starts_with('*') && !is_origin(text, dialect))
+        || (text.starts_with('#') && dialect.is_linked());
+    if is_comment_line {
         return "";
     }
-    match outside_strings(text).find(|&(_, byte)| byte == b';') {
+    match outside_strings(text, dialect).find(|&(_, byte)| byte == b';') {
         Some((offset, _)) => &text[..offset],
         None => text,
     }
 }
 
-/// Returns the bytes that are no part of a quoted string, with their offsets.
-pub fn outside_strings(text: &str) -> impl Iterator<Item = (usize, u8)> {
-    let mut open_quote = None;
-    let mut is_escaped = false;
-    text.bytes().enumerate().filter(move |&(_, byte)| {
-        match open_quote {
-            None if byte == b'"' || byte == b'\'' => open_quote = Some(byte),
-            None => return true,
-            Some(_) if is_escaped => is_escaped = false,
-            Some(quote) if byte == quote => open_quote = None,
-            Some(_) => is_escaped = byte == b'\\',
-        }
-        false
-    })
+/// Returns whether the line is TASM's `*=ADDRESS`, and not a comment such as `*=====`.
+fn is_origin(text: &str, dialect: Dialect) -> bool {
+    let starts_value = |character: char| character.is_alphanumeric() || "$*(".contains(character);
+    let origin = text.strip_prefix("*=").map(str::trim_start);
+    dialect == Dialect::Tasm && origin.is_some_and(|origin| origin.starts_with(starts_value))
 }

@@ -1,12 +1,10 @@
 //! Numbers and quoted strings as source text writes them.
-//!
-//! There are two dialects: that of A18, an assembler for the CDP1802, and that of as1750, one for
-//! MIL-STD-1750A.
 
 use std::num::IntErrorKind;
 
 use super::Dialect;
-use super::token::quoted;
+use super::strings::is_quoted_quote;
+use super::token::{is_word_byte, quoted};
 
 /// Formats a number as source text, such as `0FFH`, with at least `min_digits` digits.
 pub fn hex(value: i64, min_digits: usize) -> String {
@@ -21,6 +19,30 @@ pub fn hex(value: i64, min_digits: usize) -> String {
     format!("{sign}{leading_zero}{digits}H")
 }
 
+/// The marks that PseudoSam puts before a number's digits, with their radices.
+const RADIX_MARKS: [(&str, u32); 7] = [
+    ("H'", 16),
+    ("X'", 16),
+    ("0X'", 16),
+    ("D'", 10),
+    ("O'", 8),
+    ("Q'", 8),
+    ("B'", 2),
+];
+
+/// Returns whether the byte at `offset` is the quote in a number such as PseudoSam's `H'FF`.
+pub fn is_radix_mark(text: &str, offset: usize) -> bool {
+    let (before, after) = text.as_bytes().split_at(offset + 1);
+    let is_mark = |(mark, _): &(&str, u32)| {
+        let Some(start) = before.len().checked_sub(mark.len()) else {
+            return false;
+        };
+        let starts_word = start == 0 || !is_word_byte(before[start - 1]);
+        starts_word && before[start..].eq_ignore_ascii_case(mark.as_bytes())
+    };
+    after.first().is_some_and(u8::is_ascii_hexdigit) && RADIX_MARKS.iter().any(is_mark)
+}
+
 /// Reads a number in any base. `word` is in upper case.
 pub fn parse_number(word: &str, dialect: Dialect) -> Result<i64, String> {
     let (digits, radix) = split_radix(word, dialect);
@@ -32,10 +54,12 @@ pub fn parse_number(word: &str, dialect: Dialect) -> Result<i64, String> {
 
 /// Returns the digits of a number, and the radix that the marks around them stand for.
 fn split_radix(word: &str, dialect: Dialect) -> (&str, u32) {
-    let at_sign_radix = match dialect {
-        Dialect::A18 => 8,
-        Dialect::As1750 => 2,
-    };
+    let at_sign_radix = if dialect.is_as1750() { 2 } else { 8 };
+    for (mark, radix) in RADIX_MARKS {
+        if let Some(digits) = word.strip_prefix(mark) {
+            return (digits, radix);
+        }
+    }
     // Prefixes come first, because the `B` of `$1B` is a digit.
     for (prefix, radix) in [
         ("$", 16),
@@ -53,7 +77,7 @@ fn split_radix(word: &str, dialect: Dialect) -> (&str, u32) {
             return (digits, radix);
         }
     }
-    if dialect == Dialect::As1750 {
+    if dialect.is_as1750() {
         // These are written as in Ada: `16#FF#`.
         for (prefix, radix) in [("16#", 16), ("8#", 8), ("2#", 2)] {
             if let Some(after_prefix) = word.strip_prefix(prefix)
@@ -62,25 +86,28 @@ fn split_radix(word: &str, dialect: Dialect) -> (&str, u32) {
                 return (digits, radix);
             }
         }
-        if word.starts_with('0') {
-            return (word, 8);
-        }
+    }
+    if word.starts_with('0') && (dialect.is_as1750() || dialect == Dialect::PseudoSam) {
+        return (word, 8);
     }
     (word, 10)
 }
 
 /// Reads the string whose opening quote `text` starts with. Returns its characters, and the text
 /// after its closing quote.
-pub fn parse_string(text: &str) -> Result<(Vec<u8>, &str), String> {
+pub fn parse_string(text: &str, dialect: Dialect) -> Result<(Vec<u8>, &str), String> {
     let (quote, mut rest) = text.split_at(1);
+    let has_escapes = dialect.has_escapes(quote.as_bytes()[0]);
     let mut bytes = Vec::new();
     loop {
-        if let Some(after) = rest.strip_prefix(quote) {
+        if let Some(after) = rest.strip_prefix(quote)
+            && !is_quoted_quote(text, text.len() - rest.len(), dialect)
+        {
             return Ok((bytes, after));
         }
         let (byte, after) = match rest.chars().next() {
             None => return Err(format!("the string {} has no closing quote", quoted(text))),
-            Some('\\') => parse_escape(&rest[1..])
+            Some('\\') if has_escapes => parse_escape(&rest[1..])
                 .ok_or_else(|| format!("unknown escape at {}", quoted(rest)))?,
             Some(character) if character.is_ascii() => (character as u8, &rest[1..]),
             Some(character) => {

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::limits::{Budget, MAX_STATEMENT_LENGTH};
-use super::line::{Line, outside_strings};
-use super::token::{is_symbol_name, is_word_byte, quoted, upper_case, word_length};
+use super::limits::{Budget, check_expanded_length};
+use super::line::Line;
+use super::token::{is_symbol_name, quoted, upper_case, words};
 
 /// A macro's definition.
 pub struct Macro {
-    parameter_count: usize,
+    /// There is no count for a macro of as1750's, which takes any number of arguments.
+    parameter_count: Option<usize>,
     /// The labels named by `LOCAL`, in upper case, which are different in each expansion.
     locals: Vec<String>,
     /// The total length of the names of the parameters and local labels.
@@ -34,18 +35,31 @@ struct Placeholder {
     name_index: usize,
 }
 
-/// Returns the index of the `ENDM` that closes the block whose body `lines` start with.
-pub fn find_endm(lines: &[Arc<Line>]) -> Option<usize> {
+/// Returns the index of the line that closes the block whose body `lines` start with. That line's
+/// operation is `end`, which is `ENDM` or `ENDWHILE`.
+pub fn find_end(lines: &[Arc<Line>], end: &str) -> Option<usize> {
     let mut inner_blocks = 0;
     for (index, line) in lines.iter().enumerate() {
-        match line.fields().operation {
-            "MACRO" | "REPT" => inner_blocks += 1,
-            "ENDM" if inner_blocks == 0 => return Some(index),
-            "ENDM" => inner_blocks -= 1,
-            _ => {}
+        let operation = line.fields().operation;
+        if end_of_block(operation) == Some(end) {
+            inner_blocks += 1;
+        } else if operation == end {
+            if inner_blocks == 0 {
+                return Some(index);
+            }
+            inner_blocks -= 1;
         }
     }
     None
+}
+
+/// Returns the directive that closes the block that `operation` opens, if it opens one.
+pub fn end_of_block(operation: &str) -> Option<&'static str> {
+    match operation {
+        "MACRO" | "REPT" => Some("ENDM"),
+        "WHILE" => Some("ENDWHILE"),
+        _ => None,
+    }
 }
 
 impl Macro {
@@ -82,7 +96,7 @@ impl Macro {
         }
 
         Ok(Self {
-            parameter_count: parameters.len(),
+            parameter_count: Some(parameters.len()),
             locals: locals
                 .iter()
                 .map(|name| name.to_ascii_uppercase())
@@ -95,7 +109,14 @@ impl Macro {
         })
     }
 
-    pub fn parameter_count(&self) -> usize {
+    /// Reads a definition in the form of as1750, whose lines name the arguments by number.
+    pub fn with_numbered_arguments(lines: &[Arc<Line>]) -> Result<Self, String> {
+        let mut definition = Self::new(&[], lines)?;
+        definition.parameter_count = None;
+        Ok(definition)
+    }
+
+    pub fn parameter_count(&self) -> Option<usize> {
         self.parameter_count
     }
 
@@ -109,7 +130,7 @@ impl Macro {
     ) -> Result<Vec<Arc<Line>>, String> {
         let numbered = |local: &String| format!("{local}?{expansion_number}");
         let local_labels: Vec<String> = self.locals.iter().map(numbered).collect();
-        let mut replacements = arguments.to_vec();
+        let mut replacements = arguments[..self.parameter_count.unwrap_or(0)].to_vec();
         replacements.extend(local_labels.iter().map(String::as_str));
         // Even an expansion with no lines is counted, so that empty repeats cannot run for ever.
         let replacement_bytes: usize = replacements.iter().map(|text| text.len()).sum();
@@ -129,14 +150,14 @@ impl BodyLine {
     fn new(line: &Arc<Line>, name_indices: &BTreeMap<String, usize>) -> Self {
         let has_comment = line.code().len() < line.text().len();
         let code = if has_comment {
-            Line::parse(line.location.clone(), line.code().into())
+            line.with_text(line.code().into())
         } else {
             line.clone()
         };
         Self {
             code,
             length_with_comment: line.text().len(),
-            placeholders: find_placeholders(line.code(), name_indices),
+            placeholders: find_placeholders(line, name_indices),
         }
     }
 
@@ -152,27 +173,18 @@ impl BodyLine {
             text += &code[copied_until..placeholder.range.start];
             text += replacements[placeholder.name_index];
             copied_until = placeholder.range.end;
-            if text.len() > MAX_STATEMENT_LENGTH {
-                return Err(format!(
-                    "a statement expands past the limit of {MAX_STATEMENT_LENGTH} characters"
-                ));
-            }
+            check_expanded_length(&text)?;
         }
         text += &code[copied_until..];
-        Ok(Line::parse(self.code.location.clone(), text))
+        Ok(self.code.with_text(text))
     }
 }
 
-/// Finds each whole word of `code` that is outside strings and is a key of `name_indices`.
-fn find_placeholders(code: &str, name_indices: &BTreeMap<String, usize>) -> Vec<Placeholder> {
+/// Finds each whole word of a line's code that is outside strings and is a key of `name_indices`.
+fn find_placeholders(line: &Line, name_indices: &BTreeMap<String, usize>) -> Vec<Placeholder> {
     let mut placeholders = Vec::new();
-    let mut word_end = 0;
-    for (offset, byte) in outside_strings(code) {
-        if offset < word_end || !is_word_byte(byte) {
-            continue;
-        }
-        word_end = offset + word_length(&code[offset..]);
-        let range = offset..word_end;
+    let code = line.code();
+    for range in words(code, line.dialect) {
         if let Some(&name_index) = name_indices.get(&*upper_case(&code[range.clone()])) {
             placeholders.push(Placeholder { range, name_index });
         }

@@ -69,6 +69,8 @@ impl Output {
             lines: self.lines,
             instructions: self.instructions,
             listing: self.listing,
+            registers: BTreeMap::new(),
+            is_linked: false,
         }
     }
 }

@@ -11,23 +11,29 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::conditionals::OpenConditionals;
-use super::limits::{Budget, MAX_ERRORS, MAX_STATEMENT_LENGTH};
-use super::line::{Fields, IncludedFiles, Line};
+use super::files::IncludedFiles;
+use super::limits::{ADDRESSES, Budget, MAX_ERRORS, MAX_STATEMENT_LENGTH};
+use super::line::{Fields, Line};
+use super::linker::Linker;
 use super::listing::ListingEntry;
-use super::macros::Macro;
+use super::macros::{Macro, end_of_block};
 use super::output::Output;
+use super::preprocessor::Definitions;
 use super::statement::Statement;
 use super::symbols::Symbols;
-use super::{Assembly, Diagnostic, Location, Target};
+use super::templates::Templates;
+use super::{Assembly, Diagnostic, Dialect, Location, Syntax, Target};
 
 /// A line that uses a macro.
 pub struct MacroUse {
     pub name: String,
     pub location: Location,
+    pub arguments: Vec<String>,
 }
 
 impl fmt::Display for MacroUse {
@@ -38,10 +44,13 @@ impl fmt::Display for MacroUse {
 
 pub struct Pass<'a, 'files> {
     pub target: &'a dyn Target,
+    pub syntax: Syntax,
     pub symbols: &'a mut Symbols,
     pub files: &'a mut IncludedFiles<'files>,
     /// The address of the next statement.
     pub address: u32,
+    /// The address after the last that may be filled.
+    pub address_limit: u32,
     /// The operand of `END`.
     pub start: Option<u32>,
     /// Only the second pass has an output.
@@ -58,20 +67,31 @@ pub struct Pass<'a, 'files> {
     pub expansion_count: usize,
     /// Counts the lines and bytes handled so far, to stop a source that expands without end.
     pub budget: Budget,
+    /// What `#define` has defined so far.
+    pub definitions: Definitions,
+    /// What `.op` has defined so far.
+    pub templates: Templates,
+    /// `.LSFIRST` is in effect.
+    pub is_low_byte_first: bool,
+    /// It is used only if the program is linked.
+    pub linker: Linker,
     errors: Vec<Diagnostic>,
 }
 
 impl<'a, 'files> Pass<'a, 'files> {
     pub fn new(
         target: &'a dyn Target,
+        syntax: Syntax,
         files: &'a mut IncludedFiles<'files>,
         symbols: &'a mut Symbols,
     ) -> Self {
         Self {
             target,
+            syntax,
             symbols,
             files,
             address: 0,
+            address_limit: ADDRESSES,
             start: None,
             output: None,
             macros: HashMap::new(),
@@ -80,19 +100,26 @@ impl<'a, 'files> Pass<'a, 'files> {
             expansion_depth: 0,
             expansion_count: 0,
             budget: Budget::default(),
+            definitions: Definitions::default(),
+            templates: match syntax.dialect {
+                Dialect::Riley => Templates::of(target),
+                _ => Templates::default(),
+            },
+            is_low_byte_first: false,
+            linker: Linker::default(),
             errors: Vec::new(),
         }
     }
 
-    /// Runs the first pass, which only fills the symbol table.
-    pub fn find_labels(mut self, lines: &[Arc<Line>]) -> Result<(), Diagnostic> {
-        self.assemble_lines(lines)
+    /// Makes this the second pass. The first only fills the symbol table.
+    pub fn with_output(mut self) -> Self {
+        self.output = Some(Output::new(self.target.unit_bits()));
+        self
     }
 
-    /// Runs the second pass.
-    pub fn generate_code(mut self, lines: &[Arc<Line>]) -> Result<Assembly, Vec<Diagnostic>> {
-        self.output = Some(Output::new(self.target.unit_bits()));
-        if let Err(fatal_error) = self.assemble_lines(lines) {
+    /// Returns the program, or the errors, of a second pass that has ended with `outcome`.
+    pub fn finish(mut self, outcome: Result<(), Diagnostic>) -> Result<Assembly, Vec<Diagnostic>> {
+        if let Err(fatal_error) = outcome {
             self.errors.push(fatal_error);
         }
         match self.output {
@@ -104,32 +131,105 @@ impl<'a, 'files> Pass<'a, 'files> {
     /// Assembles a file or an expansion, within which every `IF` must close.
     pub fn assemble_lines(&mut self, mut remaining: &[Arc<Line>]) -> Result<(), Diagnostic> {
         let mut conditionals = OpenConditionals::default();
-        while let Some(line) = remaining.split_off_first() {
+        'lines: while let Some(line) = remaining.split_off_first() {
             self.check_limits(line)?;
-            let fields = line.fields();
-            match fields.operation {
-                "IF" | "IFDEF" | "IFNDEF" => self.open_conditional(&fields, &mut conditionals),
-                "ELSE" | "ENDI" | "ENDIF" => self.end_branch(&fields, &mut conditionals),
-                _ if conditionals.is_skipping() => self.list(line, ListingEntry::Blank),
-                "MACRO" | "REPT" => remaining = self.assemble_block(&fields, remaining)?,
-                "INCL" | "INCLUDE" => self.include_file(&fields)?,
-                "END" if !self.is_nested() => {
-                    self.assemble_statement(&fields);
-                    break;
-                }
-                name => {
-                    if let Some(definition) = self.macros.get(name).cloned() {
-                        self.use_macro(&fields, &definition)?;
-                    } else {
-                        let unit_count = self.assemble_statement(&fields);
-                        let spent = self.budget.spend_bytes(unit_count);
-                        spent.map_err(|message| self.diagnostic(line, message))?;
-                    }
+            let mut replacement = None;
+            if conditionals.reads_operands(line.fields().operation) {
+                replacement = self.preprocess(line)?;
+            }
+            for statement in replacement.as_deref().unwrap_or(std::slice::from_ref(line)) {
+                let flow = self.assemble_line(statement, &mut remaining, &mut conditionals)?;
+                if flow.is_break() {
+                    break 'lines;
                 }
             }
         }
         self.report_unclosed(conditionals);
         Ok(())
+    }
+
+    /// Returns the statements that a line stands for, once its backquotes or the names of its
+    /// `#define`s are replaced. Returns `None` if it stands for itself.
+    fn preprocess(&mut self, line: &Arc<Line>) -> Result<Option<Vec<Arc<Line>>>, Diagnostic> {
+        let outcome = if self.syntax.dialect.has_preprocessor() {
+            self.definitions.expand(line, &mut self.budget)
+        } else if self.is_linked() && line.fields().operation != "WHILE" {
+            let replaced = self.replace_backquotes(line);
+            replaced.map(|line| line.map(|line| vec![line]))
+        } else {
+            Ok(None)
+        };
+        let replacement = outcome.map_err(|message| self.diagnostic(line, message))?;
+        for statement in replacement.iter().flatten() {
+            self.check_limits(statement)?;
+        }
+        Ok(replacement)
+    }
+
+    /// Assembles one line, and takes the body of any block that it opens from `remaining`. Breaks at
+    /// the end of the file.
+    fn assemble_line(
+        &mut self,
+        line: &Arc<Line>,
+        remaining: &mut &[Arc<Line>],
+        conditionals: &mut OpenConditionals,
+    ) -> Result<ControlFlow<()>, Diagnostic> {
+        let fields = line.fields();
+        let has_elseif = self.is_linked() || self.syntax.dialect.has_preprocessor();
+        match fields.operation {
+            "IF" | "IFDEF" | "IFNDEF" => self.open_conditional(&fields, conditionals),
+            "#IFDEF" | "#IFNDEF" if has_elseif => self.open_conditional(&fields, conditionals),
+            "ELSEIF" if has_elseif => self.start_next_branch(&fields, conditionals),
+            "ELSE" | "ENDI" | "ENDIF" => self.end_branch(&fields, conditionals),
+            // To pass over one of these would silently choose the wrong branch.
+            name @ ("ELSEIF" | "ELSIF" | ".ELSE") if conditionals.reads_operands("ELSEIF") => {
+                self.report(line, format!("{name} is not supported here; use ELSE"));
+            }
+            _ if conditionals.is_skipping() => self.list(line, ListingEntry::Blank),
+            "INCL" | "INCLUDE" => self.include_file(&fields)?,
+            "SET" if self.is_linked() => self.set_macro_symbol(&fields)?,
+            "END" if self.may_end() => {
+                self.assemble_statement(&fields);
+                if self.stops_at_end(line, remaining) {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            name => {
+                if let Some(end) = end_of_block(name)
+                    && (name != "WHILE" || self.is_linked())
+                {
+                    *remaining = self.assemble_block(&fields, end, remaining)?;
+                } else if let Some(definition) = self.macros.get(name).cloned() {
+                    self.use_macro(&fields, &definition)?;
+                } else {
+                    let unit_count = self.assemble_statement(&fields);
+                    self.spend_bytes(line, unit_count)?;
+                }
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Returns whether the lines `following` an `END` are ignored. They are, except by Asm/02.
+    fn stops_at_end(&mut self, end: &Line, following: &[Arc<Line>]) -> bool {
+        if self.syntax.dialect != Dialect::Riley {
+            return true;
+        }
+        let could_be_a18 = !self.syntax.alternatives.is_empty();
+        let has_code = |line: &Arc<Line>| self.target.knows(line.fields().operation);
+        if could_be_a18 && following.iter().any(has_code) {
+            let message = "Asm/02 assembles the lines after END, and A18 does not; delete them, \
+                           or move the END";
+            self.report(end, message);
+            return true;
+        }
+        false
+    }
+
+    /// Counts text or code against the budget, and fails if the pass is over its limit.
+    pub fn spend_bytes(&mut self, line: &Line, bytes: usize) -> Result<(), Diagnostic> {
+        let spent = self.budget.spend_bytes(bytes);
+        spent.map_err(|message| self.diagnostic(line, message))
     }
 
     /// Counts a line against the budget, and fails if the line or the pass is over a limit.
@@ -154,17 +254,30 @@ impl<'a, 'files> Pass<'a, 'files> {
         fields: &Fields,
         read_operands: impl FnOnce(&mut Statement) -> T,
     ) -> T {
-        let mut statement = Statement::new(self.target, self.symbols, fields, self.address);
+        let mut statement = self.statement(fields);
         let result = read_operands(&mut statement);
-        if let Some(message) = statement.error {
+        let (error, evaluated) = (statement.error, statement.evaluated);
+        let is_register = |name: &str| self.target.register(name).is_some();
+        self.linker.note_uses(&evaluated, is_register);
+        if let Some(message) = error {
             self.report(fields.line, message);
         }
         result
     }
 
-    /// Returns whether the current line is in an included file or an expansion.
-    pub fn is_nested(&self) -> bool {
-        self.include_depth > 0 || self.expansion_depth > 0
+    /// Returns the line as a [`Statement`] at the current address.
+    pub fn statement<'s>(&'s self, fields: &'s Fields) -> Statement<'s> {
+        Statement::new(self.target, self.syntax, self.symbols, fields, self.address)
+    }
+
+    /// Returns whether a linker places the program's code.
+    pub fn is_linked(&self) -> bool {
+        self.syntax.dialect.is_linked()
+    }
+
+    /// Returns whether the current line may be `END`. In as1750, that ends an included file too.
+    pub fn may_end(&self) -> bool {
+        self.expansion_depth == 0 && (self.include_depth == 0 || self.is_linked())
     }
 
     /// Adds a line to the listing.

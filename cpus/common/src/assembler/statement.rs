@@ -6,12 +6,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::Target;
-use super::expression;
+use super::expression::{self, CURRENT_ADDRESS};
 use super::limits::ADDRESSES;
 use super::line::Fields;
 use super::symbols::{Symbols, Value};
 use super::token::{Token, quoted, tokenize};
+use super::{Dialect, Syntax, Target};
 
 /// A statement that is being encoded.
 ///
@@ -20,28 +20,67 @@ use super::token::{Token, quoted, tokenize};
 /// reported.
 pub struct Statement<'a> {
     target: &'a dyn Target,
-    pub(super) symbols: &'a Symbols,
+    syntax: Syntax,
+    symbols: &'a Symbols,
     fields: &'a Fields<'a>,
     address: u32,
     pub(super) units: Vec<u16>,
     pub(super) error: Option<String>,
+    /// The operands that have been evaluated, if the program is linked.
+    pub(super) evaluated: Vec<String>,
+    /// If the statement is a jump, it may not become a short branch.
+    pub(super) needs_long_jump: bool,
+    /// The statement is a jump that was made a short branch, and does not reach.
+    pub(super) is_out_of_reach: bool,
 }
 
 impl<'a> Statement<'a> {
     pub(super) fn new(
         target: &'a dyn Target,
+        syntax: Syntax,
         symbols: &'a Symbols,
         fields: &'a Fields<'a>,
         address: u32,
     ) -> Self {
         Self {
             target,
+            syntax,
             symbols,
             fields,
             address,
             units: Vec::new(),
             error: None,
+            evaluated: Vec::new(),
+            needs_long_jump: !syntax.dialect.is_linked(),
+            is_out_of_reach: false,
         }
+    }
+
+    /// Returns the dialect in which the source is read.
+    pub fn dialect(&self) -> Dialect {
+        self.syntax.dialect
+    }
+
+    /// Returns how many operands there are.
+    pub fn operand_count(&self) -> usize {
+        self.fields.split_operands().count()
+    }
+
+    /// Returns whether the statement, which is a jump, is to be encoded as a short branch. If that
+    /// does not reach, call [`Statement::lengthen_jump`].
+    pub fn prefers_short_jump(&self) -> bool {
+        !self.needs_long_jump
+    }
+
+    /// Has the program assembled again, with this jump in its long form.
+    pub fn lengthen_jump(&mut self) {
+        self.is_out_of_reach = true;
+    }
+
+    /// Returns whether an operand is a constant, which depends on no label.
+    pub fn is_constant(&mut self, operand: &str) -> bool {
+        self.evaluate(operand)
+            .is_some_and(|value| !value.is_address)
     }
 
     /// Returns the address of the statement's first unit.
@@ -103,6 +142,10 @@ impl<'a> Statement<'a> {
     /// for zero.
     pub fn operand_list(&mut self) -> Vec<&'a str> {
         let mut operands: Vec<_> = self.fields.split_operands().collect();
+        // Riley's assemblers pass over a comma at the end.
+        if self.dialect() == Dialect::Riley && operands.last() == Some(&"") {
+            operands.pop();
+        }
         if operands.last().is_none_or(|last| last.is_empty()) {
             self.fail(format!(
                 "{} lacks a value at its end",
@@ -120,13 +163,17 @@ impl<'a> Statement<'a> {
     /// Returns the characters of an operand that is nothing but quoted strings, and `None` for any
     /// other operand.
     pub fn string_bytes(&mut self, operand: &str) -> Option<Vec<u8>> {
-        let tokens = self.note_error(tokenize(operand, self.target.dialect()))?;
-        let mut characters = Vec::new();
-        for token in tokens {
-            let Token::String(bytes) = token else {
-                return None;
-            };
-            characters.extend(bytes);
+        let characters = self.note_error(string_in(operand, self.dialect()))??;
+        for &alternative in self.syntax.alternatives {
+            if let Ok(Some(other_characters)) = string_in(operand, alternative)
+                && other_characters != characters
+            {
+                self.fail(format!(
+                    "{} has other characters in {} than in {alternative}; write them as numbers",
+                    quoted(operand),
+                    self.dialect()
+                ));
+            }
         }
         Some(characters)
     }
@@ -154,8 +201,11 @@ impl<'a> Statement<'a> {
     /// Returns the value of an operand from -128 to 255. A18 computes in 16 unsigned bits, where
     /// the negative bytes are 0FF80H and up, so those values pass too.
     pub fn byte(&mut self, operand: &str) -> u8 {
+        let takes_low_byte = self.syntax == Syntax::only(Dialect::Riley);
         let number = self.evaluate(operand).map(|value| match value.number {
             negative_byte @ 0xFF80..=0xFFFF => negative_byte - 0x1_0000,
+            // Sources for Riley's assemblers rely on getting the low byte of a word.
+            word @ 0x100..=0xFFFF if takes_low_byte => word & 0xFF,
             number => number,
         });
         self.check_range(operand, number, -0x80..=0xFF, "a byte") as u8
@@ -177,6 +227,16 @@ impl<'a> Statement<'a> {
     /// error.
     pub(super) fn known_value(&mut self, operand: &str) -> Option<i64> {
         let value = self.evaluate(operand)?;
+        self.refuse_forward(operand, value)
+    }
+
+    /// Returns whether the condition of an `IF` holds, or `None` after an error.
+    pub(super) fn condition(&mut self, operand: &str) -> Option<bool> {
+        let value = self.evaluate_unambiguously(operand, |number| (number != 0).into())?;
+        Some(self.refuse_forward(operand, value)? != 0)
+    }
+
+    fn refuse_forward(&mut self, operand: &str, value: Value) -> Option<i64> {
         if value.is_forward {
             let operand = quoted(operand);
             let operation = self.fields.operation;
@@ -190,21 +250,71 @@ impl<'a> Statement<'a> {
 
     /// Returns the value of an operand, or `None` after an error.
     pub(super) fn evaluate(&mut self, operand: &str) -> Option<Value> {
-        let mut is_forward = false;
-        let mut look_up = |name: &str| match self.symbols.value(name)? {
-            Some(value) => {
-                is_forward |= value.is_forward;
-                Ok(value.number)
+        self.evaluate_unambiguously(operand, |number| number & 0xFFFF)
+    }
+
+    /// Returns the value of an operand, or `None` after an error. It is an error if the
+    /// `significant` part of the value depends on which dialect the source is really in.
+    fn evaluate_unambiguously(
+        &mut self,
+        operand: &str,
+        significant: fn(i64) -> i64,
+    ) -> Option<Value> {
+        let dialect = self.dialect();
+        if dialect.is_linked() {
+            self.evaluated.push(operand.into());
+        }
+        let value = self.note_error(self.value_in(dialect, operand))?;
+        for &alternative in self.syntax.alternatives {
+            if let Ok(other) = self.value_in(alternative, operand)
+                && significant(other.number) != significant(value.number)
+            {
+                let advice = if operand.bytes().all(|byte| byte.is_ascii_digit()) {
+                    "drop the leading zero"
+                } else {
+                    "add parentheses, or write the number another way"
+                };
+                self.fail(format!(
+                    "{} is {} in {dialect} but {} in {alternative}, and the source could be for \
+                     either; {advice}",
+                    quoted(operand),
+                    value.number,
+                    other.number
+                ));
             }
-            None => self
-                .target
-                .register(name)
-                .ok_or_else(|| undefined_symbol(name)),
+        }
+        Some(value)
+    }
+
+    fn value_in(&self, dialect: Dialect, operand: &str) -> Result<Value, String> {
+        let mut is_forward = false;
+        let mut is_address = false;
+        let mut look_up = |name: &str| {
+            let value = self.value_of(name)?;
+            is_forward |= value.is_forward;
+            is_address |= value.is_address;
+            Ok(value.number)
         };
-        let outcome =
-            expression::evaluate(operand, self.address, self.target.dialect(), &mut look_up);
-        let number = self.note_error(outcome)?;
-        Some(Value { number, is_forward })
+        let number = expression::evaluate(operand, dialect, &mut look_up)?;
+        Ok(Value {
+            number,
+            is_forward,
+            is_address,
+        })
+    }
+
+    /// Returns the value of a symbol, a register or the current address.
+    fn value_of(&self, name: &str) -> Result<Value, String> {
+        if name == CURRENT_ADDRESS {
+            return Ok(self
+                .symbols
+                .as_seen_by_program(Value::address(self.address)));
+        }
+        if let Some(value) = self.symbols.value(name)? {
+            return Ok(value);
+        }
+        let register = self.target.register(name).map(Value::known);
+        register.ok_or_else(|| undefined_symbol(name))
     }
 
     /// Returns `number`, the value of `operand`, if it lies in `range`. If it does not, or there is
@@ -240,6 +350,18 @@ impl<'a> Statement<'a> {
             }
         }
     }
+}
+
+/// Returns the characters of an operand that `dialect` reads as nothing but quoted strings.
+fn string_in(operand: &str, dialect: Dialect) -> Result<Option<Vec<u8>>, String> {
+    let mut characters = Vec::new();
+    for token in tokenize(operand, dialect)? {
+        let Token::String(bytes) = token else {
+            return Ok(None);
+        };
+        characters.extend(bytes);
+    }
+    Ok(Some(characters))
 }
 
 pub fn wrong_operand_count(operation: &str, expected: usize, found: usize) -> String {

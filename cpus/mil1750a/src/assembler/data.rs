@@ -14,15 +14,8 @@ pub fn find_directive(name: &str) -> Option<fn(&mut Statement)> {
         "DATAEF" => Some(|statement| encode_floats(EXTENDED_FLOAT_WORDS, statement)),
         "DATAC" => Some(encode_characters),
         "BLOCK" => Some(encode_zeros),
-        "INIT" | "NORMAL" | "KONST" | "STATIC" | "UNORG" | "RESUME" | "GLOBAL" | "COMMON" => {
-            Some(refuse_linker_directive)
-        }
         _ => None,
     }
-}
-
-fn refuse_linker_directive(statement: &mut Statement) {
-    statement.fail("there is no linker: place code and data with ORG, and join files with INCLUDE");
 }
 
 /// `DATA VALUE, ...` emits words.
@@ -66,7 +59,17 @@ fn encode_zeros(statement: &mut Statement) {
 /// the 48-bit one.
 fn encode_floats(word_count: usize, statement: &mut Statement) {
     for operand in statement.operand_list() {
-        let words = parse_extended_float(operand).unwrap_or_else(|problem| {
+        // The GNU compiler writes `0f1.5` or `0d1.5`.
+        let number = match operand.as_bytes() {
+            [b'0', b'f' | b'F' | b'd' | b'D' | b'r' | b'R', ..] => &operand[2..],
+            _ => operand,
+        };
+        let words = match number.parse() {
+            Ok(value) if statement.dialect().is_linked() => round_as_as1750(value, word_count),
+            Ok(value) => to_extended_float(value),
+            Err(_) => Err("is not a decimal number, such as -1.5e3"),
+        };
+        let words = words.unwrap_or_else(|problem| {
             statement.fail(format!("{} {problem}", quoted(operand)));
             [0; EXTENDED_FLOAT_WORDS]
         });
@@ -74,13 +77,38 @@ fn encode_floats(word_count: usize, statement: &mut Statement) {
     }
 }
 
-/// Converts a decimal number to the normalised form of 4.1.6, truncated toward minus infinity as
-/// the processor does (4.1.8).
-fn parse_extended_float(text: &str) -> Result<[u16; EXTENDED_FLOAT_WORDS], &'static str> {
+/// The words of a 48-bit float, or why a number has none.
+type Conversion = Result<[u16; EXTENDED_FLOAT_WORDS], &'static str>;
+
+/// Converts a number to the words that as1750 gives it, so that a program has the words that it was
+/// built with. The last bits of a negative number can differ from those of [`to_extended_float`].
+fn round_as_as1750(value: f64, word_count: usize) -> Conversion {
+    const EXPONENT_MASK: u16 = 0x00FF;
+    let [high, middle, low] = to_extended_float(value)?;
+    if value >= 0.0 {
+        return Ok([high, middle, low]);
+    }
+    if word_count == FLOAT_WORDS {
+        // as1750 first truncates the mantissa to 32 bits, toward zero.
+        let last_bit = power_of_two(middle as i8) * power_of_two(-31);
+        return to_extended_float((value / last_bit).trunc() * last_bit);
+    }
+    // as1750 takes 2^-44 from the magnitude, and inverts the mantissa of the result. Below 2^-20,
+    // that would spoil even the first 24 bits, so such a number keeps its true value.
+    if -value < power_of_two(-20) {
+        return Ok([high, middle, low]);
+    }
+    match to_extended_float(-value - power_of_two(-44)) {
+        Ok([high, middle, low]) => Ok([!high, middle ^ !EXPONENT_MASK, !low]),
+        // The most negative float has no positive counterpart.
+        Err(_) => Ok([high, middle, low]),
+    }
+}
+
+/// Converts a number to the normalised form of 4.1.6, truncated toward minus infinity as the
+/// processor does (4.1.8).
+fn to_extended_float(value: f64) -> Conversion {
     const FRACTION_BITS: u32 = 39;
-    let Ok(value) = text.parse::<f64>() else {
-        return Err("is not a decimal number, such as -1.5e3");
-    };
     if value == 0.0 {
         return Ok([0; EXTENDED_FLOAT_WORDS]);
     }

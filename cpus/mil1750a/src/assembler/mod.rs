@@ -12,6 +12,11 @@ use std::collections::BTreeMap;
 use flatsat_cpu_common::assembler::{self, Dialect, Statement, Target};
 pub use flatsat_cpu_common::assembler::{Assembly, Diagnostic, Include, Source};
 
+/// The instructions of MIL-STD-1750B that as1750 knows.
+const INSTRUCTIONS_OF_1750B: &[&str] = &[
+    "DLE", "DSTE", "LE", "SFBS", "STE", "UA", "UAR", "UC", "UCIM", "UCR", "US", "USR",
+];
+
 /// Assembles `source` with the symbols of `defines` already defined, or returns all of its errors.
 ///
 /// ```
@@ -63,7 +68,13 @@ impl Target for AssemblerTarget {
     }
 
     fn encode(&self, mnemonic: &str, statement: &mut Statement) {
-        if let Some((opcode, form)) = opcodes::by_mnemonic(mnemonic) {
+        if let Some(branch) = opcodes::branch_for_jump(mnemonic)
+            && statement.prefers_short_jump()
+            && statement.operand_count() == 1
+        {
+            let displacement = operands::encode_short_jump(statement);
+            statement.emit(branch | displacement);
+        } else if let Some((opcode, form)) = opcodes::by_mnemonic(mnemonic) {
             let operands = operands::encode(form, statement);
             statement.emit(opcode | operands.fields);
             if let Some(word) = operands.second_word {
@@ -72,5 +83,11 @@ impl Target for AssemblerTarget {
         } else if let Some(encode_directive) = data::find_directive(mnemonic) {
             encode_directive(statement);
         }
+    }
+
+    fn why_unsupported(&self, mnemonic: &str) -> Option<&'static str> {
+        INSTRUCTIONS_OF_1750B
+            .contains(&mnemonic)
+            .then_some("it is an instruction of the 1750B")
     }
 }

@@ -215,6 +215,21 @@ pub fn by_mnemonic(mnemonic: &str) -> Option<(u16, Form)> {
     BY_MNEMONIC.get(mnemonic).copied()
 }
 
+/// Returns the opcode of the branch that has the same condition as `J`, `JEZ` or one of their kin.
+pub fn branch_for_jump(mnemonic: &str) -> Option<u16> {
+    let branch = match mnemonic {
+        "J" => "BR",
+        "JEZ" => "BEZ",
+        "JNZ" => "BNZ",
+        "JLT" => "BLT",
+        "JLE" => "BLE",
+        "JGT" => "BGT",
+        "JGE" => "BGE",
+        _ => return None,
+    };
+    by_mnemonic(branch).map(|(opcode, _)| opcode)
+}
+
 /// Returns the mnemonic and form of the instruction that starts with `first_word`.
 pub fn by_word(first_word: u16) -> Option<(&'static str, Form)> {
     for &(form, mnemonics) in INSTRUCTIONS {

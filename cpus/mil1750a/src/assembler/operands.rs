@@ -187,16 +187,9 @@ fn xio_command(text: &str, statement: &mut Statement) -> u16 {
         )
 }
 
-/// Returns the distance from a branch to its target. As in the assembler as1750, a plain decimal
-/// number is the distance itself.
+/// Returns the displacement of a branch.
 fn branch_displacement(text: &str, statement: &mut Statement) -> i8 {
-    if text.parse::<i64>().is_ok() {
-        return statement.value_in_range(text, -128..=127, "a displacement") as i8;
-    }
-    let target = word(text, statement);
-    let distance = target
-        .wrapping_sub(statement.address() as u16)
-        .cast_signed();
+    let distance = branch_distance(text, statement);
     i8::try_from(distance).unwrap_or_else(|_| {
         let target = quoted(text);
         statement.fail(format!(
@@ -204,4 +197,29 @@ fn branch_displacement(text: &str, statement: &mut Statement) -> i8 {
         ));
         0
     })
+}
+
+/// Returns the low byte of a jump that is encoded as a branch. If that does not reach, the program
+/// is assembled again with the jump in its long form.
+pub fn encode_short_jump(statement: &mut Statement) -> u16 {
+    let [target] = statement.operands();
+    let displacement = i8::try_from(branch_distance(target, statement)).unwrap_or_else(|_| {
+        statement.lengthen_jump();
+        0
+    });
+    displacement.cast_unsigned().into()
+}
+
+/// Returns the distance from a branch to its target. As in the assembler as1750, a plain decimal
+/// number is the distance itself, and so is any constant in a linked program.
+fn branch_distance(text: &str, statement: &mut Statement) -> i16 {
+    let is_displacement = text.parse::<i64>().is_ok()
+        || (statement.dialect().is_linked() && statement.is_constant(text));
+    if is_displacement {
+        return statement.value_in_range(text, -128..=127, "a displacement") as i16;
+    }
+    let target = word(text, statement);
+    target
+        .wrapping_sub(statement.address() as u16)
+        .cast_signed()
 }

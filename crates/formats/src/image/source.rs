@@ -9,7 +9,7 @@ use flatsat_base::{Error, Result, files, refuse};
 use flatsat_cpu_common::Architecture;
 use flatsat_cpu_common::assembler::{self, Diagnostic, Listing, Source};
 
-use super::{ChosenBy, Image, ImageOptions, IntendedProcessor, nothing_to_load};
+use super::{ChosenBy, Image, ImageOptions, IntendedProcessor, RegisterSetting, nothing_to_load};
 
 /// An assembled source file.
 pub struct Program {
@@ -17,6 +17,8 @@ pub struct Program {
     pub image: Image,
     /// Each line of the source with its address and code.
     pub listing: Listing,
+    /// The linker has chosen where the program lies.
+    pub is_linked: bool,
 }
 
 /// Assembles a source file. A source with nothing to load is refused.
@@ -56,6 +58,7 @@ pub(super) fn assemble_source(source: &Source, options: &ImageOptions) -> Result
     };
     let assembly = assembler::assemble(target, source, &options.defines, &mut include)
         .map_err(|diagnostics| explain_failure(source, diagnostics, options))?;
+    let registers = assembly.registers.into_iter();
     Ok(Program {
         image: Image {
             segments: assembly.segments,
@@ -65,9 +68,13 @@ pub(super) fn assemble_source(source: &Source, options: &ImageOptions) -> Result
             lines: assembly.lines,
             instructions: assembly.instructions,
             sources,
+            registers: registers
+                .map(|(register, value)| RegisterSetting { register, value })
+                .collect(),
             ..Image::default()
         },
         listing: assembly.listing,
+        is_linked: assembly.is_linked,
     })
 }
 
@@ -124,8 +131,7 @@ pub(super) fn better_architecture(
 
 /// Whether a processor's assembler has an instruction or a directive of this name.
 fn knows(architecture: &dyn Architecture, name: &str) -> bool {
-    // `reserves` is true of the processor's own directive for reserving storage, such as `DS`.
     architecture
         .assembler()
-        .is_some_and(|target| target.knows(name) || target.reserves(name))
+        .is_some_and(|target| assembler::is_operation_of(target, name))
 }

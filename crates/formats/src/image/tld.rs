@@ -257,6 +257,17 @@ fn checksum(letter: char, address: u32, words: &[u16]) -> Option<u16> {
     Some(ldm::fold(seed, words))
 }
 
+/// The letter and the address of the record that sets a register such as `operand_pages[3]`.
+fn page_register_record(register: &str) -> Option<(char, u32)> {
+    let (table, index) = register.strip_suffix(']')?.split_once('[')?;
+    let letter = match table {
+        "instruction_pages" => 'N',
+        "operand_pages" => 'Q',
+        _ => return None,
+    };
+    Some((letter, index.parse().ok()?))
+}
+
 fn module_checksum(checksums: &[u16]) -> u16 {
     match checksums.split_first() {
         Some((first, rest)) => ldm::fold(first.rotate_left(1), rest),
@@ -269,7 +280,7 @@ pub fn write(image: &Image) -> String {
     let mut text = String::new();
     let mut checksums = Vec::new();
     let mut add_record = |letter: char, address: u32, words: &[u16]| {
-        let sum = checksum(letter, address, words).expect("M and T have codes");
+        let sum = checksum(letter, address, words).expect("these records have codes");
         let digits: String = words.iter().map(|word| format!("{word:04X}")).collect();
         text += &format!("/{letter}{address:05X}{:X}{sum:04X}{digits}\n", words.len());
         checksums.push(sum);
@@ -278,6 +289,11 @@ pub fn write(image: &Image) -> String {
         let addresses = (segment.address..).step_by(WORDS_PER_RECORD);
         for (address, words) in addresses.zip(segment.units.chunks(WORDS_PER_RECORD)) {
             add_record('M', address, words);
+        }
+    }
+    for setting in &image.registers {
+        if let Some((letter, index)) = page_register_record(&setting.register) {
+            add_record(letter, index, &[setting.value as u16]);
         }
     }
     if let Some(start) = image.start {

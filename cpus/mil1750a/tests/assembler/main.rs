@@ -1,5 +1,8 @@
 //! Tests of the assembler and disassembler, from source text to words and back.
 
+mod linking;
+mod macro_language;
+
 use flatsat_cpu_common::Segment;
 use flatsat_mil1750a::assembler::{Assembly, Source, assemble};
 use flatsat_mil1750a::disassembler::{disassemble, instruction};
@@ -174,7 +177,10 @@ fn a_wrong_statement_is_refused_with_its_cause() {
         ("dataf 2e38", "outside the range"),
         ("dataef nan", "outside the range"),
         ("dataf one", "not a decimal number"),
-        ("konst", "no linker"),
+        (
+            "uar r1,r2",
+            "`UAR` is not supported: it is an instruction of the 1750B",
+        ),
     ] {
         let errors = try_assemble(&format!(" org 0x100\n {statement}")).unwrap_err();
         assert_eq!(errors.len(), 1, "{errors:?}");
@@ -210,6 +216,11 @@ fn every_first_word_assembles_back() {
 const JUMBLED_STATEMENTS: &str = "( (l|lb|br|xio|jc|sll|dataf|datal|datac|block) \
                                   (r1|b12|smk|16#|1e9|<<|[-+,$#@~/'09\u{E9}]){0,6}\n){1,4}";
 
+/// A pattern for a jumble of the linker's directives and the macro language.
+const JUMBLED_PROGRAM: &str = "((a|b|) (konst|org|unorg|resume|global|common|assign|set|if|elseif|\
+                               endif|macro|endmacro|a|j|block|equ|end) \
+                               (a|b|0xFFFF|0x1FFFF|`a`|`1`|DEF|[-*,()`'\u{E9}]){0,3}\n){1,8}";
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 200,
@@ -229,6 +240,13 @@ proptest! {
         let program = [Segment { address, units }];
         let source = disassemble(&program, &labels, Some(address));
         prop_assert_eq!(segments_of(&source), program);
+    }
+
+    #[test]
+    fn a_jumbled_program_is_linked_or_gives_errors(text in JUMBLED_PROGRAM) {
+        if let Err(errors) = try_assemble(&format!(" normal\n{text}")) {
+            prop_assert!(!errors.is_empty());
+        }
     }
 
     #[test]
