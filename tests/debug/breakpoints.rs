@@ -188,6 +188,41 @@ fn the_last_write_is_an_instruction_or_a_poke_or_nothing() {
 }
 
 #[test]
+fn a_mistake_in_a_condition_is_refused_before_the_craft_runs() {
+    for (condition, cause) in [
+        (r#""peak(\"cpu.d\") == 1""#, "did you mean `peek`"),
+        (r#""true || COUNT > 3""#, "unknown variable `COUNT`"),
+        (r#""peek(\"cpu.dd\") == 1""#, "did you mean"),
+        (r#""peek(\"cpu[CUONT]\") == 1""#, "did you mean `COUNT`"),
+        (r#""hit.vaule == 1""#, "did you mean `value`"),
+        (r#""hit.symbol.start_with(\"K\")""#, "`starts_with`"),
+        (r#""hit.value = 1""#, "compare with `==`"),
+        (r#""peek(\"cpu.q\")""#, "true or false"),
+        (r#"|seen| seen.vaule == 1"#, "did you mean `value`"),
+        (r#"|seen| peek("cpu.dd") == 1"#, "did you mean"),
+    ] {
+        for setter in [r#"break_at("cpu", "KEEP""#, r#"break_on_write("ram""#] {
+            counter()
+                .run_on_craft(&format!("{setter}, {condition});"))
+                .assert_ends(INPUT_ERROR, &[cause]);
+        }
+    }
+}
+
+#[test]
+fn a_condition_can_have_variables_and_call_the_functions_of_its_script() {
+    counter().check_on_craft(
+        r#"fn is_large(count) { count > 2 }
+        let limits = #{ least: 1, accepts: |count| count > 0 };
+        let text = "let sum = 0; for (n, i) in [1, 2] { sum += n + i; } type_of(sum) == `i64`";
+        break_at("cpu", "KEEP", text);
+        break_at("cpu", "KEEP", |hit| limits.accepts(limits.least) && is_large(hit.address.abs()));
+        assert_equal(breakpoints()[0].condition, text);
+        assert(!run_for("1 s"));"#,
+    );
+}
+
+#[test]
 fn wrong_locations_and_conditions_are_refused() {
     for (script, cause) in [
         (r#"break_at("cpu", "KEPE");"#, "did you mean `KEEP`"),
@@ -201,7 +236,7 @@ fn wrong_locations_and_conditions_are_refused() {
         (r#"break_on_write("ram[5000]");"#, "end at 0xFFF"),
         (r#"break_at("cpu", 9, "1 +");"#, "the condition:1"),
         (
-            r#"break_at("cpu", 9, "5"); run_for("1 s");"#,
+            r#"break_at("cpu", 9, "2 + 3"); run_for("1 s");"#,
             "true or false",
         ),
         ("remove_breakpoint(7);", "no breakpoint 7"),

@@ -43,7 +43,10 @@ struct ScheduleList {
 }
 
 fn with_craft<T>(action: impl FnOnce(&mut Craft) -> Result<T>) -> ScriptResult<T> {
-    with_simulation(|simulation| action(&mut simulation.craft))
+    with_simulation(|simulation| {
+        simulation.check_may_change()?;
+        action(&mut simulation.craft)
+    })
 }
 
 pub(crate) fn register(engine: &mut Engine) {
@@ -140,6 +143,7 @@ fn create(
     name: &str,
     options: Map,
 ) -> Result<()> {
+    simulation.check_may_change()?;
     let name = simulation.craft.full_name(name);
     let mut options = to_options(options)?;
     if let Some(recipe) = simulation.craft.assemblies.recipes.get(kind).cloned() {

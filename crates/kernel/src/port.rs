@@ -252,6 +252,11 @@ impl Port {
         }
     }
 
+    /// The number that [`Port::at_station`] has given the port.
+    pub fn station(&self) -> Option<u8> {
+        self.station
+    }
+
     /// Promises that the port sends only when the element's timer fires, and that no input brings
     /// the timer forward. Promises let other cells run further ahead; they never change a result.
     #[must_use]

@@ -10,6 +10,7 @@ use flatsat_executive::subscriptions::{Reaction, Tracepoint};
 use flatsat_executive::{Callback, Craft, Fields, Simulation, paths, with_simulation};
 use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, INT, Map, NativeCallContext as Context};
 
+use super::condition::check_condition;
 use super::unwritten::keep_to_unwritten_memory;
 use super::{Watched, compile_condition, instruction_tracepoint, places};
 
@@ -133,9 +134,11 @@ fn register_for_watched(engine: &mut Engine, watched: Watched) {
 
 fn add_breakpoint(context: &Context, subject: Subject, condition: Dynamic) -> Subscribed {
     with_simulation(|simulation| {
+        let condition_text = condition.flatten_clone().into_string().ok();
         let condition = read_condition(simulation, context, condition)?;
         let craft = &mut simulation.craft;
-        let tracepoint = subject.tracepoint(craft, Reaction::Stop(condition))?;
+        let mut tracepoint = subject.tracepoint(craft, Reaction::Stop(condition))?;
+        tracepoint.condition_text = condition_text;
         Ok(craft.subscribe(tracepoint)? as INT)
     })
 }
@@ -148,7 +151,11 @@ fn read_condition(
     condition: Dynamic,
 ) -> Result<Option<Callback>> {
     match condition.flatten().try_cast_result::<FnPtr>() {
-        Ok(function) => Callback::new(simulation, context, function, ARGUMENT_COUNT).map(Some),
+        Ok(function) => {
+            let callback = Callback::new(simulation, context, function, ARGUMENT_COUNT)?;
+            check_condition(simulation, &callback)?;
+            Ok(Some(callback))
+        }
         Err(text) if text.is_string() => {
             Ok(Some(compile_condition(simulation, &text.to_string())?))
         }
@@ -188,6 +195,9 @@ fn list_breakpoints(craft: &Craft) -> Array {
         let mut entry = Map::new();
         entry.insert("number".into(), (id as INT).into());
         entry.insert("watches".into(), tracepoint.label.as_str().into());
+        if let Some(condition) = tracepoint.condition() {
+            entry.insert("condition".into(), condition.into());
+        }
         list.push(entry.into());
     }
     list

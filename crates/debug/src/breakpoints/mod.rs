@@ -5,17 +5,19 @@
 //! tracepoint sees. This file makes tracepoints from the names that users write, and `functions`
 //! has the script functions that set them.
 
+mod condition;
 mod functions;
 mod unwritten;
 
 use std::ops::{Range, RangeInclusive};
 
 use flatsat_base::{Result, refuse};
+use flatsat_executive::Craft;
 use flatsat_executive::subscriptions::{Reaction, Tracepoint};
-use flatsat_executive::{Callback, Craft, Simulation};
 use flatsat_kernel::{ElementId, Interest, PortType};
 use rhai::{Array, Dynamic, INT};
 
+pub use self::condition::compile_condition;
 pub(crate) use self::functions::register;
 
 /// What a tracepoint can watch, apart from instructions.
@@ -123,12 +125,6 @@ pub fn instruction_tracepoint(
     let label = format!("{} at {places}", directory.names[processor]);
     let target = (processor, Interest::Instructions(addresses));
     Ok(Tracepoint::new(label, vec![target], reaction))
-}
-
-/// Compiles a breakpoint's condition, which is a Rhai expression that can use `hit`.
-pub fn compile_condition(simulation: &Simulation, expression: &str) -> Result<Callback> {
-    let scripts = &simulation.scripts;
-    scripts.compile_function("the condition", "hit", expression)
 }
 
 /// Turns what a script gave for places in a program into text, such as `LOOP,0x20..0x30`. The

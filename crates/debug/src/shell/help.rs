@@ -15,8 +15,12 @@ use rhai::Engine;
 const NAMES_PER_LINE: usize = 5;
 const NAME_WIDTH: usize = 22;
 
-const OVERVIEW: &str = r#"Entries are Rhai. Tab completes, Ctrl-C pauses a run, and Ctrl-D or `quit` leaves.
+/// The first line of `help` in a terminal.
+const TERMINAL_KEYS: &str =
+    "Entries are Rhai. Tab completes, Ctrl-C pauses a run, and Ctrl-D or `quit` leaves.";
 
+/// The part of `help` that holds at any prompt. It follows a line on that prompt's keys.
+pub const OVERVIEW: &str = r#"
   run        run_for("2 s")  run_back  go_to("1 h")
   step       step("cpu")  step_over  step_line  step_out  step_back
   stop       break_at("cpu", "LABEL")  break_on_write("cpu[COUNT]")  breakpoints
@@ -153,7 +157,7 @@ fn explain_elements(craft: &Craft, name: &str) -> Vec<String> {
 }
 
 pub(super) fn register(engine: &mut Engine) {
-    engine.register_fn("help", || OVERVIEW);
+    engine.register_fn("help", || format!("{TERMINAL_KEYS}\n{OVERVIEW}"));
     engine.register_fn("help", |topic: &str| {
         with_simulation(|simulation| explain(&simulation.craft, topic))
     });

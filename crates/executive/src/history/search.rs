@@ -364,8 +364,7 @@ impl Search for StopSearch<'_> {
 
     fn see(&mut self, record: &Record, _: &[ProbeId]) -> Result<()> {
         let subscriptions = self.subscriptions;
-        let stop =
-            subscriptions.stop_for_record(record, &self.directory, self.zero, self.console)?;
+        let stop = subscriptions.stop_for_record(record, &self.directory, self.zero, self.console);
         let Some(stop) = stop else {
             return Ok(());
         };

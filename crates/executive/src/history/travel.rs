@@ -27,7 +27,7 @@ impl Simulation {
             self.travel(|history, machine| history.go_to(machine, instant.min(present)))?;
         }
         while self.now() < instant {
-            self.run_until(instant)?;
+            self.passing_breakpoints(|simulation| simulation.run_until(instant))?;
             self.check_interrupt()?;
         }
         Ok(())

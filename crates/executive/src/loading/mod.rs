@@ -28,6 +28,7 @@ use crate::symbols::Program;
 pub fn register(engine: &mut Engine) {
     let load_with_options = |context: NativeCallContext, memory: &str, file: &str, options: Map| {
         with_simulation(|simulation| {
+            simulation.check_may_change()?;
             let script = calling_script(&context);
             let options = LoadOptions::read(options, &script)?;
             let symbols = load(simulation, memory, &files::beside(&script, file), options)?;

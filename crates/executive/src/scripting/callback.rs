@@ -138,6 +138,22 @@ impl Callback {
             .filter(|(_, value)| value.is_shared())
     }
 
+    /// The function's definition, unless it is one of Rust's or of an imported module's.
+    pub fn definition(&self) -> Option<&rhai::ScriptFuncDef> {
+        self.origin.definition_of(&self.function)
+    }
+
+    /// The names of the scripts' functions that the function can call with no module's name.
+    pub fn script_functions_in_reach(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for functions in &self.origin.globals.lib {
+            for (.., definition) in functions.iter_script_fn_info() {
+                names.push(definition.name.to_string());
+            }
+        }
+        names
+    }
+
     /// The script in which the function was handed over.
     pub fn file(&self) -> &Path {
         Path::new(self.origin.globals.source().unwrap_or_default())

@@ -9,6 +9,7 @@
 
 pub(crate) mod driver;
 mod functions;
+mod interactive;
 mod legs;
 mod notices;
 pub(crate) mod peers;
@@ -28,6 +29,7 @@ use flatsat_kernel::Machine;
 use rhai::{Dynamic, Engine};
 
 use self::driver::DriverSlot;
+use self::interactive::InteractiveState;
 pub use self::legs::{Leg, Supervisor, run_in_legs};
 pub use self::notices::{Console, Notice, Notices};
 pub use self::running::RunOutcome;
@@ -66,6 +68,7 @@ pub struct Simulation {
     pub(crate) caller: Caller,
     /// The script's function that is being called for an event has asked for the run to end.
     pub(crate) has_event_halted: bool,
+    interactive: InteractiveState,
     time_zero: TimeZero,
 }
 
@@ -98,6 +101,7 @@ impl Simulation {
             heap_allowance,
             caller: Caller::Script,
             has_event_halted: false,
+            interactive: InteractiveState::default(),
             time_zero,
         }
     }

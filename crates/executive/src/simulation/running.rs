@@ -63,17 +63,23 @@ impl Simulation {
             if now >= end {
                 return Ok(Ending::Reached);
             }
-            let next_input = self.take_due_inputs()?;
+            let next_input = self.take_due_inputs();
+            let next_input = self.noting_failure(next_input)?;
             let next_event = self.craft.events.next_instant();
-            let ending = if next_event <= now {
+            let mut ending = if next_event <= now {
                 self.call_next_event()
             } else {
                 let until = end.min(next_input).min(next_event);
                 self.advance(until, goal, TriggeredEvents::Scheduled)
             };
+            // At a breakpoint, an error is that of the breakpoint's condition, and not the craft's.
+            if self.craft.breakpoint_hit.is_none() {
+                ending = self.noting_failure(ending);
+            }
             // `ending` is checked only afterwards, so that the flight takes in what led up to a
             // failure too.
-            self.drive(|flight, simulation| flight.collect_reports(simulation))?;
+            let collected = self.drive(|flight, simulation| flight.collect_reports(simulation));
+            self.noting_failure(collected)?;
             // A script may take only so much host time without running the craft. That starts anew.
             limits::note_progress();
             if ending? == Ending::Halted
@@ -123,6 +129,7 @@ impl Simulation {
 
     /// Does something to the craft between runs, and shows what its elements print because of it.
     pub fn change(&mut self, action: impl FnOnce(&mut Craft) -> Result<()>) -> Result<()> {
+        self.check_may_change()?;
         action(&mut self.craft)?;
         let zero = self.zero();
         let machine = &mut self.craft.machine;

@@ -160,7 +160,7 @@ impl Hit {
     /// All the fields that apply to the hit.
     pub fn to_map(&self) -> Map {
         let mut map = Map::new();
-        for name in self.field_names() {
+        for name in Self::field_names(&self.directory) {
             if let Some(value) = self.field(name) {
                 map.insert(name.into(), value);
             }
@@ -183,9 +183,9 @@ impl Hit {
     }
 
     /// The common fields, and those of the protocol of any bus in the craft.
-    fn field_names(&self) -> Vec<&'static str> {
+    pub fn field_names(directory: &Directory) -> Vec<&'static str> {
         let mut names = FIELDS.to_vec();
-        for protocol in self.directory.protocols.values() {
+        for protocol in directory.protocols.values() {
             for name in protocol.field_names() {
                 if !names.contains(name) {
                     names.push(name);
@@ -199,10 +199,11 @@ impl Hit {
         if let Some(value) = self.field(name) {
             return Ok(value);
         }
-        if FIELDS.contains(&name) || self.field_names().contains(&name) {
+        let field_names = || Self::field_names(&self.directory);
+        if FIELDS.contains(&name) || field_names().contains(&name) {
             return Ok(Dynamic::UNIT);
         }
-        Err(Error::unknown("field", name, self.field_names()))
+        Err(Error::unknown("field", name, field_names()))
     }
 
     fn field(&self, name: &str) -> Option<Dynamic> {

@@ -46,7 +46,7 @@ pub use self::input::MonitorInput;
 pub use self::monitor::{Action, Monitor, MonitorReport, Trigger};
 pub use self::reading::Reading;
 pub(crate) use self::state::SubscriptionStates;
-pub(crate) use self::stops::{PendingStop, confirm_stops};
+pub(crate) use self::stops::{PendingStop, TestOutcome, confirm_stops};
 pub use self::stopwatch::{Stopwatch, TimeBound, Timing};
 pub(crate) use self::stored::StoredSubscriptions;
 pub use self::timed_parts::TimedPart;
@@ -159,6 +159,8 @@ pub struct Subscriptions {
     pub(crate) directory: Arc<Directory>,
     /// The elements that have been given a log level.
     pub(crate) log_settings: BTreeMap<ElementId, LogSetting>,
+    /// The craft is on its way to a set instant, and no breakpoint is to stop it.
+    pub(crate) passes_breakpoints: bool,
 }
 
 impl Subscriptions {

@@ -12,8 +12,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use flatsat_base::Result;
-use flatsat_base::time::Nanos;
+use flatsat_base::time::{Nanos, exact_seconds};
+use flatsat_base::{Error, Result};
 use flatsat_kernel::{Entry, Policy, Record};
 use rhai::Dynamic;
 
@@ -30,28 +30,39 @@ const MAX_SHOWN_VARIABLES: usize = 32;
 /// A hit that has paused the machine, and that may stop the craft.
 pub(crate) struct PendingStop {
     pub hit: Hit,
-    /// The breakpoint's test read a variable that did not come with the hit.
-    pub(super) needs_retest: bool,
+    pub(super) test: TestOutcome,
+}
+
+/// What has come of trying a breakpoint's test during the run, unless it was false.
+pub(crate) enum TestOutcome {
+    Holds,
+    /// The test read a variable that did not come with the hit.
+    NeedsRetest,
+    /// A test that fails stops the craft too, so that the user sees where, and can go on from there.
+    Failed(Error),
 }
 
 impl Tracepoint {
     /// The stop that a breakpoint's hit makes, unless its test is known to be false.
-    pub(super) fn stop_for(&self, hit: Hit, console: &dyn Console) -> Result<Option<PendingStop>> {
-        let mut needs_retest = false;
-        if let Reaction::Stop(Some(test)) = &self.reaction {
-            let lacks_variable = Cell::new(false);
-            let peek = |path: &str| {
-                shown_value(&self.shown, &hit, path).inspect_err(|_| lacks_variable.set(true))
-            };
-            let holds = with_values(console, &|| hit.time, &peek, || {
-                test.test([Dynamic::from(hit.clone())])
-            });
-            needs_retest = lacks_variable.get();
-            if !needs_retest && !holds? {
-                return Ok(None);
-            }
-        }
-        Ok(Some(PendingStop { hit, needs_retest }))
+    pub(super) fn stop_for(&self, hit: Hit, console: &dyn Console) -> Option<PendingStop> {
+        let Reaction::Stop(Some(test)) = &self.reaction else {
+            let test = TestOutcome::Holds;
+            return Some(PendingStop { hit, test });
+        };
+        let lacks_variable = Cell::new(false);
+        let peek = |path: &str| {
+            shown_value(&self.shown, &hit, path).inspect_err(|_| lacks_variable.set(true))
+        };
+        let holds = with_values(console, &|| hit.time, &peek, || {
+            test.test([Dynamic::from(hit.clone())])
+        });
+        let test = match holds {
+            _ if lacks_variable.get() => TestOutcome::NeedsRetest,
+            Ok(true) => TestOutcome::Holds,
+            Ok(false) => return None,
+            Err(error) => TestOutcome::Failed(error),
+        };
+        Some(PendingStop { hit, test })
     }
 }
 
@@ -64,7 +75,7 @@ impl Subscriptions {
         directory: &Arc<Directory>,
         zero: Nanos,
         console: &dyn Console,
-    ) -> Result<Option<PendingStop>> {
+    ) -> Option<PendingStop> {
         // `feeds` says which subscription each of the machine's probes logs for.
         if let Entry::Occurrence {
             probe,
@@ -77,20 +88,22 @@ impl Subscriptions {
             let hit = Hit::new(Some(feed.id), record, occurrence, directory, zero);
             return tracepoint.stop_for(hit, console);
         }
-        Ok(None)
+        None
     }
 }
 
 /// Decides which of the pending stops are real, by evaluating on the paused craft any test that
 /// could not be evaluated during the run. It shows each real stop to the user, and returns whether
-/// there were any.
+/// there were any. If a test has failed, the craft stands at that breakpoint, and the result is the
+/// error.
 pub(crate) fn confirm_stops(
     craft: &mut Craft,
     console: &dyn Console,
     stops: Vec<PendingStop>,
 ) -> Result<bool> {
     let mut has_stopped = false;
-    for PendingStop { hit, needs_retest } in stops {
+    let mut failure = None;
+    for PendingStop { hit, test } in stops {
         // The craft stands just before an instruction. `passed` keeps the same breakpoint from
         // stopping it again when it runs on.
         if hit.stop_instant() == hit.time {
@@ -104,8 +117,21 @@ pub(crate) fn confirm_stops(
             continue;
         };
         let is_breakpoint = tracepoint.is_breakpoint();
-        if needs_retest && !retest(craft, console, id, &hit)? {
-            continue;
+        let holds = match test {
+            TestOutcome::Holds => Ok(true),
+            TestOutcome::NeedsRetest => retest(craft, console, id, &hit),
+            TestOutcome::Failed(error) => Err(error),
+        };
+        match holds {
+            Ok(true) => {}
+            Ok(false) => continue,
+            Err(error) => {
+                let time = exact_seconds(hit.nanoseconds);
+                let subject = format!("at {time} s, {hit}, and breakpoint {id} cannot be tested");
+                failure.get_or_insert(error.about(subject));
+                craft.breakpoint_hit.get_or_insert(hit);
+                continue;
+            }
         }
         has_stopped = true;
         if is_breakpoint {
@@ -114,7 +140,7 @@ pub(crate) fn confirm_stops(
             craft.breakpoint_hit.get_or_insert(hit);
         }
     }
-    Ok(has_stopped)
+    failure.map_or(Ok(has_stopped), Err)
 }
 
 /// Tries a breakpoint's test on the machine, and has later hits bring along what the test reads.

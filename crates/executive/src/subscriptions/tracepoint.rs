@@ -60,6 +60,9 @@ pub struct Tracepoint {
     pub shown: Vec<(String, String)>,
     /// What is done with each hit.
     pub reaction: Reaction,
+    /// For a breakpoint whose condition was given as text: that text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub condition_text: Option<String>,
     /// For a tracepoint that looks only for reads of memory that was never written: a bitmap for
     /// each memory, with a bit set for each address that has been written.
     pub written: Option<BTreeMap<ElementId, ByteBuf>>,
@@ -102,6 +105,7 @@ impl Tracepoint {
             targets,
             shown: Vec::new(),
             reaction,
+            condition_text: None,
             written: None,
             required: Vec::new(),
             interrupts: None,
@@ -139,6 +143,18 @@ impl Tracepoint {
         self.targets.push((processor, Interest::Interrupts));
         self.interrupts = Some(0);
         self
+    }
+
+    /// A breakpoint's condition, in words for a list of breakpoints.
+    pub fn condition(&self) -> Option<String> {
+        let Reaction::Stop(Some(function)) = &self.reaction else {
+            return None;
+        };
+        Some(match (&self.condition_text, &function.origin.location) {
+            (Some(text), _) => text.clone(),
+            (None, Some(location)) => format!("the function at {location}"),
+            (None, None) => "a script's function".into(),
+        })
     }
 
     pub(super) fn is_breakpoint(&self) -> bool {

@@ -9,7 +9,7 @@ use rhai::Dynamic;
 
 use super::Dispatcher;
 use super::monitor_call::{MonitorCall, Requests, Visible};
-use crate::subscriptions::{Hit, PendingStop, Reaction, Subscription};
+use crate::subscriptions::{Hit, PendingStop, Reaction, Subscription, TestOutcome};
 
 /// The two passes over the records of an instant. Each hit belongs to one of them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,15 +90,13 @@ impl Dispatcher<'_> {
         let mut requests = Requests::default();
         let mut failure = None;
         match &mut tracepoint.reaction {
-            Reaction::Stop(_) => match tracepoint.stop_for(hit, &*self.notices.console) {
-                Ok(stop) => stops.extend(stop),
-                Err(error) => failure = Some(error),
-            },
+            Reaction::Stop(_) if subscriptions.passes_breakpoints => {}
+            Reaction::Stop(_) => stops.extend(tracepoint.stop_for(hit, &*self.notices.console)),
             Reaction::StopIf(test) => {
                 if test(&hit) {
                     stops.push(PendingStop {
                         hit,
-                        needs_retest: false,
+                        test: TestOutcome::Holds,
                     });
                 }
             }
