@@ -4,6 +4,8 @@
 mod calls;
 mod guard;
 mod lifetime;
+mod looking;
+mod travel;
 
 use std::io::{BufRead, BufReader};
 use std::net::TcpStream;

@@ -6,15 +6,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { shows } from "./console-harness.js";
 import { HOSTILE, ROOT, browse, enter, flatsat, folder, press, serve, tab } from "./harness.js";
 
 const sample = (name) => join(ROOT, "firmware-samples/sequences", name);
-
-/** Waits until a field shows a value. */
-async function shows(page, label, value) {
-  const field = await page.getByLabel(label, { exact: true }).elementHandle();
-  await page.waitForFunction(([input, wanted]) => input.value === wanted, [field, value]);
-}
 
 test("a breakpoint, an edit, a step back and a failure, which all replay", async (t) => {
   const cwd = folder(t, { "again.rhai": 'import "galileo"; replay("inputs.jsonl"); print(digest());' });
@@ -50,6 +45,7 @@ test("a breakpoint, an edit, a step back and a failure, which all replay", async
 
   await enter(page.getByLabel("Show memory at"), "0x3000");
   await enter(page.getByLabel("Address 3001"), "5a");
+  await press(page, "Discard it and change");
   await shows(page, "Address 3001", "5A");
   await enter(page.getByLabel("Address 3001"), "100");
   await page.getByRole("alert").getByText("does not fit").waitFor();
@@ -81,8 +77,8 @@ test("every other view of a craft with a body, in the dark", async (t) => {
   await page.getByText("▶ next").waitFor();
 
   await tab(page, "Buses");
-  await page.getByLabel("Terminal").selectOption("3");
-  await page.getByText(/\d+ of \d+ messages/).waitFor();
+  await page.getByLabel("Terminal").selectOption("3 aacs_b.chip");
+  await page.getByText(/The filters hide \d+ messages/).waitFor();
   const transfers = await page.locator("#view-buses td:nth-child(3)").allInnerTexts();
   assert.ok(transfers.length > 0 && transfers.every((transfer) => transfer.includes("RT3/")), `${transfers}`);
   await check();

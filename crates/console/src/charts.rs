@@ -87,6 +87,8 @@ struct Chart {
     plot: Arc<Mutex<Plot>>,
     /// How far back from the craft's instant the chart reaches.
     window: Nanos,
+    /// The longest window so far. So much is kept, in case the user goes back to that window.
+    longest_window: Nanos,
     /// `None` while the chart is suspended.
     monitor: Option<SubscriptionId>,
     /// The plot lacks nothing from this instant on.
@@ -102,6 +104,18 @@ impl Chart {
             craft.unsubscribe(monitor);
             self.complete_until = craft.machine.now();
         }
+    }
+
+    /// The period of the samples depends on the window, so this leaves the chart suspended.
+    fn change_window(&mut self, window: Nanos, simulation: &mut Simulation, pace: &Pace) {
+        self.suspend(&mut simulation.craft);
+        if window < self.window {
+            // A shorter window shows more detail than the plot may have, so it is replayed.
+            let earliest = simulation.now().saturating_sub(replayable(pace, window));
+            self.complete_until = self.complete_until.min(earliest.max(self.complete_from));
+        }
+        self.window = window;
+        self.longest_window = self.longest_window.max(window);
     }
 
     /// Brings a suspended chart up to the craft's instant, and starts its monitor.
@@ -177,11 +191,13 @@ impl Chart {
         let window_end = simulation.since_zero(now);
         let window_start = window_end - self.window as i64;
 
-        // The points that have left the window are dropped. A plot is thinned when it is full, so
-        // keeping them would cost detail in the rest.
+        // The points that have left even the longest window are dropped. A plot is thinned when it
+        // is full, so keeping them would cost detail in the rest.
         let mut plot = self.plot.lock();
-        *plot = plot.part(window_start, i64::MAX);
-        self.complete_from = self.complete_from.max(now.saturating_sub(self.window));
+        *plot = plot.part(window_end - self.longest_window as i64, i64::MAX);
+        self.complete_from = self
+            .complete_from
+            .max(now.saturating_sub(self.longest_window));
 
         // If the craft has gone back, the plot reaches beyond its instant.
         let mut shown = plot.part(window_start, window_end + 1);
@@ -221,15 +237,14 @@ impl Charts {
         let chart = entry.or_insert_with(|| Chart {
             plot: Arc::new(Mutex::new(Plot::new(&full_path, variable, MAX_POINTS))),
             window,
+            longest_window: window,
             monitor: None,
             complete_from: machine.now(),
             complete_until: machine.now(),
             last_read: Instant::now(),
         });
         if chart.window != window {
-            // The period of the samples depends on the window, so the monitor must be started anew.
-            chart.window = window;
-            chart.suspend(&mut simulation.craft);
+            chart.change_window(window, simulation, pace);
         }
         chart.resume(&full_path, simulation, pace)?;
         chart.read(&full_path, simulation)

@@ -24,7 +24,7 @@ use flatsat_base::Result;
 use flatsat_base::time::{Nanos, SECOND};
 use flatsat_debug::shell::Session;
 use flatsat_executive::{DEFAULT_PERIOD, Simulation};
-use flatsat_ground::live::{Frontend, Presence};
+use flatsat_ground::live::{Frontend, Presence, stop_flight_if_run_failed};
 use flatsat_ground::pace::Pace;
 use flatsat_validate::FlightHandle;
 
@@ -133,7 +133,11 @@ impl Context<'_> {
             // then has ended by now, so the request is withdrawn.
             transcript.withdraw_interrupt();
         }
+        let status_before = self.status()?;
+        self.console.server.begin_work(status_before);
         let answer = transcript.interruptibly(|| (request.call.answer)(self, &request.arguments));
+        self.console.server.end_work();
+        stop_flight_if_run_failed(self.simulation)?;
 
         // The present is the latest instant that the craft has reached, even if it has gone back.
         let present = self.simulation.past()?.present();

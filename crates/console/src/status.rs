@@ -127,6 +127,8 @@ impl Context<'_> {
         };
         Ok(json!({
             "state": state,
+            // The server's thread sets this in the statuses that it sends during a long call.
+            "working": false,
             "reason": self.pace.pause_reason,
             "processor": stopped_processor.map(|id| &craft.machine.elements()[id].name),
             "nanoseconds": simulation.since_zero(simulation.now()),

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use flatsat_executive::{Console, Notice};
+use flatsat_executive::{Caller, Console, Notice, current_caller};
 use flatsat_kernel::Policy;
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -51,6 +51,8 @@ pub struct Transcript {
     terminal: Arc<dyn Console>,
     lines: Mutex<Lines>,
     notices: Mutex<VecDeque<Notice>>,
+    /// How many notices have been dropped to make room for later ones.
+    forgotten_notices: AtomicUsize,
     /// How many calls to pause or quit are waiting to be answered.
     interrupts: AtomicUsize,
     /// Whether a call that changes the craft is under way. Pausing or quitting cuts short only such
@@ -65,6 +67,7 @@ impl Transcript {
             terminal,
             lines: Mutex::default(),
             notices: Mutex::default(),
+            forgotten_notices: AtomicUsize::new(0),
             interrupts: AtomicUsize::new(0),
             is_interruptible: AtomicBool::new(false),
         }
@@ -102,6 +105,10 @@ impl Transcript {
         wanted.cloned().collect()
     }
 
+    pub(crate) fn forgotten_notices(&self) -> usize {
+        self.forgotten_notices.load(Ordering::Relaxed)
+    }
+
     pub(crate) fn forget_notices_after(&self, time: i64) {
         self.notices.lock().retain(|notice| notice.time <= time);
     }
@@ -132,8 +139,15 @@ impl Transcript {
         notices.push_back(notice.clone());
         if notices.len() > MAX_KEPT {
             notices.pop_front();
+            self.forgotten_notices.fetch_add(1, Ordering::Relaxed);
         }
     }
+}
+
+/// Whether this thread is running a monitor, an event, a mission's hook or a scripted element. Pause
+/// waits for such a function to end, as the flight would be another one if it were cut short.
+fn is_in_function_of_craft() -> bool {
+    current_caller().is_ok_and(|caller| caller != Caller::Script)
 }
 
 impl LineKind {
@@ -171,7 +185,8 @@ impl Console for Transcript {
 
     fn is_interrupted(&self) -> bool {
         let page_has_interrupted = self.is_interruptible.load(Ordering::Relaxed)
-            && self.interrupts.load(Ordering::Relaxed) > 0;
+            && self.interrupts.load(Ordering::Relaxed) > 0
+            && !is_in_function_of_craft();
         page_has_interrupted || self.terminal.is_interrupted()
     }
 

@@ -38,6 +38,11 @@ pub struct Summary {
     pub errors: Vec<&'static str>,
     /// The addresses of the terminals that take part, by which the list can be filtered.
     pub terminals: Vec<u8>,
+    /// The name that the protocol has for the message's command, such as a 1553 mode code's.
+    pub command: Option<&'static str>,
+    /// The tag of the ground command that the message carries out, if the protocol has a field for
+    /// one.
+    pub tag: Option<u32>,
     /// The time for which the message occupied the bus. A protocol that has a
     /// [`BusProtocol::busy_time_variable`] leaves this at zero.
     pub duration: Nanos,

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use flatsat_base::time::{MAX_TIME, Nanos, SECOND};
 use flatsat_base::{Error, Result};
-use flatsat_debug::shell::explain;
+use flatsat_debug::shell::{INPUT, explain};
 use flatsat_executive::{Console, RunOutcome, Simulation};
 use flatsat_formats::text::shown;
 
@@ -47,6 +47,25 @@ pub trait Frontend {
 
     /// Whether anybody is using it.
     fn presence(&self) -> Presence;
+}
+
+/// Ends the flight early if the craft has failed in a run, whether that was a leg, a step or an
+/// entry at a prompt. A mistake in a breakpoint's condition, or in a monitor or an event that was
+/// typed at a prompt, says nothing about the craft, and so leaves the verdict alone.
+pub fn stop_flight_if_run_failed(simulation: &mut Simulation) -> Result<()> {
+    let Some(error) = simulation.take_run_failure() else {
+        return Ok(());
+    };
+    let was_typed = error.problems().iter().all(|problem| {
+        let location = problem.location.as_ref();
+        location.is_some_and(|location| location.file.as_os_str() == INPUT)
+    });
+    // A failed assertion is a finding about the craft, wherever it was written.
+    let is_typing_mistake = was_typed && !error.is_finding();
+    if !is_typing_mistake && !simulation.is_flight_stopped()? {
+        simulation.with_flight(|flight| flight.stop(error.to_string()))?;
+    }
+    Ok(())
 }
 
 /// A live flight, with all that can steer it.
@@ -113,9 +132,10 @@ impl Live<'_> {
         // If no leg is due, the loop waits this long before it looks again.
         let mut time_to_spare = POLL_INTERVAL / 4;
         if let Some(leg_end) = self.begin_leg() {
+            let leg_start = self.simulation.now();
             flow = self.fly_to(leg_end)?;
             time_to_spare = Duration::ZERO;
-            let work = self.pace.end_leg();
+            let work = self.pace.end_leg(self.simulation.now() - leg_start);
             if let Some(frontend) = &mut self.frontend {
                 frontend.after_leg(self.simulation, &self.pace, work)?;
             }
@@ -151,7 +171,7 @@ impl Live<'_> {
                 self.pace.pause(reason.map(String::from));
                 return Ok(Continue(()));
             }
-            Err(error) => self.stop_on_error(error)?,
+            Err(error) => self.reason_for(error)?,
         };
         if self.is_unattended() {
             self.simulation.with_flight(|flight| flight.stop(reason))?;
@@ -161,10 +181,10 @@ impl Live<'_> {
         Ok(Continue(()))
     }
 
-    /// Stops the flight because of an error, and returns the error's text as the reason for the
+    /// Shows the error with which a leg has ended, and returns its text as the reason for the
     /// pause. If there is neither a user to look into it nor a report to put it in, it returns
     /// `Err` instead, which ends the run.
-    fn stop_on_error(&mut self, error: Error) -> Result<String> {
+    fn reason_for(&mut self, error: Error) -> Result<String> {
         // A finding is a problem of the spacecraft, as opposed to a mistake in the input.
         let belongs_in_report = error.is_finding() && self.simulation.has_flight();
         if self.is_unattended() && !belongs_in_report {
@@ -172,8 +192,7 @@ impl Live<'_> {
         }
         let reason = error.to_string();
         self.simulation.console.warn(&reason);
-        self.simulation
-            .with_flight(|flight| flight.stop(reason.clone()))?;
+        stop_flight_if_run_failed(self.simulation)?;
         Ok(reason)
     }
 

@@ -19,6 +19,9 @@ const MAX_LAG: Duration = Duration::from_secs(1);
 /// The least host time between two such warnings.
 const WARNING_INTERVAL: Duration = Duration::from_secs(10);
 
+/// The measure of the speed is an average over about this much host work.
+const SPEED_MEMORY: Duration = Duration::from_millis(100);
+
 /// A leg is at least this many nanoseconds of flight, however slow the craft.
 const SHORTEST_LEG: Nanos = 1_000;
 
@@ -162,8 +165,9 @@ impl Pace {
         self.speed = self.speed.max(measured);
     }
 
-    /// Ends the leg, and returns the host time that it took. The next may be longer or shorter.
-    pub(crate) fn end_leg(&mut self) -> Duration {
+    /// Ends the leg, and returns the host time that it took. The next may be longer or shorter. A
+    /// halt makes the time that was `flown` less than the leg's length.
+    pub(crate) fn end_leg(&mut self, flown: Nanos) -> Duration {
         let work = self.leg_began.elapsed();
         let longest_leg = if work > 2 * POLL_INTERVAL {
             self.leg_length / 2
@@ -172,11 +176,12 @@ impl Pace {
         };
         self.longest_leg = longest_leg.clamp(SHORTEST_LEG, MAX_TIME);
 
-        // The cost is the host time for a second of flight, which is the inverse of the speed. It
-        // is a moving average, in which the latest leg has a weight of one tenth.
-        let leg_cost = work.as_secs_f64() / seconds(self.leg_length);
-        let average_cost = 0.9 / self.speed + 0.1 * leg_cost;
-        self.speed = 1.0 / average_cost;
+        // The speed is a moving average, in which a leg counts by the host time that it took. So a
+        // very short leg, which is nearly all overhead, hardly changes it.
+        let work_seconds = work.as_secs_f64();
+        let memory_seconds = SPEED_MEMORY.as_secs_f64();
+        self.speed =
+            (self.speed * memory_seconds + seconds(flown)) / (memory_seconds + work_seconds);
         work
     }
 }

@@ -1,6 +1,10 @@
 // The state that the console's views share: the link to Flatsat, the craft's latest status, and when to draw.
 
+import { askToDiscardHistory } from "./consent.js";
 import { Link } from "./link.js";
+import { isEditing } from "./parts.js";
+import { save, saved } from "./saved.js";
+import { placeReadings } from "./typed.js";
 
 /** @import { Status } from "./link.js" */
 
@@ -14,7 +18,7 @@ import { Link } from "./link.js";
  * @property {Splice[]} splices
  * @property {string[]} processors
  * @property {string[]} memories
- * @property {{ name: string, protocol: string }[]} buses
+ * @property {{ name: string, protocol: string, terminals: { address: number, name: string }[] }[]} buses
  * @property {string[]} bodies
  * @property {(import("../shared/chart.js").Limit & { variable: string })[]} limits
  */
@@ -22,7 +26,6 @@ import { Link } from "./link.js";
 /**
  * @typedef {object} View One of the console's tabs.
  * @property {() => Promise<void>} refresh Asks Flatsat for what the view shows, and draws it.
- * @property {() => Promise<unknown>} [keepAlive] Called every few seconds, even while the view is hidden.
  */
 
 /**
@@ -32,13 +35,16 @@ import { Link } from "./link.js";
  * @property {() => void} onBreakpoint Called when a breakpoint has stopped the craft.
  */
 
+/** A running craft sends its status several times a second, so this long a silence means that something is wrong. */
+const LONGEST_SILENCE_MILLISECONDS = 5_000;
+
 export class App {
   /** @type {Status} */
   status = /** @type {Status} */ ({});
   /** @type {Craft} */
   craft = /** @type {Craft} */ ({});
-  /** The processor that the step buttons move and the Processors view shows. */
-  processor = "";
+  /** How many times the page has turned to a stop: a breakpoint, the end of a step, or any other pause. */
+  stopsShown = 0;
   /** Why the user's last request was refused. */
   errorMessage = "";
   /** How many of the user's requests have yet to be answered. */
@@ -60,22 +66,57 @@ export class App {
         page.drawFrame();
       },
     );
+    setInterval(() => this.isSilent && page.drawFrame(), LONGEST_SILENCE_MILLISECONDS / 5);
+  }
+
+  /** The processor that the step buttons move and the Processors view shows. */
+  get processor() {
+    const processors = this.craft.processors ?? [];
+    return processors.includes(saved.processor) ? saved.processor : (processors[0] ?? "");
+  }
+
+  set processor(processor) {
+    save({ processor });
+  }
+
+  /** Whether Flatsat has stopped sending statuses, though it has neither paused nor closed the connection. */
+  get isSilent() {
+    const shouldSend = this.status.state === "running" || this.status.working;
+    return shouldSend && performance.now() - this.link.lastHeard > LONGEST_SILENCE_MILLISECONDS;
   }
 
   /** @param {Status} status */
   #receiveStatus(status) {
-    const isNewPause = status.reason !== this.status.reason || status.nanoseconds !== this.status.nanoseconds;
     this.status = status;
-    if (isNewPause && status.processor) {
-      this.processor = status.processor;
+    this.refresh();
+  }
+
+  /**
+   * Shows where the craft has stopped. That waits while the user is typing, so that the box stays what it was.
+   * @returns {boolean} Whether there was a stop to turn to.
+   */
+  #turnToNewStop() {
+    const { state, working, nanoseconds, reason, processor } = this.status;
+    const stop = `${nanoseconds} ${reason}`;
+    if (state !== "paused" || working || stop === saved.shownStop || isEditing()) return false;
+    save({ shownStop: stop });
+    this.stopsShown += 1;
+    if (processor) {
+      this.processor = processor;
       this.page.onBreakpoint();
     }
-    this.refresh();
+    return true;
+  }
+
+  /** Turns to any stop that has waited for the user to finish typing. */
+  showWaitingStop() {
+    if (this.#turnToNewStop()) this.refresh();
   }
 
   /** Draws the page afresh. Only one drawing is under way at a time, so a slow page makes fewer requests. */
   async refresh() {
-    if (this.#revision >= 0) this.page.drawFrame();
+    this.#turnToNewStop();
+    this.page.drawFrame();
     this.#isStale = true;
     if (this.#isDrawing || document.hidden || this.isDisconnected || !this.status.state) return;
     this.#isDrawing = true;
@@ -96,7 +137,6 @@ export class App {
     const { revision } = this.status;
     this.craft = await this.link.call("craft");
     this.#revision = revision;
-    if (!this.craft.processors.includes(this.processor)) this.processor = this.craft.processors[0] ?? "";
     this.page.drawFrame();
   }
 
@@ -117,10 +157,41 @@ export class App {
    * @param {object} [callArguments]
    * @returns {Promise<any>}
    */
-  async act(call, callArguments) {
+  act(call, callArguments) {
+    return this.#request(() => this.link.call(call, callArguments));
+  }
+
+  /**
+   * Like `act`, for a call whose argument `at` is a place in a program or a memory, as the user has typed it.
+   * @param {string} call
+   * @param {{ at: string } & Record<string, unknown>} callArguments
+   * @returns {Promise<any>}
+   */
+  actAt(call, callArguments) {
+    const [first, second] = placeReadings(callArguments.at);
+    const callAt = (/** @type {string} */ at) => this.link.call(call, { ...callArguments, at });
+    return this.#request(() => callAt(first).catch((error) => (second ? callAt(second) : Promise.reject(error))));
+  }
+
+  /**
+   * Like `act`, for a call that may change the craft. In the craft's past, the user is asked first.
+   * @param {string} call
+   * @param {object} callArguments
+   * @param {string} [remark] What the question is to say besides.
+   * @returns {Promise<void>}
+   */
+  async change(call, callArguments, remark = "") {
+    const result = await this.act(call, { ...callArguments, keep_history: true });
+    if (result?.would_discard_history && (await askToDiscardHistory(this.status, remark))) {
+      await this.act(call, callArguments);
+    }
+  }
+
+  /** @param {() => Promise<unknown>} send */
+  async #request(send) {
     this.pendingRequests += 1;
     this.clearError();
-    const result = await this.link.call(call, callArguments).catch((error) => this.showError(error));
+    const result = await send().catch((error) => this.showError(error));
     this.pendingRequests -= 1;
     this.refresh();
     return result;

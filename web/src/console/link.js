@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Status
  * @property {"running" | "paused"} state
+ * @property {boolean} working A long call is under way, and the rest of the status is from before it.
  * @property {string | null} reason Why the craft has paused, if the user did not pause it.
  * @property {string | null} processor The processor that a breakpoint has stopped.
  * @property {number} nanoseconds The craft's instant. All times are from time zero.
@@ -16,6 +17,8 @@
  * @property {number} lines How many lines scripts have printed.
  */
 
+const ENDED = "Flatsat has ended";
+
 export class Link {
   /**
    * What to do with the reply to each unanswered call, by the call's number.
@@ -23,6 +26,8 @@ export class Link {
    */
   #replyHandlers = new Map();
   #lastId = 0;
+  /** When Flatsat last sent anything, on the clock of `performance.now`. */
+  lastHeard = performance.now();
 
   /**
    * @param {(status: Status) => void} onStatus
@@ -32,6 +37,7 @@ export class Link {
     // The page's query carries the token that lets it in.
     this.socket = new WebSocket(`ws://${location.host}/api/socket${location.search}`);
     this.socket.onmessage = ({ data }) => {
+      this.lastHeard = performance.now();
       const message = JSON.parse(data);
       if (message.status) {
         onStatus(message.status);
@@ -40,7 +46,11 @@ export class Link {
         this.#replyHandlers.delete(message.id);
       }
     };
-    this.socket.onclose = onClose;
+    this.socket.onclose = () => {
+      onClose();
+      for (const handler of this.#replyHandlers.values()) handler({ error: ENDED });
+      this.#replyHandlers.clear();
+    };
   }
 
   /**
@@ -50,7 +60,7 @@ export class Link {
    */
   call(call, callArguments = {}) {
     return new Promise((resolve, reject) => {
-      if (this.socket.readyState !== WebSocket.OPEN) throw new Error("Flatsat has ended");
+      if (this.socket.readyState !== WebSocket.OPEN) throw new Error(ENDED);
       this.#lastId += 1;
       this.#replyHandlers.set(this.#lastId, ({ result, error }) => {
         if (error) reject(new Error(error));

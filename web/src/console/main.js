@@ -4,14 +4,18 @@ import "./console.css";
 
 import { html, render } from "lit-html";
 
+import { setTheme } from "../shared/theme.js";
 import { App } from "./app.js";
 import { controls, shortcut } from "./controls.js";
+import { empty } from "./parts.js";
 import { promptView } from "./prompt.js";
+import { saved } from "./saved.js";
 import { bodiesView } from "./views/bodies.js";
 import { busesView } from "./views/buses.js";
 import { failuresView } from "./views/failures.js";
 import { processorsView } from "./views/processors.js";
 import { sequenceView } from "./views/sequence.js";
+import { keepChartsAlive } from "./views/strips.js";
 import { variablesView } from "./views/variables.js";
 import { wiringView } from "./views/wiring.js";
 
@@ -31,7 +35,7 @@ const VIEWS = {
   bodies: { title: "3D", create: bodiesView },
 };
 
-const KEEP_ALIVE_MILLISECONDS = 5_000;
+const BUSY = "Flatsat is busy with a long entry or step. The views appear when that ends, or when you press Pause.";
 
 const names = Object.keys(VIEWS);
 const root = document.body.appendChild(document.createElement("div"));
@@ -64,13 +68,16 @@ function drawFrame() {
   const alert = app.isDisconnected
     ? "The connection to Flatsat has ended. If it is still running, load this page again."
     : app.errorMessage;
-  if (!app.craft.name) return render(html`<p class="complaint" role="alert">${alert}</p>`, root);
+  if (!app.status.state) {
+    const waiting = empty("Waiting for Flatsat. With --at, it first flies to that time.");
+    return render(alert ? html`<p class="complaint" role="alert">${alert}</p>` : waiting, root);
+  }
   const tab = (/** @type {string} */ name) =>
     html`<button role="tab" id="tab-${name}" aria-controls="view-${name}" aria-selected=${name === current()}
       tabindex=${name === current() ? 0 : -1} @click=${() => open(name)}>${VIEWS[name].title}</button>`;
   const panel = (/** @type {string} */ name) =>
     html`<div role="tabpanel" id="view-${name}" aria-labelledby="tab-${name}" ?hidden=${name !== current()}></div>`;
-  document.title = `${app.craft.name} · Flatsat`;
+  if (app.craft.name) document.title = `${app.craft.name} · Flatsat`;
   render(
     html`<header>${controls(app, () => open("sequence"))}</header>
       <main>
@@ -78,7 +85,7 @@ function drawFrame() {
         <div class="complaint tools" role="alert" ?hidden=${!alert}>
           <span class="grow">${alert}</span><button ?hidden=${app.isDisconnected} @click=${() => app.clearError()}>Dismiss</button>
         </div>
-        ${names.map(panel)}
+        ${app.craft.name ? "" : empty(app.status.working ? BUSY : "")} ${names.map(panel)}
       </main>
       <footer id="prompt"></footer>`,
     root,
@@ -100,13 +107,13 @@ async function drawPanels(isNewCraft) {
   await Promise.all([createdViews.get(name)?.refresh(), prompt.refresh()]);
 }
 
-/** Flatsat drops a chart that has not been read for a while, so even a hidden view must read its charts. */
-function keepViewsAlive() {
-  for (const view of createdViews.values()) view.keepAlive?.().catch((error) => app.showError(error));
-}
-
 const app = new App({ drawFrame, drawPanels, onBreakpoint: () => open("processors") });
-addEventListener("hashchange", () => app.refresh());
+for (const type of ["hashchange", "resize"]) addEventListener(type, () => app.refresh());
 addEventListener("keydown", (event) => shortcut(app, event));
 document.addEventListener("visibilitychange", () => app.refresh());
-setInterval(keepViewsAlive, KEEP_ALIVE_MILLISECONDS);
+// A stop is not shown while the user is typing, so the end of the typing is a reason to draw. Focus has yet to move on
+// when these events come.
+for (const type of ["focusout", "keyup"]) root.addEventListener(type, () => setTimeout(() => app.showWaitingStop()));
+keepChartsAlive(app);
+setTheme(saved.theme);
+drawFrame();

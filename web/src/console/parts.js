@@ -1,10 +1,24 @@
 // Small controls and layouts that several views use.
 
 import { html } from "lit-html";
+import { keyed } from "lit-html/directives/keyed.js";
 import { ref } from "lit-html/directives/ref.js";
+
+import { counted } from "../shared/words.js";
 
 /** @import { TemplateResult } from "lit-html" */
 /** @import { App } from "./app.js" */
+
+/**
+ * For each field that is being typed into: what sets the place that it showed when the typing began.
+ * @type {WeakMap<HTMLInputElement, (typed: string) => void>}
+ */
+const setters = new WeakMap();
+
+/** Whether the user is in the middle of typing into a `field` or a `placeForm`. */
+export function isEditing() {
+  return Boolean(document.activeElement?.closest("[data-typed]"));
+}
 
 /**
  * A value that can be typed over. Enter calls `set`; Escape, or leaving the field, shows the old value again.
@@ -22,8 +36,13 @@ export function field(label, shown, set, tabindex = 0) {
   };
   /** @param {KeyboardEvent & { target: HTMLInputElement }} event */
   const press = ({ key, target }) => {
-    if (key === "Enter" && target.dataset.typed) set(target.value.trim());
+    if (key === "Enter" && target.dataset.typed) setters.get(target)?.(target.value.trim());
     if (key === "Enter" || key === "Escape") restore(target);
+  };
+  /** @param {{ target: HTMLInputElement }} event */
+  const type = ({ target }) => {
+    if (!target.dataset.typed) setters.set(target, set);
+    target.dataset.typed = "yes";
   };
   /**
    * Redrawing the page must not wipe what the user is typing.
@@ -35,7 +54,7 @@ export function field(label, shown, set, tabindex = 0) {
   return html`<input class="field" aria-label=${label} size=${Math.max(shown.length, 1)} tabindex=${tabindex}
     spellcheck="false" autocomplete="off" @keydown=${press}
     @focus=${(/** @type {{ target: HTMLInputElement }} */ { target }) => target.select()}
-    @input=${(/** @type {{ target: HTMLInputElement }} */ { target }) => (target.dataset.typed = "yes")}
+    @input=${type}
     @blur=${(/** @type {{ target: HTMLInputElement }} */ { target }) => restore(target)}
     ${ref(showUnlessTyped)} />`;
 }
@@ -48,7 +67,7 @@ export function field(label, shown, set, tabindex = 0) {
  */
 export function hexSetter(app, path) {
   return (typed) => {
-    if (/^(0x)?[0-9a-f]+$/i.test(typed)) app.act("poke", { path, value: parseInt(typed, 16) });
+    if (/^(0x)?[0-9a-f]+$/i.test(typed)) app.change("poke", { path, value: parseInt(typed, 16) });
     else app.showError(new Error(`\`${typed}\` is not a hexadecimal number`));
   };
 }
@@ -81,6 +100,73 @@ export function submitted(take) {
     const fields = [...new FormData(event.target)].map(([name, value]) => [name, `${value}`.trim()]);
     take(Object.fromEntries(fields), event.target);
   };
+}
+
+/**
+ * A form in which a place of one processor or memory is typed. It is made anew for each `owner`, so that what was
+ * typed for one is never sent to another.
+ * @param {string} owner
+ * @param {(fields: Record<string, string>, form: HTMLFormElement) => void} take
+ * @param {TemplateResult} controls
+ */
+export function placeForm(owner, take, controls) {
+  /** @param {{ currentTarget: HTMLFormElement }} event */
+  const type = ({ currentTarget }) => {
+    currentTarget.dataset.typed = "yes";
+  };
+  const submit = submitted((fields, form) => {
+    delete form.dataset.typed;
+    take(fields, form);
+  });
+  return keyed(owner, html`<form class="tools grow place" @input=${type} @submit=${submit}>${controls}</form>`);
+}
+
+/**
+ * Returns a handler of clicks that takes a double click for one. It is for a button that the first click turns into
+ * its opposite, or replaces with another.
+ * @param {() => unknown} action
+ * @returns {(event: MouseEvent) => void}
+ */
+export function singleClick(action) {
+  return (event) => {
+    if (event.detail <= 1) action();
+  };
+}
+
+/**
+ * Says which part of a list is shown, and has buttons for the rest. The list has its latest item first.
+ * @param {string} thing What the list holds, in the singular.
+ * @param {{ skipped: number, shown: number, total: number, pageLength: number }} page `skipped` items are later.
+ * @param {(skipped: number) => void} turnTo
+ * @returns {TemplateResult}
+ */
+export function pager(thing, { skipped, shown, total, pageLength }, turnTo) {
+  if (skipped === 0 && shown === total) return html`<span class="quiet">${counted(total, thing)}</span>`;
+  const range = [skipped + 1, skipped + shown].map((number) => number.toLocaleString("en"));
+  return html`<span class="tools">
+    <span class="quiet">${shown ? range.join(" to ") : "none"} of ${counted(total, thing)}</span>
+    <button ?disabled=${skipped === 0} @click=${() => turnTo(0)}>Latest</button>
+    <button ?disabled=${skipped === 0} aria-label="Later ${thing}s" @click=${() => turnTo(Math.max(skipped - pageLength, 0))}>Later</button>
+    <button ?disabled=${skipped + shown >= total} aria-label="Earlier ${thing}s" @click=${() => turnTo(skipped + pageLength)}>Earlier</button>
+  </span>`;
+}
+
+/**
+ * The shortest end of a file's path that tells it from the other `paths`.
+ * @param {string} path
+ * @param {string[]} paths
+ * @returns {string}
+ */
+export function shortName(path, paths) {
+  const end = (/** @type {string} */ whole, /** @type {number} */ length) =>
+    whole
+      .split(/[/\\:]/)
+      .slice(-length)
+      .join("/");
+  for (let length = 1; length < path.length; length += 1) {
+    if (paths.every((other) => other === path || end(other, length) !== end(path, length))) return end(path, length);
+  }
+  return path;
 }
 
 /**

@@ -9,6 +9,16 @@ import { submitted } from "./parts.js";
 const KEPT_LINES = 500;
 
 /**
+ * Whether the cursor is on the first line of an entry, for a move up, or on its last, for a move down.
+ * @param {HTMLTextAreaElement} input
+ * @param {number} offset
+ */
+function isAtEdge({ value, selectionStart }, offset) {
+  const beyond = offset < 0 ? value.slice(0, selectionStart) : value.slice(selectionStart);
+  return !beyond.includes("\n");
+}
+
+/**
  * @param {App} app
  * @param {HTMLElement} panel
  * @returns {View}
@@ -25,15 +35,21 @@ export function promptView(app, panel) {
   let fetchedLines = 0;
   /** The index in `entries` that the arrow keys have gone back to. */
   let recalled = 0;
+  /**
+   * What the arrow keys have left unsent in the box, by the index in `entries` at which it was typed.
+   * @type {Map<number, string>}
+   */
+  const unsent = new Map();
   let isTall = false;
 
   const enter = submitted(({ entry }, form) => {
     if (!entry) return;
     entries.push(entry);
     recalled = entries.length;
+    unsent.clear();
     form.reset();
     // An entry's error comes among the printed lines, so it is not shown a second time.
-    app.act("evaluate", { entry }).then(() => app.clearError());
+    app.change("evaluate", { entry }, "The entry will be run again from its start.").then(() => app.clearError());
   });
 
   /**
@@ -62,9 +78,10 @@ export function promptView(app, panel) {
       target.form?.requestSubmit();
     } else if (key === " " && event.ctrlKey) {
       complete(target).catch((error) => app.showError(error));
-    } else if (offset && !target.value.includes("\n")) {
+    } else if (offset && isAtEdge(target, offset)) {
+      unsent.set(recalled, target.value);
       recalled = Math.min(Math.max(recalled + offset, 0), entries.length);
-      target.value = entries[recalled] ?? "";
+      target.value = unsent.get(recalled) ?? entries[recalled] ?? "";
     } else {
       return;
     }

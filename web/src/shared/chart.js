@@ -27,7 +27,7 @@ import { elapsed, quantity } from "./words.js";
  * @typedef {object} ChartOptions
  * @property {string} title
  * @property {number} height
- * @property {number} gutter The width of the labels on the left.
+ * @property {number} gutter The width of the labels on the left. A line chart widens it for labels that need more.
  * @property {(span: Span) => void} [zoom] Called with a span that the user has dragged over.
  */
 
@@ -40,6 +40,7 @@ import { elapsed, quantity } from "./words.js";
  */
 
 const FONT = "12px system-ui, sans-serif";
+const LINE_HEIGHT = 12;
 
 /** The round numbers of seconds that can lie between two marks of the time axis. */
 const TIME_STEPS = [
@@ -47,6 +48,40 @@ const TIME_STEPS = [
   ...[1, 60].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit)),
   ...[1, 2, 3, 6, 12, 24, 48, 120, 240, 720, 1440].map((hours) => hours * 3600),
 ];
+
+/** The pixels between an axis's labels and its plot, and a few to the left of the labels. */
+const LABEL_MARGINS = 14;
+
+/** A text variable's value is cut to this many characters on the axis. The caption gives it whole. */
+const LONGEST_WORD = 24;
+
+/**
+ * The width that an axis needs for its labels.
+ * @param {uPlot} plot
+ * @param {string[] | null} labels There are none before the first drawing.
+ * @returns {number}
+ */
+function widthOfLabels({ ctx: pen }, labels) {
+  pen.save();
+  pen.font = FONT;
+  const widths = (labels ?? []).map((label) => pen.measureText(label).width);
+  pen.restore();
+  return Math.ceil(Math.max(0, ...widths)) + LABEL_MARGINS;
+}
+
+/**
+ * A mark of an axis, with all the digits that tell it from its neighbours.
+ * @param {number} value
+ * @returns {string}
+ */
+function markLabel(value) {
+  // The marks are round numbers, so any digits beyond these are the noise of adding them up.
+  const rounded = Number(value.toPrecision(14));
+  const plain = `${rounded}`;
+  const exponential = rounded.toExponential().replace("e+", "e");
+  const isExtreme = rounded !== 0 && (Math.abs(rounded) < 1e-4 || Math.abs(rounded) >= 1e7);
+  return isExtreme && exponential.length < plain.length ? exponential : plain;
+}
 
 /** @returns {uPlot.Axis} */
 function axis() {
@@ -211,7 +246,10 @@ export class LineChart extends Chart {
         const room = (high - low || Math.abs(high) || 1) * 0.22;
         return [low - room, high + room];
       },
-      axis: { values: (_, splits) => splits.map((value) => this.label(value)) },
+      axis: {
+        values: (_, splits) => splits.map((value) => this.label(value)),
+        size: (plot, labels) => Math.max(chartOptions.gutter, widthOfLabels(plot, labels)),
+      },
       draw: () => this.drawLimits(limits, shaded),
       read: (seconds) => this.read(seconds),
     });
@@ -222,9 +260,12 @@ export class LineChart extends Chart {
    * @returns {string}
    */
   label(value) {
-    if (this.plot?.words) return this.plot.words[value] ?? "";
+    if (this.plot?.words) {
+      const word = this.plot.words[value] ?? "";
+      return word.length > LONGEST_WORD ? `${word.slice(0, LONGEST_WORD - 1)}…` : word;
+    }
     if (this.plot?.flag) return value === 0 || value === 1 ? `${value}` : "";
-    return value !== 0 && Math.abs(value) < 1e-4 ? Number(value.toPrecision(3)).toExponential() : quantity(value);
+    return markLabel(value);
   }
 
   /**
@@ -277,6 +318,8 @@ export class LineChart extends Chart {
       this.boxes(shaded).forEach(([left, length]) => pen.fillRect(left, 0, length, height));
       pen.globalAlpha = 1;
       pen.setLineDash([6, 4]);
+      /** @type {{ y: number, left: number }[]} */
+      const labels = [];
       for (const { rule, min, max } of limits) {
         const bounds = [
           { bound: min, words: "at least", textOffset: 8 },
@@ -287,7 +330,12 @@ export class LineChart extends Chart {
           const y = this.uplot.valToPos(bound, "y");
           pen.stroke(new Path2D(`M0 ${y}H${width}`));
           if (!this.labelsLimits) continue;
-          pen.fillText(`${rule}: ${words} ${quantity(bound, this.plot?.unit)}`, width - 4, y + textOffset);
+          // A label that would lie over others goes to the left of them.
+          const text = `${rule}: ${words} ${quantity(bound, this.plot?.unit)}`;
+          const neighbours = labels.filter((label) => Math.abs(label.y - y - textOffset) < LINE_HEIGHT);
+          const right = Math.min(width - 4, ...neighbours.map(({ left }) => left - LINE_HEIGHT));
+          pen.fillText(text, right, y + textOffset);
+          labels.push({ y: y + textOffset, left: right - pen.measureText(text).width });
         }
       }
     });

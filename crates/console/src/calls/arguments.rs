@@ -44,6 +44,11 @@ impl Arguments {
         }
     }
 
+    /// An argument that is true or false, and false if it is left out.
+    pub fn flag(&self, name: &str) -> Result<bool> {
+        Ok(self.get::<Option<bool>>(name)?.unwrap_or(false))
+    }
+
     pub fn count(&self, name: &str, default: usize, max: usize) -> Result<usize> {
         let count = self.get::<Option<usize>>(name)?.unwrap_or(default);
         if count > max {

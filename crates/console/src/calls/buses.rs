@@ -6,33 +6,30 @@
 //! craft's past can be run again. A *splice* is a connection between two ports, and a *tap* is an
 //! element that is put into one.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use flatsat_base::time::{Nanos, SECOND};
 use flatsat_base::{Error, Result};
 use flatsat_elements::bus_protocol::{
-    BusProtocol, MessagePart, SharedProtocol, Summary, Traffic, hexadecimal, protocol_of,
-    shared_protocol,
+    BusProtocol, SharedProtocol, Summary, Traffic, hexadecimal, protocol_of, shared_protocol,
 };
 use flatsat_kernel::{
-    ElementId, End, Entry, Handle, Interest, Machine, Occurrence, PortId, PortType, ProbeRecord,
+    ElementId, End, Entry, Handle, Interest, Machine, Occurrence, PortId, PortType,
 };
-use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::{Arguments, Context};
+use super::messages::MessageList;
+use super::{Arguments, Context, terminals};
 
 const DEFAULT_WINDOW: Nanos = SECOND;
 const LONGEST_WINDOW: Nanos = 600 * SECOND;
-const DEFAULT_MESSAGES: usize = 100;
-const MAX_MESSAGES: usize = 10_000;
 
 /// A bus or a serial line whose traffic can be listed.
 pub struct Bus {
     /// The name of the bus's element, or the path of a port.
     pub name: String,
     pub protocol: SharedProtocol,
-    element: ElementId,
+    pub element: ElementId,
     /// Whether the element declares the protocol. If not, only the bytes on its port are known.
     is_declared: bool,
 }
@@ -118,107 +115,6 @@ impl BusProtocol for RawBytes {
     }
 }
 
-/// A message as the page gets it.
-#[derive(Serialize)]
-struct Row {
-    /// The instant at which it began, counted from time zero.
-    nanoseconds: i64,
-    channel: Option<String>,
-    transfer: String,
-    data: String,
-    errors: Vec<&'static str>,
-    #[serde(skip)]
-    terminals: Vec<u8>,
-    #[serde(skip)]
-    awaits_reply: bool,
-}
-
-/// Which messages the page has asked for.
-struct Filter {
-    terminal: Option<u8>,
-    /// Text that the transfer or the data must hold, in upper case.
-    text: String,
-    only_errors: bool,
-}
-
-impl Filter {
-    fn accepts(&self, row: &Row) -> bool {
-        let has_terminal = self
-            .terminal
-            .is_none_or(|terminal| row.terminals.contains(&terminal));
-        let has_text = |text: &str| text.to_uppercase().contains(&self.text);
-        has_terminal
-            && (!self.only_errors || !row.errors.is_empty())
-            && (has_text(&row.transfer) || has_text(&row.data))
-    }
-}
-
-/// Collects the latest messages that pass a filter, as they are replayed.
-struct MessageList {
-    filter: Filter,
-    max_rows: usize,
-    /// The machine's time at time zero, from which the page counts.
-    time_zero: Nanos,
-    /// The latest message, which is held back because a reply may still complete it.
-    latest: Option<Row>,
-    rows: VecDeque<Row>,
-    seen: usize,
-    matched: usize,
-    /// The sum of the messages' durations.
-    busy_time: Nanos,
-}
-
-impl MessageList {
-    fn add(&mut self, protocol: &dyn BusProtocol, time: Nanos, record: &ProbeRecord) {
-        let traffic = Traffic {
-            occurrence: &record.occurrence,
-            values: record.values.iter().flatten().collect(),
-        };
-        let Some(summary) = protocol.summary(&traffic) else {
-            return;
-        };
-        self.busy_time += summary.duration;
-        if summary.part == MessagePart::Reply {
-            if let Some(request) = &mut self.latest {
-                request.data = summary.data;
-                request.errors = summary.errors;
-                request.awaits_reply = false;
-            }
-            return;
-        }
-        self.release_latest();
-        self.latest = Some(Row {
-            nanoseconds: summary.start.unwrap_or(time) as i64 - self.time_zero as i64,
-            channel: protocol.channel(&traffic),
-            transfer: summary.transfer,
-            data: summary.data,
-            errors: summary.errors,
-            terminals: summary.terminals,
-            awaits_reply: summary.part == MessagePart::Request,
-        });
-    }
-
-    fn release_latest(&mut self) {
-        let Some(row) = self.latest.take() else {
-            return;
-        };
-        self.seen += 1;
-        if self.filter.accepts(&row) {
-            self.matched += 1;
-            self.rows.push_back(row);
-            if self.rows.len() > self.max_rows {
-                self.rows.pop_front();
-            }
-        }
-    }
-
-    /// A request that has only just been sent may yet be answered, and so is left out.
-    fn finish(&mut self) {
-        self.latest.take_if(|row| row.awaits_reply);
-        self.release_latest();
-    }
-}
-
 /// Lists a bus's messages over the last `window` of simulated time, and gives its load: the
 /// fraction of that time for which it was busy.
 pub fn bus(context: &mut Context, arguments: &Arguments) -> Result<Json> {
@@ -235,7 +131,17 @@ pub fn bus(context: &mut Context, arguments: &Arguments) -> Result<Json> {
         ));
     };
     let protocol = bus.protocol.as_ref();
-    let mut list = new_list(arguments, simulation.zero())?;
+    let terminals = terminals::of_bus(machine, bus);
+    let flight = &context.console.flight;
+    let mut list = MessageList::new(arguments, &terminals, flight, simulation.zero())?;
+    // A protocol may have no field for a ground command's tag. The devices then tell which message
+    // has brought them a command.
+    let mut tag_variables = Vec::new();
+    for terminal in &terminals {
+        for variable in terminal.tag_variables(machine) {
+            tag_variables.push((terminal.address, variable));
+        }
+    }
 
     let handle = |variable: &str| machine.handle(&format!("{name}.{variable}"));
     let variables = protocol
@@ -254,18 +160,28 @@ pub fn bus(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     let now = machine.now();
     let counted_by_now = counted_busy_time(machine);
     let mut counted_by_start = 0;
-    let add_probe = |machine: &mut Machine| {
+    let add_probes = |machine: &mut Machine| {
         counted_by_start = counted_busy_time(machine);
-        vec![machine.probe(bus.element, protocol.interest(), captures)]
+        let mut probes = Vec::new();
+        for &(_, variable) in &tag_variables {
+            probes.push(machine.watch(variable));
+        }
+        probes.push(machine.probe(bus.element, protocol.interest(), captures));
+        probes
     };
-    let start = simulation
-        .past()?
-        .recall(now.saturating_sub(window), add_probe, |_, logged| {
-            if let Entry::Occurrence { record, .. } = &logged.entry {
-                list.add(protocol, logged.time, record);
+    let earliest = now.saturating_sub(window);
+    let mut past = simulation.past()?;
+    let start = past.recall(earliest, add_probes, |position, logged| {
+        match &logged.entry {
+            Entry::Occurrence { record, .. } => list.add(protocol, logged.time, record),
+            Entry::Change { value, .. } => {
+                let (terminal, _) = tag_variables[position];
+                list.add_taken_command(logged.time, terminal, value.integer() as u32);
             }
-        })?;
-    list.finish();
+            _ => {}
+        }
+    })?;
+    let (messages, executed) = list.finish(start..now)?;
 
     // A protocol gives either each message's duration or a counter, so one of these terms is zero.
     let busy_time = list.busy_time + counted_by_now.saturating_sub(counted_by_start);
@@ -274,29 +190,7 @@ pub fn bus(context: &mut Context, arguments: &Arguments) -> Result<Json> {
         "seen": list.seen,
         "matched": list.matched,
         "load": bus.is_declared.then_some(load),
-        "messages": list.rows,
+        "messages": messages,
+        "executed": executed,
     }))
-}
-
-fn new_list(arguments: &Arguments, time_zero: Nanos) -> Result<MessageList> {
-    let max_rows = arguments.count("count", DEFAULT_MESSAGES, MAX_MESSAGES)?;
-    let filter = Filter {
-        terminal: arguments.get("terminal")?,
-        text: arguments
-            .optional_text("text")?
-            .unwrap_or_default()
-            .trim()
-            .to_uppercase(),
-        only_errors: arguments.get::<Option<bool>>("errors")?.unwrap_or(false),
-    };
-    Ok(MessageList {
-        filter,
-        max_rows,
-        time_zero,
-        latest: None,
-        rows: VecDeque::new(),
-        seen: 0,
-        matched: 0,
-        busy_time: 0,
-    })
 }

@@ -6,15 +6,15 @@
 //! and how fast. A pause has a *reason* only if the user did not ask for it.
 
 use flatsat_base::{Error, Result, refuse};
-use flatsat_debug::shell::display;
+use flatsat_debug::shell::{display, explain, help};
 use flatsat_debug::stepping::{self, StepKind};
-use flatsat_executive::{STEP_LIMIT, Simulation, from_json, to_json};
+use flatsat_executive::{RunOutcome, STEP_LIMIT, Simulation, from_json, to_json};
 use flatsat_ground::pace::parse_rate;
-use flatsat_kernel::ElementId;
+use flatsat_kernel::{ElementId, Interest};
 use rhai::Dynamic;
 use serde_json::{Value as Json, json};
 
-use super::{Arguments, Context};
+use super::{Arguments, Context, times};
 use crate::transcript::LineKind;
 
 /// The number of steps that are taken if the call gives no `count`.
@@ -28,12 +28,52 @@ const STRIDES: [(&str, StepKind); 4] = [
     ("out", StepKind::Out),
 ];
 
+/// The first line of `help` at the page's prompt.
+const PROMPT_KEYS: &str = "Entries are Rhai. Ctrl+Space completes, Shift+Enter starts a new line, the \
+                           up and down arrows recall entries, and Pause interrupts one.";
+
+/// Makes a change to the craft. With the argument `keep_history`, the result is `None` if the
+/// change was refused because it would have discarded the history after the craft's instant.
+fn unless_history_is_kept<T>(
+    simulation: &mut Simulation,
+    arguments: &Arguments,
+    change: impl FnOnce(&mut Simulation) -> T,
+) -> Result<Option<T>> {
+    if arguments.flag("keep_history")? {
+        return Ok(simulation.keeping_future(change));
+    }
+    Ok(Some(change(simulation)))
+}
+
+/// Calls a script function. Any error is given without a file or line, since the call comes from
+/// the page and not from a script.
+fn call_script(simulation: &mut Simulation, function: &str, values: Vec<Dynamic>) -> Result<Json> {
+    let outcome = simulation.call_function(function, values);
+    to_json(&outcome.map_err(Error::without_locations)?)
+}
+
 impl Context<'_> {
-    /// Calls a script function. Any error is given without a file or line, since the call comes
-    /// from the page and not from a script.
-    fn call_script(&mut self, function: &str, arguments: Vec<Dynamic>) -> Result<Json> {
-        let outcome = self.simulation.call_function(function, arguments);
-        to_json(&outcome.map_err(Error::without_locations)?)
+    /// Calls a script function that changes the craft.
+    fn change(
+        &mut self,
+        arguments: &Arguments,
+        function: &str,
+        values: Vec<Dynamic>,
+    ) -> Result<Json> {
+        let change = |simulation: &mut Simulation| call_script(simulation, function, values);
+        match unless_history_is_kept(self.simulation, arguments, change)? {
+            Some(answer) => answer,
+            None => Ok(self.wait_for_consent()),
+        }
+    }
+
+    /// The answer to a change that would have discarded history. The craft is paused, so that it
+    /// still stands at this instant when the user has decided.
+    fn wait_for_consent(&mut self) -> Json {
+        if !self.pace.is_paused {
+            self.pace.pause(None);
+        }
+        json!({ "would_discard_history": true })
     }
 
     /// Pauses the craft, moves it in time, and returns its status.
@@ -132,37 +172,60 @@ pub fn run_back(context: &mut Context, _: &Arguments) -> Result<Json> {
     })
 }
 
+/// Goes to an instant, past any breakpoints. A halt or the flight's end stops the craft sooner, as
+/// it would in a run.
 pub fn go_to(context: &mut Context, arguments: &Arguments) -> Result<Json> {
-    let time = arguments.time("time")?;
+    let time = times::read(context, arguments, "time")?;
     let Some(instant) = context.simulation.zero().checked_add_signed(time) else {
         return Err(context.simulation.before_history());
     };
+    let mut outcome = RunOutcome::Reached;
     context.move_craft(|simulation| {
-        simulation.go_to(instant)?;
-        Ok(true)
-    })
+        let present = simulation.past()?.present();
+        simulation.go_to(instant.min(present))?;
+        if instant > present {
+            outcome =
+                simulation.passing_breakpoints(|simulation| simulation.run_on(Some(instant)))?;
+        }
+        Ok(outcome != RunOutcome::Halted)
+    })?;
+    if let Some(reason) = explain(outcome) {
+        context.pace.pause_reason = Some(reason.into());
+    }
+    context.status()
 }
 
 pub fn poke(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     let path = arguments.text("path")?;
     let value = from_json(&arguments.get::<Json>("value")?)?;
-    context.call_script("poke", vec![path.into(), value])
+    context.change(arguments, "poke", vec![path.into(), value])
 }
 
+/// Sets a breakpoint and returns its number, or returns that of one which is just the same.
 pub fn break_at(context: &mut Context, arguments: &Arguments) -> Result<Json> {
-    let processor = arguments.text("processor")?;
+    let id = context.processor(arguments)?;
     let location = arguments.text("at")?;
-    let condition = match arguments.optional_text("condition")? {
-        Some(expression) => expression.into(),
-        None => Dynamic::UNIT,
-    };
-    let script_arguments = vec![processor.into(), location.into(), condition];
-    context.call_script("break_at", script_arguments)
+    let condition = arguments.optional_text("condition")?;
+    let condition = condition.filter(|text| !text.trim().is_empty());
+
+    let craft = &context.simulation.craft;
+    let addresses = craft.directory().listings[&id].addresses(&location)?;
+    let targets = [(id, Interest::Instructions(addresses))];
+    for (number, breakpoint) in craft.subscriptions.breakpoints() {
+        if breakpoint.targets == targets && breakpoint.condition() == condition {
+            return Ok(number.into());
+        }
+    }
+    let processor = arguments.text("processor")?;
+    let condition = condition.map_or(Dynamic::UNIT, Dynamic::from);
+    let values = vec![processor.into(), location.into(), condition];
+    // An error keeps its location, which says that it is in the condition.
+    to_json(&context.simulation.call_function("break_at", values)?)
 }
 
 pub fn remove_breakpoint(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     let number: i64 = arguments.get("number")?;
-    context.call_script("remove_breakpoint", vec![number.into()])
+    call_script(context.simulation, "remove_breakpoint", vec![number.into()])
 }
 
 /// Injects a failure. The argument `clears` says what ends it, such as `reset` or `2 s`.
@@ -172,12 +235,12 @@ pub fn set_failure(context: &mut Context, arguments: &Arguments) -> Result<Json>
     if let Some(clears) = arguments.optional_text("clears")? {
         options.insert("clears".into(), clears.into());
     }
-    context.call_script("set_failure", vec![path.into(), options.into()])
+    context.change(arguments, "set_failure", vec![path.into(), options.into()])
 }
 
 pub fn clear_failure(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     let path = arguments.text("path")?;
-    context.call_script("clear_failure", vec![path.into()])
+    context.change(arguments, "clear_failure", vec![path.into()])
 }
 
 /// Runs what the user has entered at the Rhai prompt.
@@ -196,9 +259,17 @@ pub fn evaluate(context: &mut Context, arguments: &Arguments) -> Result<Json> {
         return Ok(json!({ "text": null, "value": null }));
     }
 
+    if matches!(entry.trim().trim_end_matches(';'), "help" | "help()") {
+        let text = format!("{PROMPT_KEYS}\n{}", help::OVERVIEW);
+        console.transcript.add(LineKind::Value, &text);
+        return Ok(json!({ "text": text, "value": text }));
+    }
+
     let instant_before = simulation.now();
     let first_line = 1;
-    let outcome = console.session.evaluate(simulation, &entry, first_line);
+    let outcome = unless_history_is_kept(simulation, arguments, |simulation| {
+        console.session.evaluate(simulation, &entry, first_line)
+    })?;
     if simulation.now() != instant_before {
         let mut reason = None;
         if simulation.craft.breakpoint_hit.is_some() {
@@ -206,6 +277,11 @@ pub fn evaluate(context: &mut Context, arguments: &Arguments) -> Result<Json> {
         }
         pace.pause(reason);
     }
+    let Some(outcome) = outcome else {
+        let warning = "the entry was stopped at a change that would discard the later history";
+        console.transcript.add(LineKind::Warning, warning);
+        return Ok(context.wait_for_consent());
+    };
     if let Err(error) = &outcome {
         console.transcript.add(LineKind::Error, &error.to_string());
     }

@@ -7,9 +7,13 @@ mod arguments;
 mod bodies;
 mod buses;
 mod control;
+mod idle;
+mod messages;
 mod processors;
 mod progress;
 mod structure;
+mod terminals;
+mod times;
 
 use flatsat_base::{Error, Result};
 use flatsat_executive::Simulation;
@@ -60,14 +64,14 @@ pub static CALLS: &[Call] = &[
     reads("failures", &[], structure::failures),
     reads("charts", &["paths", "window", "points"], progress::charts),
     reads("commands", &["from", "count"], progress::commands),
-    reads("alarms", &["count"], alarms::alarms),
+    reads("alarms", &["count", "before", "standing"], alarms::alarms),
     reads("registers", &["processor"], processors::registers),
     reads("code", &["processor", "at", "count"], processors::code),
     reads("source", &["file"], processors::source),
     reads("memory", &["name", "at", "count"], processors::memory),
     reads("breakpoints", &[], processors::breakpoints),
-    reads("idle", &[], processors::idle),
-    reads("bus", &["name", "window", "count", "terminal", "text", "errors"], buses::bus),
+    reads("idle", &[], idle::idle),
+    reads("bus", &["name", "window", "count", "terminal", "text", "errors", "skip"], buses::bus),
     reads("body", &["name"], bodies::body),
     reads("output", &["from"], progress::output),
     reads("complete", &["entry"], control::complete),
@@ -78,12 +82,12 @@ pub static CALLS: &[Call] = &[
     changes("step_back", &["processor", "count"], control::step_back),
     changes("run_back", &[], control::run_back),
     changes("go_to", &["time"], control::go_to),
-    changes("poke", &["path", "value"], control::poke),
+    changes("poke", &["path", "value", "keep_history"], control::poke),
     changes("break_at", &["processor", "at", "condition"], control::break_at),
     changes("remove_breakpoint", &["number"], control::remove_breakpoint),
-    changes("set_failure", &["path", "clears"], control::set_failure),
-    changes("clear_failure", &["path"], control::clear_failure),
-    changes("evaluate", &["entry"], control::evaluate),
+    changes("set_failure", &["path", "clears", "keep_history"], control::set_failure),
+    changes("clear_failure", &["path", "keep_history"], control::clear_failure),
+    changes("evaluate", &["entry", "keep_history"], control::evaluate),
     interrupts("quit", control::quit),
 ];
 

@@ -1,24 +1,22 @@
-//! The calls that look at processors: their registers, code, memory, breakpoints and idle time.
+//! The calls that look at processors: their registers, code, memory and breakpoints.
 //!
 //! A *call* is a request from the web console's page. A *unit* is what one address holds: a byte on
 //! an 1802, and a 16-bit word on a 1750A. A *listing* has the symbols and source lines of a
 //! processor's code.
 
-use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use flatsat_base::time::{Nanos, SECOND};
 use flatsat_base::{Result, refuse};
 use flatsat_cpu_common::Reference;
 use flatsat_debug::listed::ListedInstruction;
 use flatsat_debug::processor::{Processor, inspect};
 use flatsat_executive::Craft;
 use flatsat_executive::symbols::Listing;
-use flatsat_kernel::{Entry, Interest, Machine, SWITCHED_ON, Value, ValueType, Variable};
+use flatsat_kernel::{Interest, SWITCHED_ON, ValueType, Variable};
 use serde_json::{Value as Json, json};
 
 use super::{Arguments, Context};
-use crate::replayable;
 
 /// How many instructions are listed before the one that was asked for.
 const LEADING_INSTRUCTIONS: usize = 4;
@@ -101,7 +99,13 @@ pub fn code(context: &mut Context, arguments: &Arguments) -> Result<Json> {
         for _ in 0..LEADING_INSTRUCTIONS {
             start = processor.previous(start).unwrap_or(start);
         }
+        let programs = processor.listing.programs.iter();
+        let sources = programs.flat_map(|program| &program.sources);
+        let files: BTreeSet<String> = sources
+            .map(|source| source.path.display().to_string())
+            .collect();
         Ok(json!({
+            "files": files,
             "next": location(processor.listing, processor.pc()),
             "sought": location(processor.listing, sought),
             "bits": processor.architecture().unit_bits(),
@@ -225,78 +229,10 @@ pub fn breakpoints(context: &mut Context, _: &Arguments) -> Result<Json> {
         breakpoints.push(json!({
             "number": number,
             "watches": breakpoint.label,
+            "condition": breakpoint.condition(),
             "processor": processor,
             "places": locations,
         }));
     }
     Ok(breakpoints.into())
-}
-
-/// Adds up the time for which a processor's flag `idle` is set.
-#[derive(Clone, Default)]
-struct IdleTime {
-    /// The instant since which the processor has been idle, if it is.
-    since: Option<Nanos>,
-    earlier_total: Nanos,
-}
-
-impl IdleTime {
-    fn note(&mut self, time: Nanos, flag: &Value) {
-        self.earlier_total = self.total_at(time);
-        self.since = if flag.integer() != 0 {
-            Some(time)
-        } else {
-            None
-        };
-    }
-
-    fn total_at(&self, time: Nanos) -> Nanos {
-        self.earlier_total + self.since.map_or(0, |since| time - since)
-    }
-}
-
-/// Gives the share of the last second for which each processor was idle, by replaying that second.
-pub fn idle(context: &mut Context, _: &Arguments) -> Result<Json> {
-    let simulation = &mut *context.simulation;
-    let machine = &simulation.craft.machine;
-    let now = machine.now();
-    let mut names = Vec::new();
-    let mut flags = Vec::new();
-    for element in machine.elements() {
-        if element.is_processor()
-            && let Ok(flag) = machine.handle(&format!("{}.idle", element.name))
-        {
-            names.push(element.name.clone());
-            flags.push(flag);
-        }
-    }
-
-    // Both closures of the replay add to these.
-    let idle_times = RefCell::new(vec![IdleTime::default(); flags.len()]);
-    let watch_flags = |machine: &mut Machine| {
-        for (idle_time, &flag) in idle_times.borrow_mut().iter_mut().zip(&flags) {
-            idle_time.note(machine.now(), &machine.peek(flag));
-        }
-        flags.iter().map(|&flag| machine.watch(flag)).collect()
-    };
-    // If the simulation is slow, less than a second is replayed, so that the call stays quick.
-    let earliest = now.saturating_sub(replayable(context.pace, SECOND));
-    let start = simulation
-        .past()?
-        .recall(earliest, watch_flags, |position, record| {
-            if let Entry::Change { value, .. } = &record.entry {
-                idle_times.borrow_mut()[position].note(record.time, value);
-            }
-        })?;
-
-    let mut shares = Vec::new();
-    for (name, idle_time) in names.into_iter().zip(idle_times.into_inner()) {
-        let share = if now > start {
-            Some(idle_time.total_at(now) as f64 / (now - start) as f64)
-        } else {
-            None
-        };
-        shares.push(json!({ "name": name, "idle": share }));
-    }
-    Ok(shares.into())
 }

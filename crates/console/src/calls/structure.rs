@@ -10,23 +10,14 @@ use flatsat_kernel::{Declaration, End, Machine, SWITCHED_ON, Splice};
 use flatsat_validate::progress;
 use serde_json::{Value as Json, json};
 
-use super::{Arguments, Context, bodies, buses};
+use super::{Arguments, Context, bodies, buses, terminals};
 
 /// The most values that one `peek` reads, counting each item of an array.
 const MAX_VALUES: usize = 1 << 16;
 
 /// The craft's elements and wiring, and the lists from which the page's views offer a choice.
 pub fn craft(context: &mut Context, _: &Arguments) -> Result<Json> {
-    let mut limits = Vec::new();
-    for limit in progress::limits(context.simulation, &context.console.flight)? {
-        limits.push(json!({
-            "rule": limit.rule,
-            "variable": limit.variable,
-            "min": limit.min,
-            "max": limit.max,
-        }));
-    }
-
+    let limits = progress::limits(context.simulation, &context.console.flight)?;
     let kinds = context.simulation.craft.machine.registry().clone();
     let machine = &context.simulation.craft.machine;
     let mut elements = Vec::new();
@@ -36,10 +27,13 @@ pub fn craft(context: &mut Context, _: &Arguments) -> Result<Json> {
     }
     let splices = machine.splices().iter();
     let splices: Json = splices.map(|splice| splice_json(machine, splice)).collect();
-    let buses: Json = buses::all(machine)
-        .iter()
-        .map(|bus| json!({ "name": bus.name, "protocol": bus.protocol.name() }))
-        .collect();
+    let mut buses = Vec::new();
+    for bus in buses::all(machine) {
+        let terminals = terminals::of_bus(machine, &bus);
+        buses.push(
+            json!({ "name": bus.name, "protocol": bus.protocol.name(), "terminals": terminals }),
+        );
+    }
     Ok(json!({
         "name": context.console.craft_name,
         "version": env!("CARGO_PKG_VERSION"),

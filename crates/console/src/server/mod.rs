@@ -48,6 +48,16 @@ const PRESENCE_TIMEOUT: Duration = Duration::from_secs(2);
 /// How long the process waits at its end for the answer to `quit` to go out.
 const LAST_ANSWER_TIME: Duration = Duration::from_millis(100);
 
+/// During a call that takes longer than this, the sockets get a status this often.
+const WORK_STATUS_INTERVAL: Duration = Duration::from_millis(500);
+
+/// A call that the craft's thread is busy with.
+struct Work {
+    began: Instant,
+    /// The status from just before the call.
+    status: Json,
+}
+
 /// A call that is waiting for its answer.
 pub struct Request {
     pub call: &'static Call,
@@ -63,6 +73,7 @@ struct Shared {
     requests: channel::Sender<Request>,
     /// Each open WebSocket has a receiver of this.
     status: watch::Sender<Json>,
+    work: Mutex<Option<Work>>,
     call_rate: Mutex<RateMeter>,
     /// When a client was last let in, or last answered.
     last_seen: Mutex<Option<Instant>>,
@@ -72,6 +83,13 @@ struct Shared {
 impl Shared {
     fn note_client(&self) {
         *self.last_seen.lock() = Some(Instant::now());
+    }
+
+    /// The status that stands in for those which the craft's thread cannot send during a long call.
+    fn status_of_long_work(&self) -> Option<Json> {
+        let work = self.work.lock();
+        let work = work.as_ref()?;
+        (work.began.elapsed() >= WORK_STATUS_INTERVAL).then(|| work.status.clone())
     }
 
     /// Queues a request for the craft's thread.
@@ -120,6 +138,7 @@ impl Server {
             transcript,
             requests: request_sender,
             status: watch::Sender::default(),
+            work: Mutex::default(),
             call_rate: Mutex::default(),
             last_seen: Mutex::default(),
             has_new_socket: AtomicBool::new(false),
@@ -154,6 +173,18 @@ impl Server {
     /// Sends a status to every socket. One that is slow gets only the latest.
     pub fn send_status(&self, status: Json) {
         self.shared.status.send_replace(status);
+    }
+
+    /// Notes that the craft's thread begins a call which may be long. A page that is opened
+    /// meanwhile gets this `status`, and so can offer to interrupt the call.
+    pub fn begin_work(&self, mut status: Json) {
+        status["working"] = true.into();
+        let began = Instant::now();
+        *self.shared.work.lock() = Some(Work { began, status });
+    }
+
+    pub fn end_work(&self) {
+        *self.shared.work.lock() = None;
     }
 
     pub fn presence(&self) -> Presence {

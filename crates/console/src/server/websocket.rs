@@ -15,8 +15,9 @@ use axum::response::Response;
 use flatsat_base::Result;
 use serde_json::{Map, Value as Json, json};
 use tokio::sync::{mpsc, watch};
+use tokio::time::MissedTickBehavior;
 
-use super::{MAX_BODY_BYTES, MAX_WAITING, Refusal, Request, Shared};
+use super::{MAX_BODY_BYTES, MAX_WAITING, Refusal, Request, Shared, WORK_STATUS_INTERVAL};
 use crate::calls::Call;
 
 const MAX_SOCKETS: usize = 16;
@@ -63,12 +64,15 @@ pub(super) async fn open(
 /// Serves one socket until it closes, sends what is not text, or stops reading.
 async fn serve(shared: &Shared, mut socket: WebSocket, mut statuses: watch::Receiver<Json>) {
     let (answer_sender, mut answers) = mpsc::channel(MAX_WAITING);
+    let mut ticks = tokio::time::interval(WORK_STATUS_INTERVAL);
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         let outgoing = tokio::select! {
             // The branches are tried in this order, so a status goes before the answer behind it.
             biased;
             Ok(()) = statuses.changed() => Some(json!({ "status": *statuses.borrow_and_update() })),
             answer = answers.recv() => answer,
+            _ = ticks.tick() => shared.status_of_long_work().map(|status| json!({ "status": status })),
             // A client that has many calls open is not read until it has taken some answers.
             incoming = socket.recv(), if answer_sender.capacity() > 0 => {
                 match (incoming, answer_sender.clone().try_reserve_owned()) {

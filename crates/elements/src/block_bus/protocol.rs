@@ -57,6 +57,7 @@ fn summarize_request(bytes: &[u8]) -> Summary {
         transfer: describe_transfer(&header),
         data: hexadecimal(data),
         terminals: vec![header.terminal],
+        tag: (header.tag != 0).then_some(header.tag.into()),
         ..Summary::default()
     };
     if header.operation == Operation::Read {

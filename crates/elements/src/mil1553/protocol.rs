@@ -8,10 +8,32 @@
 use flatsat_base::time::Nanos;
 use flatsat_formats::ch10::{self, TICK};
 use flatsat_kernel::Value;
-use flatsat_mil1553::{Channel, Command};
+use flatsat_mil1553::{Channel, Command, mode};
 
 use super::last_message::ERROR_NAMES;
 use crate::bus_protocol::{BusProtocol, Recorder, Summary, Traffic};
+
+/// The function of a mode code (MIL-STD-1553B, table I).
+fn mode_code_name(code: u8) -> &'static str {
+    match code {
+        mode::DYNAMIC_BUS_CONTROL => "dynamic bus control",
+        mode::SYNCHRONIZE => "synchronize",
+        mode::TRANSMIT_STATUS => "transmit status word",
+        mode::SELF_TEST => "initiate self test",
+        mode::SHUT_DOWN_TRANSMITTER => "transmitter shutdown",
+        mode::OVERRIDE_SHUTDOWN => "override transmitter shutdown",
+        mode::INHIBIT_TERMINAL_FLAG => "inhibit terminal flag bit",
+        mode::OVERRIDE_INHIBIT => "override inhibit terminal flag bit",
+        mode::RESET => "reset remote terminal",
+        mode::TRANSMIT_VECTOR => "transmit vector word",
+        mode::SYNCHRONIZE_WITH_DATA => "synchronize with data word",
+        mode::TRANSMIT_LAST_COMMAND => "transmit last command",
+        mode::TRANSMIT_BUILT_IN_TEST => "transmit BIT word",
+        mode::SHUT_DOWN_SELECTED => "selected transmitter shutdown",
+        mode::OVERRIDE_SELECTED => "override selected transmitter shutdown",
+        _ => "reserved mode code",
+    }
+}
 
 /// The latest message, as the bus element's variables show it.
 struct ShownMessage<'a> {
@@ -157,6 +179,10 @@ impl BusProtocol for Mil1553Protocol {
             data: record.contents().to_string().trim_start().into(),
             errors: message.error_names().collect(),
             terminals: record.commands().map(Command::terminal).collect(),
+            command: message
+                .command()
+                .and_then(Command::mode_code)
+                .map(mode_code_name),
             ..Summary::default()
         })
     }

@@ -130,7 +130,7 @@ impl TrackedCommand {
     }
 
     /// When the command was settled, or will be if the craft reports nothing more.
-    fn settled_time(&self, mission: &Mission) -> Time {
+    pub fn settled_time(&self, mission: &Mission) -> Time {
         if let Some(cancelled) = self.cancelled {
             return cancelled;
         }

@@ -25,7 +25,7 @@ use crate::rules::{Breach, RuleKind, describe_delay, rounded};
 pub struct RawViolation<'a> {
     pub start: Time,
     /// `None` while the violation lasts.
-    end: Option<Time>,
+    pub end: Option<Time>,
     source: ViolationSource<'a>,
 }
 

@@ -3,11 +3,22 @@
 import { html, render } from "lit-html";
 
 import { counted } from "../../shared/words.js";
-import { choice, empty, pane, table } from "../parts.js";
+import { choice, empty, pager, pane, table } from "../parts.js";
 
 /** @import { App, View } from "../app.js" */
 
-/** @typedef {{ nanoseconds: number, channel: string | null, transfer: string, data: string, errors: string[] }} Message */
+/**
+ * @typedef {object} Message
+ * @property {number} nanoseconds
+ * @property {string | null} channel
+ * @property {string} transfer
+ * @property {string[]} names Those of the terminals that take part.
+ * @property {string | null} command The ground command that it carries, or else the protocol's name for its command.
+ * @property {string} data
+ * @property {string[]} errors
+ */
+
+/** @typedef {{ nanoseconds: number, command: string }} Execution That of a command of the sequence. */
 
 /** @type {[string, string][]} */
 const WINDOWS = [
@@ -17,18 +28,26 @@ const WINDOWS = [
   ["10 min", "10 minutes"],
 ];
 
-/** The most messages that are listed. */
-const MAX_MESSAGES = 100;
+/** How many messages are listed at a time. */
+const PAGE = 100;
 
 const ANY_TERMINAL = -1;
 
 /** MIL-STD-1553B 4.3.3.5.1.2: terminal address 31 is a broadcast. */
 const BROADCAST = 31;
 
-/** @type {[number, string][]} */
-const TERMINALS = [[ANY_TERMINAL, "any"]];
-for (let address = 0; address < BROADCAST; address += 1) TERMINALS.push([address, `${address}`]);
-TERMINALS.push([BROADCAST, "broadcast"]);
+/**
+ * Each address of MIL-STD-1553, where a message may go to one that no terminal has, and any others that the bus has.
+ * @param {{ address: number, name: string }[]} terminals
+ * @returns {[number, string][]}
+ */
+function terminalOptions(terminals) {
+  const names = new Map([[ANY_TERMINAL, "any"]]);
+  for (let address = 0; address < BROADCAST; address += 1) names.set(address, `${address}`);
+  names.set(BROADCAST, "broadcast");
+  for (const { address, name } of terminals) names.set(address, `${address} ${name}`);
+  return [...names];
+}
 
 /**
  * @param {App} app
@@ -42,48 +61,61 @@ export function busesView(app, panel) {
     terminal: /** @type {number | null} */ (null),
     text: "",
     errors: false,
+    skip: 0,
   };
 
   /** @param {Partial<typeof query>} change */
   function changeQuery(change) {
-    Object.assign(query, change);
+    Object.assign(query, { skip: 0 }, change);
     app.refresh();
   }
 
   /** @param {Message} message */
-  const row = ({ nanoseconds, channel, transfer, data, errors }) =>
+  const row = ({ nanoseconds, channel, transfer, names, command, data, errors }) =>
     html`<tr>
       <td class="number mono">${(nanoseconds / 1e9).toFixed(6)}</td><td class="mono">${channel}</td>
-      <td class="mono"><nobr>${transfer}</nobr></td><td class="typed rest">${data}</td>
-      <td class="bad"><nobr>${errors.map((error) => `✕ ${error.replaceAll("_", " ")}`).join(" ")}</nobr></td>
+      <td class="mono"><nobr>${transfer}</nobr></td><td class="mono">${names.join(", ")}</td>
+      <td class="typed rest">${command ? html`<div><strong>${command}</strong></div>` : ""}${data}</td>
+      <td class="bad">${errors.map((error) => html`<div><nobr>✕ ${error.replaceAll("_", " ")}</nobr></div>`)}</td>
+    </tr>`;
+
+  /** @param {Execution} execution */
+  const executionRow = ({ nanoseconds, command }) =>
+    html`<tr class="chosen">
+      <td class="number mono">${(nanoseconds / 1e9).toFixed(6)}</td><td colspan="5">The craft executed <code>${command}</code></td>
     </tr>`;
 
   return {
     async refresh() {
       if (!query.name) return void render(empty("This craft has no bus or serial line."), panel);
-      /** @type {{ seen: number, matched: number, load: number | null, messages: Message[] }} */
-      const { seen, matched, load, messages } = await app.link.call("bus", { ...query, count: MAX_MESSAGES });
+      /** @type {{ seen: number, matched: number, load: number | null, messages: Message[], executed: Execution[] }} */
+      const { seen, matched, load, messages, executed } = await app.link.call("bus", { ...query, count: PAGE });
       const buses = app.craft.buses.map(
         ({ name, protocol }) => /** @type {[string, string]} */ ([name, `${name} (${protocol})`]),
       );
-      const tools = html`${choice("Bus", buses, query.name, (name) => changeQuery({ name }))}
+      const terminals = app.craft.buses.find(({ name }) => name === query.name)?.terminals ?? [];
+      const shownPart = { skipped: query.skip, shown: messages.length, total: matched, pageLength: PAGE };
+      const tools = html`${choice("Bus", buses, query.name, (name) => changeQuery({ name, terminal: null }))}
         ${choice("In the last", WINDOWS, query.window, (window) => changeQuery({ window }))}
-        ${choice("Terminal", TERMINALS, query.terminal ?? ANY_TERMINAL, (address) => changeQuery({ terminal: address === ANY_TERMINAL ? null : address }))}
+        ${choice("Terminal", terminalOptions(terminals), query.terminal ?? ANY_TERMINAL, (address) => changeQuery({ terminal: address === ANY_TERMINAL ? null : address }))}
         <label>With <input type="search" size="10" @input=${(/** @type {any} */ { target }) => changeQuery({ text: target.value })} /></label>
         <label><input type="checkbox" @change=${() => changeQuery({ errors: !query.errors })} /> Only errors</label>
         <span class="grow"></span>
-        <span class="quiet">${matched < seen ? `${matched} of ` : ""}${counted(seen, "message")}</span>
+        ${pager("message", shownPart, (skip) => changeQuery({ skip }))}
+        <span class="quiet" ?hidden=${matched === seen}>The filters hide ${counted(seen - matched, "message")}.</span>
         <label ?hidden=${load === null}>Load <meter value=${load ?? 0}></meter> ${(100 * (load ?? 0)).toFixed(1)} %</label>`;
       // Only a MIL-STD-1553 message has a channel.
       const dataHeading = messages[0]?.channel ? "Words, with each response time in µs after ~" : "Data";
-      const emptyText = seen ? "No message passes the filters." : "Nothing was sent in that time.";
+      let emptyText = seen ? "No message passes the filters." : "Nothing was sent in that time.";
+      if (matched) emptyText = "There are no messages so far back.";
+      const latestFirst = [...messages, ...executed].sort((a, b) => a.nanoseconds - b.nanoseconds).reverse();
       render(
         pane(
           "Messages",
           tools,
           table(
-            ["#At (s), latest first", "Channel", "Transfer", dataHeading, "Errors"],
-            messages.toReversed().map(row),
+            ["#At (s), latest first", "Channel", "Transfer", "Terminal", dataHeading, "Errors"],
+            latestFirst.map((item) => ("transfer" in item ? row(item) : executionRow(item))),
             emptyText,
           ),
         ),

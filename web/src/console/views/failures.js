@@ -2,7 +2,8 @@
 
 import { html, render } from "lit-html";
 
-import { choice, pane, table } from "../parts.js";
+import { choice, pane, singleClick, table } from "../parts.js";
+import { hasWords } from "../typed.js";
 
 /** @import { App, View } from "../app.js" */
 
@@ -30,12 +31,16 @@ export function failuresView(app, panel) {
 
   /** @param {Failure} failure */
   function row({ path, failed, help }) {
-    const verb = failed ? "Clear" : "Inject";
     // A path is an element's name, a dot, and the failure mode.
     const dot = path.lastIndexOf(".");
-    const toggle = () => (failed ? app.act("clear_failure", { path }) : app.act("set_failure", { path, clears }));
+    // Each action has a button of its own, so that a second click cannot undo the first.
+    const inject = singleClick(() => app.change("set_failure", { path, clears }));
+    const clear = singleClick(() => app.change("clear_failure", { path }));
     return html`<tr>
-      <td><button class="small" aria-label="${verb} ${path}" @click=${toggle}>${verb}</button></td>
+      <td><nobr>
+        <button class="small" aria-label="Inject ${path}" @click=${inject}>Inject</button>
+        <button class="small" aria-label="Clear ${path}" ?disabled=${!failed} @click=${clear}>Clear</button>
+      </nobr></td>
       <td><span class="badge ${failed ? "bad" : ""}">${failed ? "✕ failed" : "sound"}</span></td>
       <td class="mono">${path.slice(0, dot)}</td><td class="mono">${path.slice(dot + 1)}</td><td class="rest">${help}</td>
     </tr>`;
@@ -43,7 +48,7 @@ export function failuresView(app, panel) {
 
   /** @param {{ target: HTMLInputElement }} event */
   function find({ target }) {
-    search = target.value.trim().toLowerCase();
+    search = target.value.trim();
     app.refresh();
   }
 
@@ -51,7 +56,7 @@ export function failuresView(app, panel) {
     async refresh() {
       /** @type {Failure[]} */
       const failures = await app.link.call("failures");
-      const shown = failures.filter(({ path, help }) => `${path} ${help}`.toLowerCase().includes(search));
+      const shown = failures.filter(({ path, help }) => hasWords(`${path} ${help}`, search));
       const tools = html`<input type="search" aria-label="Search failures" placeholder="Search" @input=${find} />
         ${choice("A new one clears", ENDINGS, clears, (ending) => (clears = ending))}
         <span class="grow"></span><span class="quiet">${failures.filter((failure) => failure.failed).length} of ${failures.length} have failed</span>`;

@@ -3,10 +3,13 @@
 import { html, render } from "lit-html";
 
 import { counted, fileName } from "../../shared/words.js";
-import { bringIntoSight, pane, table } from "../parts.js";
+import { bringIntoSight, pager, pane, shortName, table } from "../parts.js";
 
 /** @import { App, View } from "../app.js" */
-/** @import { Command } from "../../report/main.js" */
+
+/** @typedef {import("../../report/main.js").Command & { abandoned: "given_up" | "cancelled" | null }} Command */
+/** @typedef {{ total: number, executed: number, next: number, from: number, files: string[], commands: Command[] }} CommandPage */
+/** @typedef {{ standing: number, forgotten: number, matched: number, before: number, alarms: Alarm[] }} AlarmPage */
 
 /**
  * @typedef {object} Alarm
@@ -19,7 +22,7 @@ import { bringIntoSight, pane, table } from "../parts.js";
  * @property {number | null} line
  */
 
-/** How many commands are shown at a time. */
+/** How many commands, and how many alarms, are shown at a time. */
 const PAGE = 100;
 
 /** @typedef {{ text: string, style: string }} State `style` is a class of the style sheet. */
@@ -29,10 +32,11 @@ const PAGE = 100;
  * @param {boolean} isNext
  * @returns {State}
  */
-function commandState({ rejected, executed }, isNext) {
+function commandState({ rejected, executed, abandoned }, isNext) {
   if (rejected) return { text: `✕ rejected: ${rejected}`, style: "bad" };
-  if (executed !== null) return { text: "✓ executed", style: "good" };
-  return { text: isNext ? "▶ next" : "waiting", style: "quiet" };
+  if (executed !== null) return { text: "✓\u00A0executed", style: "good" };
+  if (abandoned) return { text: `✕ ${abandoned.replace("_", " ")}`, style: "bad" };
+  return { text: isNext ? "▶\u00A0next" : "waiting", style: "quiet" };
 }
 
 /**
@@ -59,6 +63,14 @@ export function sequenceView(app, panel) {
   let from = null;
   /** The command to which the list was last scrolled. */
   let followed = -1;
+  /** `before` is the number of the alarm above the page, counted from the earliest, or `null` to follow the latest. */
+  const alarmQuery = { before: /** @type {number | null} */ (null), standing: false, count: PAGE };
+
+  /** @param {Partial<typeof alarmQuery>} change */
+  function changeAlarmQuery(change) {
+    Object.assign(alarmQuery, change);
+    app.refresh();
+  }
 
   /** @param {number | null} first */
   const turnTo = (first) => () => {
@@ -70,12 +82,14 @@ export function sequenceView(app, panel) {
   /**
    * @param {Command} command
    * @param {boolean} isNext
+   * @param {string[]} files
    */
-  function commandRow(command, isNext) {
+  function commandRow(command, isNext, files) {
     const { file, line, stem, due, executed } = command;
     const state = commandState(command, isNext);
+    const place = files.length > 1 ? html`<div class="quiet">${shortName(file, files)}:${line}</div>` : "";
     return html`<tr class=${isNext ? "chosen" : ""}>
-      <td class="number quiet" title=${file}>${line}</td><td class="typed">${stem} ${command.arguments}</td>
+      <td class="number quiet" title=${file}>${line}</td><td class="typed rest">${stem} ${command.arguments}${place}</td>
       <td class="number">${due?.toFixed(3)}</td><td class="number">${executed?.toFixed(3)}</td>
       <td class=${state.style}>${state.text}</td>
     </tr>`;
@@ -96,12 +110,26 @@ export function sequenceView(app, panel) {
     </tr>`;
   }
 
+  /** @param {AlarmPage} page */
+  function alarmPane({ standing, forgotten, matched, before, alarms }) {
+    const shownPart = { skipped: matched - before, shown: alarms.length, total: matched, pageLength: PAGE };
+    const turn = (/** @type {number} */ skipped) => changeAlarmQuery({ before: skipped ? matched - skipped : null });
+    const filter = () => changeAlarmQuery({ standing: !alarmQuery.standing, before: null });
+    const tools = html`<label><input type="checkbox" @change=${filter} /> Only the ${standing} broken now</label>
+      <span class="grow"></span>${pager("alarm", shownPart, turn)}
+      <span class="quiet" ?hidden=${!forgotten}>Older warnings and halts that are no longer kept: ${forgotten}</span>`;
+    const emptyText = alarmQuery.standing
+      ? "No rule is broken now."
+      : "No rule has been broken, and no monitor has warned.";
+    return pane("Alarms", tools, table(["#At (s)", "Alarm, latest first", "History"], alarms.map(alarmRow), emptyText));
+  }
+
   return {
     async refresh() {
-      /** @type {[{ total: number, executed: number, next: number, from: number, commands: Command[] }, { total: number, alarms: Alarm[] }]} */
-      const [{ total, executed, next, commands, from: first }, { alarms, total: raised }] = await Promise.all([
+      /** @type {[CommandPage, AlarmPage]} */
+      const [{ total, executed, next, files, commands, from: first }, alarmPage] = await Promise.all([
         app.link.call("commands", { from, count: PAGE }),
-        app.link.call("alarms"),
+        app.link.call("alarms", alarmQuery),
       ]);
       const progress = html`<progress max=${total} value=${executed} aria-label="Commands executed" ?hidden=${!total}></progress>
         <span ?hidden=${!total}>${executed.toLocaleString("en")} of ${counted(total, "command")} executed</span>
@@ -110,19 +138,11 @@ export function sequenceView(app, panel) {
           <button @click=${turnTo(Math.min(first + PAGE, total - PAGE))}>Later</button>
           <button ?disabled=${from === null} @click=${turnTo(null)}>Follow</button>
         </span>`;
-      const rows = commands.map((command, index) => commandRow(command, first + index === next));
+      const rows = commands.map((command, index) => commandRow(command, first + index === next, files));
       // A `#` before a heading marks a column of numbers.
       render(
         html`${pane("Sequence", progress, table(["#Line", "Command", "#Due (s)", "#Executed (s)", "State"], rows, "No sequence is being flown."))}
-        ${pane(
-          "Alarms",
-          html`<span class="quiet">${raised > alarms.length ? `the last ${alarms.length} of ${raised}` : "the latest first"}</span>`,
-          table(
-            ["#At (s)", "Alarm", "History"],
-            alarms.map(alarmRow),
-            "No rule has been broken, and no monitor has warned.",
-          ),
-        )}`,
+        ${alarmPane(alarmPage)}`,
         panel,
       );
       if (next !== followed) bringIntoSight(panel.querySelector("tr.chosen"));

@@ -1,9 +1,11 @@
 // The tree of variables, beside the strip charts of the variables that have been picked.
 
 import { html, render } from "lit-html";
+import { keyed } from "lit-html/directives/keyed.js";
 
 import { quantity } from "../../shared/words.js";
-import { field, pane, table } from "../parts.js";
+import { field, pane, singleClick, table } from "../parts.js";
+import { hasWords, typedValue } from "../typed.js";
 import { stripCharts } from "./strips.js";
 
 /** @import { App, View } from "../app.js" */
@@ -75,7 +77,7 @@ function items(array, depth, indices = [...Array(Math.min(array?.length ?? 0, LI
 function searchResults(variables, unfolded, search) {
   // A search may end in an array's index, whose closing bracket need not be typed yet.
   const [, text, index] = search.toLowerCase().match(/^(.*?)(?:\[(\w+)\]?)?$/) ?? [];
-  const has = (/** @type {string} */ about) => text.split(/\s+/).every((word) => about.toLowerCase().includes(word));
+  const has = (/** @type {string} */ about) => hasWords(about, text);
   const byPath = variables.filter(({ path }) => has(path));
   const byHelp = variables.filter(({ path, help }) => !has(path) && has(`${path} ${help}`));
   return [...byPath, ...byHelp].flatMap((variable) => {
@@ -99,15 +101,6 @@ export function variablesView(app, panel) {
   let search = "";
 
   /**
-   * @param {Variable} variable
-   * @param {string} typed
-   */
-  function set({ path, type }, typed) {
-    const isNumber = typed !== "" && type !== "text" && !Number.isNaN(Number(typed));
-    app.act("poke", { path, value: isNumber ? Number(typed) : typed });
-  }
-
-  /**
    * @param {Row} row
    * @param {Value | undefined} value
    */
@@ -122,11 +115,16 @@ export function variablesView(app, panel) {
       : label;
     const isScalar = variable && !variable.length;
     let text = "";
-    if (value !== undefined) text = quantity(value);
+    // Each item of an array has a line, so that no number is broken in two.
+    if (Array.isArray(value)) text = value.map((item) => quantity(item)).join(",\n");
+    else if (value !== undefined) text = quantity(value);
     else if (variable) text = `${variable.length} items`;
     const valueCell =
       isScalar && variable.writable
-        ? field(path, text, (typed) => set(variable, typed))
+        ? keyed(
+            path,
+            field(path, text, (typed) => app.change("poke", { path, value: typedValue(typed, variable) })),
+          )
         : html`<span class="field">${text}</span>`;
     // A row with no arrow is indented by an arrow's width, so that the names line up.
     const indent = 0.6 + depth * 1.1 + (folds || search ? 0 : 0.8);
@@ -141,7 +139,7 @@ export function variablesView(app, panel) {
   function chartButton(path) {
     const isCharted = strips.has(path);
     return html`<button class="small" aria-label="${isCharted ? "Remove the chart of" : "Chart"} ${path}"
-      @click=${() => strips.toggle(path)}>${isCharted ? "Remove" : "Chart"}</button>`;
+      @click=${singleClick(() => strips.toggle(path))}>${isCharted ? "Remove" : "Chart"}</button>`;
   }
 
   /** @param {{ target: HTMLInputElement }} event */
@@ -151,7 +149,6 @@ export function variablesView(app, panel) {
   }
 
   return {
-    keepAlive: strips.keepAlive,
     async refresh() {
       const all = search ? searchResults(await listed, unfolded, search) : branch(await listed, unfolded);
       const rows = all.slice(0, MAX_ROWS);
