@@ -77,11 +77,13 @@ export async function assertFits(page, size) {
 /** The chart whose caption has this title. */
 export const chartOf = (page, title) => page.locator("figure", { has: page.locator("strong", { hasText: title }) });
 
-/** The box of a chart's plot, and the height in the window of a lane of it, or else of its middle. */
+/** The box of a chart's plot, and the height in the window of a lane of it, or else of a row near its top. */
 async function rowOf(chart, lane) {
   await chart.scrollIntoViewIfNeeded();
   const plot = await chart.locator(".u-over").boundingBox();
-  const row = lane ? await chart.locator("li", { hasText: lane }).locator("i").boundingBox() : plot;
+  // The top of a plot has no trace and no line of the grid.
+  if (!lane) return { plot, y: plot.y + 4 };
+  const row = await chart.locator("li", { hasText: lane }).locator("i").boundingBox();
   return { plot, y: row.y + row.height / 2 };
 }
 

@@ -51,6 +51,7 @@ const thermostat = (period) => `
   log_changes("thermostat.heater");`;
 
 const isRed = ([red, green, blue]) => red > green + 80 && red > blue + 80 && Math.abs(green - blue) < 40;
+const isBlank = ([, , , alpha]) => alpha === 0;
 const isAmber = ([red, green, blue]) => red > green && green > blue + 40;
 const share = (colours, fits) => colours.filter(fits).length / colours.length;
 const countOfShades = (colours) => new Set(colours.map(String)).size;
@@ -67,9 +68,10 @@ testInBothBrowsers("the pointer on a violation of an instant reads as broken", a
 testInBothBrowsers("only the variable that broke a shared limit is shaded", async (t) => {
   const limits = 'for axis in ["x", "y", "z"] { limit("SPEED", `rig.${axis}`, #{ max: 10 }); }';
   const { page } = await openRig(t, limits + pulse("rig.y", "30.0", 40, 60));
-  const shading = async (path) => share(await coloursOf(chartOf(page, path), [0.45, 0.55]), isRed);
-  assert.deepEqual([await shading("rig.x"), await shading("rig.z")], [0, 0]);
-  assert.ok((await shading("rig.y")) > 0.9);
+  for (const path of ["rig.x", "rig.z"]) {
+    assert.ok(share(await coloursOf(chartOf(page, path), [0.45, 0.55]), isBlank) > 0.9, path);
+  }
+  assert.ok(share(await coloursOf(chartOf(page, "rig.y"), [0.45, 0.55]), isRed) > 0.9);
   assert.match(await readAt(chartOf(page, LANES), 0.5, "SPEED"), /^SPEED is broken by rig\.y from/);
   assert.deepEqual(await page.locator("#limits .badge").allInnerTexts(), ["kept", "broken", "kept"]);
 });
@@ -151,4 +153,34 @@ testInBothBrowsers("the report fits a small laptop and a phone", async (t) => {
   await chartOf(page, LANES).waitFor();
   for (const size of SMALL_SCREENS) await assertFits(page, size);
   await check();
+});
+
+test("an axis shows large numbers whole, on a phone too", async (t) => {
+  const far = 'at("0 s", || poke("rig.x", -149597870000.0));';
+  const { page } = await openRig(
+    t,
+    `log_changes("rig.x"); ${far} ${pulse("rig.x", "-149597860000.0", 40, 60, "-149597870000.0")}`,
+  );
+  await page.evaluate(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    // Only the labels of a vertical axis are aligned to the right.
+    CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+      if (this.textAlign === "right") globalThis.labels?.push({ text, left: x - this.measureText(text).width });
+      fillText.call(this, text, x, y);
+    };
+  });
+  for (const size of SMALL_SCREENS) {
+    await assertFits(page, size);
+    await page.evaluate(() => (globalThis.labels = []));
+    await press(page, "Zoom in");
+    const labels = await page.evaluate(() => globalThis.labels);
+    assert.ok(
+      labels.some(({ text }) => Number(text) === -149597870000),
+      JSON.stringify(labels),
+    );
+    assert.deepEqual(
+      labels.filter(({ left }) => left < 0),
+      [],
+    );
+  }
 });

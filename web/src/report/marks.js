@@ -70,7 +70,9 @@ export function marksOf({ uplot, span: [first, last] }, stretches) {
     const right = uplot.valToPos(Math.min(stretch.end, last), "x");
     const previous = brief.at(-1);
     if (right - left >= BRIEF) {
-      long.push({ left, right, first: stretch, count: 1 });
+      // A bar that reaches the edge of the view is left open there.
+      const [before, after] = [stretch.start <= first ? 1 : 0, stretch.end >= last ? 1 : 0];
+      long.push({ left: left - before, right: right + after, first: stretch, count: 1 });
     } else if (previous && left - 1 <= previous.right) {
       previous.right = Math.max(previous.right, right + 1);
       previous.count += 1;
