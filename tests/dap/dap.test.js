@@ -152,7 +152,7 @@ test("registers, memory and expressions read and change the craft", async (t) =>
   const { targets } = await editor.ask("completions", { text: 'peek("cpu.d', column: 12 });
   assert.deepEqual(
     targets.map(({ label }) => label),
-    ["cpu.d", "cpu.df", "cpu.dma_in", "cpu.dma_out"],
+    ["cpu.d", "cpu.df", "cpu.dma_acknowledge", "cpu.dma_in", "cpu.dma_out"],
   );
 });
 

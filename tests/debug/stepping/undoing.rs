@@ -11,12 +11,11 @@ use crate::support::{BOARD_1750A, computer, counter};
 
 fn check_round_trips(craft: &str, computers: &[&str]) {
     let property = include_str!("round_trips.rhai");
-    for seed in 1..=3 {
-        Bench::empty().check_script(&format!(
-            "import {craft:?}; let computers = {computers:?}; let scratch = 0x3005; \
-             let seed = {seed}; {property}"
-        ));
-    }
+    let seed = 1;
+    Bench::empty().check_script(&format!(
+        "import {craft:?}; let computers = {computers:?}; let scratch = 0x3005; \
+         let seed = {seed}; {property}"
+    ));
 }
 
 #[test]

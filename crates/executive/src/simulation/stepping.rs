@@ -116,7 +116,13 @@ impl Simulation {
         let mut leg = FIRST_LEG;
         while self.now() < deadline {
             if let Some(obstacle) = self.find_obstacle(processor, goal)? {
-                return Ok(Some(obstacle));
+                let ran = self.craft.instructions(processor)? - start_count;
+                return Ok(Some(match goal {
+                    StepGoal::Instructions(count) if ran > 0 => {
+                        format!("ran {ran} of {count} instructions, and then {obstacle}")
+                    }
+                    _ => obstacle,
+                }));
             }
             let leg_end = deadline.min(self.now().saturating_add(leg));
             if !self.run_for_script(leg_end, machine_goal.map(|goal| (processor, goal)))? {
