@@ -7,7 +7,7 @@ fn watch(cpu, options) { watch_code_write(cpu, options) }
 
 private fn watch_code_write(cpu, options) {
     let action = common::settings(options, #{}).action;    // It has no other options.
-    let ranges = code_ranges(cpu);
+    let ranges = physical_code_ranges(cpu);
     if ranges.is_empty() { throw `no program has been loaded for ${cpu}`; }
     // Join the ranges with commas, and drop the last comma.
     let range_list = ranges.reduce(|text, range| `${text}${range},`, "");

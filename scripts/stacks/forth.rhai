@@ -7,7 +7,7 @@
 fn follow(cpu, options) {
     let defaults = #{
         ip: (), rp: (), base: (), nesting: (),
-        cell: 2, little_endian: false, points_at_top: true, active: (),
+        cell: 2, little_endian: false, little_endian_stack: (), points_at_top: true, active: (),
     };
     for name in options.keys() {
         if name !in defaults { throw `unknown option ``${name}``; choose from ${defaults.keys()}`; }
@@ -17,6 +17,7 @@ fn follow(cpu, options) {
         if type_of(forth[name]) == "()" { throw `the option ``${name}`` is needed`; }
     }
     if forth.cell !in [1, 2, 4] { throw `a cell has 1, 2 or 4 addresses, not ${forth.cell}`; }
+    forth.little_endian_stack = forth.little_endian_stack ?? forth.little_endian;
 
     let members = elements(cpu).map(|element| element.name);
     let found = members.filter(|member| member in processors());
@@ -52,7 +53,7 @@ fn words_under_way(forth) {
     // The return stack also holds loop counters and saved registers. A return address is known by
     // the cell before it, which must name a word that nests.
     while top + forth.cell <= forth.base {
-        let calling_cell = cell_at(forth, top) - forth.cell;
+        let calling_cell = cell_at(forth, top, forth.little_endian_stack) - forth.cell;
         let called_word = cell_at(forth, calling_cell);
         if cell_at(forth, called_word) in forth.nesting {
             stack.push(calling_cell);
@@ -65,11 +66,13 @@ fn words_under_way(forth) {
 }
 
 // Returns the cell at an address, or -1 where there is no memory.
-fn cell_at(forth, address) {
+fn cell_at(forth, address) { cell_at(forth, address, forth.little_endian) }
+
+fn cell_at(forth, address, is_little_endian) {
     let value = 0;
     try {
         for index in 0..forth.cell {
-            let offset = if forth.little_endian { forth.cell - 1 - index } else { index };
+            let offset = if is_little_endian { forth.cell - 1 - index } else { index };
             value = value << 8 | peek(`${forth.cpu}[${address + offset}]`);
         }
     } catch {

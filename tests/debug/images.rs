@@ -147,6 +147,55 @@ fn a_module_in_a_memory_does_not_take_the_start_from_a_boot_program() {
     );
 }
 
+/// Runs at the logical address 0xA000, and is stored at the physical address 0x1A000.
+const PAGED: &str = "
+        ASSIGN 0.Ai, 1A, 1
+        ORG 0x1A000
+MAIN    LIM R15,0x0F00
+        SJS R15,HELPER
+DONE    BR DONE
+HELPER  URS R15
+        END MAIN
+";
+
+#[test]
+fn code_that_page_registers_move_is_debugged_at_its_logical_addresses() {
+    let bench = Bench::with(&[("craft.rhai", BOARD_1750A), ("a.s", PAGED)]);
+    for destination in ["cpu", "ram"] {
+        bench.check_on_craft(&format!(
+            r#"load("{destination}", "a.s");
+            assert_equal(`${{code_ranges("cpu")}}`, `${{[0xA000..0xA006]}}`);
+            assert_equal(`${{physical_code_ranges("cpu")}}`, `${{[0x1A000..0x1A006]}}`);
+            assert_equal(peek("cpu[HELPER]"), 0x7FF0);
+            assert_equal(find_code("cpu", "MAIN"), []);
+            coverage("a.info");
+            break_at("cpu", "HELPER");
+            assert(!run_for("1 ms"));
+            assert_equal(backtrace("cpu").map(|frame| frame.symbol), ["HELPER", "MAIN+2"]);
+            run_for("1 ms");"#
+        ));
+        crate::bench::assert_says(&bench.read("a.info"), &["LF:4\nLH:4"]);
+    }
+}
+
+#[test]
+fn an_instruction_is_shown_as_a_tap_has_changed_it() {
+    let output = board(&[("a.dump", "7B")]).check_on_craft(
+        r#"load("ram", "a.dump");
+        tap("probe", "cpu.memory", "ram.bus", #{ flip: 0x80 });
+        step("cpu", 2);
+        print(recent("cpu", 1));"#,
+    );
+    output.assert_says(&["XRI"]);
+}
+
+#[test]
+fn a_jump_out_of_the_images_is_reported_as_not_followed() {
+    board(&[("a.dump", "C0 8000")]).check_on_craft(
+        r#"load("ram", "a.dump"); assert_equal(find_code("cpu", 0x4000), [0x4000]);"#,
+    );
+}
+
 #[test]
 fn any_name_can_be_a_symbol_and_is_read_back_as_it_is_shown() {
     let names = [
@@ -366,6 +415,19 @@ fn a_forths_backtrace_is_by_word_and_survives_a_checkpoint() {
         r#"{FOLLOW_FORTH} break_at("cpu", "WAIT"); run_for("1 s"); save("a.checkpoint"); {check}"#
     ));
     bench.check_script(&format!(r#"restore("a.checkpoint"); {check}"#));
+}
+
+#[test]
+fn a_forths_return_stack_may_have_its_own_byte_order() {
+    let swapped = FORTH.replace(
+        "GLO 13\n        DEC 2\n        STR 2\n        GHI 13",
+        "GHI 13\n        DEC 2\n        STR 2\n        GLO 13",
+    );
+    let follow = FOLLOW_FORTH.replace("nesting:", "little_endian_stack: true, nesting:");
+    board(&[("a.asm", &swapped)]).check_on_craft(&format!(
+        r#"{follow} break_at("cpu", "WAIT"); run_for("1 s");
+        assert_equal(backtrace("cpu")[3].symbol, "MAIN+2");"#
+    ));
 }
 
 #[test]

@@ -52,7 +52,7 @@ pub(crate) fn find_code(entries: &[u32], read: ProgramReader) -> FoundCode {
         search.step(point, values);
     }
     let unfinished = search.pending.iter().map(|point| u32::from(point.address));
-    search.found.computed_jumps.extend(unfinished);
+    search.found.unfollowed.extend(unfinished);
     search.found
 }
 
@@ -168,10 +168,10 @@ impl Search<'_> {
 
     /// Goes on at `destination`, or notes that the instruction at `origin` cannot be followed.
     fn jump(&mut self, origin: u16, destination: Option<Point>, values: Values) {
-        match destination {
+        match destination.filter(|point| self.byte(point.address).is_some()) {
             Some(point) => self.reach(point, values),
             None => {
-                self.found.computed_jumps.insert(origin.into());
+                self.found.unfollowed.insert(origin.into());
             }
         }
     }

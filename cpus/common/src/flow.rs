@@ -12,6 +12,7 @@ pub type ProgramReader<'a> = &'a dyn Fn(u32) -> Option<u16>;
 pub struct FoundCode {
     /// The length of each instruction, by its address.
     pub instructions: BTreeMap<u32, u32>,
-    /// The addresses of the jumps and calls whose destination is known only when they run.
-    pub computed_jumps: BTreeSet<u32>,
+    /// The addresses of the jumps and calls whose destination is known only when they run, or lies
+    /// outside the program.
+    pub unfollowed: BTreeSet<u32>,
 }

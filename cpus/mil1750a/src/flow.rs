@@ -71,10 +71,12 @@ fn follow(found: &mut FoundCode, mut pending: Vec<u32>, read: ProgramReader) {
         if !jumps || is_return {
             continue;
         }
-        if is_indexed || instruction.mnemonic == "JCI" {
-            found.computed_jumps.insert(address);
-        } else {
-            pending.extend(instruction.target);
+        let is_computed = is_indexed || instruction.mnemonic == "JCI";
+        match instruction.target {
+            Some(target) if !is_computed && read(target).is_some() => pending.push(target),
+            _ => {
+                found.unfollowed.insert(address);
+            }
         }
     }
 }

@@ -83,9 +83,27 @@ impl<'a> Processor<'a> {
         Some(format!("{}.data[{element_address}]", element.name))
     }
 
-    /// The unit of memory that an address reaches.
+    /// The unit of memory that an address reaches. An instruction is given as the processor would
+    /// fetch it, with what any taps on the way do to it.
     pub fn read(&self, address: u32, reference: Reference) -> Option<u16> {
-        Some(self.peek(&self.path(address, reference)?)? as u16)
+        let mut unit = self.peek(&self.path(address, reference)?)?;
+        if reference == Reference::Operand {
+            return Some(unit as u16);
+        }
+        let architecture = self.architecture();
+        let physical = architecture.physical_address(address, reference, self);
+        // The tap that is nearest to the memory acts first.
+        for &(range, tap) in self.listing.taps.iter().rev() {
+            let tap = &self.machine.elements()[tap].name;
+            if range.translate(physical).is_none() {
+                continue;
+            }
+            unit ^= self.peek(&format!("{tap}.flip"))?;
+            if self.peek(&format!("{tap}.drop"))? != 0 {
+                unit = 0;
+            }
+        }
+        Some((unit & ((1 << architecture.unit_bits()) - 1)) as u16)
     }
 
     /// The present contents of the addresses that may hold its programs' instructions.

@@ -7,14 +7,12 @@
 use std::collections::BTreeMap;
 
 use flatsat_base::{Result, refuse};
-use flatsat_cpu_common::Reference;
 use flatsat_executive::symbols::{CodeOrigin, Listing};
 use flatsat_executive::{Craft, ScriptResult, with_simulation};
 use flatsat_kernel::Addresses;
 use rhai::{Array, Dynamic, Engine, INT, Map};
 
 use crate::breakpoints::places;
-use crate::processor::Processor;
 
 pub(super) fn register(engine: &mut Engine) {
     engine.register_fn("processors", || {
@@ -48,6 +46,9 @@ pub(super) fn register(engine: &mut Engine) {
     engine.register_fn("code_ranges", |processor: &str| {
         with_listing(processor, |listing| Ok(to_ranges(&listing.code())))
     });
+    engine.register_fn("physical_code_ranges", |processor: &str| {
+        with_listing(processor, |listing| Ok(to_ranges(&listing.physical_code())))
+    });
     engine.register_fn("other_ranges", |processor: &str| {
         with_listing(processor, |listing| {
             let end = listing.architecture.last_address().saturating_add(1);
@@ -69,11 +70,19 @@ fn find_code(craft: &mut Craft, name: &str, entries: &str) -> Result<Array> {
     let id = craft.processor(name)?;
     let directory = craft.directory();
     let listing = &directory.listings[&id];
-    let processor = Processor::new(craft, id, listing);
-    let read = |address: u32| {
-        listing.program_at(address)?;
-        processor.read(address, Reference::Instruction)
+    let stored_at = |address: u32| {
+        let program = listing.program_at(address)?;
+        Some((program.memory, program.own_address(address)))
     };
+    let read = |address: u32| {
+        let (memory, own) = stored_at(address)?;
+        let path = format!("{}.data[{own}]", directory.names[memory]);
+        let unit = craft.machine.peek(craft.machine.handle(&path).ok()?);
+        Some(unit.integer() as u16)
+    };
+    if entries.is_empty() {
+        refuse!("`find_code` needs an entry point");
+    }
     let mut entry_addresses = Vec::new();
     for entry in listing
         .addresses(entries)?
@@ -99,9 +108,7 @@ fn find_code(craft: &mut Craft, name: &str, entries: &str) -> Result<Array> {
     }
     for (&start, &length) in &found.instructions {
         for address in start..start.saturating_add(length) {
-            let physical =
-                architecture.physical_address(address, Reference::Instruction, &processor);
-            if let Some((memory, own)) = listing.target(physical) {
+            if let Some((memory, own)) = stored_at(address) {
                 ranges_by_memory
                     .entry(memory)
                     .or_default()
@@ -109,7 +116,7 @@ fn find_code(craft: &mut Craft, name: &str, entries: &str) -> Result<Array> {
             }
         }
     }
-    let origin = if found.computed_jumps.is_empty() {
+    let origin = if found.unfollowed.is_empty() {
         CodeOrigin::Followed
     } else {
         CodeOrigin::PartlyFollowed
@@ -117,7 +124,7 @@ fn find_code(craft: &mut Craft, name: &str, entries: &str) -> Result<Array> {
     for (memory, ranges) in ranges_by_memory {
         craft.add_code(memory, &ranges.into_iter().collect(), origin);
     }
-    let unfollowed = found.computed_jumps.into_iter();
+    let unfollowed = found.unfollowed.into_iter();
     Ok(unfollowed
         .map(|address| INT::from(address).into())
         .collect())

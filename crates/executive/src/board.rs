@@ -16,7 +16,7 @@ use serde_json::Map;
 
 use crate::loading::store;
 use crate::simulation::Simulation;
-use crate::symbols::Program;
+use crate::symbols::{Program, pages_of};
 
 /// How a program ended.
 #[derive(Serialize)]
@@ -44,7 +44,10 @@ pub fn load(simulation: &mut Simulation, file: &Path, options: &ImageOptions) ->
         .map_err(|error| error.about(file.display()))?;
     let ram = craft.machine.element("ram")?;
     let in_ram = relative_to_ram(&board, &image.segments)?;
-    craft.add_program(Program::new(ram, file, &image, &image.segments, &in_ram));
+    let mut program = Program::new(ram, file, &image, &image.segments, &in_ram);
+    program.movable_labels = Some(image.labels.clone());
+    program.pages = pages_of(&image, options.architecture);
+    craft.add_program(program);
     Ok(())
 }
 

@@ -23,7 +23,7 @@ use crate::caller::with_simulation;
 use crate::craft::Craft;
 use crate::scripting::{Fields, calling_script};
 use crate::simulation::Simulation;
-use crate::symbols::Program;
+use crate::symbols::{Program, pages_of};
 
 pub fn register(engine: &mut Engine) {
     let load_with_options = |context: NativeCallContext, memory: &str, file: &str, options: Map| {
@@ -185,6 +185,7 @@ fn load(
         store(&mut craft.machine, &memory, &part.in_memory).map_err(about_file)?;
         let mut program = Program::new(part.memory, path, &image, &part.in_image, &part.in_memory);
         program.movable_labels = (!is_linked).then(|| movable_labels.clone());
+        program.pages = pages_of(&image, architecture);
         program.start = later_start.clone();
         craft.add_program(program);
     }

@@ -10,7 +10,7 @@ use flatsat_kernel::{Addresses, ElementId, Machine, Mapping};
 
 use super::address_text::{parse_address, parse_range, quoted_if_needed};
 use super::memory_map::{MemoryMap, master_address};
-use super::placement::placed;
+use super::placement::{logical_address, placed};
 use super::program::{Program, SourceLine};
 
 /// One processor's memory map, and the symbols and source lines of its programs.
@@ -20,6 +20,8 @@ pub struct Listing {
     /// Each range of physical addresses on the processor's memory port, with the memory or device
     /// that answers there.
     pub map: Vec<(Mapping, ElementId)>,
+    /// Each range of physical addresses that passes through a tap, with that tap.
+    pub taps: Vec<(Mapping, ElementId)>,
     /// The programs, at this processor's addresses. The last to be loaded comes first, so that a
     /// patch is found before the program that it has overwritten.
     pub programs: Vec<Arc<Program>>,
@@ -48,6 +50,7 @@ impl Listing {
         Self {
             architecture,
             map: map.ranges,
+            taps: map.taps,
             programs,
         }
     }
@@ -80,6 +83,23 @@ impl Listing {
             .iter()
             .flat_map(|program| program.symbols.keys());
         Err(Error::unknown("symbol", name, known))
+    }
+
+    /// The value of a symbol as a place in the program. For a label in a page that the program's
+    /// page registers move, that is its logical address.
+    fn place_of_symbol(&self, name: &str) -> Result<i64> {
+        let value = self.symbol(name)?;
+        let name = name.to_ascii_uppercase();
+        let mut programs = self.programs.iter();
+        if let Some(program) = programs.find(|program| program.symbols.contains_key(&name))
+            && let Some(labels) = &program.movable_labels
+            && labels.contains(&name)
+            && let Ok(physical) = u32::try_from(value)
+            && let Some(logical) = logical_address(program, physical)
+        {
+            return Ok(logical.into());
+        }
+        Ok(value)
     }
 
     /// The latest program that has filled an address.
@@ -169,6 +189,21 @@ impl Listing {
         ranges.cloned().collect()
     }
 
+    /// The physical addresses that hold instructions. They differ from [`Listing::code`] where a
+    /// program's page registers move them.
+    pub fn physical_code(&self) -> Addresses {
+        let mut ranges = Vec::new();
+        for program in &self.programs {
+            for range in program.code.ranges() {
+                let mut pages = program.pages.iter();
+                let physical = pages.find_map(|page| page.translate(range.start));
+                let start = physical.unwrap_or(range.start);
+                ranges.push(start..start + range.len() as u32);
+            }
+        }
+        ranges.into_iter().collect()
+    }
+
     /// The addresses that may hold instructions: [`Listing::code`], and all of each program that has
     /// no source.
     pub fn possible_code(&self) -> Addresses {
@@ -226,15 +261,40 @@ impl Listing {
         starts
     }
 
-    /// Reads a number, or a sum or difference of numbers and symbols.
+    /// Reads a place in the program: a number, or a sum or difference of numbers and symbols.
     pub fn address(&self, text: &str) -> Result<u32> {
-        parse_address(text, &|name| self.symbol(name))
+        parse_address(text, &|name| self.place_of_symbol(name))
     }
 
-    /// Reads addresses, `FILE:LINE` and ranges `FROM..END`, with commas between them.
+    /// Reads places, `FILE:LINE` and ranges `FROM..END`, with commas between them.
     pub fn addresses(&self, text: &str) -> Result<Addresses> {
+        self.read_list(text, &|text| self.address(text), &|start| start)
+    }
+
+    /// Like [`Listing::addresses`], for addresses on the processor's memory port.
+    pub fn physical_addresses(&self, text: &str) -> Result<Addresses> {
+        let address = |text: &str| parse_address(text, &|name| self.symbol(name));
+        let to_physical = |start: u32| {
+            let mut pages = self
+                .program_at(start)
+                .into_iter()
+                .flat_map(|program| &program.pages);
+            pages
+                .find_map(|page| page.translate(start))
+                .unwrap_or(start)
+        };
+        self.read_list(text, &address, &to_physical)
+    }
+
+    /// `address` reads one address, and `of_line` converts the place at which a source line starts.
+    fn read_list(
+        &self,
+        text: &str,
+        address: &dyn Fn(&str) -> Result<u32>,
+        of_line: &dyn Fn(u32) -> u32,
+    ) -> Result<Addresses> {
         // A symbol's name may itself hold a comma, a colon or two dots.
-        if let Ok(address) = self.address(text) {
+        if let Ok(address) = address(text) {
             return Ok(Addresses::one(address));
         }
         let mut ranges = Vec::new();
@@ -243,9 +303,10 @@ impl Listing {
                 && let Ok(line) = line.trim().parse()
             {
                 let (_, starts) = self.code_at_line(Path::new(file), line)?;
-                ranges.extend(starts.into_iter().map(|start| start..start + 1));
+                let starts = starts.into_iter().map(of_line);
+                ranges.extend(starts.map(|start| start..start + 1));
             } else {
-                ranges.push(parse_range(part, &|text| self.address(text))?);
+                ranges.push(parse_range(part, address)?);
             }
         }
         Ok(ranges.into_iter().collect())

@@ -13,6 +13,8 @@ pub(crate) struct MemoryMap {
     pub ranges: Vec<(Mapping, ElementId)>,
     /// The elements behind any of the processor's ports, such as that of a start-up ROM.
     pub reached: Vec<ElementId>,
+    /// Each range of physical addresses that passes through a tap, with that tap.
+    pub taps: Vec<(Mapping, ElementId)>,
 }
 
 impl MemoryMap {
@@ -26,19 +28,28 @@ impl MemoryMap {
             let Some(mapping) = splice.mapping else {
                 continue;
             };
-            let targets = behind_taps(machine, mapping, splice.sink.element);
+            let passed = follow_taps(machine, mapping, splice.sink.element);
+            let (taps, targets): (Vec<_>, Vec<_>) = passed
+                .into_iter()
+                .partition(|&(_, element)| is_tap(machine, element));
             map.reached
                 .extend(targets.iter().map(|&(_, element)| element));
             if Some(splice.source.port) == memory_port {
                 map.ranges.extend(targets);
+                map.taps.extend(taps);
             }
         }
         map
     }
 }
 
-/// The elements that the addresses of `mapping` reach in the end, if they first come to `element`.
-fn behind_taps(
+fn is_tap(machine: &Machine, element: ElementId) -> bool {
+    machine.elements()[element].kind == tap::KIND
+}
+
+/// The taps and other elements that the addresses of `mapping` reach, if they first come to
+/// `element`.
+fn follow_taps(
     machine: &Machine,
     mapping: Mapping,
     element: ElementId,
@@ -48,8 +59,8 @@ fn behind_taps(
     // Taps that are spliced in a ring lead nowhere, so each splice is followed only once.
     let mut unused: Vec<_> = machine.splices().iter().collect();
     while let Some((mapping, element)) = pending.pop() {
-        if machine.elements()[element].kind != tap::KIND {
-            targets.push((mapping, element));
+        targets.push((mapping, element));
+        if !is_tap(machine, element) {
             continue;
         }
         for splice in unused.extract_if(.., |splice| splice.source.element == element) {
@@ -61,7 +72,7 @@ fn behind_taps(
 }
 
 /// The mapping that comes of `first` and then `second`, if any address passes both.
-fn joined(first: Mapping, second: Mapping) -> Option<Mapping> {
+pub(super) fn joined(first: Mapping, second: Mapping) -> Option<Mapping> {
     let start = first.offset.max(second.at);
     let last = first.translate(first.last())?.min(second.last());
     Some(Mapping {

@@ -22,6 +22,7 @@ use flatsat_kernel::{Addresses, ElementId, Machine};
 pub use self::address_text::parse_range;
 pub use self::listing::Listing;
 pub(crate) use self::memory_map::MemoryMap;
+pub(crate) use self::placement::pages_of;
 pub use self::program::{CodeOrigin, Program, SourceFile, SourceLine, Statement};
 use crate::craft::Craft;
 

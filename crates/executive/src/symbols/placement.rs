@@ -6,9 +6,15 @@
 
 use std::sync::Arc;
 
+use flatsat_cpu_common::{Architecture, Reference, Registers};
+use flatsat_formats::image::Image;
 use flatsat_kernel::{Addresses, ElementId, Mapping};
 
+use super::memory_map::{joined, master_address};
 use super::program::Program;
+
+/// No processor has smaller pages than this, in addresses.
+const SMALLEST_PAGE: u32 = 256;
 
 /// A program as a processor with this memory `map` sees it: once for each mirror. Only the first
 /// has symbols. `address_count` is the number of the processor's logical addresses.
@@ -17,6 +23,9 @@ pub(super) fn placed(
     map: &[(Mapping, ElementId)],
     address_count: u64,
 ) -> Vec<Arc<Program>> {
+    if !program.pages.is_empty() {
+        return paged(program, map, address_count);
+    }
     let mut views = Vec::new();
     for &(mapping, element) in map {
         if element == program.memory {
@@ -35,6 +44,75 @@ pub(super) fn placed(
         mirror.symbols.clear();
     }
     copies.into_iter().map(Arc::new).collect()
+}
+
+/// A program whose page registers move its instructions, once for each logical range that reaches
+/// it. Its symbols stay physical, and [`logical_address`] gives their places.
+fn paged(program: &Program, map: &[(Mapping, ElementId)], address_count: u64) -> Vec<Arc<Program>> {
+    // The first has the symbols, even if no page reaches any of the program.
+    let mut copies = vec![Program {
+        loaded: Addresses::default(),
+        extent: Addresses::default(),
+        code: Addresses::default(),
+        labels: Default::default(),
+        statements: Default::default(),
+        ..program.clone()
+    }];
+    let ranges = map
+        .iter()
+        .filter(|&&(_, element)| element == program.memory);
+    for &(range, _) in ranges {
+        let mappings = program.pages.iter().filter_map(|&page| joined(page, range));
+        for view in mappings.filter_map(|mapping| View::new(program, mapping, address_count)) {
+            let mut copy = view.of(program);
+            copy.symbols.clear();
+            copy.labels
+                .retain(|&address, _| copy.extent.contains(address));
+            copies.push(copy);
+        }
+    }
+    copies.into_iter().map(Arc::new).collect()
+}
+
+/// The logical address from which a program's instructions reach a physical one, if its page
+/// registers move that address.
+pub(super) fn logical_address(program: &Program, physical: u32) -> Option<u32> {
+    let mut moved_pages = program.pages.iter().filter(|page| page.at != page.offset);
+    moved_pages.find_map(|&page| master_address(page, physical))
+}
+
+/// The registers that an image sets before it starts.
+struct StartingRegisters<'a>(&'a Image);
+
+impl Registers for StartingRegisters<'_> {
+    fn register(&self, name: &str) -> Option<i64> {
+        let mut latest_first = self.0.registers.iter().rev();
+        let setting = latest_first.find(|setting| setting.register == name)?;
+        Some(setting.value.into())
+    }
+}
+
+/// How an image's page registers map the addresses of instructions. It is empty if they move none.
+pub(crate) fn pages_of(image: &Image, architecture: &'static dyn Architecture) -> Vec<Mapping> {
+    let mut pages: Vec<Mapping> = Vec::new();
+    if image.registers.is_empty() {
+        return pages;
+    }
+    let registers = StartingRegisters(image);
+    for at in (0..=architecture.last_address()).step_by(SMALLEST_PAGE as usize) {
+        let offset = architecture.physical_address(at, Reference::Instruction, &registers);
+        let size = u64::from(SMALLEST_PAGE);
+        match pages.last_mut() {
+            Some(last) if u64::from(last.offset) + last.size == u64::from(offset) => {
+                last.size += size
+            }
+            _ => pages.push(Mapping { at, size, offset }),
+        }
+    }
+    if pages.iter().all(|page| page.at == page.offset) {
+        pages.clear();
+    }
+    pages
 }
 
 /// The part of a program that one range of a processor's addresses reaches.

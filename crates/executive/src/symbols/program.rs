@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use flatsat_base::files;
 use flatsat_cpu_common::assembler::Location;
 use flatsat_formats::image::{Image, Segment};
-use flatsat_kernel::{Addresses, ElementId};
+use flatsat_kernel::{Addresses, ElementId, Mapping};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -52,6 +52,10 @@ pub struct Program {
     /// For a program with no source: how its `code` was told from its data, if it has been.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code_origin: Option<CodeOrigin>,
+    /// If the image sets page registers that move its instructions: the physical addresses that each
+    /// range of logical ones then reaches.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) pages: Vec<Mapping>,
     /// How the program is started, if its processor has nothing else to run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) start: Option<Start>,
@@ -61,7 +65,7 @@ pub struct Program {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CodeOrigin {
-    /// Its jumps were followed, but some were computed, so it may have more code.
+    /// Its jumps were followed, but some could not be, so it may have more code.
     PartlyFollowed,
     /// All of its jumps were followed.
     Followed,
@@ -130,6 +134,7 @@ impl Program {
             extent,
             movable_labels: None,
             code_origin: None,
+            pages: Vec::new(),
             start: None,
         }
     }
@@ -144,6 +149,11 @@ impl Program {
         let first =
             |addresses: &Addresses| addresses.ranges().first().map_or(0, |range| range.start);
         i64::from(first(&self.loaded)) - i64::from(first(&self.extent))
+    }
+
+    /// The memory's own address that holds one of the program's.
+    pub fn own_address(&self, address: u32) -> u32 {
+        address.wrapping_add(self.displacement() as u32)
     }
 
     /// The memory's own addresses at which the program's instructions lie.

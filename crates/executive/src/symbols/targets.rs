@@ -98,7 +98,7 @@ impl Craft {
             return Ok(vec![(element, self.addresses_within(element, index)?)]);
         };
         let wanted = match index {
-            Some(index) => listing.addresses(index)?,
+            Some(index) => listing.physical_addresses(index)?,
             None => Addresses::all(),
         };
         let reached = reached_through(listing, &wanted);

@@ -216,7 +216,7 @@ impl CodeCheck {
                 let memory = name_of(craft, program.memory);
                 let file = program.file.display();
                 let doubt = match program.code_origin {
-                    Some(_) => "whose computed jumps may lead to code that was not found",
+                    Some(_) => "in which a jump that was not followed may reach more code",
                     None => "whose code cannot be told from its data",
                 };
                 let message = format!("`{memory}` holds {file}, {doubt}");
