@@ -9,6 +9,7 @@
 //! `check_on_craft` does so after building the folder's craft and starting its history. In the
 //! scripts, `next_label()` is the label of the processor's next instruction.
 
+mod ambiguous;
 mod endless;
 mod programs;
 mod undoing;

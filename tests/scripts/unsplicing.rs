@@ -36,7 +36,7 @@ fn assert_passes_with_sink(script: &str) {
 }
 
 #[test]
-fn a_memory_is_swapped_under_translated_code_and_watches_stay_with_it() {
+fn a_memory_is_swapped_under_translated_code_and_watches_follow_the_address() {
     assert_passes_on_every_engine(
         r#"
         const BRANCH = 0x30;
@@ -60,7 +60,7 @@ fn a_memory_is_swapped_under_translated_code_and_watches_stay_with_it() {
         run_for("1 ms");
         poke("ram.data[0x80]", 2);
         run_for("1 ms");
-        assert_equal(changes, [2]);
+        assert_equal(changes, [1]);
         "#,
         &[],
     );

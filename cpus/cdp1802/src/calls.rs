@@ -8,6 +8,10 @@
 //!   to the address in the two bytes after the `SEP`. `SEP R5` runs a return routine.
 //! - `MARK` saves X and P before a `SEP`, and `RET` or `DIS` restores them.
 //!
+//! A plain `SEP` back to a caller looks just like a call of it. The two can be told apart if the
+//! stack is known from a reset or an interrupt on. The tracker then learns which registers call
+//! which, and goes by that where it has not seen the outer calls. Failing that, it guesses.
+//!
 //! P is the number of the register that is the program counter, and X that of the data pointer. A
 //! *frame* is one call or interrupt on the tracked stack. Its *linkage* says how the call was made,
 //! and is `None` for an interrupt.
@@ -27,13 +31,19 @@ const MAX_INLINE_ARGUMENTS: u32 = 255;
 const SEP_LENGTH: u32 = 1;
 const STANDARD_CALL_LENGTH: u32 = 3;
 
-/// How a call was made. `caller` is the register that was the program counter before the call.
+/// How a call was made. `caller` is the register that was the program counter before the call,
+/// and `callee` the one that the `SEP` named.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Linkage {
     /// A `SEP`, which may yet turn out to be a standard call to `inline_address`.
-    Sep { caller: u16, inline_address: u32 },
+    Sep {
+        caller: u16,
+        callee: u16,
+        inline_address: u32,
+        is_guess: bool,
+    },
     /// A standard call, whose call routine has passed control on.
-    Standard { caller: u16 },
+    Standard { caller: u16, callee: u16 },
     /// `MARK` and then `SEP`.
     Mark,
 }
@@ -41,7 +51,7 @@ pub(crate) enum Linkage {
 impl Linkage {
     fn was_called_from(self, register: u16) -> bool {
         match self {
-            Self::Sep { caller, .. } | Self::Standard { caller } => caller == register,
+            Self::Sep { caller, .. } | Self::Standard { caller, .. } => caller == register,
             Self::Mark => false,
         }
     }
@@ -67,19 +77,38 @@ pub(crate) struct Sep {
 
 #[derive(Clone)]
 pub(crate) struct SepConvention {
-    /// Whether the program has a `SEP R0`. If not, nothing can return to the start-up code, which
-    /// runs with R0 as its program counter.
+    /// Whether the program has a `SEP R0`, or its code is not known. If not, nothing can return to
+    /// the start-up code, which runs with R0 as its program counter.
     can_return_to_r0: bool,
     /// Whether the previous instruction was `MARK`.
     follows_mark: bool,
+    /// For each register, a mask of the registers that it is known to have called.
+    callees: [u16; 16],
 }
 
 impl SepConvention {
     pub fn new(code: &BTreeMap<u32, u16>) -> Self {
         Self {
-            can_return_to_r0: code.values().any(|&byte| byte == SEP_R0),
+            can_return_to_r0: code.is_empty() || code.values().any(|&byte| byte == SEP_R0),
             follows_mark: false,
+            callees: [0; _],
         }
+    }
+
+    /// Whether `caller` is known to call `callee`, and not to be called by it.
+    fn is_known_call(&self, caller: u16, callee: u16) -> bool {
+        let has_called = |from: u16, to: u16| self.callees[usize::from(from)] >> to & 1 == 1;
+        has_called(caller, callee) && !has_called(callee, caller)
+    }
+
+    /// Whether a `SEP` that ends no known call seems to end one that was not seen.
+    fn looks_like_return(&self, sep: Sep) -> bool {
+        if self.is_known_call(sep.new_counter, sep.old_counter) {
+            return true;
+        }
+        // By RCA's convention R0 runs what follows a reset, R1 an interrupt routine, and R3 the
+        // main program.
+        sep.old_counter != 0 && matches!(sep.new_counter, 0 | 1 | 3)
     }
 
     fn pending(&self, execution: &Execution) -> Option<Pending> {
@@ -91,7 +120,7 @@ impl SepConvention {
         };
         // `execution.register` is the value of P.
         let sep = Sep {
-            old_counter: execution.register? as u16,
+            old_counter: execution.register? as u16 & 15,
             new_counter: opcode - SEP_R0,
             inline_address: u32::from(high << 8 | low),
         };
@@ -107,16 +136,18 @@ impl SepConvention {
     /// A `SEP` returns if it goes back to a caller's program counter, and otherwise it calls.
     fn resolve_sep(&self, stack: &mut CallStack<Linkage>, sep: Sep, origin: u32, destination: u32) {
         let caller = sep.new_counter;
-        let unfinished_standard_call = Linkage::Sep {
-            caller,
-            inline_address: destination,
-        };
         // A standard call takes two `SEP`s: the caller's, into the call routine, and the call
         // routine's, to the address after the first. If this is the second, both are one frame.
         if let Some(innermost) = stack.frames.back_mut()
-            && innermost.linkage == Some(unfinished_standard_call)
+            && let Some(Linkage::Sep {
+                caller: first_caller,
+                callee,
+                inline_address,
+                ..
+            }) = innermost.linkage
+            && (first_caller, inline_address) == (caller, destination)
         {
-            innermost.linkage = Some(Linkage::Standard { caller });
+            innermost.linkage = Some(Linkage::Standard { caller, callee });
             innermost.return_offset = STANDARD_CALL_LENGTH;
             return;
         }
@@ -145,12 +176,11 @@ impl SepConvention {
             return;
         }
 
-        // By RCA's convention R0 runs what follows a reset, R1 an interrupt routine, and R3 the
-        // main program. So a `SEP` to one of these is taken for the return from a call that was
-        // made before the tracking began. If the tracking began at the reset, there is no such
-        // call.
-        let looks_like_return = !leaves_reset_code && matches!(sep.new_counter, 0 | 1 | 3);
-        if looks_like_return && !stack.is_complete && !stack.frames.iter().any(is_resumable) {
+        // This may be the return from a call that was made before the tracking began, unless the
+        // tracking began at the reset or has seen the interrupt that is being served.
+        let knows_every_caller = stack.is_complete || stack.frames.iter().any(is_resumable);
+        let is_call = knows_every_caller || self.is_known_call(sep.old_counter, sep.new_counter);
+        if !is_call && self.looks_like_return(sep) {
             stack.return_from_unseen_call();
             return;
         }
@@ -159,7 +189,9 @@ impl SepConvention {
             return_offset: SEP_LENGTH,
             linkage: Some(Linkage::Sep {
                 caller: sep.old_counter,
+                callee: sep.new_counter,
                 inline_address: sep.inline_address,
+                is_guess: !is_call,
             }),
         });
     }
@@ -170,6 +202,35 @@ impl CallConvention for SepConvention {
     type Pending = Pending;
 
     const REGISTER: Option<&'static str> = Some("p");
+
+    const IS_AMBIGUOUS: bool = true;
+
+    fn learn(&mut self, stack: &CallStack<Linkage>) {
+        let innermost = stack.frames.back().and_then(|frame| frame.linkage);
+        if let Some(
+            Linkage::Sep {
+                caller,
+                callee,
+                is_guess: false,
+                ..
+            }
+            | Linkage::Standard { caller, callee },
+        ) = innermost
+        {
+            self.callees[usize::from(caller)] |= 1 << callee;
+        }
+    }
+
+    fn is_guess(&self, linkage: Linkage) -> bool {
+        matches!(linkage, Linkage::Sep { is_guess: true, .. })
+    }
+
+    fn is_in_doubt(&self, execution: &Execution) -> bool {
+        match self.pending(execution) {
+            Some(Pending::Sep(sep)) => !self.is_known_call(sep.old_counter, sep.new_counter),
+            _ => false,
+        }
+    }
 
     fn is_relevant(&self, execution: &Execution) -> bool {
         is_mark(execution) || self.pending(execution).is_some()

@@ -214,7 +214,9 @@ impl Campaign {
 fn take_measure(measure: &Measure, validation: &Validation, report: &Report) -> Result<Json> {
     let craft = &validation.simulation.craft;
     let handle = craft.handle(measure.path())?;
-    let range = || report.range_of(&craft.machine.path_of(handle));
+    let processor_address = craft.processor_addresses(measure.path());
+    let path = processor_address.unwrap_or_else(|| craft.machine.path_of(handle));
+    let range = || report.range_of(&path);
     Ok(match measure {
         Measure::Last(_) => json!(craft.machine.peek(handle)),
         Measure::Minimum(_) => range().map(|range| *range.start()).into(),

@@ -46,10 +46,19 @@ impl Origin {
     }
 
     /// The origin of a variable's present value, which an input gave it at `time`.
-    fn of_value(simulation: &mut Simulation, time: Nanos, variable: Handle) -> Result<Self> {
+    pub fn of_value(simulation: &mut Simulation, time: Nanos, variable: Handle) -> Result<Self> {
         let value = simulation.craft.machine.peek(variable);
         let has_value = |machine: &Machine| machine.peek(variable) == value;
-        let input = simulation.past()?.input_behind(time, has_value)?;
+        match simulation.past()?.input_behind(time, has_value)? {
+            Some(input) => Ok(Self::of_input(time, Some(input))),
+            None => Self::of_only_input(simulation, time),
+        }
+    }
+
+    /// The origin of something that came from outside at `time`. It names the input if that instant
+    /// had only one.
+    pub fn of_only_input(simulation: &mut Simulation, time: Nanos) -> Result<Self> {
+        let input = simulation.past()?.only_input_at(time);
         Ok(Self::of_input(time, input))
     }
 

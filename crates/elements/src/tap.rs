@@ -9,8 +9,8 @@
 use flatsat_base::time::seconds;
 use flatsat_base::{Error, Result, refuse};
 use flatsat_kernel::{
-    Access, Blueprint, Context, Element, FULL_SPAN, Kind, Machine, Message, Options, Port, PortId,
-    PortType, Role, ValueType, Variable, serde_state,
+    Access, Blueprint, Context, Element, ElementId, End, FULL_SPAN, Kind, Machine, Message,
+    Options, Port, PortId, PortType, Role, ValueType, Variable, serde_state,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
@@ -59,6 +59,36 @@ pub fn insert(
     options.insert("carries".into(), carries);
     machine.create(KIND, name, options)?;
     machine.interpose(splice, &format!("{name}.inlet"), &format!("{name}.outlet"))
+}
+
+/// The port whose messages or accesses `port` passes on. That is `port` itself, unless it is the
+/// outlet of a tap that has one source.
+pub fn source_behind(machine: &Machine, mut port: End) -> End {
+    // Taps can be spliced in a ring, so the search is bounded.
+    for _ in machine.elements() {
+        if machine.elements()[port.element].kind != KIND {
+            break;
+        }
+        let splices = machine.splices().iter();
+        let mut sources = splices
+            .filter(|splice| splice.sink.element == port.element)
+            .map(|splice| splice.source);
+        match sources.next() {
+            Some(source) if sources.all(|other| other == source) => port = source,
+            _ => break,
+        }
+    }
+    port
+}
+
+/// The element that has made an access which `element` passes on. That is `element` itself, unless
+/// it is a tap.
+pub fn master_behind(machine: &Machine, element: ElementId) -> ElementId {
+    let outlet = End {
+        element,
+        port: OUTLET,
+    };
+    source_behind(machine, outlet).element
 }
 
 fn make_tap(options: &Options) -> Result<Blueprint> {

@@ -9,7 +9,7 @@
 
 use flatsat_base::files::guard;
 use flatsat_base::{Error, Result, refuse};
-use flatsat_kernel::{FaultKind, Policy, Schedule, Splice, SpliceOptions};
+use flatsat_kernel::{FaultKind, Machine, Policy, Schedule, Splice, SpliceOptions};
 use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
 use serde_json::Value as Json;
 
@@ -208,6 +208,9 @@ fn unsplice(craft: &mut Craft, first: &str, second: &str, options: Map) -> Resul
     let at: Option<u32> = Fields::new(options, &["at"])?.integer("at")?;
     let [first, second] = [first, second].map(|path| craft.full_name(path));
     let machine = &mut craft.machine;
+    if machine.find_splice(&first, &second).is_err() {
+        check_no_tap_between(machine, &first, &second)?;
+    }
     let earliest = machine.splices()[machine.find_splice(&first, &second)?];
     let is_unwanted = |splice: &Splice| {
         let start = splice.mapping.map(|mapping| mapping.at);
@@ -221,6 +224,22 @@ fn unsplice(craft: &mut Craft, first: &str, second: &str, options: Map) -> Resul
     }
     while let Some(position) = machine.splices().iter().position(is_unwanted) {
         machine.unsplice(position);
+    }
+    Ok(())
+}
+
+/// Refuses two ports that are joined through a tap, and says how to part them.
+fn check_no_tap_between(machine: &Machine, first: &str, second: &str) -> Result<()> {
+    let ends = (machine.port(first)?, machine.port(second)?);
+    for splice in machine.splices() {
+        let source = flatsat_elements::tap::source_behind(machine, splice.source);
+        if ends == (source, splice.sink) || ends == (splice.sink, source) {
+            refuse!(
+                "`{first}` and `{second}` are joined through the tap `{}`: unsplice its `inlet` \
+                 and its `outlet`, or set its `drop`",
+                machine.elements()[splice.source.element].name
+            );
+        }
     }
     Ok(())
 }

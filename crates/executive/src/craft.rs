@@ -87,8 +87,9 @@ impl Craft {
 
     /// Starts a monitor or a tracepoint at the craft's instant.
     pub fn subscribe(&mut self, subscription: impl Into<Subscription>) -> Result<SubscriptionId> {
-        self.subscriptions
-            .add(&mut self.machine, subscription.into())
+        let mut subscription = subscription.into();
+        subscription.follow_addresses(self)?;
+        self.subscriptions.add(&mut self.machine, subscription)
     }
 
     /// Removes a subscription, if it is still there.

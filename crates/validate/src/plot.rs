@@ -26,6 +26,10 @@ pub type Point = (i64, f64);
 pub struct Plot {
     /// The variable's path.
     pub path: String,
+    /// If the variable was named by a processor's address: that address, which the plot follows
+    /// through a change of the wiring.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub processor_address: Option<String>,
     /// The variable's unit, which may be empty.
     pub unit: String,
     /// For a text variable: the texts that it has had. A point's value is an index into these.
@@ -67,6 +71,7 @@ impl Plot {
         let is_text = matches!(variable.value_type, ValueType::Text | ValueType::Choice(_));
         Self {
             path: path.into(),
+            processor_address: None,
             unit: variable.unit.clone(),
             labels: is_text.then(Vec::new),
             is_flag: variable.value_type == ValueType::FLAG,
@@ -136,6 +141,7 @@ impl Plot {
         Self {
             thinned_spans,
             path: self.path.clone(),
+            processor_address: self.processor_address.clone(),
             unit: self.unit.clone(),
             labels: self.labels.clone(),
             points: self.points[first..end].to_vec(),

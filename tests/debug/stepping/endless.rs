@@ -81,6 +81,28 @@ inner   soj     r2,inner
 }
 
 #[test]
+fn a_step_out_of_a_loop_that_a_skipping_return_ends_is_not_refused() {
+    // The last call of `poll` returns past the branch that closes the loop.
+    let program = "
+        lim     r15,0xFFF
+        lim     r1,30000
+        sjs     r15,wait
+back    br      back
+wait    js      r2,poll
+        br      wait
+        urs     r15
+poll    soj     r1,busy
+        j       1,r2
+busy    j       0,r2
+";
+    computer(BOARD_1750A, program).check_on_craft(
+        r#"step("cpu", 3);
+        assert(step_out("cpu"));
+        assert_equal(next_label(), "BACK");"#,
+    );
+}
+
+#[test]
 fn a_step_over_a_call_that_never_returns_is_refused() {
     let program = "
         lim     r15,0xFFF

@@ -51,6 +51,23 @@ pub trait CallConvention: Clone + Send + Sync + 'static {
         origin: u32,
         destination: u32,
     );
+
+    /// Whether one instruction can be either a call or a return, so that the convention must
+    /// [`learn`](Self::learn) from the program's start which it is.
+    const IS_AMBIGUOUS: bool = false;
+
+    /// Looks at the stack after each instruction that was resolved.
+    fn learn(&mut self, _stack: &CallStack<Self::Linkage>) {}
+
+    /// Whether what was taken for this call may in truth have been a return.
+    fn is_guess(&self, _linkage: Self::Linkage) -> bool {
+        false
+    }
+
+    /// Whether an instruction that looks like a call may in truth be a return.
+    fn is_in_doubt(&self, _execution: &Execution) -> bool {
+        false
+    }
 }
 
 /// A call or an interrupt that has not yet returned.
@@ -60,6 +77,8 @@ pub struct Caller {
     pub address: u32,
     /// Whether this is an interrupt rather than a call.
     pub is_interrupt: bool,
+    /// Whether the instruction may in truth have been a return, and no call.
+    pub is_guess: bool,
 }
 
 /// A [`CallStack`] with its [`CallConvention`], whatever the processor.
@@ -96,6 +115,19 @@ pub trait CallTracker: Send + Sync {
     /// The calls and interrupts under way, the innermost first.
     fn callers(&self) -> Vec<Caller>;
 
+    /// Whether the tracker tells calls from returns better once it has seen the program's start.
+    fn learns_from_start(&self) -> bool;
+
+    /// Forgets the calls under way, as instructions are about to be left out. What the tracker has
+    /// learnt of the program is kept.
+    fn skip_ahead(&mut self);
+
+    /// Whether the innermost call is a [guess](Caller::is_guess).
+    fn is_in_guessed_call(&self) -> bool;
+
+    /// Whether an instruction that looks like a call may in truth be a return.
+    fn is_in_doubt(&self, execution: &Execution) -> bool;
+
     /// A copy of the tracker as it stands.
     fn boxed_clone(&self) -> Box<dyn CallTracker>;
 }
@@ -123,6 +155,13 @@ struct Tracker<C: CallConvention> {
     stack: CallStack<C::Linkage>,
     /// The address of the last instruction and what it may do, until its destination is known.
     pending: Option<(u32, C::Pending)>,
+}
+
+impl<C: CallConvention> Tracker<C> {
+    fn is_guess(&self, frame: &Frame<C::Linkage>) -> bool {
+        let linkage = frame.linkage;
+        linkage.is_some_and(|linkage| self.convention.is_guess(linkage))
+    }
 }
 
 impl<C: CallConvention> CallTracker for Tracker<C> {
@@ -155,6 +194,7 @@ impl<C: CallConvention> CallTracker for Tracker<C> {
         if let Some((origin, pending)) = self.pending.take() {
             self.convention
                 .resolve(&mut self.stack, pending, origin, address);
+            self.convention.learn(&self.stack);
         }
     }
 
@@ -180,8 +220,28 @@ impl<C: CallConvention> CallTracker for Tracker<C> {
             .map(|frame| Caller {
                 address: frame.address,
                 is_interrupt: frame.is_interrupt(),
+                is_guess: self.is_guess(frame),
             })
             .collect()
+    }
+
+    fn learns_from_start(&self) -> bool {
+        C::IS_AMBIGUOUS
+    }
+
+    fn skip_ahead(&mut self) {
+        self.pending = None;
+        self.stack.return_from_unseen_call();
+        self.stack.is_complete = false;
+    }
+
+    fn is_in_guessed_call(&self) -> bool {
+        let innermost = self.stack.frames.back();
+        innermost.is_some_and(|frame| self.is_guess(frame))
+    }
+
+    fn is_in_doubt(&self, execution: &Execution) -> bool {
+        self.convention.is_in_doubt(execution)
     }
 
     fn boxed_clone(&self) -> Box<dyn CallTracker> {

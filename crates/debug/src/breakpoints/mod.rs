@@ -53,16 +53,19 @@ impl Watched {
         let label = format!("{} {subject}", self.name());
         match self {
             Self::Reads | Self::Writes | Self::Accesses => {
+                let reads = self != Self::Writes;
+                let writes = self != Self::Reads;
                 let mut targets = Vec::new();
                 for (element, addresses) in craft.addressed(subject)? {
                     let interest = Interest::Accesses {
                         addresses,
-                        reads: self != Self::Writes,
-                        writes: self != Self::Reads,
+                        reads,
+                        writes,
                     };
                     targets.push((element, interest));
                 }
-                Ok(Tracepoint::new(label, targets, reaction))
+                let tracepoint = Tracepoint::new(label, targets, reaction);
+                Ok(tracepoint.following(craft, subject, reads, writes))
             }
             Self::Interrupts => {
                 let target = (craft.processor(subject)?, Interest::Interrupts);

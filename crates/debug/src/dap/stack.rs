@@ -51,8 +51,10 @@ impl Target {
             Some(symbol) => symbol.clone(),
             None => format!("0x{:04X}", listed.address),
         };
-        if entry.kind == "interrupt" {
-            name += " (interrupted)";
+        match entry.kind {
+            "interrupt" => name += " (interrupted)",
+            "guess" => name += " (a guess)",
+            _ => {}
         }
         let mut frame = StackFrame {
             id,

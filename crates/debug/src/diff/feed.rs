@@ -26,8 +26,6 @@ use crate::breakpoints::Watched;
 pub struct Feed {
     log: Arc<Mutex<Log>>,
     memories: BTreeMap<ElementId, ComparedMemory>,
-    /// The instant up to which pokes have been taken from history.
-    pokes_taken_until: Nanos,
 }
 
 struct ComparedMemory {
@@ -52,6 +50,8 @@ impl Feed {
         unequal_addresses: &UnequalAddresses,
     ) -> Result<Self> {
         let time_zero = simulation.zero();
+        let now = simulation.now();
+        simulation.collected_pokes = Some(simulation.past()?.pokes_since(now));
         let craft = &mut simulation.craft;
         let mut feed = Self {
             log: Arc::new(Mutex::new(Log {
@@ -59,7 +59,6 @@ impl Feed {
                 unequal_addresses: unequal_addresses.clone(),
             })),
             memories: BTreeMap::new(),
-            pokes_taken_until: craft.machine.now(),
         };
         for (path_index, compared) in compared_paths.iter().enumerate() {
             match compared.kind {
@@ -136,25 +135,26 @@ impl Feed {
     }
 
     /// Gives the changes since the last call, in time order.
-    pub fn take(&mut self, simulation: &mut Simulation) -> Result<Vec<Change>> {
+    pub fn take(&self, simulation: &mut Simulation) -> Vec<Change> {
         let logged = std::mem::take(&mut self.log.lock().changes);
         // At one instant pokes come first, and the sort keeps that order.
-        let mut changes = self.take_pokes(simulation)?;
+        let mut changes = self.take_pokes(simulation);
         changes.extend(logged);
         changes.sort_by_key(|change| change.time);
-        Ok(changes)
+        changes
     }
 
     /// Gives the pokes into compared memory since the last call. A poke is not a write by an
-    /// element, so no tracepoint sees it, and it is read from history instead. Those of the present
-    /// instant are left for the next call.
-    fn take_pokes(&mut self, simulation: &mut Simulation) -> Result<Vec<Change>> {
-        let pokes = simulation.past()?.pokes_since(self.pokes_taken_until);
+    /// element, so no tracepoint sees it, and the simulation collects it instead. Those of the
+    /// present instant are left for the next call.
+    fn take_pokes(&self, simulation: &mut Simulation) -> Vec<Change> {
         let machine = &simulation.craft.machine;
-        self.pokes_taken_until = machine.now();
+        let collected = simulation.collected_pokes.get_or_insert_default();
+        let earlier_count = collected.partition_point(|poke| poke.time < machine.now());
+        let pokes: Vec<_> = collected.drain(..earlier_count).collect();
         let mut changes = Vec::new();
         for poke in pokes {
-            if poke.time >= self.pokes_taken_until || !machine.variable(poke.handle).is_contents() {
+            if !machine.variable(poke.handle).is_contents() {
                 continue;
             }
             let Some(memory) = self.memories.get(&poke.handle.element()) else {
@@ -172,7 +172,7 @@ impl Feed {
                 }
             }
         }
-        Ok(changes)
+        changes
     }
 }
 

@@ -9,6 +9,7 @@ use std::ops::ControlFlow;
 
 use flatsat_base::Result;
 use flatsat_base::time::{MAX_TIME, MILLISECOND, Nanos, SECOND};
+use flatsat_executive::subscriptions::Tracepoint;
 use flatsat_executive::{Leg, Simulation, Supervisor, run_in_legs};
 
 use super::feed::Feed;
@@ -43,6 +44,14 @@ impl Comparison<'_> {
         } else {
             LONGEST_LEG
         };
+        for simulation in &mut self.simulations {
+            for text in request.only.iter().chain(&request.ignore) {
+                let craft = &mut simulation.craft;
+                if let Some(guard) = Tracepoint::against_remapping(craft, text, "a comparison") {
+                    craft.subscribe(guard)?;
+                }
+            }
+        }
         let tolerance = request.tolerance as i64;
         let mut lockstep = Lockstep {
             feeds: [
@@ -143,7 +152,7 @@ impl Supervisor for Lockstep<'_, '_> {
         self.now = leg.end;
         let [first, second] = &mut self.comparison.simulations;
         first.check_interrupt()?;
-        let changes = [self.feeds[0].take(first)?, self.feeds[1].take(second)?];
+        let changes = [self.feeds[0].take(first), self.feeds[1].take(second)];
         self.adapt_leg_length(changes[0].len().max(changes[1].len()));
 
         let compared_until = match self.end {

@@ -8,7 +8,7 @@
 
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;
-use flatsat_kernel::Cause;
+use flatsat_kernel::{Cause, Input};
 
 use super::change::{Change, Key};
 use super::matching::{Mismatch, earliest_change};
@@ -67,6 +67,10 @@ impl Comparison<'_> {
             if simulation.now() == instant {
                 continue;
             }
+            // A craft that has been rewired since cannot go back to that instant.
+            if instant < simulation.past()?.start() {
+                continue;
+            }
             simulation.go_to(instant + 1)?;
             if let Some(change) = change_to_explain(&mismatches, side, time) {
                 self.report.causes[side] = Some(self.explain_change(side, change, instant)?);
@@ -75,7 +79,55 @@ impl Comparison<'_> {
                 self.fill_in_present_value(mismatch, side, time)?;
             }
         }
+        for side in 0..2 {
+            for mismatch in mismatches.iter().take(MAX_LISTED_AT_FIRST) {
+                if let Some(explanation) = self.explain_by_stuck_bit(mismatch, side, time)? {
+                    self.report.causes[side] = Some(explanation);
+                    break;
+                }
+            }
+        }
         self.list(mismatches, MAX_LISTED_AT_FIRST)
+    }
+
+    /// If the two crafts' values at an address differ in a bit that is stuck in the craft of `side`,
+    /// this names what made that bit stick.
+    fn explain_by_stuck_bit(
+        &mut self,
+        mismatch: &Mismatch,
+        side: usize,
+        time: i64,
+    ) -> Result<Option<Explanation>> {
+        let [Some(first), Some(second)] = mismatch else {
+            return Ok(None);
+        };
+        let Compared { path, kind, .. } = &self.compared[first.key.path_index];
+        if *kind != Kind::Memory {
+            return Ok(None);
+        }
+        let unequal_bits = first.value.integer() ^ second.value.integer();
+        let simulation = &mut *self.simulations[side];
+        let machine = &simulation.craft.machine;
+        let memory = machine.handle(path)?.element();
+        let address = first.key.item;
+        let mut stuck_bits = machine.stuck_bits(memory).iter();
+        let culprit = stuck_bits
+            .find(|stuck| stuck.addresses.contains(address) && unequal_bits >> stuck.bit & 1 == 1);
+        let Some(bit) = culprit.map(|stuck| stuck.bit) else {
+            return Ok(None);
+        };
+        let sticks_that_bit = |input: &Input| match input {
+            Input::StickBit(element, stuck) => {
+                *element == memory && stuck.bit == bit && stuck.addresses.contains(address)
+            }
+            _ => false,
+        };
+        let Some((stuck_at, input)) = simulation.past()?.last_input(sticks_that_bit) else {
+            return Ok(None);
+        };
+        let instant = simulation.zero().saturating_add_signed(time);
+        let origin = Origin::of_input(stuck_at, Some(input));
+        Ok(Some(origin.explain(simulation, instant)))
     }
 
     /// If a mismatch has a change of only the other craft, this fills in the value that the craft
@@ -105,7 +157,12 @@ impl Comparison<'_> {
         instant: Nanos,
     ) -> Result<Explanation> {
         let path = self.path_of(change.key)?;
+        let is_message = self.compared[change.key.path_index].kind == Kind::Messages;
         let simulation = &mut *self.simulations[side];
+        if is_message && change.cause == Some(Cause::Outside) {
+            let origin = Origin::of_only_input(simulation, instant)?;
+            return Ok(origin.explain(simulation, instant));
+        }
         let cause = match change.cause {
             Some(cause) => cause,
             None => {
@@ -116,7 +173,13 @@ impl Comparison<'_> {
                 }
             }
         };
-        Ok(Origin::find(simulation, instant, cause)?.explain(simulation, instant))
+        let origin = match simulation.craft.machine.handle(&path) {
+            Ok(variable) if cause == Cause::Outside => {
+                Origin::of_value(simulation, instant, variable)?
+            }
+            _ => Origin::find(simulation, instant, cause)?,
+        };
+        Ok(origin.explain(simulation, instant))
     }
 
     /// The path of a key, with its address or index if it has one.

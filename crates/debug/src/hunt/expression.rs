@@ -38,6 +38,12 @@ impl Expression {
         })
     }
 
+    /// Has the paths looked up again, since a processor's addresses may now lead elsewhere.
+    pub fn forget_variables(&mut self) {
+        self.variables.clear();
+        self.sampled.clear();
+    }
+
     /// Evaluates the expression on the craft as it stands, and notes what it reads.
     pub fn holds(&mut self, simulation: &Simulation) -> Result<bool> {
         let craft = &simulation.craft;

@@ -63,6 +63,13 @@ pub fn hunt(simulation: &mut Simulation, request: &Request) -> Result<Report> {
 
     report.found = true;
     let cause_time = match outcome.last_false {
+        Some(_) if outcome.is_rewired => {
+            report.values = expression.values(simulation);
+            let mut explanation = Explanation::new(CauseKind::Input, report.end_nanoseconds);
+            explanation.input = Some("an event that changed the craft's wiring".into());
+            report.explanation = Some(explanation);
+            simulation.now()
+        }
         Some(last_false) => {
             let instant = pinpoint::bisect(simulation, &mut expression, last_false)?;
             report.values = expression.values(simulation);

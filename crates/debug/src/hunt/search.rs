@@ -32,6 +32,8 @@ pub struct SearchOutcome {
     pub last_false: Option<Nanos>,
     /// Whether something other than the hunt has halted the craft.
     pub is_halted: bool,
+    /// Whether the last leg has ended at a change of the craft's wiring, where history starts anew.
+    pub is_rewired: bool,
 }
 
 /// Runs until the expression is true, the craft is halted, or the hunt's time is over.
@@ -44,7 +46,9 @@ pub fn run_until_true(
     let end = request
         .duration
         .map(|duration| simulation.since_zero(start + duration));
+    simulation.pauses_at_rewiring = true;
     let mut search = Search {
+        revision: simulation.craft.machine.revision(),
         simulation,
         expression,
         sampling_period: request.every,
@@ -55,8 +59,10 @@ pub fn run_until_true(
         has_monitor_halted: Arc::default(),
         outcome: SearchOutcome::default(),
     };
-    run_in_legs(&mut search, end)?;
+    let ran = run_in_legs(&mut search, end);
+    search.simulation.pauses_at_rewiring = false;
     search.remove_monitor();
+    ran?;
     Ok(search.outcome)
 }
 
@@ -66,6 +72,8 @@ struct Search<'a> {
     sampling_period: Period,
     start: Nanos,
     leg_start: Nanos,
+    /// The revision of the craft's wiring for which the expression's paths were looked up.
+    revision: u64,
     /// The monitor on the watched variables, and how many of those it has.
     monitor: Option<SubscriptionId>,
     watched_count: usize,
@@ -155,7 +163,11 @@ impl Supervisor for Search<'_> {
         if self.expression.sampled().is_empty() {
             return Ok(Some(limit));
         }
-        let next_sample = self.next_sample().min(MAX_TIME);
+        // An event may rewire the craft, and no bisection can reach back past that. So a sample is
+        // also taken just before each event.
+        let next_event = self.simulation.craft.events.next_instant();
+        let before_event = next_event.max(self.leg_start + 1);
+        let next_sample = self.next_sample().min(before_event).min(MAX_TIME);
         Ok(Some(limit.min(self.simulation.since_zero(next_sample))))
     }
 
@@ -172,6 +184,14 @@ impl Supervisor for Search<'_> {
             last_false = last_false.max(self.simulation.now().saturating_sub(1));
         }
         self.outcome.last_false = Some(last_false);
+
+        let revision = self.simulation.craft.machine.revision();
+        self.outcome.is_rewired = std::mem::replace(&mut self.revision, revision) != revision;
+        if self.outcome.is_rewired {
+            self.expression.forget_variables();
+            self.remove_monitor();
+            self.watched_count = 0;
+        }
         Ok(ControlFlow::Continue(()))
     }
 }

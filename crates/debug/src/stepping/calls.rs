@@ -6,9 +6,10 @@
 //! *unit* of memory is what one address holds: a byte or a 16-bit word.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use flatsat_base::Result;
-use flatsat_base::time::NEVER;
+use flatsat_base::time::{NEVER, Nanos};
 use flatsat_cpu_common::Architecture;
 use flatsat_cpu_common::calls::{CallTracker, Execution};
 use flatsat_executive::Simulation;
@@ -57,7 +58,8 @@ impl Calls {
     }
 
     /// Replays the processor's last `instructions` instructions, and finds the calls among them
-    /// that have not yet returned.
+    /// that have not yet returned. A tracker that learns from the program's start is first given as
+    /// many instructions from there.
     pub fn from_history(
         simulation: &mut Simulation,
         id: ElementId,
@@ -67,6 +69,37 @@ impl Calls {
             Ok((Self::new(processor), processor.pc()))
         })?;
 
+        let start = simulation.past()?.instructions_ago(id, instructions)?;
+        let earlier_count = simulation
+            .craft
+            .instructions(id)?
+            .saturating_sub(instructions);
+        if earlier_count > 0 && calls.tracker.learns_from_start() {
+            let since_lesson = instructions + earlier_count.saturating_sub(instructions);
+            let lesson_end = simulation.past()?.instructions_ago(id, since_lesson)?;
+            calls.replay(simulation, id, 0..lesson_end)?;
+            if lesson_end < start {
+                calls.tracker.skip_ahead();
+            }
+        }
+        calls.replay(simulation, id, start..NEVER)?;
+
+        // This tells the tracker where the last instruction has led. If the processor has run no
+        // instruction yet, no earlier call can be missing, so the list of calls is complete.
+        calls.tracker.arrive(pc);
+        if simulation.craft.instructions(id)? == 0 {
+            calls.tracker.mark_complete();
+        }
+        Ok(calls)
+    }
+
+    /// Takes in what the processor did during a part of history.
+    fn replay(
+        &mut self,
+        simulation: &mut Simulation,
+        id: ElementId,
+        during: Range<Nanos>,
+    ) -> Result<()> {
         // Most instructions have no bearing on calls, so their hits need not be kept. Calls,
         // returns and interrupts are kept, and so is the hit after a call or a return, which shows
         // where that led. History is searched in parts, the latest part first. At the first hit of
@@ -76,32 +109,25 @@ impl Calls {
         let mut is_needed = |hit: &Hit| {
             let starts_part = hit.time < previous_time;
             let is_interrupt = matches!(hit.occurrence, Occurrence::Interrupt { .. });
-            let is_relevant = calls.is_relevant(hit);
+            let is_relevant = self.is_relevant(hit);
             let is_needed = is_relevant || follows_relevant || starts_part || is_interrupt;
             previous_time = hit.time;
             follows_relevant = is_relevant;
             is_needed
         };
-        let start = simulation.past()?.instructions_ago(id, instructions)?;
         let unlimited_count = usize::MAX / 2;
         let hits = simulation.past()?.look_back(
-            start..NEVER,
+            during,
             &instructions_and_interrupts(id),
-            &calls.needed_variables,
+            &self.needed_variables,
             unlimited_count,
             &mut is_needed,
         )?;
 
         for hit in &hits {
-            calls.record(hit);
+            self.record(hit);
         }
-        // This tells the tracker where the last instruction has led. If the processor has run no
-        // instruction yet, no earlier call can be missing, so the list of calls is complete.
-        calls.tracker.arrive(pc);
-        if simulation.craft.instructions(id)? == 0 {
-            calls.tracker.mark_complete();
-        }
-        Ok(calls)
+        Ok(())
     }
 
     /// Takes in the hit of an instruction or an interrupt.

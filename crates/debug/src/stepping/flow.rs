@@ -11,7 +11,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use flatsat_cpu_common::Reference;
-use flatsat_cpu_common::calls::{Depth, Execution};
+use flatsat_cpu_common::calls::{CallTracker, Depth, Execution};
 
 use crate::processor::Processor;
 
@@ -29,12 +29,25 @@ pub struct CodePoint {
     pub register: Option<i64>,
 }
 
+/// Whether a routine can return.
+pub enum WayOut {
+    /// It may, and a step would see that.
+    Possible,
+    /// Its code only leads round in loops.
+    None,
+    /// It can return only by instructions that were guessed to be calls, such as the one at this
+    /// address. A step would not see that return.
+    Hidden(u32),
+}
+
 /// The calls that have been seen to return. The code alone may show neither that an instruction is
 /// a call, as with the 1802's `SEP`, nor how many arguments its return skips.
 #[derive(Default)]
 pub struct SeenCalls {
     /// The addresses to which each call has returned, by the call's own address.
     returns: BTreeMap<u32, BTreeSet<u32>>,
+    /// The addresses of those calls that may in truth be returns.
+    guesses: BTreeSet<u32>,
     /// The address and the depth of each call under way, the innermost last.
     open_calls: Vec<(u32, Depth)>,
     /// The address and the depth of the last instruction, unless an interrupt has come since.
@@ -42,14 +55,20 @@ pub struct SeenCalls {
 }
 
 impl SeenCalls {
-    /// Takes in that the processor has come to `address`, where it is at `depth`. `runs` says
+    /// Takes in that the processor has come to `address`, as `tracker` has been told. `runs` says
     /// whether it runs the instruction there, and does not take an interrupt first.
-    pub fn arrive(&mut self, address: u32, depth: Depth, runs: bool) {
+    pub fn arrive(&mut self, address: u32, tracker: &dyn CallTracker, runs: bool) {
+        let depth = tracker.depth();
         if let Some((call, call_depth)) = self.previous
             && depth > call_depth
             && self.open_calls.len() < MAX_OPEN_CALLS
         {
             self.open_calls.push((call, call_depth));
+            if tracker.is_in_guessed_call() {
+                self.guesses.insert(call);
+            } else {
+                self.guesses.remove(&call);
+            }
         }
         while let Some((call, call_depth)) = self.open_calls.pop_if(|(_, open)| depth <= *open) {
             if depth == call_depth {
@@ -59,8 +78,13 @@ impl SeenCalls {
         self.previous = runs.then_some((address, depth));
     }
 
-    /// Whether the code from `start` on is sure never to leave its routine.
-    pub fn never_returns(&self, processor: Processor, start: CodePoint) -> bool {
+    /// Follows the code from `start` on, to see whether it can leave its routine.
+    pub fn find_way_out(
+        &self,
+        processor: Processor,
+        tracker: &dyn CallTracker,
+        start: CodePoint,
+    ) -> WayOut {
         let mut followed = BTreeSet::new();
         let mut to_follow = vec![start.address];
         while let Some(address) = to_follow.pop() {
@@ -68,29 +92,60 @@ impl SeenCalls {
                 continue;
             }
             let point = CodePoint { address, ..start };
-            match (self.returns.get(&address), successors(processor, point)) {
-                (None, None) => return false,
-                (Some(returns), _) => to_follow.extend(returns),
-                (None, Some(successors)) => to_follow.extend(successors),
-            }
+            let Some(successors) = self.successors(processor, tracker, point) else {
+                return WayOut::Possible;
+            };
+            to_follow.extend(successors);
             if followed.len() > MAX_INSTRUCTIONS {
-                return false;
+                return WayOut::Possible;
             }
         }
-        true
+        match followed.intersection(&self.guesses).next() {
+            Some(&address) => WayOut::Hidden(address),
+            None => WayOut::None,
+        }
+    }
+
+    /// Every address at which the routine may go on after `point`. It is `None` if the routine may
+    /// end there.
+    fn successors(
+        &self,
+        processor: Processor,
+        tracker: &dyn CallTracker,
+        point: CodePoint,
+    ) -> Option<Vec<u32>> {
+        let architecture = processor.architecture();
+        let units = units_at(processor, point.address)?;
+        let execution = Execution {
+            address: point.address,
+            units: &units,
+            transfer: architecture.transfer(&units),
+            register: point.register,
+        };
+        let mut successors = match self.returns.get(&point.address) {
+            Some(returns) => returns.iter().copied().collect(),
+            None if tracker.is_in_doubt(&execution) => return None,
+            None => architecture.successors(&execution)?,
+        };
+        // A subroutine may report its outcome by skipping the instruction after its call, which is
+        // often the branch that closes a loop.
+        if tracker.is_relevant(&execution) {
+            for address in successors.clone() {
+                let skipped = architecture.decode(address, &units_at(processor, address)?)?;
+                successors.push(
+                    address.wrapping_add(skipped.length as u32) & architecture.last_address(),
+                );
+            }
+        }
+        Some(successors)
     }
 }
 
-fn successors(processor: Processor, point: CodePoint) -> Option<Vec<u32>> {
-    let architecture = processor.architecture();
-    let addresses = processor.addresses_from(point.address, architecture.longest_instruction());
-    let units: Vec<u16> = addresses
+/// As many units from `address` on as the longest instruction has.
+fn units_at(processor: Processor, address: u32) -> Option<Vec<u16>> {
+    let count = processor.architecture().longest_instruction();
+    let addresses = processor.addresses_from(address, count);
+    addresses
         .map(|address| processor.read(address, Reference::Instruction))
-        .collect::<Option<_>>()?;
-    architecture.successors(&Execution {
-        address: point.address,
-        units: &units,
-        transfer: architecture.transfer(&units),
-        register: point.register,
-    })
+        .collect()
 }

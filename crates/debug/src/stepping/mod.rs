@@ -24,7 +24,7 @@ use parking_lot::Mutex;
 use rhai::{Array, Dynamic, Engine, Map};
 
 use self::calls::{Calls, instructions_and_interrupts};
-use self::flow::{CodePoint, SeenCalls};
+use self::flow::{CodePoint, SeenCalls, WayOut};
 use crate::listed::{ListedInstruction, recent};
 use crate::processor::{Processor, inspect};
 
@@ -33,8 +33,8 @@ use crate::processor::{Processor, inspect};
 const LONG_REPLAY: u64 = 300_000;
 
 /// How many instructions are replayed if only the innermost calls matter. So few are quick to
-/// replay. They are still enough to tell a call from a return on a processor that uses one
-/// instruction for both, as the 1802 does with `SEP`.
+/// replay. They help to tell a call from a return on a processor that uses one instruction for
+/// both, as the 1802 does with `SEP`.
 const SHORT_REPLAY: u64 = 2_000;
 
 /// The most instructions of one source line that a step back goes over.
@@ -57,7 +57,8 @@ pub enum StepKind {
 pub struct BacktraceEntry {
     /// The next instruction, a call, or an instruction that was interrupted.
     pub listed: ListedInstruction,
-    /// Which of those it is: `next`, `call` or `interrupt`.
+    /// Which of those it is: `next`, `call` or `interrupt`. A call that may in truth have been a
+    /// return is a `guess`.
     pub kind: &'static str,
 }
 
@@ -86,7 +87,8 @@ impl Step {
         };
         self.calls.tracker.arrive(address);
         let depth = self.calls.tracker.depth();
-        self.seen_calls.arrive(address, depth, is_instruction);
+        self.seen_calls
+            .arrive(address, &*self.calls.tracker, is_instruction);
         if is_instruction && depth <= self.start_depth {
             self.has_begun = true;
             let register = hit.values.first().and_then(Option::as_ref);
@@ -100,12 +102,22 @@ impl Step {
 
     /// Says why the step can never end, if it waits for the return of a routine that has none.
     fn find_obstacle(&self, processor: Processor) -> Option<String> {
-        let never_returns = |start| self.seen_calls.never_returns(processor, start);
-        if self.kind == StepKind::Out && never_returns(self.last_in_routine) {
+        let why_endless = |start| {
+            let tracker = &*self.calls.tracker;
+            match self.seen_calls.find_way_out(processor, tracker, start) {
+                WayOut::Possible => None,
+                WayOut::None => Some(", which never returns".to_owned()),
+                WayOut::Hidden(address) => Some(format!(
+                    ": history does not show whether the instruction at {} calls or returns",
+                    processor.listing.describe(address)
+                )),
+            }
+        };
+        if self.kind == StepKind::Out
+            && let Some(reason) = why_endless(self.last_in_routine)
+        {
             let place = processor.listing.describe(self.start_address);
-            return Some(format!(
-                "cannot step out of the code at {place}, which never returns"
-            ));
+            return Some(format!("cannot step out of the code at {place}{reason}"));
         }
 
         let next = next_code_point(processor, &self.calls);
@@ -115,11 +127,9 @@ impl Step {
             StepKind::Into => tracker.is_interrupted_from(self.start_depth),
             _ => tracker.depth() > self.start_depth,
         };
-        if waits_for_return && never_returns(next) {
+        if waits_for_return && let Some(reason) = why_endless(next) {
             let place = processor.listing.describe(next.address);
-            return Some(format!(
-                "cannot end the step: it leads to {place}, which never returns"
-            ));
+            return Some(format!("cannot end the step: it leads to {place}{reason}"));
         }
         None
     }
@@ -287,6 +297,8 @@ pub fn backtrace(simulation: &mut Simulation, id: ElementId) -> Result<Vec<Backt
                 listed: ListedInstruction::at(processor, caller.address),
                 kind: if caller.is_interrupt {
                     "interrupt"
+                } else if caller.is_guess {
+                    "guess"
                 } else {
                     "call"
                 },

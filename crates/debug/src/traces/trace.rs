@@ -135,7 +135,12 @@ pub fn trace(
         path: path.into(),
         sink: Mutex::new(None),
     });
-    let (mut channels, tracepoints) = event_channels(craft, choice, &file)?;
+    let (mut channels, mut tracepoints) = event_channels(craft, choice, &file)?;
+    // A variable's channel bears the name of one memory, so it cannot move to another.
+    for text in &choice.variables {
+        let user = "a trace of variables";
+        tracepoints.extend(Tracepoint::against_remapping(craft, text, user));
+    }
     let mut variables = Vec::new();
     for channel in variable_channels(craft, choice)? {
         variables.push(TracedVariable {

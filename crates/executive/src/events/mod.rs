@@ -254,7 +254,7 @@ impl Events {
     }
 
     /// The instant of the next event that calls a script, or [`NEVER`].
-    pub(crate) fn next_instant(&self) -> Nanos {
+    pub fn next_instant(&self) -> Nanos {
         match self.pending.first_key_value() {
             Some((&(time, _), _)) => time,
             None => NEVER,

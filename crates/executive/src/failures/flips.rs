@@ -85,6 +85,7 @@ pub(super) fn flip_bit(
 ) -> Result<()> {
     let time = Fields::new(options, &["at"])?.duration("at")?;
     let handle = simulation.craft.handle(path)?;
+    let processor_address = simulation.craft.processor_address(path);
     let machine = &simulation.craft.machine;
     let bits = INT::from(bits_of(machine, handle)?);
     let path = machine.path_of(handle);
@@ -95,7 +96,9 @@ pub(super) fn flip_bit(
     match time {
         Some(time) => {
             let instant = simulation.zero() + time;
-            let arguments = vec![format!("/{path}").into(), bit.into()];
+            // By then, a processor's address may lead to another memory.
+            let target = processor_address.unwrap_or_else(|| format!("/{path}"));
+            let arguments = vec![target.into(), bit.into()];
             call_later(simulation, context, instant, FLIP_FUNCTION, arguments)
         }
         None => poke_all(simulation, &[path], &(word ^ (1 << bit)).into()),

@@ -251,7 +251,14 @@ pub(super) fn set_failure(
 ) -> Result<()> {
     let timing = Timing::read(options)?;
     if let Some(text) = StuckText::parse(path) {
-        for bit in text.resolve(&simulation.craft)? {
+        let bits = text.resolve(&simulation.craft)?;
+        // By the time that the failure is due, a processor's addresses may lead to another memory.
+        if let Some(time) = timing.at
+            && let Some(path) = text.by_processor(&simulation.craft)
+        {
+            return timing.begin_later(simulation, context, path, time);
+        }
+        for bit in bits {
             set_stuck_bit(simulation, context, &bit, &timing)?;
         }
         return Ok(());

@@ -9,6 +9,7 @@ use flatsat_kernel::{Addresses, ElementId, Machine, Restart, StuckBit};
 
 use super::FailureEntry;
 use crate::craft::Craft;
+use crate::subscriptions::ranges_text;
 
 /// The parts of `ADDRESSES.bitN[=LEVEL]`.
 pub(super) struct StuckText<'a> {
@@ -38,6 +39,12 @@ impl<'a> StuckText<'a> {
 
     pub fn has_level(&self) -> bool {
         self.level.is_some()
+    }
+
+    /// The whole text as an absolute path, if it gives a level at a processor's addresses.
+    pub fn by_processor(&self, craft: &Craft) -> Option<String> {
+        let addresses = craft.processor_addresses(self.target)?;
+        Some(format!("{addresses}.bit{}={}", self.bit, self.level?))
     }
 
     /// Finds the bit in each memory that the addresses reach.
@@ -114,18 +121,6 @@ impl MemoryBit {
     pub fn release(&self, machine: &mut Machine) -> Result<()> {
         machine.release_bit(self.memory, self.bit, &self.addresses)
     }
-}
-
-/// Addresses as users write them between brackets.
-fn ranges_text(addresses: &Addresses) -> String {
-    let mut parts = Vec::new();
-    for range in addresses.ranges() {
-        parts.push(match range.len() {
-            1 => format!("0x{:X}", range.start),
-            _ => format!("0x{:X}..0x{:X}", range.start, range.end),
-        });
-    }
-    parts.join(",")
 }
 
 /// The bits of an element that are stuck now, as `failures()` lists them.

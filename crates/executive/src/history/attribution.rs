@@ -8,6 +8,7 @@ use flatsat_base::Result;
 use flatsat_base::time::Nanos;
 use flatsat_kernel::{Input, Machine};
 
+use super::inputs::LoggedInput;
 use super::replay::Unobserved;
 use super::{InputSource, Past};
 
@@ -20,7 +21,33 @@ pub struct GivenInput {
     pub source: InputSource,
 }
 
+impl LoggedInput {
+    fn given(&self) -> GivenInput {
+        GivenInput {
+            input: self.input.clone(),
+            source: self.source.clone(),
+        }
+    }
+}
+
 impl Past<'_> {
+    /// The last input so far that `is_wanted` accepts, with its instant.
+    pub fn last_input(&self, is_wanted: impl Fn(&Input) -> bool) -> Option<(Nanos, GivenInput)> {
+        let mut inputs = self.history.inputs.so_far();
+        let logged = inputs.rfind(|logged| is_wanted(&logged.input))?;
+        Some((logged.time, logged.given()))
+    }
+
+    /// The input of `instant`, if it has had exactly one.
+    pub fn only_input_at(&self, instant: Nanos) -> Option<GivenInput> {
+        let inputs = self.history.inputs.so_far();
+        let mut at_instant = inputs.filter(|logged| logged.time == instant);
+        match (at_instant.next(), at_instant.next()) {
+            (Some(only), None) => Some(only.given()),
+            _ => None,
+        }
+    }
+
     /// The input of `instant` that made `has_effect` true of the machine. It is `None` if that was
     /// true all along, or is not true after the last input.
     pub fn input_behind(
@@ -43,10 +70,7 @@ impl Past<'_> {
             while inputs.given() < inputs_given && inputs.next_instant() == machine.now() {
                 inputs.repeat_until(machine, inputs.given() + 1);
                 if !had_effect {
-                    found = inputs.so_far().next_back().map(|logged| GivenInput {
-                        input: logged.input.clone(),
-                        source: logged.source.clone(),
-                    });
+                    found = inputs.so_far().next_back().map(LoggedInput::given);
                 }
                 had_effect = has_effect(machine);
             }

@@ -14,7 +14,7 @@
 use flatsat_base::Result;
 use flatsat_base::time::{Nanos, exact_seconds};
 
-use super::{History, InputSource, InputTiming, Observers};
+use super::{History, InputSource, InputTiming, Observers, Poke};
 use crate::caller::Caller;
 use crate::events::Events;
 use crate::simulation::Simulation;
@@ -102,6 +102,9 @@ impl Simulation {
         let now = machine.now();
         let inputs = machine.take_inputs();
         let is_in_the_past = now < history.present;
+        if let Some(pokes) = &mut self.collected_pokes {
+            pokes.extend(inputs.iter().filter_map(|input| Poke::of(now, input)));
+        }
 
         if history.revision != Some(machine.revision()) {
             if is_in_the_past {

@@ -51,6 +51,20 @@ pub struct Poke {
     pub value: Value,
 }
 
+impl Poke {
+    /// The poke that an input at `time` is, if it is one.
+    pub(super) fn of(time: Nanos, input: &Input) -> Option<Self> {
+        let Input::Poke(handle, value) = input else {
+            return None;
+        };
+        Some(Self {
+            time,
+            handle: *handle,
+            value: value.clone(),
+        })
+    }
+}
+
 /// What happened in one instant of the past.
 pub struct InstantReplay {
     /// For each watched variable, its value before the instant.
@@ -183,17 +197,10 @@ impl Past<'_> {
     pub fn pokes_since(&self, start: Nanos) -> Vec<Poke> {
         let inputs = self.history.inputs.all();
         let first = inputs.partition_point(|logged| logged.time < start);
-        let mut pokes = Vec::new();
-        for logged in inputs.range(first..) {
-            if let Input::Poke(handle, value) = &logged.input {
-                pokes.push(Poke {
-                    time: logged.time,
-                    handle: *handle,
-                    value: value.clone(),
-                });
-            }
-        }
-        pokes
+        let later = inputs.range(first..);
+        later
+            .filter_map(|logged| Poke::of(logged.time, &logged.input))
+            .collect()
     }
 
     /// The last write to any of the addresses that `text` names.

@@ -68,6 +68,12 @@ pub struct Simulation {
     pub(crate) caller: Caller,
     /// The script's function that is being called for an event has asked for the run to end.
     pub(crate) has_event_halted: bool,
+    /// A run ends early, as if it had reached its end, once the craft's wiring has been changed and
+    /// the other events of that instant have been called.
+    pub pauses_at_rewiring: bool,
+    /// If this is set, each poke that history logs is added to it. History forgets its own log at a
+    /// change of the wiring.
+    pub collected_pokes: Option<Vec<crate::history::Poke>>,
     interactive: InteractiveState,
     time_zero: TimeZero,
 }
@@ -101,6 +107,8 @@ impl Simulation {
             heap_allowance,
             caller: Caller::Script,
             has_event_halted: false,
+            pauses_at_rewiring: false,
+            collected_pokes: None,
             interactive: InteractiveState::default(),
             time_zero,
         }

@@ -57,6 +57,7 @@ impl Simulation {
         self.check_can_run()?;
         self.craft.breakpoint_hit = None;
         let was_flight_stopped = self.is_flight_stopped()?;
+        let first_revision = self.craft.machine.revision();
         loop {
             self.prepare_to_run()?;
             let now = self.now();
@@ -68,6 +69,8 @@ impl Simulation {
             let next_event = self.craft.events.next_instant();
             let mut ending = if next_event <= now {
                 self.call_next_event()
+            } else if self.pauses_at_rewiring && self.craft.machine.revision() != first_revision {
+                return Ok(Ending::Reached);
             } else {
                 let until = end.min(next_input).min(next_event);
                 self.advance(until, goal, TriggeredEvents::Scheduled)
@@ -233,6 +236,7 @@ impl Simulation {
         goal: Option<(ElementId, Goal)>,
         triggered_events: TriggeredEvents,
     ) -> Result<Ending> {
+        self.craft.follow_rewiring()?;
         let mut until = end.min(events::run_due_trace_events(self)?);
         until = until.min(self.traces.sample(&self.craft)?);
         if let Some(history) = &mut self.history {

@@ -22,7 +22,7 @@ struct Requirement<'a> {
     answer: bool,
 }
 
-/// The requirements on each variable, by the variable's full path.
+/// The requirements on each variable, by the identity of its input.
 type Requirements<'a> = BTreeMap<&'a str, Vec<Requirement<'a>>>;
 
 impl Condition {
@@ -38,7 +38,7 @@ impl Condition {
     fn gather_requirements<'a>(&'a self, answer: bool, requirements: &mut Requirements<'a>) {
         match (&*self.form, answer) {
             (Form::Compare(input, comparison, value), _) => {
-                let of_variable = requirements.entry(&input.variable).or_default();
+                let of_variable = requirements.entry(input.identity()).or_default();
                 of_variable.push(Requirement {
                     input,
                     comparison: *comparison,

@@ -174,7 +174,7 @@ pub(super) enum Evaluator {
 
 /// The position of a variable among `inputs`, to which it is added if it is not there.
 fn position_among(inputs: &mut Vec<MonitorInput>, input: &MonitorInput) -> usize {
-    let is_same = |known: &MonitorInput| known.variable == input.variable;
+    let is_same = |known: &MonitorInput| known.identity() == input.identity();
     if let Some(position) = inputs.iter().position(is_same) {
         return position;
     }

@@ -10,6 +10,7 @@ use flatsat_kernel::{Handle, Machine, ValueType};
 use serde::{Deserialize, Serialize};
 
 use super::Comparison;
+use super::remapping::unit_at;
 use crate::craft::Craft;
 
 /// A variable that a monitor or a condition declares. Scripts know this type as `Variable`.
@@ -21,6 +22,10 @@ pub struct MonitorInput {
     pub path: String,
     /// The path in full, with no alias in it.
     pub variable: String,
+    /// If the path is a processor's address: that address as an absolute path. A change of the
+    /// wiring may lead it to another variable.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub processor_address: Option<String>,
     /// What kind of value the variable has. `None` means a number. An empty list means any text.
     /// Any other list has the words that the variable can be, such as `stop` and `record`.
     #[serde(rename = "words")]
@@ -62,6 +67,7 @@ impl MonitorInput {
         Ok(Self {
             path: path.into(),
             variable: craft.machine.path_of(handle),
+            processor_address: craft.processor_address(path),
             choices,
             unit: variable.unit.clone(),
             is_list: variable.length.is_some() && !path.trim_end().ends_with(']'),
@@ -78,6 +84,19 @@ impl MonitorInput {
     /// Finds the variable in a machine.
     pub fn handle(&self, machine: &Machine) -> Result<Handle> {
         machine.handle(&self.variable)
+    }
+
+    /// Finds the variable to which the path leads as the craft is wired now.
+    pub fn present_handle(&self, craft: &Craft) -> Result<Handle> {
+        match &self.processor_address {
+            Some(address) => unit_at(craft, address),
+            None => self.handle(&craft.machine),
+        }
+    }
+
+    /// A text that two inputs share only if they have the same value however the craft is wired.
+    pub fn identity(&self) -> &str {
+        self.processor_address.as_ref().unwrap_or(&self.variable)
     }
 
     pub(super) fn is_flag(&self) -> bool {

@@ -22,6 +22,7 @@ mod input;
 mod monitor;
 mod quiet_ranges;
 mod reading;
+mod remapping;
 mod state;
 mod stops;
 mod stopwatch;
@@ -45,6 +46,7 @@ use self::id_map::IdMap;
 pub use self::input::MonitorInput;
 pub use self::monitor::{Action, Monitor, MonitorReport, Trigger};
 pub use self::reading::Reading;
+pub(crate) use self::remapping::ranges_text;
 pub(crate) use self::state::SubscriptionStates;
 pub(crate) use self::stops::{PendingStop, TestOutcome, confirm_stops};
 pub use self::stopwatch::{Stopwatch, TimeBound, Timing};
@@ -131,6 +133,8 @@ pub struct Subscriptions {
     tracepoint_count: usize,
     /// A tracepoint has passed over so many accesses that its probes should be narrowed.
     wants_narrowing: bool,
+    /// The revision of the machine's wiring for which processors' addresses were last looked up.
+    followed_revision: Option<u64>,
 
     /// The subscriptions whose state depends on their past: the monitors that have a condition, and
     /// so can have a deadline, and the tracepoints that count interrupts.

@@ -269,17 +269,32 @@ impl Monitor {
     /// Has the machine log the monitor's variables. Gives a probe for each.
     pub(super) fn add_probes(&mut self, machine: &mut Machine) -> Result<Vec<ProbeId>> {
         self.find_variables(machine)?;
-        let mut probes = Vec::new();
-        for (position, &handle) in self.handles.iter().enumerate() {
-            probes.push(match (self.sampling, &self.state.condition) {
-                (Some((first_instant, period)), _) => machine.sample(handle, first_instant, period),
-                (None, Some(condition)) if self.inputs[position].is_whole => {
-                    machine.watch_outside(handle, &quiet_ranges(condition, &self.action, position))
-                }
-                (None, _) => machine.watch(handle),
-            });
+        let positions = 0..self.handles.len();
+        Ok(positions
+            .map(|position| self.add_probe(machine, position))
+            .collect())
+    }
+
+    /// Gives a probe for the input at `position`, which has moved to another variable. The monitor
+    /// sees any difference between the two as a change.
+    pub(super) fn probe_anew(&mut self, machine: &mut Machine, position: usize) -> Result<ProbeId> {
+        self.find_variables(machine)?;
+        let probe = self.add_probe(machine, position);
+        if machine.peek(self.handles[position]) != self.state.readings[position].value {
+            machine.report_watch(probe);
         }
-        Ok(probes)
+        Ok(probe)
+    }
+
+    fn add_probe(&self, machine: &mut Machine, position: usize) -> ProbeId {
+        let handle = self.handles[position];
+        match (self.sampling, &self.state.condition) {
+            (Some((first_instant, period)), _) => machine.sample(handle, first_instant, period),
+            (None, Some(condition)) if self.inputs[position].is_whole => {
+                machine.watch_outside(handle, &quiet_ranges(condition, &self.action, position))
+            }
+            (None, _) => machine.watch(handle),
+        }
     }
 
     fn find_variables(&mut self, machine: &Machine) -> Result<()> {

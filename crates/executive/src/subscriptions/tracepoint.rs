@@ -13,6 +13,7 @@ use rhai::Dynamic;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::remapping::MappedAddresses;
 use super::{Comparison, Condition, Hit, MonitorInput};
 use crate::craft::Craft;
 use crate::scripting::Callback;
@@ -73,6 +74,12 @@ pub struct Tracepoint {
     /// occurrence. The interrupts themselves are no hits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) interrupts: Option<u32>,
+    /// For a tracepoint on a processor's addresses, which a change of the wiring may lead elsewhere.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) mapped: Option<MappedAddresses>,
+    /// The shown variables that are a processor's addresses, by their positions.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) shown_addresses: BTreeMap<usize, String>,
     /// The accesses to written memory that have been passed over since the probes were narrowed.
     #[serde(skip)]
     accesses_passed_over: usize,
@@ -109,6 +116,8 @@ impl Tracepoint {
             written: None,
             required: Vec::new(),
             interrupts: None,
+            mapped: None,
+            shown_addresses: BTreeMap::new(),
             accesses_passed_over: 0,
         }
     }
@@ -117,6 +126,9 @@ impl Tracepoint {
     pub fn showing(mut self, craft: &Craft, paths: &[String]) -> Result<Self> {
         for path in paths {
             let full_path = craft.machine.path_of(craft.handle(path)?);
+            if let Some(address) = craft.processor_address(path) {
+                self.shown_addresses.insert(self.shown.len(), address);
+            }
             self.shown.push((path.clone(), full_path));
         }
         Ok(self)

@@ -170,7 +170,7 @@ impl<'a> Context<'a> {
             self.cell.log_overwrite(self.plan, route.target, overwrite);
         }
         if flags & WRITE_WATCHED != 0 {
-            self.report_memory_write(route, memory_address, 1, value.into(), old.into());
+            self.report_memory_write(route, memory_address, 1, stored.into(), old.into());
         }
         Some(())
     }

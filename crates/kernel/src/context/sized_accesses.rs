@@ -70,7 +70,9 @@ impl<'a> Context<'a> {
                 .store_unit(self.plan, route.target, address, byte.into(), writer);
         }
         if flags & WRITE_WATCHED != 0 {
-            self.report_memory_write(route, target_access.address, size as u8, value, old);
+            // Stuck bits may have kept the memory from taking the value as it was written.
+            let stored = self.read_memory(contents, target_access);
+            self.report_memory_write(route, target_access.address, size as u8, stored, old);
         }
     }
 

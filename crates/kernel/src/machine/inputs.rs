@@ -41,7 +41,7 @@ impl Machine {
         let input = self
             .inputs
             .as_ref()
-            .map(|_| Input::Poke(handle, value.clone()));
+            .map(|_| Input::Poke(handle, self.as_stored(handle, value.clone())));
         let items = self.admit(handle, value)?;
         match self.variable(handle).source.clone() {
             Source::Contents => self.poke_contents(handle, items),
@@ -60,6 +60,24 @@ impl Machine {
             self.keep_input(|| input);
         }
         Ok(())
+    }
+
+    /// What a poke of `value` leaves in a variable, where a memory's stuck bits keep their levels.
+    fn as_stored(&self, handle: Handle, value: Value) -> Value {
+        let kept = &self.instance(handle.element).kept;
+        if kept.stuck_bits.is_empty() || !self.variable(handle).is_contents() {
+            return value;
+        }
+        let Ok(mut units) = self.admit(handle, value.clone()) else {
+            return value;
+        };
+        for (address, unit) in (handle.first_index() as u32..).zip(&mut units) {
+            *unit = kept.with_stuck_bits(address, unit.integer() as u16).into();
+        }
+        match value {
+            Value::List(_) => Value::List(units.into()),
+            _ => units.remove(0),
+        }
     }
 
     /// A memory can be loaded before the craft is arranged, as no element is called for it.

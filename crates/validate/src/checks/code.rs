@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use flatsat_base::time::SECOND;
 use flatsat_base::{Result, refuse};
+use flatsat_elements::tap;
 use flatsat_executive::symbols::{CodeOrigin, Program};
 use flatsat_executive::{Craft, Simulation};
 use flatsat_formats::text::counted;
@@ -317,6 +318,7 @@ fn describe_change(craft: &Craft, memory: ElementId, change: &Overwrite) -> Stri
         old,
         value,
     } = *change;
+    let by = by.map(|writer| tap::master_behind(&craft.machine, writer));
     let writer = match by {
         Some(writer) => format!("`{}`", name_of(craft, writer)),
         None => "a poke or a fault".into(),

@@ -106,10 +106,14 @@ impl Report {
             .filter(|violation| !violation.is_waived())
     }
 
-    /// The lowest and the highest value of a variable, by its full path. The variable must have a
-    /// limit, or be one of the flight's [`measured`](crate::FlightSpec::measured) variables.
+    /// The lowest and the highest value of a variable, by its full path or by a processor's address
+    /// as `Craft::processor_addresses` gives it. The variable must have a limit,
+    /// or be one of the flight's [`measured`](crate::FlightSpec::measured) variables.
     pub fn range_of(&self, path: &str) -> Option<RangeInclusive<f64>> {
-        let plot = self.plots.iter().find(|plot| plot.path == path)?;
+        let plots = || self.plots.iter();
+        let plot = plots()
+            .find(|plot| plot.processor_address.as_ref().unwrap_or(&plot.path) == path)
+            .or_else(|| plots().find(|plot| plot.path == path))?;
         let values = plot.points().iter().map(|&(_, value)| value);
         let lowest = values.clone().reduce(f64::min)?;
         let highest = values.reduce(f64::max)?;

@@ -204,7 +204,7 @@ impl RuleChecker {
             let rule = &self.rule_set.rules[index];
             let mut values = Vec::new();
             for input in &rule.shown {
-                values.push(craft.machine.peek(input.handle(&craft.machine)?));
+                values.push(craft.machine.peek(input.present_handle(craft)?));
             }
             let is_rule_of_end = matches!(rule.kind, RuleKind::NotAtEnd | RuleKind::WarnAtEnd);
             match &mut self.open_breaches[index] {

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use flatsat_base::Result;
 use flatsat_executive::Craft;
 use flatsat_executive::subscriptions::MonitorInput;
-use flatsat_kernel::{Handle, Value};
+use flatsat_kernel::Value;
 use serde::{Deserialize, Serialize};
 
 use super::{Rule, RuleKind, RuleSet};
@@ -34,7 +34,7 @@ pub struct Plots {
     pub are_drawn: bool,
     /// The variables whose ranges have been asked for.
     measured: Vec<MonitorInput>,
-    /// Each variable has at most one plot.
+    /// Each variable, and each address of a processor, has at most one plot.
     pub all: Vec<Plot>,
     /// The index of each limit's plot, by the index of its rule.
     #[serde(rename = "of_rules")]
@@ -93,13 +93,15 @@ impl Plots {
     fn find_or_add(
         &mut self,
         input: &MonitorInput,
-        indices: &mut BTreeMap<Handle, usize>,
+        indices: &mut BTreeMap<String, usize>,
         craft: &Craft,
         now: Time,
     ) -> Result<usize> {
         let machine = &craft.machine;
-        let handle = input.handle(machine)?;
-        let index = *indices.entry(handle).or_insert(self.all.len());
+        let handle = input.present_handle(craft)?;
+        let index = *indices
+            .entry(input.identity().into())
+            .or_insert(self.all.len());
         if index == self.all.len() {
             let capacity = if self.are_drawn {
                 POINTS_IF_DRAWN
@@ -107,6 +109,7 @@ impl Plots {
                 POINTS_IF_NOT_DRAWN
             };
             let mut plot = Plot::new(&input.variable, machine.variable(handle), capacity);
+            plot.processor_address.clone_from(&input.processor_address);
             plot.push(now, &machine.peek(handle), machine.rate(handle));
             self.all.push(plot);
         }
@@ -125,7 +128,11 @@ impl Plots {
     pub fn extend_to(&mut self, craft: &Craft, now: Time) {
         let machine = &craft.machine;
         for plot in &mut self.all {
-            if let Ok(handle) = machine.handle(&plot.path) {
+            let handle = match &plot.processor_address {
+                Some(address) => craft.handle(address),
+                None => machine.handle(&plot.path),
+            };
+            if let Ok(handle) = handle {
                 plot.push(now, &machine.peek(handle), machine.rate(handle));
             }
         }

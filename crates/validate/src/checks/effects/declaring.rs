@@ -149,11 +149,12 @@ impl EffectCheck {
 
     /// Adds a variable to the watched ones, unless it is among them, and returns its index.
     fn index_of_variable(&mut self, input: MonitorInput) -> usize {
-        if let Some(&index) = self.variables_by_path.get(&input.variable) {
+        if let Some(&index) = self.variables_by_path.get(input.identity()) {
             return index;
         }
         let index = self.variables.len();
-        self.variables_by_path.insert(input.variable.clone(), index);
+        self.variables_by_path
+            .insert(input.identity().into(), index);
         self.variables.push(input);
         index
     }

@@ -233,7 +233,7 @@ impl EffectCheck {
 /// drifting counts as unchanged since the craft was created; otherwise `unchanged_for` would report
 /// a change that may never have happened.
 fn read_variable(input: &MonitorInput, craft: &Craft) -> Result<Reading> {
-    let handle = input.handle(&craft.machine)?;
+    let handle = input.present_handle(craft)?;
     let rate = craft.machine.rate(handle);
     let since = if rate == 0.0 { 0 } else { craft.machine.now() };
     Ok(Reading::new(craft.machine.peek(handle), rate, since))

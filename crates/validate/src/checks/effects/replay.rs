@@ -73,7 +73,7 @@ impl EffectCheck {
         for effect in self.lists[first_list..].iter().flatten() {
             for input in effect.state.timed_inputs() {
                 self.timed_variables
-                    .extend(self.variables_by_path.get(&input.variable));
+                    .extend(self.variables_by_path.get(input.identity()));
             }
         }
     }
