@@ -263,6 +263,7 @@ mod tests {
 
     fn empty_plot(capacity: usize) -> Plot {
         Plot {
+            processor_address: None,
             path: String::new(),
             unit: String::new(),
             labels: None,
