@@ -50,6 +50,9 @@ fn step_through_halts(cpu, count) {
         try {
             step(cpu, goal - peek(`${cpu}.instructions`), end - now());
         } catch (error) {
+            if `${error}`.contains("nothing can wake it") {
+                run_through_halts(end - now());
+            }
             if now() < end { throw error; }
         }
         show();
