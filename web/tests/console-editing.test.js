@@ -1,6 +1,7 @@
 // Typing into the console's boxes, and changing the craft in its past.
 
 import assert from "node:assert/strict";
+import { test } from "node:test";
 
 import { box, openConsole, openTwins, region, shows, standsAt, until } from "./console-harness.js";
 import { enter, press, tab, testInBothBrowsers } from "./harness.js";
@@ -40,6 +41,25 @@ testInBothBrowsers("a value goes where it was typed, though another processor st
   assert.deepEqual(await peek("gauge.level"), [7]);
   await typeDuringStop("Processors", "Break at", "FAR");
   await region(page, "Breakpoints").getByText("a at FAR").waitFor();
+});
+
+test("a cell that has been clicked keeps the focus when another processor stops", async (t) => {
+  const { page, call } = await openTwins(t, "processors", "--paused");
+  await call("break_at", { processor: "b", at: "NEXT" });
+  await box(page, "Address 0010").click();
+  await call("run");
+  const stop = await until(async () => {
+    const status = await call("status");
+    return status.state === "paused" && status.nanoseconds > 0 && status;
+  });
+  await standsAt(page, stop.nanoseconds);
+  await page.keyboard.type("5A");
+  await page.keyboard.press("Enter");
+  await page.getByText("of b", { exact: true }).waitFor();
+  assert.deepEqual(await call("peek", { paths: ["a[0x10]", "b[0x10]"] }), [0x5a, 0]);
+
+  await enter(box(page, "Address 0010"), "1FF");
+  await page.getByText("does not fit in 8 bits").waitFor();
 });
 
 testInBothBrowsers("each box takes addresses and values as the page shows them", async (t) => {

@@ -107,12 +107,15 @@ function slider(app) {
     input.value = `${SLIDER_STEPS * share}`;
   };
   const jump = submitted(({ time }) => app.act("go_to", { time: typedTime(time) }));
-  // The ends are rounded inwards, so that each is a time that "Go to" can reach.
+  // The ends are rounded inwards, so that each is a time that "Go to" can reach. A short history needs finer steps.
+  const hasWholeSecond = Math.ceil(start / 1e9) <= Math.floor(present / 1e9);
+  const digits = hasWholeSecond ? 0 : 9;
+  const step = 10 ** (9 - digits);
   return html`<div class="tools history">
-    <span class="quiet number">${elapsed(Math.ceil(start / 1e9), 0)}</span>
+    <span class="quiet number">${elapsed((Math.ceil(start / step) * step) / 1e9, digits)}</span>
     <input class="grow" type="range" max=${SLIDER_STEPS} aria-label="Time" aria-valuetext=${elapsed(nanoseconds / 1e9, 3)}
       @pointerdown=${hold} @change=${goToThumb} ${ref(placeThumb)} />
-    <span class="quiet number">${elapsed(Math.floor(present / 1e9), 0)}</span>
+    <span class="quiet number">${elapsed((Math.floor(present / step) * step) / 1e9, digits)}</span>
     <button ?disabled=${nanoseconds === present} @click=${() => app.act("go_to", { time: present })}>To the present</button>
     <form @submit=${jump}><label>Go to <input name="time" size="12" placeholder="Time or date" required autocomplete="off" /></label></form>
   </div>`;

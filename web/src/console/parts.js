@@ -15,9 +15,9 @@ import { counted } from "../shared/words.js";
  */
 const setters = new WeakMap();
 
-/** Whether the user is in the middle of typing into a `field` or a `placeForm`. */
+/** Whether the user is typing into a `field` or a `placeForm`, or has gone into one and is about to. */
 export function isEditing() {
-  return Boolean(document.activeElement?.closest("[data-typed]"));
+  return Boolean(document.activeElement?.closest("[data-typed], [data-entered]"));
 }
 
 /**
@@ -34,10 +34,20 @@ export function field(label, shown, set, tabindex = 0) {
     delete input.dataset.typed;
     if (input.value !== shown) input.value = shown;
   };
+  /** @param {HTMLInputElement} input */
+  const leave = (input) => {
+    delete input.dataset.entered;
+    restore(input);
+  };
   /** @param {KeyboardEvent & { target: HTMLInputElement }} event */
   const press = ({ key, target }) => {
     if (key === "Enter" && target.dataset.typed) setters.get(target)?.(target.value.trim());
-    if (key === "Enter" || key === "Escape") restore(target);
+    if (key === "Enter" || key === "Escape") leave(target);
+  };
+  /** @param {{ target: HTMLInputElement }} event */
+  const goInto = ({ target }) => {
+    target.dataset.entered = "yes";
+    target.select();
   };
   /** @param {{ target: HTMLInputElement }} event */
   const type = ({ target }) => {
@@ -53,9 +63,9 @@ export function field(label, shown, set, tabindex = 0) {
   };
   return html`<input class="field" aria-label=${label} size=${Math.max(shown.length, 1)} tabindex=${tabindex}
     spellcheck="false" autocomplete="off" @keydown=${press}
-    @focus=${(/** @type {{ target: HTMLInputElement }} */ { target }) => target.select()}
+    @focus=${goInto}
     @input=${type}
-    @blur=${(/** @type {{ target: HTMLInputElement }} */ { target }) => restore(target)}
+    @blur=${(/** @type {{ target: HTMLInputElement }} */ { target }) => leave(target)}
     ${ref(showUnlessTyped)} />`;
 }
 
@@ -63,12 +73,15 @@ export function field(label, shown, set, tabindex = 0) {
  * Returns a function that sets the variable at `path` from typed hexadecimal digits.
  * @param {App} app
  * @param {string} path
+ * @param {number} bits The variable's width.
  * @returns {(typed: string) => void}
  */
-export function hexSetter(app, path) {
+export function hexSetter(app, path, bits) {
   return (typed) => {
-    if (/^(0x)?[0-9a-f]+$/i.test(typed)) app.change("poke", { path, value: parseInt(typed, 16) });
-    else app.showError(new Error(`\`${typed}\` is not a hexadecimal number`));
+    const value = parseInt(typed, 16);
+    if (!/^(0x)?[0-9a-f]+$/i.test(typed)) app.showError(new Error(`\`${typed}\` is not a hexadecimal number`));
+    else if (value >= 2 ** bits) app.showError(new Error(`\`${typed}\` does not fit in ${counted(bits, "bit")}`));
+    else app.change("poke", { path, value });
   };
 }
 
@@ -118,7 +131,10 @@ export function placeForm(owner, take, controls) {
     delete form.dataset.typed;
     take(fields, form);
   });
-  return keyed(owner, html`<form class="tools grow place" @input=${type} @submit=${submit}>${controls}</form>`);
+  return keyed(
+    owner,
+    html`<form class="tools grow place" @focusin=${type} @input=${type} @submit=${submit}>${controls}</form>`,
+  );
 }
 
 /**

@@ -53,7 +53,12 @@ impl Shrunk {
     fn describe_faults(&self) -> String {
         let needed = &self.record.inputs.faults;
         let original = counted(self.original_fault_count, "fault");
-        let mut sentence = if needed.is_empty() {
+        let mut sentence = if self.original_fault_count == 1 {
+            match needed.first() {
+                Some(fault) => format!("it needs its fault: {fault}"),
+                None => "it does not need its fault".into(),
+            }
+        } else if needed.is_empty() {
             format!("it needs none of its {original}")
         } else {
             let faults = needed.join(" and ");

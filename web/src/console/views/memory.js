@@ -75,7 +75,7 @@ export function memoryPane(app) {
       if (!unit) return html`<td><span class="field quiet">${"·".repeat(Math.ceil(bits / 4))}</span></td>`;
       const tabindex = unit === units.find(Boolean) ? 0 : -1;
       const label = `Address ${hex(address, 16)}`;
-      return html`<td>${field(label, hex(unit.value, bits), hexSetter(app, unit.path), tabindex)}</td>`;
+      return html`<td>${field(label, hex(unit.value, bits), hexSetter(app, unit.path, bits), tabindex)}</td>`;
     };
     const rows = [];
     for (let offset = 0; offset < units.length; offset += unitsInRow()) {
@@ -92,8 +92,8 @@ export function memoryPane(app) {
     const box = html`<input class="grow" name="at" aria-label="Show memory at" placeholder="Symbol or address" required autocomplete="off" />`;
     const tools = html`${choice("of", [["", processor], ...memories], memory, choose)}
       ${placeForm(name, seek, box)}
-      <button class="small" ?disabled=${start === 0} @click=${() => go(Math.max(start - UNITS_IN_PAGE, 0))} aria-label="Lower addresses">↑</button>
-      <button class="small" ?disabled=${start + UNITS_IN_PAGE >= size} @click=${() => go(start + UNITS_IN_PAGE)} aria-label="Higher addresses">↓</button>`;
+      <span class="pair"><button class="small" ?disabled=${start === 0} @click=${() => go(Math.max(start - UNITS_IN_PAGE, 0))} aria-label="Lower addresses">↑</button>
+      <button class="small" ?disabled=${start + UNITS_IN_PAGE >= size} @click=${() => go(start + UNITS_IN_PAGE)} aria-label="Higher addresses">↓</button></span>`;
     const cells = html`<table class="dense mono cells" @keydown=${(/** @type {any} */ event) => move(event)}><tbody>${rows}</tbody></table>`;
     // The cells are made anew for each page, so that a cell with the focus never comes to stand for another address.
     return pane("Memory", tools, keyed(`${name} ${start}`, cells));

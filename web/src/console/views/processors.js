@@ -43,7 +43,7 @@ export function processorsView(app, panel) {
     const text = bits ? hex(value, bits) : quantity(value);
     return html`<div class=${isWide(register) ? "wide" : ""} title=${help}>
       <span class="quiet">${name}</span>
-      ${writable && bits ? field(`Register ${name}`, text, hexSetter(app, path)) : html`<span class="field">${text}</span>`}
+      ${writable && bits ? field(`Register ${name}`, text, hexSetter(app, path, bits)) : html`<span class="field">${text}</span>`}
     </div>`;
   }
 
@@ -61,7 +61,9 @@ export function processorsView(app, panel) {
 
   /** @param {Breakpoint} breakpoint */
   function breakpointRow({ number, watches, condition, places }) {
-    const addresses = places.length === 1 ? hex(places[0].address, 16) : "";
+    const address = places.length === 1 ? hex(places[0].address, 16) : "";
+    // A breakpoint that was set by its address has that in its name already.
+    const addresses = watches.toUpperCase().endsWith(`0X${address}`) ? "" : address;
     const remove = singleClick(() => app.act("remove_breakpoint", { number }));
     return html`<tr>
       <td class="number">${number}</td>
