@@ -123,7 +123,7 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
         .zero()
         .saturating_add_signed(arguments.at.unwrap_or(0));
     let starts_paused = arguments.paused || arguments.at.is_some();
-    Live {
+    let flown = Live {
         simulation,
         terminal: &*terminal,
         orders: read_orders(),
@@ -132,7 +132,13 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
         frontend,
         end,
     }
-    .run(start)?;
+    .run(start);
+    // The inputs are saved even after an error, since they are what repeats it.
+    let saved = arguments.save_inputs_at_present(craft.simulation());
+    if let (Err(_), Err(error)) = (&flown, &saved) {
+        output::warn(format_args!("{error}"));
+    }
+    flown.and(saved)?;
     arguments.finish(&mut craft)
 }
 
@@ -265,21 +271,27 @@ impl Arguments {
     }
 
     /// Returns the craft to the latest instant that it has reached if the user has gone back in
-    /// time, saves its inputs, and prints its report.
-    fn finish(&self, craft: &mut BuiltCraft) -> Result<ExitCode> {
-        let flight = craft.flight().clone();
-        let simulation = craft.simulation();
+    /// time, and saves its inputs.
+    fn save_inputs_at_present(&self, simulation: &mut Simulation) -> Result<()> {
         clear_interrupt();
         if simulation.is_in_the_past() {
             let present = simulation.past()?.present();
             simulation.go_to(present)?;
         }
         if let Some(file) = &self.save_inputs {
-            simulation.past()?.save_inputs(file)?;
+            simulation.save_inputs(file)?;
         }
+        Ok(())
+    }
+
+    /// Prints the craft's report.
+    fn finish(&self, craft: &mut BuiltCraft) -> Result<ExitCode> {
+        let flight = craft.flight().clone();
+        let simulation = craft.simulation();
         let Some(mut report) = end_flight(simulation, &flight)? else {
-            self.print_time_and_digest(simulation)?;
-            return Ok(ExitCode::SUCCESS);
+            self.print_summary(simulation)?;
+            let has_passed = simulation.notices.first_stop().is_none();
+            return Ok(output::exit_status(has_passed));
         };
         report.craft = self.craft.display().to_string();
         output::print_report(&report, self.json)?;
@@ -287,14 +299,20 @@ impl Arguments {
     }
 
     /// This stands in for the report of a craft that has no flight.
-    fn print_time_and_digest(&self, simulation: &mut Simulation) -> Result<()> {
+    fn print_summary(&self, simulation: &mut Simulation) -> Result<()> {
         let seconds = Seconds::from_nanos(simulation.since_zero(simulation.now()));
         let digest = simulation.craft.machine.digest()?;
+        let stop = simulation.notices.first_stop();
         if self.json {
-            let result = serde_json::json!({ "simulated_seconds": seconds, "digest": digest });
-            output::print_json(&result)
-        } else {
-            output::print(&format!("Flown   {seconds} s\nDigest  {digest}\n"))
+            return output::print_json(&serde_json::json!({
+                "simulated_seconds": seconds,
+                "digest": digest,
+                "stopped": stop,
+            }));
         }
+        if let Some(reason) = stop {
+            output::print(&format!("FAIL    {reason}\n"))?;
+        }
+        output::print(&format!("Flown   {seconds} s\nDigest  {digest}\n"))
     }
 }

@@ -5,6 +5,8 @@ mod calls;
 mod guard;
 mod lifetime;
 mod looking;
+mod rewiring;
+mod stops;
 mod travel;
 
 use std::io::{BufRead, BufReader};
@@ -144,6 +146,23 @@ impl Console {
     /// The report that the server prints as it ends.
     fn report(&mut self) -> Json {
         serde_json::from_reader(self.child.stdout.take().unwrap()).unwrap()
+    }
+
+    fn go_to(&self, time: &str) -> Json {
+        self.call("go_to", json!({ "time": time }))
+    }
+
+    /// Runs an entry that must succeed, at the prompt.
+    #[track_caller]
+    fn enter(&self, entry: &str) -> Json {
+        self.call("evaluate", json!({ "entry": entry }))
+    }
+
+    /// Quits, and returns the exit status and the report.
+    fn quit(&mut self) -> (i32, Json) {
+        self.call("quit", json!({}));
+        let report = self.report();
+        (self.child.wait().unwrap().code().unwrap(), report)
     }
 
     /// Runs another `flatsat` command in the same folder, and returns what it prints.

@@ -82,3 +82,40 @@ fn no_kind_of_change_discards_history_that_is_to_be_kept() {
     console.call("poke", json!({ "path": "cpu.d", "value": 1 }));
     assert_eq!(console.call("status", json!({}))["present"], 1_000_000);
 }
+
+#[test]
+fn an_event_that_is_scheduled_into_the_past_is_a_change_and_comes_at_its_time() {
+    let entries = [
+        r#"fault("cpu.off@2ms")"#,
+        r#"set_failure("cpu.off", #{ at: "2 ms" })"#,
+        r#"at("2 ms", || switch_off("cpu"))"#,
+        r#"after("1 ms", || switch_off("cpu"))"#,
+        r#"every("1 ms", || if now() >= 2_000_000 { switch_off("cpu") })"#,
+    ];
+    for entry in entries {
+        let console = Console::start(&COUNTER, "count.rhai --at 5ms");
+        console.go_to("1 ms");
+        let answer = console.call("evaluate", json!({ "entry": entry, "keep_history": true }));
+        assert_eq!(answer["would_discard_history"], true, "{entry}");
+        assert_eq!(console.call("status", json!({}))["present"], 5_000_000);
+
+        console.enter(entry);
+        assert_eq!(console.call("status", json!({}))["present"], 1_000_000);
+        let is_off_at = |time| {
+            console.go_to(time);
+            console.call("failures", json!({}))[0]["failed"].clone()
+        };
+        assert_eq!(is_off_at("1999 us"), false, "{entry}");
+        assert_eq!(is_off_at("2001 us"), true, "{entry}");
+    }
+}
+
+#[test]
+fn an_event_that_is_scheduled_from_the_past_for_the_present_or_later_keeps_history() {
+    let console = Console::start(&COUNTER, "count.rhai --at 5ms");
+    console.go_to("1 ms");
+    let entry = r#"at("5 ms", || halt("due"))"#;
+    console.call("evaluate", json!({ "entry": entry, "keep_history": true }));
+    assert_eq!(console.call("status", json!({}))["present"], 5_000_000);
+    assert_eq!(console.go_to("9 ms")["nanoseconds"], 5_000_000);
+}

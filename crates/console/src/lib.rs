@@ -140,7 +140,7 @@ impl Context<'_> {
         stop_flight_if_run_failed(self.simulation)?;
 
         // The present is the latest instant that the craft has reached, even if it has gone back.
-        let present = self.simulation.past()?.present();
+        let (_, present) = self.simulation.history_span()?;
         transcript.forget_notices_after(self.simulation.since_zero(present));
         self.console.charts.forget_after(self.simulation.now());
         self.pace.restart();

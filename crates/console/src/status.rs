@@ -102,9 +102,7 @@ impl Context<'_> {
     }
 
     pub(crate) fn status(&mut self) -> Result<Json> {
-        let past = self.simulation.past()?;
-        let history_start = past.start();
-        let present = past.present();
+        let (history_start, present) = self.simulation.history_span()?;
 
         let simulation = &*self.simulation;
         let craft = &simulation.craft;

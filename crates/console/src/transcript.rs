@@ -1,6 +1,6 @@
 //! Keeps what scripts and monitors have said lately, for the page. The terminal gets it too.
 //!
-//! A *notice* is a warning or a halt that the craft has raised. The transcript is the simulation's
+//! A *notice* is a warning, a halt or a failure that the craft has raised. The transcript is the simulation's
 //! `Console`, so it is also what the simulation asks whether to stop. That is how the page's Pause
 //! button interrupts a long request, or *call*.
 
@@ -181,6 +181,10 @@ impl Console for Transcript {
         self.add(LineKind::of_notice(&notice), &notice.to_string());
         self.keep_notice(&notice);
         self.terminal.notice(notice);
+    }
+
+    fn failed(&self, notice: Notice) {
+        self.keep_notice(&notice);
     }
 
     fn is_interrupted(&self) -> bool {

@@ -49,17 +49,27 @@ fn with_craft<T>(action: impl FnOnce(&mut Craft) -> Result<T>) -> ScriptResult<T
     })
 }
 
+/// The body of a script function that changes the wiring, and so starts history anew.
+fn rewiring(action: impl FnOnce(&mut Simulation) -> Result<()>) -> ScriptResult {
+    with_simulation(|simulation| simulation.rewire(action))
+}
+
+/// Like [`rewiring`], for a function that needs only the craft.
+fn rewiring_craft(action: impl FnOnce(&mut Craft) -> Result<()>) -> ScriptResult {
+    rewiring(|simulation| action(&mut simulation.craft))
+}
+
 pub(crate) fn register(engine: &mut Engine) {
     engine.register_fn(
         "create",
         |context: NativeCallContext, kind: &str, name: &str| {
-            with_simulation(|simulation| create(simulation, &context, kind, name, Map::new()))
+            rewiring(|simulation| create(simulation, &context, kind, name, Map::new()))
         },
     );
     engine.register_fn(
         "create",
         |context: NativeCallContext, kind: &str, name: &str, options: Map| {
-            with_simulation(|simulation| create(simulation, &context, kind, name, options))
+            rewiring(|simulation| create(simulation, &context, kind, name, options))
         },
     );
     engine.register_fn("alias", |name: &str, path: &str| {
@@ -81,31 +91,31 @@ pub(crate) fn register(engine: &mut Engine) {
 
 fn register_splicing(engine: &mut Engine) {
     engine.register_fn("splice", |first: &str, second: &str| {
-        with_craft(|craft| splice(craft, first, second, Map::new()))
+        rewiring_craft(|craft| splice(craft, first, second, Map::new()))
     });
     engine.register_fn("splice", |first: &str, second: &str, options: Map| {
-        with_craft(|craft| splice(craft, first, second, options))
+        rewiring_craft(|craft| splice(craft, first, second, options))
     });
     engine.register_fn("unsplice", |first: &str, second: &str| {
-        with_craft(|craft| unsplice(craft, first, second, Map::new()))
+        rewiring_craft(|craft| unsplice(craft, first, second, Map::new()))
     });
     engine.register_fn("unsplice", |first: &str, second: &str, options: Map| {
-        with_craft(|craft| unsplice(craft, first, second, options))
+        rewiring_craft(|craft| unsplice(craft, first, second, options))
     });
     engine.register_fn("tap", |name: &str, first: &str, second: &str| {
-        with_craft(|craft| tap(craft, name, first, second, Map::new()))
+        rewiring_craft(|craft| tap(craft, name, first, second, Map::new()))
     });
     engine.register_fn(
         "tap",
         |name: &str, first: &str, second: &str, options: Map| {
-            with_craft(|craft| tap(craft, name, first, second, options))
+            rewiring_craft(|craft| tap(craft, name, first, second, options))
         },
     );
     // This cuts the splice between two ports, and leads it through `inlet` and `outlet` instead.
     engine.register_fn(
         "interpose",
         |first: &str, second: &str, inlet: &str, outlet: &str| {
-            with_craft(|craft| {
+            rewiring_craft(|craft| {
                 let [first, second, inlet, outlet] =
                     [first, second, inlet, outlet].map(|path| craft.full_name(path));
                 let splice = craft.machine.find_splice(&first, &second)?;
@@ -143,7 +153,6 @@ fn create(
     name: &str,
     options: Map,
 ) -> Result<()> {
-    simulation.check_may_change()?;
     let name = simulation.craft.full_name(name);
     let mut options = to_options(options)?;
     if let Some(recipe) = simulation.craft.assemblies.recipes.get(kind).cloned() {

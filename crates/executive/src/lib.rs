@@ -87,6 +87,6 @@ pub use scripting::{
 pub use simulation::driver::{Checks, DriverHandle, SequenceDriver};
 pub use simulation::peers::CosimPeers;
 pub use simulation::{
-    Console, Environment, Leg, Notice, Notices, RunOutcome, STEP_LIMIT, Settings, Simulation,
-    StepGoal, Supervisor, TimeZero, run_in_legs,
+    Console, Environment, HistoryLoss, Leg, Notice, Notices, RunFailure, RunOutcome, STEP_LIMIT,
+    Settings, Simulation, StepGoal, Supervisor, TimeZero, run_in_legs,
 };

@@ -53,19 +53,21 @@ pub trait Frontend {
 /// entry at a prompt. A mistake in a breakpoint's condition, or in a monitor or an event that was
 /// typed at a prompt, says nothing about the craft, and so leaves the verdict alone.
 pub fn stop_flight_if_run_failed(simulation: &mut Simulation) -> Result<()> {
-    let Some(error) = simulation.take_run_failure() else {
-        return Ok(());
-    };
+    for failure in simulation.take_run_failures() {
+        if !is_typing_mistake(&failure.error) {
+            simulation.fail_flight(&failure)?;
+        }
+    }
+    Ok(())
+}
+
+fn is_typing_mistake(error: &Error) -> bool {
     let was_typed = error.problems().iter().all(|problem| {
         let location = problem.location.as_ref();
         location.is_some_and(|location| location.file.as_os_str() == INPUT)
     });
     // A failed assertion is a finding about the craft, wherever it was written.
-    let is_typing_mistake = was_typed && !error.is_finding();
-    if !is_typing_mistake && !simulation.is_flight_stopped()? {
-        simulation.with_flight(|flight| flight.stop(error.to_string()))?;
-    }
-    Ok(())
+    was_typed && !error.is_finding()
 }
 
 /// A live flight, with all that can steer it.
@@ -174,7 +176,7 @@ impl Live<'_> {
             Err(error) => self.reason_for(error)?,
         };
         if self.is_unattended() {
-            self.simulation.with_flight(|flight| flight.stop(reason))?;
+            self.simulation.stop_flight(self.simulation.now(), reason)?;
             return Ok(Break(()));
         }
         self.pace.pause(Some(reason));

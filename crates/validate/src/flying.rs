@@ -117,7 +117,7 @@ impl Validation {
 
     fn save_files(&mut self, options: &SaveOptions, outcome: &FlightOutcome) -> Result<()> {
         if let Some(file) = &options.inputs {
-            self.simulation.past()?.save_inputs(file)?;
+            self.simulation.save_inputs(file)?;
         }
         if let Some(file) = &options.end {
             if *outcome == FlightOutcome::Flown {

@@ -8,7 +8,7 @@
 use flatsat_base::{Error, Result, refuse};
 use flatsat_debug::shell::{display, explain, help};
 use flatsat_debug::stepping::{self, StepKind};
-use flatsat_executive::{RunOutcome, STEP_LIMIT, Simulation, from_json, to_json};
+use flatsat_executive::{HistoryLoss, RunOutcome, STEP_LIMIT, Simulation, from_json, to_json};
 use flatsat_ground::pace::parse_rate;
 use flatsat_kernel::{ElementId, Interest};
 use rhai::Dynamic;
@@ -32,17 +32,17 @@ const STRIDES: [(&str, StepKind); 4] = [
 const PROMPT_KEYS: &str = "Entries are Rhai. Ctrl+Space completes, Shift+Enter starts a new line, the \
                            up and down arrows recall entries, and Pause interrupts one.";
 
-/// Makes a change to the craft. With the argument `keep_history`, the result is `None` if the
-/// change was refused because it would have discarded the history after the craft's instant.
+/// Makes a change to the craft. With the argument `keep_history`, a change that would discard
+/// history is refused, and the inner result says what would have been lost.
 fn unless_history_is_kept<T>(
     simulation: &mut Simulation,
     arguments: &Arguments,
     change: impl FnOnce(&mut Simulation) -> T,
-) -> Result<Option<T>> {
+) -> Result<std::result::Result<T, HistoryLoss>> {
     if arguments.flag("keep_history")? {
-        return Ok(simulation.keeping_future(change));
+        return Ok(simulation.guarding_history(change));
     }
-    Ok(Some(change(simulation)))
+    Ok(Ok(change(simulation)))
 }
 
 /// Calls a script function. Any error is given without a file or line, since the call comes from
@@ -62,18 +62,18 @@ impl Context<'_> {
     ) -> Result<Json> {
         let change = |simulation: &mut Simulation| call_script(simulation, function, values);
         match unless_history_is_kept(self.simulation, arguments, change)? {
-            Some(answer) => answer,
-            None => Ok(self.wait_for_consent()),
+            Ok(answer) => answer,
+            Err(loss) => Ok(self.wait_for_consent(loss)),
         }
     }
 
     /// The answer to a change that would have discarded history. The craft is paused, so that it
     /// still stands at this instant when the user has decided.
-    fn wait_for_consent(&mut self) -> Json {
+    fn wait_for_consent(&mut self, loss: HistoryLoss) -> Json {
         if !self.pace.is_paused {
             self.pace.pause(None);
         }
-        json!({ "would_discard_history": true })
+        json!({ "would_discard_history": true, "whole": loss == HistoryLoss::Whole })
     }
 
     /// Pauses the craft, moves it in time, and returns its status.
@@ -99,6 +99,8 @@ impl Context<'_> {
 }
 
 pub fn run(context: &mut Context, _: &Arguments) -> Result<Json> {
+    // A craft that lacks a splice cannot run.
+    context.simulation.craft.prepare()?;
     context.pace.resume();
     context.status()
 }
@@ -254,7 +256,8 @@ pub fn evaluate(context: &mut Context, arguments: &Arguments) -> Result<Json> {
     console.transcript.add(LineKind::Entry, &entry);
     // The script function `run` would fly to the end at full speed, and the page would get no
     // answers meanwhile. So `run` does what the page's Run button does.
-    if entry.trim() == "run" {
+    // If the craft cannot run, the entry is evaluated as any other, which shows the reason.
+    if entry.trim() == "run" && simulation.craft.prepare().is_ok() {
         pace.resume();
         return Ok(json!({ "text": null, "value": null }));
     }
@@ -277,10 +280,17 @@ pub fn evaluate(context: &mut Context, arguments: &Arguments) -> Result<Json> {
         }
         pace.pause(reason);
     }
-    let Some(outcome) = outcome else {
-        let warning = "the entry was stopped at a change that would discard the later history";
-        console.transcript.add(LineKind::Warning, warning);
-        return Ok(context.wait_for_consent());
+    let outcome = match outcome {
+        Ok(outcome) => outcome,
+        Err(loss) => {
+            let lost = match loss {
+                HistoryLoss::Future => "the later history",
+                HistoryLoss::Whole => "all history",
+            };
+            let warning = format!("the entry was stopped at a change that would discard {lost}");
+            console.transcript.add(LineKind::Warning, &warning);
+            return Ok(context.wait_for_consent(loss));
+        }
     };
     if let Err(error) = &outcome {
         console.transcript.add(LineKind::Error, &error.to_string());

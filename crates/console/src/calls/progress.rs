@@ -29,7 +29,7 @@ pub fn digest(context: &mut Context, _: &Arguments) -> Result<Json> {
 
 /// The log of all that has been done to the craft from outside, which `replay` repeats.
 pub fn inputs(context: &mut Context, _: &Arguments) -> Result<Json> {
-    Ok(context.simulation.past()?.input_log()?.into())
+    Ok(context.simulation.input_log()?.into())
 }
 
 /// A page of the sequence's commands, with their times.

@@ -45,8 +45,11 @@ impl Restored {
 
 /// Puts a checkpoint's craft in place of the simulation's, which is untouched if that fails.
 pub fn restore(simulation: &mut Simulation, path: &Path) -> Result<()> {
+    let log = simulation.close_log()?;
     let (restored, flight) = open(simulation, path, |saved| read_flight(simulation, saved))?;
-    adopt(simulation, restored, flight)
+    adopt(simulation, restored, flight)?;
+    simulation.keep_closed_log(log);
+    Ok(())
 }
 
 /// Restores what [`to_bytes`](super::to_bytes) gave, but with the simulation's own seed. Many
@@ -173,10 +176,13 @@ pub(crate) fn adopt(
     }
     simulation.craft = craft;
     simulation.time_zero().set(restored.zero);
+    simulation.forget_later_stops();
 
     if let Some(flight) = flight {
         flight.restore();
         simulation.notices.start_keeping();
+        let stop = simulation.with_flight(|flight| flight.stop_reason())?;
+        simulation.notices.set_stop_before_history(stop.flatten());
     } else {
         if let Some(driver) = &simulation.driver {
             driver.clear();

@@ -96,6 +96,7 @@ fn add(
             seconds(now - zero)
         );
     }
+    simulation.make_way_for_event(instant)?;
     // An event that another has added is dropped if the craft goes back to before that.
     let is_added_by_event = simulation.caller == Caller::Event;
     let event = Event {

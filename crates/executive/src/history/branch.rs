@@ -95,6 +95,25 @@ impl Simulation {
     /// Logs the inputs that the machine has had since this was last called. In the past, any input
     /// starts a new future. A change to the wiring starts history anew.
     pub(crate) fn log_inputs(&mut self, timing: InputTiming) -> Result<()> {
+        let has_other_change = false;
+        self.log_changes(timing, has_other_change)
+    }
+
+    /// Is called before an event is scheduled for `instant`. If the craft has flown past that
+    /// instant without the event, that is a change in its past, and starts a new future.
+    pub(crate) fn make_way_for_event(&mut self, instant: Nanos) -> Result<()> {
+        let present = self.history.as_ref().map_or(0, History::present);
+        if instant >= present {
+            return Ok(());
+        }
+        self.check_may_change()?;
+        let has_other_change = true;
+        self.log_changes(InputTiming::OnArrival, has_other_change)
+    }
+
+    /// Like [`Simulation::log_inputs`]. `has_other_change` says that the craft's future changes even
+    /// if there are no inputs.
+    fn log_changes(&mut self, timing: InputTiming, has_other_change: bool) -> Result<()> {
         let Some(history) = &mut self.history else {
             return Ok(());
         };
@@ -107,12 +126,10 @@ impl Simulation {
         }
 
         if history.revision != Some(machine.revision()) {
-            if is_in_the_past {
-                self.rewind_scripts_for_good();
-                self.rewind_flight()?;
-            }
-            self.restart_history()?;
-        } else if inputs.is_empty() {
+            history.earlier_logs.note_unlogged(inputs.len());
+            self.leave_future()?;
+            return self.restart_history();
+        } else if inputs.is_empty() && !has_other_change {
             return Ok(());
         } else if is_in_the_past {
             history.drop_future(now);
@@ -131,14 +148,29 @@ impl Simulation {
         Ok(())
     }
 
+    /// Takes the observers back for good, if the craft has been rewired in its past. The
+    /// subscriptions are left as they are, since the frames that could bring them back no longer fit.
+    pub(super) fn leave_future(&mut self) -> Result<()> {
+        if self.is_in_the_past() {
+            self.rewind_scripts_for_good();
+            self.rewind_flight()?;
+            self.traces
+                .end_all(&mut self.craft, "an input in the past")?;
+        }
+        Ok(())
+    }
+
     /// Makes the craft's instant the start of history.
     fn restart_history(&mut self) -> Result<()> {
+        let stop = self.notices.first_stop().map(String::from);
+        self.notices.set_stop_before_history(stop);
         let craft = &mut self.craft;
         // This restarts the subscriptions that have seen later instants than the craft's.
         craft.subscriptions.wake_all(&craft.machine);
         craft.prepare()?;
         if let Some(history) = &mut self.history {
             history.start_anew(&mut craft.machine);
+            history.earlier_logs.has_history_begun = true;
             // The flight's checks cannot be copied while the flight is calling a hook (one of the
             // script's functions). Leaving the wiring's revision unset then makes history start
             // once more, after the hook has returned.
@@ -195,6 +227,7 @@ impl Simulation {
 
     fn rewind_scripts_for_good(&mut self) {
         self.rewind_scripts();
+        self.forget_later_stops();
         let now = self.now();
         if let Some(history) = &mut self.history {
             history.fired_events.retain(|fired| fired.instant < now);

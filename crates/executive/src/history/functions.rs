@@ -46,7 +46,7 @@ pub(crate) fn register(engine: &mut Engine) {
         with_simulation(|simulation| {
             let path = beside_script(&context, file);
             guard::claim_working_file(&path, Content::InputLog)?;
-            simulation.past()?.save_inputs(&path)
+            simulation.save_inputs(&path)
         })
     });
     engine.register_fn("replay", |context: NativeCallContext, file: &str| {

@@ -1,6 +1,8 @@
 //! The log of inputs as a file of JSON lines: a heading, and then one input on each line.
 //!
-//! The heading has the craft's digest at the log's start and at its end. A replay checks both.
+//! The heading has the craft's digest at the log's start and at its end. A replay checks both. If the
+//! craft was rewired or restored on the way, the log has a *part*, with a heading of its own, for each
+//! stretch between those changes.
 //!
 //! An *input* is a poke, an injected message, a reset, or the start or end of a stuck bit, that the
 //! machine got from outside. The *digest* is a hash of the craft's whole state.
@@ -14,7 +16,7 @@ use flatsat_kernel::{Addresses, Input, Machine, Message, Role, StuckBit, Value};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Past;
+use super::History;
 use crate::simulation::Simulation;
 
 const FORMAT_NAME: &str = "flatsat input log";
@@ -159,36 +161,74 @@ impl Line {
     }
 }
 
-impl Past<'_> {
-    /// Writes a file of the inputs from the start of history to the craft's instant.
+impl Simulation {
+    /// Writes a file of the inputs up to the craft's instant.
     pub fn save_inputs(&mut self, path: &Path) -> Result<()> {
         files::write(path, self.input_log()?.as_bytes())
     }
 
-    /// The text of the file that [`Past::save_inputs`] writes.
+    /// The text of the file that [`Simulation::save_inputs`] writes. It warns of any input that the
+    /// run had and the text lacks.
     pub fn input_log(&mut self) -> Result<String> {
-        let machine = &mut self.craft.machine;
-        let end = CraftState::of(machine)?;
-        // The machine visits history's first snapshot, frame 0, and is then put back.
-        let start = self.history.excursion(machine, |history, machine| {
-            history.restore_frame(machine, 0);
-            CraftState::of(machine)
-        })?;
-        let inputs = self.history.inputs.so_far();
-        let mut text = json_line(&Heading {
-            format: Format {
-                format: FORMAT_NAME.into(),
-                version: VERSION,
-            },
-            start,
-            end,
-            inputs: inputs.len(),
-        })?;
-        for logged in inputs {
-            text += &json_line(&Line::new(machine, logged.time, logged.input.clone()))?;
+        let mut text = match &self.history {
+            Some(history) => history.earlier_logs.text(),
+            None => String::new(),
+        };
+        // A craft that has been left half rewired has no part of its own yet.
+        if text.is_empty() || self.craft.prepare().is_ok() {
+            let past = self.past()?;
+            text += &log_text(past.history, &mut past.craft.machine)?;
+        } else if let Some(history) = &mut self.history {
+            let inputs = self.craft.machine.take_inputs();
+            history.earlier_logs.note_unlogged(inputs.len());
         }
+        self.warn_of_missing_inputs();
         Ok(text)
     }
+
+    fn warn_of_missing_inputs(&self) {
+        let Some(history) = &self.history else {
+            return;
+        };
+        let forgotten = history.earlier_logs.forgotten + history.inputs.forgotten();
+        if forgotten > 0 {
+            self.console.warn(&format!(
+                "the input log lacks the earliest {forgotten} of the run's inputs, which history \
+                 has dropped: give `keep_history` more `megabytes`"
+            ));
+        }
+        let unlogged = history.earlier_logs.unlogged;
+        if unlogged > 0 {
+            self.console.warn(&format!(
+                "the input log lacks {unlogged} of the run's inputs, given along with a rewiring or \
+                 a restore: give them again before replaying the part that follows"
+            ));
+        }
+    }
+}
+
+/// One part of a log: the inputs from the start of history to the machine's instant.
+pub(super) fn log_text(history: &mut History, machine: &mut Machine) -> Result<String> {
+    let end = CraftState::of(machine)?;
+    // The machine visits history's first snapshot, frame 0, and is then put back.
+    let start = history.excursion(machine, |history, machine| {
+        history.restore_frame(machine, 0);
+        CraftState::of(machine)
+    })?;
+    let inputs = history.inputs.so_far();
+    let mut text = json_line(&Heading {
+        format: Format {
+            format: FORMAT_NAME.into(),
+            version: VERSION,
+        },
+        start,
+        end,
+        inputs: inputs.len(),
+    })?;
+    for logged in inputs {
+        text += &json_line(&Line::new(machine, logged.time, logged.input.clone()))?;
+    }
+    Ok(text)
 }
 
 fn json_line(value: &impl Serialize) -> Result<String> {
@@ -198,35 +238,40 @@ fn json_line(value: &impl Serialize) -> Result<String> {
     }
 }
 
-/// Runs the craft from a log's start to its end, with the log's inputs in place of any events.
+/// Runs the craft through the part of a log that begins with the craft's state, with the log's inputs
+/// in place of any events.
 pub(super) fn replay(simulation: &mut Simulation, path: &Path) -> Result<()> {
     simulation.check_can_run()?;
     simulation.craft.prepare()?;
     let text = files::read_text(path)?;
-    let mut lines = numbered_lines(&text);
-    let (heading_number, heading_text) = lines.next().unwrap_or((1, ""));
-    let heading_location = location(path, heading_number);
-    let heading = read_heading(heading_text).map_err(|error| error.or_at(&heading_location))?;
+    let parts = read_parts(path, &text)?;
 
     // The craft is checked before the inputs are read. On the wrong craft, an input might name a
     // variable that does not exist, and that error would hide the real problem.
     let machine = &simulation.craft.machine;
-    if simulation.has_flight() || CraftState::of(machine)? != heading.start {
+    let state = CraftState::of(machine)?;
+    let position = parts.iter().rposition(|part| part.heading.start == state);
+    let Some(position) = position.filter(|_| !simulation.has_flight()) else {
         refuse!(
             "{} begins with another state, at {} s: the craft differs from the one that it was \
              made on. Build or restore that as it was then, with no sequence. {EARLIER_CRAFT}",
             path.display(),
-            seconds(heading.start.nanoseconds)
+            seconds(parts[0].heading.start.nanoseconds)
         );
-    }
-    let inputs = read_inputs(path, lines, &heading, machine)?;
+    };
+    let Part {
+        heading,
+        heading_location,
+        lines,
+    } = &parts[position];
+    let inputs = read_inputs(path, lines.iter().copied(), heading, machine)?;
     if inputs.len() != heading.inputs {
         let message = format!(
             "it should have {} inputs, and has {}",
             heading.inputs,
             inputs.len()
         );
-        return Err(Error::new(message).or_at(&heading_location));
+        return Err(Error::new(message).or_at(heading_location));
     }
 
     for read in inputs {
@@ -242,7 +287,47 @@ pub(super) fn replay(simulation: &mut Simulation, path: &Path) -> Result<()> {
             path.display()
         )));
     }
+    if position + 1 < parts.len() {
+        simulation.console.warn(&format!(
+            "{} goes on after the craft was rewired or restored at {} s: do the same, and replay it \
+             again",
+            path.display(),
+            seconds(heading.end.nanoseconds)
+        ));
+    }
     Ok(())
+}
+
+/// A heading, and the lines that follow it with their numbers.
+struct Part<'a> {
+    heading: Heading,
+    heading_location: SourceLocation,
+    lines: Vec<(usize, &'a str)>,
+}
+
+/// Splits a log at its headings. There is at least one part.
+fn read_parts<'a>(path: &Path, text: &'a str) -> Result<Vec<Part<'a>>> {
+    let read_part = |(number, line): (usize, &str)| -> Result<Part<'a>> {
+        let heading_location = location(path, number);
+        Ok(Part {
+            heading: read_heading(line).map_err(|error| error.or_at(&heading_location))?,
+            heading_location,
+            lines: Vec::new(),
+        })
+    };
+    let mut lines = numbered_lines(text);
+    let mut parts = Vec::new();
+    let mut part = read_part(lines.next().unwrap_or((1, "")))?;
+    for (number, line) in lines {
+        if parse_json::<Format>(line).is_ok() {
+            parts.push(part);
+            part = read_part((number, line))?;
+        } else {
+            part.lines.push((number, line));
+        }
+    }
+    parts.push(part);
+    Ok(parts)
 }
 
 /// An input that has been read from a file.

@@ -85,6 +85,11 @@ impl InputLog {
         self.given
     }
 
+    /// How many inputs have been dropped from the front.
+    pub fn forgotten(&self) -> usize {
+        self.forgotten
+    }
+
     /// Tells the log that the machine has been put back to a state that came after `given` inputs.
     pub fn seek(&mut self, given: usize) {
         self.given = given;

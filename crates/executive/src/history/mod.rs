@@ -20,6 +20,7 @@ mod journal;
 mod observations;
 mod past;
 mod replay;
+mod rewiring;
 mod search;
 mod steps;
 mod travel;
@@ -40,6 +41,7 @@ pub(crate) use self::journal::Journal;
 pub use self::observations::Observation;
 use self::observations::{ChecksCopy, ObservationLog};
 pub use self::past::Past;
+use self::rewiring::EarlierLogs;
 pub use self::search::{InstantReplay, LastChange, Poke, Writer};
 use self::steps::StepLog;
 use crate::events::FiredEvent;
@@ -103,6 +105,7 @@ pub(crate) struct History {
     frames: Vec<Frame>,
     frame_bytes: usize,
     inputs: InputLog,
+    earlier_logs: EarlierLogs,
     observations: ObservationLog,
     steps: StepLog,
     present: Nanos,
@@ -164,7 +167,7 @@ impl Simulation {
 }
 
 impl History {
-    /// Forgets the past, and keeps only the period, the budget and the journal.
+    /// Forgets the past, and keeps only the period, the budget, the journal and the earlier logs.
     pub fn start_anew(&mut self, machine: &mut Machine) {
         // This drops the inputs so far, and has the machine keep those that follow.
         machine.take_inputs();
@@ -173,6 +176,7 @@ impl History {
             budget: self.budget,
             present: machine.now(),
             journal: std::mem::take(&mut self.journal),
+            earlier_logs: std::mem::take(&mut self.earlier_logs),
             ..Self::default()
         };
     }

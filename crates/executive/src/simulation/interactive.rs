@@ -4,35 +4,71 @@
 //! checked. The *present* is the latest instant that the craft has reached. If the craft has gone
 //! back from there, the history that lies ahead of it is its *future*, which any change discards.
 
+use flatsat_base::time::Nanos;
 use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::Policy;
 
-use super::Simulation;
+use super::{Notice, Simulation};
+
+/// The most failures that wait to be taken. Only a script that catches their errors meets several.
+const MAX_RUN_FAILURES: usize = 1_000;
+
+/// The part of history that a change would discard.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum HistoryLoss {
+    /// What came after the craft's instant, which is in its past.
+    Future,
+    /// All of it, as the craft would be rewired or replaced.
+    Whole,
+}
+
+/// An error with which an element, a monitor, an event or the flight has ended a run.
+pub struct RunFailure {
+    /// When it happened, on the machine's time.
+    pub instant: Nanos,
+    /// What went wrong.
+    pub error: Error,
+}
 
 #[derive(Default)]
 pub(super) struct InteractiveState {
-    /// A change that would discard the future is to be refused.
-    keeps_future: bool,
-    has_refused_change: bool,
-    /// The first error of the craft's own that a run has ended with, since one was last taken.
-    run_failure: Option<Error>,
+    /// A change that would discard history is to be refused.
+    guards_history: bool,
+    /// What the change that has been refused would have discarded.
+    refused_loss: Option<HistoryLoss>,
+    /// The failures since they were last taken.
+    run_failures: Vec<RunFailure>,
 }
 
 impl Simulation {
-    /// Runs `action`, during which a change that would discard the craft's future is an error. The
-    /// result is `None` if `action` has tried one.
-    pub fn keeping_future<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.interactive.keeps_future = true;
+    /// Runs `action`, during which a change that would discard any history is an error. If `action`
+    /// has tried one, the result says what would have been lost.
+    pub fn guarding_history<T>(
+        &mut self,
+        action: impl FnOnce(&mut Self) -> T,
+    ) -> std::result::Result<T, HistoryLoss> {
+        self.interactive.guards_history = true;
         let outcome = action(self);
-        self.interactive.keeps_future = false;
-        let has_refused_change = std::mem::take(&mut self.interactive.has_refused_change);
-        (!has_refused_change).then_some(outcome)
+        self.interactive.guards_history = false;
+        match self.interactive.refused_loss.take() {
+            Some(loss) => Err(loss),
+            None => Ok(outcome),
+        }
     }
 
-    /// Is called before a change to the craft, for [`Simulation::keeping_future`].
+    /// Is called before a change to the craft, for [`Simulation::guarding_history`].
     pub(crate) fn check_may_change(&mut self) -> Result<()> {
-        if self.interactive.keeps_future && self.is_in_the_past() {
-            self.interactive.has_refused_change = true;
-            refuse!("a change here would discard the later history");
+        if self.is_in_the_past() {
+            self.check_may_discard(HistoryLoss::Future)?;
+        }
+        Ok(())
+    }
+
+    /// Is called before history is discarded, for [`Simulation::guarding_history`].
+    pub(crate) fn check_may_discard(&mut self, loss: HistoryLoss) -> Result<()> {
+        if self.interactive.guards_history {
+            self.interactive.refused_loss = Some(loss);
+            refuse!("this change would discard history");
         }
         Ok(())
     }
@@ -46,19 +82,52 @@ impl Simulation {
         outcome
     }
 
-    /// The error with which an element, a monitor, an event or the flight has ended a run, if one
-    /// has since this was last called. The failure of a breakpoint's condition is not among those.
-    pub fn take_run_failure(&mut self) -> Option<Error> {
-        self.interactive.run_failure.take()
+    /// The failures that have ended runs since this was last called. The failure of a breakpoint's
+    /// condition is not among those.
+    pub fn take_run_failures(&mut self) -> Vec<RunFailure> {
+        std::mem::take(&mut self.interactive.run_failures)
     }
 
-    /// Passes on the result of a part of a run, and keeps its error for
-    /// [`Simulation::take_run_failure`].
-    pub(super) fn noting_failure<T>(&mut self, result: Result<T>) -> Result<T> {
-        if let Err(error) = &result {
-            self.interactive
-                .run_failure
-                .get_or_insert_with(|| error.clone());
+    /// Holds a failure against the flight, and tells the console of it.
+    pub fn fail_flight(&mut self, failure: &RunFailure) -> Result<()> {
+        let time = self.since_zero(failure.instant);
+        let reason = failure.error.to_string();
+        self.console
+            .failed(Notice::from_script(time, &reason, Policy::Fail));
+        self.stop_flight(failure.instant, reason)
+    }
+
+    /// Fails the flight for something that happened at `instant`, unless it has been cut short
+    /// already. For a craft with no flight, [`Notices::first_stop`](super::Notices::first_stop)
+    /// is all that tells of it.
+    pub fn stop_flight(&mut self, instant: Nanos, reason: String) -> Result<()> {
+        let time = self.since_zero(instant);
+        self.notices.note_stop(time, reason.clone());
+        if !self.is_flight_stopped()? {
+            self.with_flight(|flight| flight.stop(reason))?;
+        }
+        Ok(())
+    }
+
+    /// Forgets the halts and failures from the craft's instant on, as it has a new future.
+    pub(crate) fn forget_later_stops(&mut self) {
+        let now = self.now();
+        self.notices.forget_stops_from(self.since_zero(now));
+        let failures = &mut self.interactive.run_failures;
+        failures.retain(|failure| failure.instant < now);
+    }
+
+    /// Passes on the result of a part of a run, which began at `start`, and keeps its error for
+    /// [`Simulation::take_run_failures`].
+    pub(super) fn noting_failure<T>(&mut self, start: Nanos, result: Result<T>) -> Result<T> {
+        if let Err(error) = &result
+            && self.interactive.run_failures.len() < MAX_RUN_FAILURES
+        {
+            // A machine that has run stands just after the instant at which it failed.
+            let instant = self.now().saturating_sub(1).max(start);
+            let error = error.clone();
+            let failure = RunFailure { instant, error };
+            self.interactive.run_failures.push(failure);
         }
         result
     }

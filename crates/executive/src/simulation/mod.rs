@@ -30,6 +30,7 @@ use rhai::{Dynamic, Engine};
 
 use self::driver::DriverSlot;
 use self::interactive::InteractiveState;
+pub use self::interactive::{HistoryLoss, RunFailure};
 pub use self::legs::{Leg, Supervisor, run_in_legs};
 pub use self::notices::{Console, Notice, Notices};
 pub use self::running::RunOutcome;

@@ -23,6 +23,10 @@ pub trait Console: Send + Sync {
         self.notice(notice);
     }
 
+    /// Takes note that the craft has failed in a run, as by an assertion. Whoever ran the craft has
+    /// been given the error, and shows it.
+    fn failed(&self, _notice: Notice) {}
+
     /// Shows a warning about an input, such as an image, that has a flaw but could still be used.
     fn warn(&self, warning: &str) {
         self.print(&format!("warning: {warning}"));
@@ -54,6 +58,11 @@ pub struct Notice {
 }
 
 impl Notice {
+    /// How a report says that this notice, a halt, has stopped the flight.
+    pub fn stop_reason(&self) -> String {
+        format!("halted {self}")
+    }
+
     /// A notice that a script's function raised.
     pub(crate) fn from_script(time: i64, message: &str, policy: Policy) -> Self {
         Self {
@@ -75,11 +84,21 @@ impl fmt::Display for Notice {
     }
 }
 
+/// A halt or a failure of the craft, either of which fails its flight.
+struct Stop {
+    /// Nanoseconds from time zero. It is `None` if the stop came before the start of history, so that
+    /// no going back can undo it.
+    time: Option<i64>,
+    reason: String,
+}
+
 /// Shows notices on the console, and keeps them while there is a flight whose report lists them.
 pub struct Notices {
     pub(crate) console: Arc<dyn Console>,
     /// `None` while nobody is going to take notices.
     kept: Option<Vec<Notice>>,
+    /// Later stops need not be kept: whatever undoes the earliest undoes them too.
+    first_stop: Option<Stop>,
 }
 
 impl Notices {
@@ -87,6 +106,7 @@ impl Notices {
         Self {
             console,
             kept: None,
+            first_stop: None,
         }
     }
 
@@ -108,12 +128,44 @@ impl Notices {
         }
     }
 
+    /// The earliest halt or failure that the craft has met, in words.
+    pub fn first_stop(&self) -> Option<&str> {
+        self.first_stop_before(i64::MAX)
+    }
+
+    /// The earliest halt or failure, if it came before `time`, in nanoseconds from time zero.
+    pub fn first_stop_before(&self, time: i64) -> Option<&str> {
+        let stop = self.first_stop.as_ref()?;
+        (stop.time < Some(time)).then_some(&stop.reason)
+    }
+
+    /// Notes that the craft has halted or failed at `time`, in nanoseconds from time zero.
+    pub(crate) fn note_stop(&mut self, time: i64, reason: String) {
+        let time = Some(time);
+        if self.first_stop.as_ref().is_none_or(|stop| time < stop.time) {
+            self.first_stop = Some(Stop { time, reason });
+        }
+    }
+
+    /// Forgets any stop from `time` on, as the craft has a new future from there.
+    pub(crate) fn forget_stops_from(&mut self, time: i64) {
+        self.first_stop.take_if(|stop| stop.time >= Some(time));
+    }
+
+    /// Says what had stopped the craft before the start of its history, if anything had.
+    pub(crate) fn set_stop_before_history(&mut self, reason: Option<String>) {
+        self.first_stop = reason.map(|reason| Stop { time: None, reason });
+    }
+
     pub(crate) fn are_kept(&self) -> bool {
         self.kept.is_some()
     }
 
     /// Shows a notice, and keeps it for any flight.
     pub(crate) fn raise(&mut self, notice: Notice) {
+        if notice.policy != Policy::Warn {
+            self.note_stop(notice.time, notice.stop_reason());
+        }
         self.keep(notice.clone());
         self.console.notice(notice);
     }

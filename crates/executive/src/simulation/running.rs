@@ -65,7 +65,7 @@ impl Simulation {
                 return Ok(Ending::Reached);
             }
             let next_input = self.take_due_inputs();
-            let next_input = self.noting_failure(next_input)?;
+            let next_input = self.noting_failure(now, next_input)?;
             let next_event = self.craft.events.next_instant();
             let mut ending = if next_event <= now {
                 self.call_next_event()
@@ -77,12 +77,12 @@ impl Simulation {
             };
             // At a breakpoint, an error is that of the breakpoint's condition, and not the craft's.
             if self.craft.breakpoint_hit.is_none() {
-                ending = self.noting_failure(ending);
+                ending = self.noting_failure(now, ending);
             }
             // `ending` is checked only afterwards, so that the flight takes in what led up to a
             // failure too.
             let collected = self.drive(|flight, simulation| flight.collect_reports(simulation));
-            self.noting_failure(collected)?;
+            self.noting_failure(now, collected)?;
             // A script may take only so much host time without running the craft. That starts anew.
             limits::note_progress();
             if ending? == Ending::Halted

@@ -123,7 +123,11 @@ impl SequenceDriver for Flight {
     ) -> Result<()> {
         let now = simulation.since_zero(simulation.now());
         self.now = now;
-        self.outcome = FlightOutcome::Flown;
+        // A halt or a failure before this instant is part of the new future too.
+        self.outcome = match (&self.outcome, simulation.notices.first_stop_before(now)) {
+            (FlightOutcome::Stopped(_), Some(reason)) => FlightOutcome::Stopped(reason.into()),
+            _ => FlightOutcome::Flown,
+        };
         // A flight that goes on from another has no starting values of its own.
         if now <= 0 && self.mission.earlier_commands.is_empty() {
             self.needs_starting_values_again = true;
@@ -188,7 +192,7 @@ impl Flight {
         self.advance_queues(simulation)?;
         for notice in simulation.notices.take() {
             if notice.policy != Policy::Warn && self.outcome == FlightOutcome::Flown {
-                self.stop(format!("halted {notice}"));
+                self.stop(notice.stop_reason());
             }
             self.warn(Warning {
                 element: notice.element,
