@@ -136,6 +136,16 @@ testInBothBrowsers("a change in the past asks before it discards the later histo
   assert.equal(await present(), 2 * MILLISECOND);
 });
 
+testInBothBrowsers("a rewiring asks before it discards all history", async (t) => {
+  const { page, call, entry } = await openTwins(t, "processors", "--at", "9ms");
+  await entry('create("latch", "spare")');
+  await page.getByRole("dialog").getByText("Discard all history?").waitFor();
+  assert.equal((await call("status")).start, 0);
+  await press(page, "Discard it and change");
+  await entry("history().start");
+  await page.getByRole("log").getByText("9000000").waitFor();
+});
+
 testInBothBrowsers("a double click on Inject leaves the failure set", async (t) => {
   const { page, call } = await openTwins(t, "failures", "--paused");
   // The delay lets the page show the failure before the second click.

@@ -174,7 +174,7 @@ export class App {
   }
 
   /**
-   * Like `act`, for a call that may change the craft. In the craft's past, the user is asked first.
+   * Like `act`, for a call that may change the craft. If it would discard history, the user is asked first.
    * @param {string} call
    * @param {object} callArguments
    * @param {string} [remark] What the question is to say besides.
@@ -182,7 +182,7 @@ export class App {
    */
   async change(call, callArguments, remark = "") {
     const result = await this.act(call, { ...callArguments, keep_history: true });
-    if (result?.would_discard_history && (await askToDiscardHistory(this.status, remark))) {
+    if (result?.would_discard_history && (await askToDiscardHistory(this.status, result.whole, remark))) {
       await this.act(call, callArguments);
     }
   }
