@@ -50,10 +50,12 @@ fn step_through_halts(cpu, count) {
         try {
             step(cpu, goal - peek(`${cpu}.instructions`), end - now());
         } catch (error) {
-            if `${error}`.contains("nothing can wake it") {
+            if now() < end {
+                // The step was refused at once, so the processor must indeed never go on.
+                let before = peek(`${cpu}.instructions`);
                 run_through_halts(end - now());
+                if peek(`${cpu}.instructions`) != before { throw error; }
             }
-            if now() < end { throw error; }
         }
         show();
     }
