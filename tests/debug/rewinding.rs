@@ -174,3 +174,18 @@ fn a_violation_is_kept_when_a_hook_starts_history_anew() {
     let output = bench.run_with_input(arguments, FLY_AGAIN_FROM_6_S);
     assert_says(&output.stdout, &["FAIL", "6, limit 5"]);
 }
+
+#[test]
+fn a_halt_or_a_failed_assertion_is_undone_only_by_a_change_before_it() {
+    for stop in [r#"halt("boom")"#, r#"assert(false, "boom")"#] {
+        for (time, is_stopped) in [("0.7 s", true), ("0.3 s", false)] {
+            let report = run_shell(&format!(
+                r#"at("0.5 s", || {stop}); try {{ run(); }} catch {{}}
+                run_until("0.9 s"); go_to("{time}"); poke("dial.level", 0);
+                print(report());"#
+            ));
+            let says_why = |line: &str| line.contains("ended early") && line.contains("boom");
+            assert_eq!(report.lines().any(says_why), is_stopped, "{report}");
+        }
+    }
+}

@@ -22,9 +22,9 @@ use std::time::{Duration, Instant};
 
 use flatsat_base::Result;
 use flatsat_base::time::{Nanos, SECOND};
-use flatsat_debug::shell::Session;
+use flatsat_debug::shell::{Session, stop_flight_if_run_failed};
 use flatsat_executive::{DEFAULT_PERIOD, Simulation};
-use flatsat_ground::live::{Frontend, Presence, stop_flight_if_run_failed};
+use flatsat_ground::live::{Frontend, Presence};
 use flatsat_ground::pace::Pace;
 use flatsat_validate::FlightHandle;
 

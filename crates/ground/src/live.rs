@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use flatsat_base::time::{MAX_TIME, Nanos, SECOND};
 use flatsat_base::{Error, Result};
-use flatsat_debug::shell::{INPUT, explain};
+use flatsat_debug::shell::{explain, stop_flight_if_run_failed};
 use flatsat_executive::{Console, RunOutcome, Simulation};
 use flatsat_formats::text::shown;
 
@@ -47,27 +47,6 @@ pub trait Frontend {
 
     /// Whether anybody is using it.
     fn presence(&self) -> Presence;
-}
-
-/// Ends the flight early if the craft has failed in a run, whether that was a leg, a step or an
-/// entry at a prompt. A mistake in a breakpoint's condition, or in a monitor or an event that was
-/// typed at a prompt, says nothing about the craft, and so leaves the verdict alone.
-pub fn stop_flight_if_run_failed(simulation: &mut Simulation) -> Result<()> {
-    for failure in simulation.take_run_failures() {
-        if !is_typing_mistake(&failure.error) {
-            simulation.fail_flight(&failure)?;
-        }
-    }
-    Ok(())
-}
-
-fn is_typing_mistake(error: &Error) -> bool {
-    let was_typed = error.problems().iter().all(|problem| {
-        let location = problem.location.as_ref();
-        location.is_some_and(|location| location.file.as_os_str() == INPUT)
-    });
-    // A failed assertion is a finding about the craft, wherever it was written.
-    was_typed && !error.is_finding()
 }
 
 /// A live flight, with all that can steer it.

@@ -10,8 +10,8 @@
 mod completion;
 pub mod help;
 
-use flatsat_base::Result;
 use flatsat_base::time::exact_seconds;
+use flatsat_base::{Error, Result};
 use flatsat_executive::{
     DEFAULT_BUDGET, DEFAULT_PERIOD, RunOutcome, Simulation, Workspace, fits_as_text,
     with_simulation,
@@ -97,7 +97,11 @@ impl Session {
         // Blank lines before the entry make Rhai's errors name the right line of the input.
         let blank_lines = "\n".repeat(line.clamp(1, LAST_LINE) - 1);
         let script = format!("{blank_lines}{}", self.expand_shorthand(entry));
-        simulation.evaluate(&mut self.workspace, INPUT, &script)
+        // An editor's own runs and steps may have failed since the last entry.
+        stop_flight_if_run_failed(simulation)?;
+        let value = simulation.evaluate(&mut self.workspace, INPUT, &script);
+        stop_flight_if_run_failed(simulation)?;
+        value
     }
 
     /// Turns `status` into `status()`, and `help step` into `help("step")`.
@@ -134,6 +138,27 @@ impl Session {
         self.focus = focus.filter(|id| processors.contains(id));
         self.focus.map(|id| position(simulation, id)).transpose()
     }
+}
+
+/// Ends the flight early if the craft has failed in a run, whether that was a leg, a step or an
+/// entry at a prompt. A mistake in a breakpoint's condition, or in a monitor or an event that was
+/// typed at a prompt, says nothing about the craft, and so leaves the verdict alone.
+pub fn stop_flight_if_run_failed(simulation: &mut Simulation) -> Result<()> {
+    for failure in simulation.take_run_failures() {
+        if !is_typing_mistake(&failure.error) {
+            simulation.fail_flight(&failure)?;
+        }
+    }
+    Ok(())
+}
+
+fn is_typing_mistake(error: &Error) -> bool {
+    let was_typed = error.problems().iter().all(|problem| {
+        let location = problem.location.as_ref();
+        location.is_some_and(|location| location.file.as_os_str() == INPUT)
+    });
+    // A failed assertion is a finding about the craft, wherever it was written.
+    was_typed && !error.is_finding()
 }
 
 /// The craft's time from time zero, such as `1.5 s`, with no trailing zeros.
