@@ -75,7 +75,7 @@ impl Machine {
             *unit = kept.with_stuck_bits(address, unit.integer() as u16).into();
         }
         match value {
-            Value::List(_) => Value::List(units.into()),
+            Value::List(_) => Value::List(units),
             _ => units.remove(0),
         }
     }
