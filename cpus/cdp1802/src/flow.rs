@@ -16,6 +16,7 @@ use flatsat_cpu_common::flow::{FoundCode, ProgramReader};
 const MAX_STEPS: usize = 2_000_000;
 
 const IDL: u8 = 0x00;
+const LDXA: u8 = 0x72;
 const LDA_R6: u16 = 0x46;
 const UNDEFINED_OPCODE: u8 = 0x68;
 
@@ -112,8 +113,12 @@ impl Values {
 
     /// Forgets all that `other` does not agree with.
     fn keep_common(&mut self, other: &Self) {
-        self.d = self.d.filter(|_| self.d == other.d);
-        self.x = self.x.filter(|_| self.x == other.x);
+        if self.d != other.d {
+            self.d = None;
+        }
+        if self.x != other.x {
+            self.x = None;
+        }
         let halves = self.halves.as_flattened_mut().iter_mut();
         for (half, other_half) in halves.zip(other.halves.as_flattened()) {
             if half != other_half {
@@ -327,11 +332,13 @@ fn apply(values: &mut Values, opcode: u8, operand: Option<u8>) {
             values.add_to_register(n, 1);
         }
         // IRX, OUT, LDXA and STXD move the register that X names.
-        0x60..=0x67 | 0x72 | 0x73 => {
+        0x60..=0x67 | LDXA | 0x73 => {
             if let Some(x) = values.x {
                 values.set_register(x, None);
             }
-            values.d = values.d.filter(|_| opcode != 0x72);
+            if opcode == LDXA {
+                values.d = None;
+            }
         }
         // MARK pushes through R2, and sets X to P.
         0x79 => {

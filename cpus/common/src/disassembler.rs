@@ -119,7 +119,7 @@ fn decode_segments<'a>(
     rows
 }
 
-/// Those of the `units` at `address` that lie before the next restart.
+/// Cuts off the `units` at `address` before the next address at which decoding starts afresh.
 fn before_restart<'a>(address: u32, units: &'a [u16], restarts: &BTreeSet<u32>) -> &'a [u16] {
     match restarts.range(address.saturating_add(1)..).next() {
         Some(restart) => &units[..units.len().min((restart - address).max(1) as usize)],
