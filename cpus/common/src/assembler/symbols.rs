@@ -233,8 +233,10 @@ impl Symbols {
             return Some(text.clone());
         }
         let symbol = self.by_name.get(&*name)?;
-        let value = symbol.value.filter(|_| symbol.location.is_none())?;
-        Some(value.number.to_string())
+        if symbol.location.is_some() {
+            return None;
+        }
+        Some(symbol.value?.number.to_string())
     }
 
     pub fn set_macro_symbol(&mut self, name: &str, text: String) -> Result<(), String> {

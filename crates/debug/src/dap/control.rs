@@ -118,7 +118,10 @@ impl Target {
                 let outcome = self.step(processor, step);
                 // A step back may have undone the step of another processor.
                 let stepped = self.simulation.craft.subscriptions.last_stepped();
-                self.focus = stepped.filter(|_| outcome.is_ok()).or(Some(processor));
+                self.focus = match stepped {
+                    Some(stepped) if outcome.is_ok() => Some(stepped),
+                    _ => Some(processor),
+                };
                 self.report_outcome(outcome)
             }
         }

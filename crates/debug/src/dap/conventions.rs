@@ -66,8 +66,9 @@ impl Conventions {
     /// The file that the editor has named. Text that is no `file:` URI is a path in any editor, as
     /// users write those in launch configurations.
     pub fn path_from_editor(self, name: &str) -> PathBuf {
-        let Some(rest) = name.strip_prefix("file:").filter(|_| self.uses_uris) else {
-            return name.into();
+        let rest = match name.strip_prefix("file:") {
+            Some(rest) if self.uses_uris => rest,
+            _ => return name.into(),
         };
         // The host may be left out, empty or `localhost` (RFC 8089, 2).
         let escaped = match rest.strip_prefix("//") {

@@ -88,14 +88,13 @@ impl Target {
             for unit in &units {
                 code += &format!(" {unit:0digits$X}");
             }
+            let has_label = matches!(processor.listing.label(address), Some((_, 0)));
             let instruction = DisassembledInstruction {
                 instruction: listed.instruction,
                 presentation_hint: InstructionHint::Normal,
                 instruction_bytes: Some(code),
                 // Only a label is shown, and not `LABEL+3`.
-                symbol: listed
-                    .symbol
-                    .filter(|_| matches!(processor.listing.label(address), Some((_, 0)))),
+                symbol: if has_label { listed.symbol } else { None },
                 line: listed
                     .line
                     .map(|line| self.conventions.line_to_editor(line)),
